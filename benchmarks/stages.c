@@ -1,0 +1,52 @@
+/* Where `simulate` spends its time: nanoseconds a shoe for each stage of one kernel.
+ *
+ *     K=src/puntobanco/_core/kernels
+ *     cc -O3 -I$K -DSOURCE='"avx2.c"' benchmarks/stages.c $K/scalar.c -o stages && ./stages
+ */
+#include <stdio.h>
+#include <time.h>
+
+#include SOURCE
+
+enum { SHOES = 1 << 18, WINDOWS = 102 };
+
+static _Alignas(64) uint16_t picks[PB_ROWS * LANES], outcomes[PB_WINDOWS * LANES];
+static _Alignas(64) uint8_t cards[PB_ROWS * LANES];
+static uint64_t indices[LANES], tally[PB_SLOTS];
+static pb_shuffle job = {{1}, 8, 10, 414};
+static pb_rules rules = {{4, 4, 5, 5, 6, 6, 7, 7, 3, 4, 6}, 6, 8, 9};
+static pb_procedure procedure = {10, 0, 10, 402, 1, WINDOWS};
+
+static TARGET void words_and_picks(void) {
+    make_picks(&job, indices, picks);
+    make_picks(&job, indices + HALF, picks + HALF);
+}
+static TARGET void drawing(void) { draw_pass(&job, picks, cards, 4 * job.decks, 0, 9); }
+static void resolving(void) { deal(&rules, &procedure, cards, outcomes); }
+static void tallying(void) {
+    for (int lane = 0; lane < LANES; lane++) {
+        for (int w = 0; w < WINDOWS; w++) tally[outcomes[w * LANES + lane]]++;
+    }
+}
+
+static void report(const char *name, void (*volatile stage)(void)) {
+    double best = 1e9;
+    for (int attempt = 0; attempt < 7; attempt++) {
+        clock_t start = clock();
+        for (uint64_t shoe = 0; shoe < SHOES; shoe += LANES) {
+            for (int lane = 0; lane < LANES; lane++) indices[lane] = shoe + (uint64_t)lane;
+            stage();
+        }
+        double each = 1e9 * (double)(clock() - start) / CLOCKS_PER_SEC / SHOES;
+        if (each < best) best = each;
+    }
+    printf("%-8s %-16s %6.1f ns a shoe\n", KERNEL_NAME, name, best);
+}
+
+int main(void) {
+    report("words and picks", words_and_picks);
+    report("drawing", drawing);
+    report("resolving", resolving);
+    report("tallying", tallying);
+    return tally[0] == 0;
+}

@@ -1,0 +1,1 @@
+"""The `puntobanco` command: one module a subcommand."""

@@ -1,0 +1,71 @@
+"""The command's entry point, and what every failure turns into."""
+
+import io
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from .._engine.dealer import chosen_kernel
+from .._game.stream import STREAM
+from . import round, rules, shoe, simulate
+from .output import say
+from .running import INTERRUPTED
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    name="puntobanco",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (simulate, round, shoe, rules):
+    app.command(module.__name__.rpartition(".")[2])(module.command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        say(f"puntobanco {__version__} (kernel {chosen_kernel()}, stream {STREAM})")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_version, is_eager=True, help="Name version and kernel."
+        ),
+    ] = False,
+) -> None:
+    """A fast, exact and reproducible baccarat (punto banco) engine."""
+
+
+def _warn(message: Warning | str, *_: object, **__: object) -> None:
+    say(f"warning: {message}", style="yellow", stderr=True)
+
+
+def main() -> None:
+    """Run the command, and turn bad input into one line and exit status 2."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a narrow code page is no reason to fail
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _warn
+            app(prog_name="puntobanco")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except (ValueError, OSError, MemoryError, ImportError) as error:
+        say(f"error: {_cause(error)}", style="red", stderr=True)
+        sys.exit(BAD_INPUT)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) or type(error).__name__

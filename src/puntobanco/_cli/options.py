@@ -1,0 +1,84 @@
+"""The options that subcommands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+from typing import Annotated, Any, get_type_hints
+
+import typer
+
+from .._game.checks import shown
+from .._game.procedure import FIRST_CARD, Procedure
+
+
+def number(text: str) -> int:
+    """A whole number, written as 1000000, 1_000_000 or 1e6."""
+    try:
+        value = Decimal(text)
+        if value.is_finite() and value.adjusted() < 100 and value == value.to_integral_value():
+            return int(value)
+    except InvalidOperation:
+        pass
+    raise typer.BadParameter(f"{shown(text)} is not a whole number such as 5000, 1_000_000 or 1e9")
+
+
+def whole_option(help: str, *names: str, panel: str | None = None) -> Any:
+    return typer.Option(*names, parser=number, metavar="N", help=help, rich_help_panel=panel)
+
+
+def option(metavar: str, help: str, *names: str, panel: str | None = None) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
+
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
+Seed = Annotated[int | None, whole_option("The seed. Without one, a new one is drawn and shown.")]
+Index = Annotated[int, whole_option("Which shoe of the seed, from 0.")]
+
+
+def procedure_options(
+    decks: Annotated[int, whole_option("Decks in the shoe, 1 to 24.", panel="Procedure")] = 8,
+    burn: Annotated[
+        str, option("first-card|N", "Burn by the first card, or N face down.", panel="Procedure")
+    ] = FIRST_CARD,
+    cut: Annotated[int, whole_option("Cards behind the cut card.", panel="Procedure")] = 14,
+    after_cut: Annotated[
+        str, option("finish|one-more", "What the cut card calls for.", panel="Procedure")
+    ] = "one-more",
+    max_rounds: Annotated[
+        int | None, whole_option("At most this many rounds a shoe.", panel="Procedure")
+    ] = None,
+) -> Procedure:
+    loose: dict[str, Any] = {
+        "burn": number(burn) if burn.lstrip("-")[:1].isdigit() else burn,
+        "after_cut": after_cut,
+    }
+    return Procedure(decks=decks, cut=cut, max_rounds=max_rounds, **loose)
+
+
+def with_options(**groups: Callable[..., object]) -> Callable[[Callable[..., None]], Any]:
+    """Give a command each group's options, and pass it what the group makes of them."""
+
+    def parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
+        hints = get_type_hints(function, include_extras=True)
+        return [
+            parameter.replace(kind=parameter.KEYWORD_ONLY, annotation=hints[name])
+            for name, parameter in inspect.signature(function).parameters.items()
+        ]
+
+    def decorate(command: Callable[..., None]) -> Any:
+        members = {name: parameters(group) for name, group in groups.items()}
+
+        @functools.wraps(command)
+        def gathered(**given: Any) -> None:
+            for name, group in groups.items():
+                given[name] = group(**{p.name: given.pop(p.name) for p in members[name]})
+            command(**given)
+
+        every = [p for p in parameters(command) if p.name not in groups]
+        every += [parameter for group in members.values() for parameter in group]
+        gathered.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
+        gathered.__annotations__ = {p.name: p.annotation for p in every}
+        return gathered
+
+    return decorate

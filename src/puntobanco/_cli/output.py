@@ -1,0 +1,103 @@
+"""Printing: tables for people, JSON for programs, and errors."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any, TypeAlias
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from .._engine.runner import Progress
+from .._game.procedure import Procedure
+from .._game.round import Round
+from .._studies.estimate import Estimate, with_error
+
+FORMAT_VERSION = 1
+
+Json: TypeAlias = dict[str, Any]
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that takes all text literally, and does not wrap what goes to a file."""
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = 400
+    return made
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that a file cannot steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def say(*lines: str, style: str = "", stderr: bool = False) -> None:
+    for line in lines:
+        console(stderr=stderr).print(Text(printable(line), style), soft_wrap=True)
+
+
+def show_table(
+    title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
+) -> None:
+    """Print a table whose first `left` columns are text and whose others are figures."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.show_header = any(headers)
+    for place, header in enumerate(headers):
+        justify: Any = "left" if place < left else "right"
+        table.add_column(printable(header), justify=justify, overflow="fold")
+    for row in rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    say("")
+    if title:
+        say(title, style="bold")
+    console().print(table)
+
+
+def show_json(data: Json) -> None:
+    print(json.dumps({"format_version": FORMAT_VERSION, **data}, indent=2, allow_nan=False))
+
+
+def percent(estimate: Estimate) -> str:
+    return with_error(estimate, 100, "%")
+
+
+def estimates(**named: Estimate) -> Json:
+    """Each estimate as `name` and `name_standard_error`."""
+    flat: Json = {}
+    for name, estimate in named.items():
+        flat |= {name: estimate.value, f"{name}_standard_error": estimate.standard_error}
+    return flat
+
+
+def procedure_json(procedure: Procedure) -> Json:
+    return asdict(procedure)
+
+
+def round_json(played: Round) -> Json:
+    return {
+        "player_cards": [str(card) for card in played.player_cards],
+        "banker_cards": [str(card) for card in played.banker_cards],
+        "player_total": played.player_total,
+        "banker_total": played.banker_total,
+        "player_size": played.player_size,
+        "banker_size": played.banker_size,
+        "natural": played.natural,
+        "winner": played.winner.name.lower(),
+    }
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress | None]:
+    """A callback that draws a bar on standard error, if that is a terminal."""
+    terminal = console(stderr=True)
+    if not terminal.is_terminal:
+        yield None
+        return
+    from rich import progress  # only a terminal needs it
+
+    with progress.Progress(console=terminal, transient=True) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

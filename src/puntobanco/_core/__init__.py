@@ -1,0 +1,1 @@
+"""Cython and C over plain arrays. The engine checks every argument first."""

@@ -1,0 +1,96 @@
+# A kernel with its settings and working memory.
+
+cdef enum:
+    CACHE_LINE = 64
+
+ctypedef struct planes:
+    uint8_t cards[PB_ROWS * PB_MAX_LANES]
+    uint16_t picks[PB_ROWS * PB_MAX_LANES]
+    uint16_t outcomes[PB_WINDOWS * PB_MAX_LANES]
+
+ctypedef const volatile uint8_t *flag
+
+
+def kernels():
+    """The names of the kernels that this CPU can run, best first."""
+    names = []
+    while pb_kernel_at(len(names)) != NULL:
+        names.append(pb_kernel_at(len(names)).name.decode("ascii"))
+    return tuple(names)
+
+
+cdef const pb_kernel *find_kernel(str name) except NULL:
+    return pb_kernel_at(kernels().index(name))
+
+
+@cython.final
+cdef class Memory:
+    """Zeroed bytes that start on a cache line."""
+
+    cdef char *block
+    cdef void *at
+
+    def __cinit__(self, size_t size):
+        self.block = <char *>calloc(size + CACHE_LINE, 1)
+        if self.block == NULL:
+            raise MemoryError(f"no memory for {size} bytes of working space")
+        self.at = self.block + (CACHE_LINE - <size_t>self.block % CACHE_LINE)
+
+    def __dealloc__(self):
+        free(self.block)
+
+
+cdef inline int size_of(int outcome) noexcept nogil:
+    return 4 + (outcome >= 100) + (outcome >= 300)
+
+
+@cython.final
+cdef class Dealer:
+    """Shuffles and deals a vector of shoes at a time. One thread may use it at a time."""
+
+    cdef const pb_kernel *kernel
+    cdef Py_ssize_t lanes
+    cdef pb_shuffle shuffling
+    cdef pb_rules rules
+    cdef pb_procedure procedure
+    cdef int max_rounds
+    cdef Memory memory
+    cdef planes *planes
+    cdef uint64_t indices[PB_MAX_LANES]  # the shoe in each lane
+    cdef uint16_t played[PB_WINDOWS]  # one lane's outcomes, as `rounds_in` leaves them
+
+    def __cinit__(self, str kernel, dict shuffling, dict rules, dict procedure, int max_rounds):
+        self.kernel = find_kernel(kernel)
+        self.lanes = self.kernel.lanes
+        self.shuffling = shuffling
+        self.rules = rules
+        self.procedure = procedure
+        self.max_rounds = max_rounds
+        self.memory = Memory(sizeof(planes))
+        self.planes = <planes *>self.memory.at
+
+    cdef void shuffle(self) noexcept nogil:
+        self.kernel.shuffle(&self.shuffling, self.indices, self.planes.picks, self.planes.cards)
+
+    cdef void deal(self) noexcept nogil:
+        self.kernel.deal(&self.rules, &self.procedure, self.planes.cards, self.planes.outcomes)
+
+    cdef int rounds_in(self, Py_ssize_t lane) noexcept nogil:
+        """Gather the lane's outcomes in `played`, and return how many there are."""
+        cdef const uint16_t *outcome = self.planes.outcomes + lane
+        cdef Py_ssize_t lanes = self.lanes, count = 0, window
+        cdef uint16_t found
+        for window in range(self.procedure.windows):
+            found = outcome[window * lanes]
+            self.played[count] = found
+            count += found < PB_OUTCOMES
+        return min(<int>count, self.max_rounds)
+
+    cdef int burned(self, Py_ssize_t lane) noexcept nogil:
+        """The cards gone before the lane's first round."""
+        cdef int rank = self.planes.cards[lane]
+        if not self.procedure.ten_burns:
+            return self.procedure.burn
+        if self.procedure.kinds == 52:
+            rank //= 4
+        return 1 + (rank + 1 if rank < self.rules.pips else self.procedure.ten_burns)

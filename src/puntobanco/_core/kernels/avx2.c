@@ -1,0 +1,44 @@
+/* The kernel for AVX2. */
+#include "compiler.h"
+#include "kernel.h"
+
+#ifdef PB_X86
+#include <immintrin.h>
+
+#define KERNEL pb_avx2
+#define KERNEL_NAME "avx2"
+#define LANES 32
+#define TARGET USING("avx2")
+#define OP(name) _mm256_##name
+#define BITS(name) _mm256_##name##_si256
+
+typedef __m256i vector, table8;
+typedef __m256d vf;
+
+#include "x86.h"
+
+INLINE table8 load_table(const uint8_t *p) {
+    return _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)p));
+}
+INLINE v8 lookup8(const table8 *t, v8 place) { return _mm256_shuffle_epi8(*t, place); }
+
+INLINE v32 rotate32(v32 a, int bits) {
+    static const uint8_t by_8[16] = {3, 0, 1, 2, 7, 4, 5, 6, 11, 8, 9, 10, 15, 12, 13, 14};
+    static const uint8_t by_16[16] = {2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13};
+    if (bits % 8 == 0) return _mm256_shuffle_epi8(a, load_table(bits == 8 ? by_8 : by_16));
+    return _mm256_or_si256(_mm256_slli_epi32(a, bits), _mm256_srli_epi32(a, 32 - bits));
+}
+INLINE v16 low_halves(v32 even, v32 odd) {
+    return _mm256_blend_epi16(even, _mm256_slli_epi32(odd, 16), 0xaa);
+}
+INLINE v16 high_halves(v32 even, v32 odd) {
+    return _mm256_blend_epi16(_mm256_srli_epi32(even, 16), odd, 0xaa);
+}
+INLINE v16 min16(v16 a, v16 b) { return _mm256_min_epu16(a, b); }
+INLINE v8 narrow(v16 a, v16 b) { return _mm256_permute4x64_epi64(_mm256_packus_epi16(a, b), 0xd8); }
+INLINE v16 widen_low(v8 a) { return _mm256_cvtepu8_epi16(_mm256_castsi256_si128(a)); }
+INLINE v16 widen_high(v8 a) { return _mm256_cvtepu8_epi16(_mm256_extracti128_si256(a, 1)); }
+INLINE v8 select8(m8 where, v8 a, v8 b) { return _mm256_blendv_epi8(b, a, where); }
+
+#include "generic.h"
+#endif

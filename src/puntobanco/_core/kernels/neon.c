@@ -1,0 +1,83 @@
+/* The kernel for 64-bit Arm. */
+#include "compiler.h"
+#include "kernel.h"
+
+#ifdef PB_ARM
+#include <arm_neon.h>
+
+#define KERNEL pb_neon
+#define KERNEL_NAME "neon"
+#define LANES 16
+#define TARGET
+
+typedef uint8x16_t v8, m8, table8;
+typedef uint16x8_t v16, m16;
+typedef uint32x4_t v32;
+typedef float64x2_t vf;
+
+INLINE v32 splat32(uint32_t x) { return vdupq_n_u32(x); }
+INLINE v32 load32(const uint32_t *p) { return vld1q_u32(p); }
+INLINE v32 add32(v32 a, v32 b) { return vaddq_u32(a, b); }
+INLINE v32 xor32(v32 a, v32 b) { return veorq_u32(a, b); }
+INLINE v32 rotate32(v32 a, int bits) { /* the shifts must be literals */
+    if (bits == 16) return vreinterpretq_u32_u16(vrev32q_u16(vreinterpretq_u16_u32(a)));
+    if (bits == 12) return vsriq_n_u32(vshlq_n_u32(a, 12), a, 20);
+    if (bits == 8) return vsriq_n_u32(vshlq_n_u32(a, 8), a, 24);
+    return vsriq_n_u32(vshlq_n_u32(a, 7), a, 25);
+}
+INLINE v16 low_halves(v32 even, v32 odd) {
+    return vtrn1q_u16(vreinterpretq_u16_u32(even), vreinterpretq_u16_u32(odd));
+}
+INLINE v16 high_halves(v32 even, v32 odd) {
+    return vtrn2q_u16(vreinterpretq_u16_u32(even), vreinterpretq_u16_u32(odd));
+}
+
+INLINE v16 splat16(uint16_t x) { return vdupq_n_u16(x); }
+INLINE v16 load16(const uint16_t *p) { return vld1q_u16(p); }
+INLINE void store16(uint16_t *p, v16 a) { vst1q_u16(p, a); }
+INLINE v16 add16(v16 a, v16 b) { return vaddq_u16(a, b); }
+INLINE v16 sub16(v16 a, v16 b) { return vsubq_u16(a, b); }
+INLINE v16 mullo16(v16 a, v16 b) { return vmulq_u16(a, b); }
+INLINE v16 mulhi16(v16 a, v16 b) {
+    v32 low = vmull_u16(vget_low_u16(a), vget_low_u16(b)), high = vmull_high_u16(a, b);
+    return vuzp2q_u16(vreinterpretq_u16_u32(low), vreinterpretq_u16_u32(high));
+}
+INLINE v16 min16(v16 a, v16 b) { return vminq_u16(a, b); }
+INLINE m16 below16(v16 a, v16 b) { return vcltq_u16(a, b); }
+INLINE m16 greater16(v16 a, v16 b) { return vcgtq_u16(a, b); }
+INLINE m16 either16(m16 a, m16 b) { return vorrq_u16(a, b); }
+INLINE int any16(m16 a) { return vmaxvq_u16(a); }
+INLINE v16 increment16(v16 a, m16 where) { return sub16(a, where); }
+INLINE v16 decrement16(v16 a, m16 where) { return add16(a, where); }
+
+INLINE v8 narrow(v16 a, v16 b) { return vqmovn_high_u16(vqmovn_u16(a), b); }
+INLINE v16 widen_low(v8 a) { return vmovl_u8(vget_low_u8(a)); }
+INLINE v16 widen_high(v8 a) { return vmovl_high_u8(a); }
+
+INLINE v8 splat8(uint8_t x) { return vdupq_n_u8(x); }
+INLINE v8 load8(const uint8_t *p) { return vld1q_u8(p); }
+INLINE void store8(uint8_t *p, v8 a) { vst1q_u8(p, a); }
+INLINE v8 add8(v8 a, v8 b) { return vaddq_u8(a, b); }
+INLINE v8 sub8(v8 a, v8 b) { return vsubq_u8(a, b); }
+INLINE v8 and8(v8 a, v8 b) { return vandq_u8(a, b); }
+INLINE v8 min8(v8 a, v8 b) { return vminq_u8(a, b); }
+INLINE v8 max8(v8 a, v8 b) { return vmaxq_u8(a, b); }
+INLINE v8 quarter8(v8 a) { return vshrq_n_u8(a, 2); }
+INLINE m8 greater8(v8 a, v8 b) { return vcgtq_s8(vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b)); }
+INLINE m8 both8(m8 a, m8 b) { return and8(a, b); }
+INLINE m8 unless8(m8 a, m8 b) { return vbicq_u8(a, b); }
+INLINE v8 keep8(m8 where, v8 a) { return and8(where, a); }
+INLINE v8 select8(m8 where, v8 a, v8 b) { return vbslq_u8(where, a, b); }
+INLINE v8 increment8(v8 a, m8 where) { return sub8(a, where); }
+INLINE v8 decrement8(v8 a, m8 where) { return add8(a, where); }
+INLINE table8 load_table(const uint8_t *p) { return vld1q_u8(p); }
+INLINE v8 lookup8(const table8 *t, v8 place) { return vqtbl1q_u8(*t, place); }
+
+INLINE vf splatf(double x) { return vdupq_n_f64(x); }
+INLINE vf loadf(const double *p) { return vld1q_f64(p); }
+INLINE void storef(double *p, vf a) { vst1q_f64(p, a); }
+INLINE vf addf(vf a, vf b) { return vaddq_f64(a, b); }
+INLINE vf mulf(vf a, vf b) { return vmulq_f64(a, b); }
+
+#include "generic.h"
+#endif

@@ -1,0 +1,91 @@
+/* The kernel in plain C11, for any machine. It is also the definition of the vector layer. */
+#include <string.h>
+
+#include "compiler.h"
+#include "kernel.h"
+
+#define KERNEL pb_plain
+#define KERNEL_NAME "plain"
+#define LANES 16
+#define TARGET
+
+typedef struct { uint8_t at[LANES]; } v8;
+typedef struct { uint16_t at[LANES / 2]; } v16;
+typedef struct { uint32_t at[LANES / 4]; } v32;
+typedef struct { double at[LANES / 8]; } vf;
+typedef v8 m8; /* all ones where true */
+typedef v16 m16;
+typedef struct { uint8_t at[16]; } table8;
+
+/* The body of a function that returns a vector with `value` in each lane i. */
+#define EACH(vector, lane, value)                                                     \
+    vector r;                                                                         \
+    for (size_t i = 0; i < sizeof r.at / sizeof r.at[0]; i++) r.at[i] = (lane)(value); \
+    return r
+#define EACH8(value) EACH(v8, uint8_t, value)
+#define EACH16(value) EACH(v16, uint16_t, value)
+#define EACH32(value) EACH(v32, uint32_t, value)
+
+INLINE v32 splat32(uint32_t x) { EACH32(x); }
+INLINE v32 load32(const uint32_t *p) { EACH32(p[i]); }
+INLINE v32 add32(v32 a, v32 b) { EACH32(a.at[i] + b.at[i]); }
+INLINE v32 xor32(v32 a, v32 b) { EACH32(a.at[i] ^ b.at[i]); }
+INLINE v32 rotate32(v32 a, int bits) { EACH32(a.at[i] << bits | a.at[i] >> (32 - bits)); }
+INLINE v16 low_halves(v32 even, v32 odd) { EACH16((i % 2 ? odd : even).at[i / 2]); }
+INLINE v16 high_halves(v32 even, v32 odd) { EACH16((i % 2 ? odd : even).at[i / 2] >> 16); }
+
+INLINE v16 splat16(uint16_t x) { EACH16(x); }
+INLINE v16 load16(const uint16_t *p) { EACH16(p[i]); }
+INLINE void store16(uint16_t *p, v16 a) { memcpy(p, a.at, sizeof a.at); }
+INLINE v16 add16(v16 a, v16 b) { EACH16(a.at[i] + b.at[i]); }
+INLINE v16 sub16(v16 a, v16 b) { EACH16(a.at[i] - b.at[i]); }
+INLINE v16 mullo16(v16 a, v16 b) { EACH16((uint32_t)a.at[i] * b.at[i]); }
+INLINE v16 mulhi16(v16 a, v16 b) { EACH16((uint32_t)a.at[i] * b.at[i] >> 16); }
+INLINE v16 min16(v16 a, v16 b) { EACH16(a.at[i] < b.at[i] ? a.at[i] : b.at[i]); }
+INLINE m16 below16(v16 a, v16 b) { EACH16(-(a.at[i] < b.at[i])); }
+INLINE m16 greater16(v16 a, v16 b) { return below16(b, a); } /* only for values under 2^15 */
+INLINE m16 either16(m16 a, m16 b) { EACH16(a.at[i] | b.at[i]); }
+INLINE v16 increment16(v16 a, m16 where) { return sub16(a, where); }
+INLINE v16 decrement16(v16 a, m16 where) { return add16(a, where); }
+INLINE int any16(m16 a) {
+    int any = 0;
+    for (int i = 0; i < LANES / 2; i++) any |= a.at[i];
+    return any;
+}
+
+/* The lanes of a, then those of b, each under 2^15, as bytes of at most 255. */
+INLINE v8 narrow(v16 a, v16 b) {
+    uint16_t both[LANES];
+    store16(both, min16(a, splat16(UINT8_MAX)));
+    store16(both + LANES / 2, min16(b, splat16(UINT8_MAX)));
+    EACH8(both[i]);
+}
+INLINE v16 widen_low(v8 a) { EACH16(a.at[i]); }
+INLINE v16 widen_high(v8 a) { EACH16(a.at[LANES / 2 + i]); }
+
+INLINE v8 splat8(uint8_t x) { EACH8(x); }
+INLINE v8 load8(const uint8_t *p) { EACH8(p[i]); }
+INLINE void store8(uint8_t *p, v8 a) { memcpy(p, a.at, sizeof a.at); }
+INLINE v8 add8(v8 a, v8 b) { EACH8(a.at[i] + b.at[i]); }
+INLINE v8 sub8(v8 a, v8 b) { EACH8(a.at[i] - b.at[i]); }
+INLINE v8 and8(v8 a, v8 b) { EACH8(a.at[i] & b.at[i]); }
+INLINE v8 min8(v8 a, v8 b) { EACH8(a.at[i] < b.at[i] ? a.at[i] : b.at[i]); }
+INLINE v8 max8(v8 a, v8 b) { EACH8(a.at[i] > b.at[i] ? a.at[i] : b.at[i]); }
+INLINE v8 quarter8(v8 a) { EACH8(a.at[i] / 4); }
+INLINE m8 greater8(v8 a, v8 b) { EACH8(-((a.at[i] ^ 128) > (b.at[i] ^ 128))); } /* signed */
+INLINE m8 both8(m8 a, m8 b) { return and8(a, b); }
+INLINE m8 unless8(m8 a, m8 b) { EACH8(a.at[i] & ~b.at[i]); }
+INLINE v8 keep8(m8 where, v8 a) { return and8(where, a); }
+INLINE v8 select8(m8 where, v8 a, v8 b) { return add8(and8(where, a), unless8(b, where)); }
+INLINE v8 increment8(v8 a, m8 where) { return sub8(a, where); }
+INLINE v8 decrement8(v8 a, m8 where) { return add8(a, where); }
+INLINE table8 load_table(const uint8_t *p) { EACH(table8, uint8_t, p[i]); }
+INLINE v8 lookup8(const table8 *t, v8 place) { EACH8(t->at[place.at[i]]); } /* places 0 to 10 */
+
+INLINE vf splatf(double x) { EACH(vf, double, x); }
+INLINE vf loadf(const double *p) { EACH(vf, double, p[i]); }
+INLINE void storef(double *p, vf a) { memcpy(p, a.at, sizeof a.at); }
+INLINE vf addf(vf a, vf b) { EACH(vf, double, a.at[i] + b.at[i]); }
+INLINE vf mulf(vf a, vf b) { EACH(vf, double, a.at[i] * b.at[i]); }
+
+#include "generic.h"

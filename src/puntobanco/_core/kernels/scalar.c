@@ -1,0 +1,30 @@
+/* The stream a word at a time, for the rare shoe that may discard one. */
+#include <string.h>
+
+#include "chacha.h"
+#include "kernel.h"
+
+static inline uint32_t add32(uint32_t a, uint32_t b) { return a + b; }
+static inline uint32_t xor32(uint32_t a, uint32_t b) { return a ^ b; }
+static inline uint32_t rotate32(uint32_t a, int bits) { return a << bits | a >> (32 - bits); }
+
+void pb_scalar_picks(const pb_shuffle *job, uint64_t index, uint16_t *picks, size_t stride) {
+    uint32_t state[16] = {0}, x[16];
+    memcpy(state, CHACHA_CONSTANTS, sizeof CHACHA_CONSTANTS);
+    memcpy(state + 4, job->key, sizeof job->key);
+    state[14] = (uint32_t)index;
+    state[15] = (uint32_t)(index >> 32);
+
+    for (int drawn = 0; drawn < job->cards; state[12]++) {
+        memcpy(x, state, sizeof x);
+        for (int pass = 0; pass < 4; pass++) DOUBLE_ROUND(x);
+        for (int w = 0; w < 16 && drawn < job->cards; w++) {
+            uint32_t n = (uint32_t)(52 * job->decks - drawn), span = n * (n - 1);
+            uint64_t first = (uint64_t)(x[w] + state[w]) * n;
+            uint64_t second = (first & UINT32_MAX) * (n - 1);
+            if ((uint32_t)second < span && (uint32_t)second < (0u - span) % span) continue;
+            picks[(size_t)drawn++ * stride] = (uint16_t)(first >> 32);
+            picks[(size_t)drawn++ * stride] = (uint16_t)(second >> 32);
+        }
+    }
+}

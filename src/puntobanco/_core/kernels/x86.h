@@ -1,0 +1,53 @@
+/* The part of the vector layer that differs between SSE2, AVX2 and AVX-512 only in width.
+ * OP(name) is the intrinsic for that width, and BITS(name) the one for a whole register. */
+
+typedef vector v8, v16, v32;
+
+INLINE v32 splat32(uint32_t x) { return OP(set1_epi32)((int)x); }
+INLINE v32 load32(const uint32_t *p) { return BITS(loadu)((const vector *)p); }
+INLINE v32 add32(v32 a, v32 b) { return OP(add_epi32)(a, b); }
+INLINE v32 xor32(v32 a, v32 b) { return BITS(xor)(a, b); }
+
+INLINE v16 splat16(uint16_t x) { return OP(set1_epi16)((short)x); }
+INLINE v16 load16(const uint16_t *p) { return BITS(loadu)((const vector *)p); }
+INLINE void store16(uint16_t *p, v16 a) { BITS(storeu)((vector *)p, a); }
+INLINE v16 add16(v16 a, v16 b) { return OP(add_epi16)(a, b); }
+INLINE v16 sub16(v16 a, v16 b) { return OP(sub_epi16)(a, b); }
+INLINE v16 mullo16(v16 a, v16 b) { return OP(mullo_epi16)(a, b); }
+INLINE v16 mulhi16(v16 a, v16 b) { return OP(mulhi_epu16)(a, b); }
+
+INLINE v8 splat8(uint8_t x) { return OP(set1_epi8)((char)x); }
+INLINE v8 load8(const uint8_t *p) { return BITS(loadu)((const vector *)p); }
+INLINE void store8(uint8_t *p, v8 a) { BITS(storeu)((vector *)p, a); }
+INLINE v8 add8(v8 a, v8 b) { return OP(add_epi8)(a, b); }
+INLINE v8 sub8(v8 a, v8 b) { return OP(sub_epi8)(a, b); }
+INLINE v8 and8(v8 a, v8 b) { return BITS(and)(a, b); }
+INLINE v8 min8(v8 a, v8 b) { return OP(min_epu8)(a, b); }
+INLINE v8 max8(v8 a, v8 b) { return OP(max_epu8)(a, b); }
+INLINE v8 quarter8(v8 a) { return and8(OP(srli_epi16)(a, 2), splat8(63)); }
+
+INLINE vf splatf(double x) { return OP(set1_pd)(x); }
+INLINE vf loadf(const double *p) { return OP(loadu_pd)(p); }
+INLINE void storef(double *p, vf a) { OP(storeu_pd)(p, a); }
+INLINE vf addf(vf a, vf b) { return OP(add_pd)(a, b); }
+INLINE vf mulf(vf a, vf b) { return OP(mul_pd)(a, b); }
+
+#if LANES < 64 /* before AVX-512, a comparison gives a vector with all ones where it holds */
+typedef vector m8, m16;
+
+INLINE m16 greater16(v16 a, v16 b) { return OP(cmpgt_epi16)(a, b); }
+INLINE m16 below16(v16 a, v16 b) {
+    return greater16(BITS(xor)(b, splat16(0x8000)), BITS(xor)(a, splat16(0x8000)));
+}
+INLINE m16 either16(m16 a, m16 b) { return BITS(or)(a, b); }
+INLINE int any16(m16 a) { return OP(movemask_epi8)(a); }
+INLINE v16 increment16(v16 a, m16 where) { return sub16(a, where); }
+INLINE v16 decrement16(v16 a, m16 where) { return add16(a, where); }
+
+INLINE m8 greater8(v8 a, v8 b) { return OP(cmpgt_epi8)(a, b); }
+INLINE m8 both8(m8 a, m8 b) { return and8(a, b); }
+INLINE m8 unless8(m8 a, m8 b) { return BITS(andnot)(b, a); }
+INLINE v8 keep8(m8 where, v8 a) { return and8(where, a); }
+INLINE v8 increment8(v8 a, m8 where) { return sub8(a, where); }
+INLINE v8 decrement8(v8 a, m8 where) { return add8(a, where); }
+#endif

@@ -1,0 +1,45 @@
+from typing import Any, Self, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Bytes: TypeAlias = NDArray[np.uint8]
+_Counts: TypeAlias = NDArray[np.int64]
+
+MAX_LANES: int
+SLOTS: int
+
+@final
+class Memory:
+    def __new__(cls, size: int) -> Self: ...
+
+@final
+class Dealer:
+    def __new__(
+        cls,
+        kernel: str,
+        shuffling: dict[str, Any],
+        rules: dict[str, Any],
+        procedure: dict[str, int],
+        max_rounds: int,
+    ) -> Self: ...
+
+@final
+class Lookup:
+    def __new__(cls, entries: _Bytes, depth: int, kinds: int, kind_of: _Bytes) -> Self: ...
+
+def kernels() -> tuple[str, ...]: ...
+def shuffle(dealer: Dealer, first: int, shoes: _Bytes) -> None: ...
+def resolve(dealer: Dealer, cards: _Bytes, columns: _Bytes, hands: _Bytes) -> int: ...
+def deal(
+    dealer: Dealer, shoes: _Bytes, facts: _Bytes, columns: _Bytes, hands: _Bytes, lengths: _Counts
+) -> None: ...
+def tally(
+    dealer: Dealer,
+    first: int,
+    count: int,
+    lookups: list[Lookup],
+    columns: list[int],
+    batches: _Counts,
+    stop: bytearray,
+) -> None: ...

@@ -1,0 +1,1 @@
+"""Checks arguments, owns arrays, splits jobs into chunks and merges them."""

@@ -1,0 +1,82 @@
+"""The checks that every array passes before it reaches the core."""
+
+import math
+import os
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._game.cards import DECK, NO_CARD
+from .._game.checks import shown
+
+Bytes: TypeAlias = NDArray[np.uint8]
+Counts: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+_BLOCK = 2**18  # cells checked at a time, so that temporaries stay in the cache
+
+
+def require_memory(what: str, size: int) -> None:
+    """Refuse an output that cannot fit, before the system grants it and then kills the process."""
+    try:
+        memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    except (AttributeError, ValueError):  # Windows refuses the allocation itself
+        memory = 2**47
+    if size > memory:
+        raise MemoryError(
+            f"{what} would take {size / 1e9:,.1f} GB, more than this machine's memory; "
+            "work in smaller pieces"
+        )
+
+
+def integer_rows(name: str, given: ArrayLike, width: int) -> NDArray[Any]:
+    """`given` as a two-dimensional array of integers; `width` is for an empty list and messages."""
+    try:
+        rows = np.asarray(given)
+    except ValueError:
+        raise ValueError(f"the rows of {name} differ in length; each needs {width}") from None
+    if np.ma.is_masked(given):
+        raise ValueError(f"{name} has masked cells; fill them first")
+    if rows.shape == (0,):
+        rows = rows.reshape(0, width)
+    if rows.ndim != 2:
+        raise ValueError(f"{name} has shape {rows.shape}; it needs two dimensions, (n, {width})")
+    if rows.size == 0:
+        return np.zeros(rows.shape, np.uint8)
+    if rows.dtype.kind in "iu":
+        return rows
+
+    # NumPy turns a list with one float or one huge integer into floats or objects throughout.
+    cells = rows if isinstance(given, np.ndarray) else np.asarray(given, dtype=object)
+    for place, cell in np.ndenumerate(cells):
+        value = cell.item() if isinstance(cell, np.generic) else cell
+        if isinstance(value, bool) or not isinstance(value, int):
+            raise TypeError(f"{cell_name(name, place)} is {shown(value)}, not an integer")
+        if abs(value) >= 2**63:
+            raise ValueError(f"{cell_name(name, place)} is {shown(value)}, far out of range")
+    return cells.astype(np.int64)
+
+
+def cell_name(name: str, place: tuple[int, ...]) -> str:
+    return f"{name}[{', '.join(map(str, place))}]"
+
+
+def card_bytes(name: str, rows: NDArray[Any], *, gaps: bool) -> Bytes:
+    """`rows` as contiguous bytes, each a card or, where `gaps` are allowed, NO_CARD."""
+    step = math.ceil(_BLOCK / rows.shape[1])
+    for first in range(0, len(rows), step):
+        block = rows[first : first + step]
+        if block.dtype == np.uint8 and gaps and (block + np.uint8(1)).max() <= DECK:
+            continue  # NO_CARD wrapped round to 0
+        if block.min() >= 0 and block.max() < DECK:
+            continue
+        wrong = (block < 0) | (block >= DECK)
+        if gaps:
+            wrong &= block != NO_CARD
+        if wrong.any():
+            row, column = np.argwhere(wrong)[0].tolist()
+            cell = cell_name(name, (first + row, column))
+            raise ValueError(f"{cell} is {block[row, column]}, not a card byte; use 0 to 51")
+    return np.ascontiguousarray(rows, dtype=np.uint8)

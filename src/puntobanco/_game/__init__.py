@@ -1,0 +1,1 @@
+"""The game in plain Python. Nothing here imports beyond the standard library."""

@@ -1,0 +1,48 @@
+"""Argument checks that every layer shares, so that errors read alike."""
+
+import difflib
+import operator
+from collections.abc import Collection, Iterable
+from typing import Any
+
+
+def shown(value: object, limit: int = 60) -> str:
+    """The value as an error message quotes it: escaped, and never very long."""
+    if isinstance(value, int) and value.bit_length() > 300:
+        return f"a number of {value.bit_length()} bits"
+    text = repr(value)
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    """Return `value` as an int from `low` to `high`. A float such as 1e9 counts, if exact."""
+    if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+        value = int(value)
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        kind = ValueError if isinstance(value, float) else TypeError
+        raise kind(f"{name}={shown(value)} is not a whole number")
+    number = operator.index(value)
+    if not low <= number <= high:
+        raise ValueError(f"{name}={shown(number)} is out of range; use {low:,} to {_limit(high)}")
+    return number
+
+
+def _limit(high: int) -> str:
+    bits = high.bit_length()
+    return f"2^{bits} - 1" if bits >= 32 and high == 2**bits - 1 else f"{high:,}"
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """The end of a message about a mistyped name."""
+    names = list(known)
+    nearest = difflib.get_close_matches(str(word)[:100].lower(), names, n=1)
+    return f"did you mean {nearest[0]!r}?" if nearest else f"use one of {', '.join(names)}"
+
+
+def one_of(name: str, value: object, known: Collection[str]) -> str:
+    """Return the name in `known` that `value` spells, in any letter case."""
+    spelled = value.strip().lower() if isinstance(value, str) else ""
+    for candidate in (spelled, spelled.replace("_", "-"), spelled.replace("-", "_")):
+        if candidate in known:
+            return candidate
+    raise ValueError(f"unknown {name} {shown(value)}; {suggestion(value, known)}")

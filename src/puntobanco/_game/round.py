@@ -1,0 +1,173 @@
+"""One round: dealing it by the tableau, and what can be said of it afterwards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .cards import VALUES, Card, CardsLike, parse_cards, spell
+from .rules import NATURAL, Winner, banker_draws, player_draws, winner_of
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Round:
+    """A finished round. `play_round` makes one, and bets are conditions on its attributes."""
+
+    player_cards: tuple[Card, ...]
+    banker_cards: tuple[Card, ...]
+    player_total: int
+    banker_total: int
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """All the cards, in the order dealt."""
+        player, banker = self.player_cards, self.banker_cards
+        return (player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:])
+
+    @property
+    def winner(self) -> Winner:
+        """Player, Banker or a tie."""
+        return winner_of(self.player_total, self.banker_total)
+
+    @property
+    def player_size(self) -> int:
+        """The cards in Player's hand, 2 or 3."""
+        return len(self.player_cards)
+
+    @property
+    def banker_size(self) -> int:
+        """The cards in Banker's hand, 2 or 3."""
+        return len(self.banker_cards)
+
+    @property
+    def player_third(self) -> int | None:
+        """The value of Player's third card, if there is one."""
+        return self.player_cards[2].value if self.player_size == 3 else None
+
+    @property
+    def banker_third(self) -> int | None:
+        """The value of Banker's third card, if there is one."""
+        return self.banker_cards[2].value if self.banker_size == 3 else None
+
+    @property
+    def highest_value(self) -> int:
+        """The highest point value of any card in the round."""
+        return max(card.value for card in self.cards)
+
+    # The engine runs the properties below on whole arrays of rounds too, so they
+    # use `&` and `|` where `and` and `or` would otherwise do.
+
+    @property
+    def size(self) -> int:
+        """The cards in both hands, 4 to 6."""
+        return self.player_size + self.banker_size
+
+    @property
+    def total_sum(self) -> int:
+        """Both final totals added, 0 to 18."""
+        return self.player_total + self.banker_total
+
+    @property
+    def margin(self) -> int:
+        """How far apart the final totals are, 0 to 9."""
+        return abs(self.player_total - self.banker_total)
+
+    @property
+    def player_start(self) -> int:
+        """The total of Player's first two cards."""
+        return (self.player_cards[0].value + self.player_cards[1].value) % 10
+
+    @property
+    def banker_start(self) -> int:
+        """The total of Banker's first two cards."""
+        return (self.banker_cards[0].value + self.banker_cards[1].value) % 10
+
+    @property
+    def player_natural(self) -> bool:
+        """Whether Player has 8 or 9 in two cards."""
+        return self.player_start >= NATURAL
+
+    @property
+    def banker_natural(self) -> bool:
+        """Whether Banker has 8 or 9 in two cards."""
+        return self.banker_start >= NATURAL
+
+    @property
+    def natural(self) -> bool:
+        """Whether either hand has a natural."""
+        return self.player_natural | self.banker_natural
+
+    @property
+    def player_pair(self) -> bool:
+        """Whether Player's first two cards share a rank."""
+        return self.player_cards[0].rank == self.player_cards[1].rank
+
+    @property
+    def banker_pair(self) -> bool:
+        """Whether Banker's first two cards share a rank."""
+        return self.banker_cards[0].rank == self.banker_cards[1].rank
+
+    @property
+    def twin_pairs(self) -> bool:
+        """Whether the first four cards all share a rank."""
+        same = self.player_cards[0].rank == self.banker_cards[0].rank
+        return self.player_pair & self.banker_pair & same
+
+    @property
+    def player_suited(self) -> bool:
+        """Whether Player's first two cards share a suit."""
+        return self.player_cards[0].suit == self.player_cards[1].suit
+
+    @property
+    def banker_suited(self) -> bool:
+        """Whether Banker's first two cards share a suit."""
+        return self.banker_cards[0].suit == self.banker_cards[1].suit
+
+    def __repr__(self) -> str:
+        return (
+            f"<Round: Player {spell(self.player_cards)} = {self.player_total}, "
+            f"Banker {spell(self.banker_cards)} = {self.banker_total}, {self.winner.name.lower()}>"
+        )
+
+
+def deal_round(cards: Sequence[Card], at: int = 0) -> Round:
+    """Deal the round that starts at `cards[at]`. Raises IndexError if the cards run out."""
+    player: tuple[Card, ...] = (cards[at], cards[at + 2])
+    banker: tuple[Card, ...] = (cards[at + 1], cards[at + 3])
+    player_start = player_total = (VALUES[player[0]] + VALUES[player[1]]) % 10
+    banker_start = banker_total = (VALUES[banker[0]] + VALUES[banker[1]]) % 10
+
+    player_third = None
+    if player_draws(player_start, banker_start):
+        player += (cards[at + 4],)
+        player_third = VALUES[player[2]]
+        player_total = (player_start + player_third) % 10
+    if banker_draws(player_start, banker_start, player_third):
+        banker += (cards[at + 2 + len(player)],)
+        banker_total = (banker_start + VALUES[banker[2]]) % 10
+    return Round(player, banker, player_total, banker_total)
+
+
+def play_round(cards: CardsLike) -> Round:
+    """Play one round from exactly the cards that it uses, in deal order, as text or card bytes.
+
+    >>> play_round("2 3 A 3 7 4")
+    <Round: Player 2 A 7 = 0, Banker 3 3 4 = 0, tie>
+    """
+    given = parse_cards(cards)
+    try:
+        played = deal_round(given)
+    except IndexError:
+        raise ValueError(f"too few cards: {_missing(given)}") from None
+    if played.size < len(given):
+        raise ValueError(
+            f"too many cards: the round ends after {played.size} ({spell(played.cards)}), "
+            f"but {len(given)} were given"
+        )
+    return played
+
+
+def _missing(given: tuple[Card, ...]) -> str:
+    if len(given) < 4:
+        return f"a round takes at least 4, but got {len(given)}"
+    finished = deal_round(given + given)
+    hand = "Player" if len(given) == 4 and finished.player_size == 3 else "Banker"
+    return f"{hand} draws after these {len(given)} ({spell(given)}); give card {len(given) + 1}"

@@ -1,0 +1,1 @@
+"""Questions answered with the engine: odds, simulation, counting, systems, audits."""

@@ -1,0 +1,54 @@
+"""The pure mirror of the core: the same arguments and equal results, from the rules in Python.
+
+It is thousands of times slower, and is there to be read and compared against.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._engine import outcomes
+from ._engine import shoes as _checks
+from ._engine.rounds import Rounds
+from ._game.cards import CARDS, NO_CARD
+from ._game.procedure import Procedure, deal_shoe
+from ._game.round import Round
+from ._game.stream import shuffled
+
+__all__ = ["deal", "resolve", "shuffle"]
+
+
+def shuffle(shoes: int, *, decks: int = 8, seed: int, start: int = 0) -> NDArray[np.uint8]:
+    """As `puntobanco.shuffle`."""
+    seed, indices, out = _checks.shuffle_arguments(shoes, decks, seed, start)
+    for row, index in enumerate(indices):
+        out[row] = shuffled(seed, index, int(decks))
+    return out
+
+
+def resolve(cards: ArrayLike) -> Rounds:
+    """As `puntobanco.resolve`."""
+    rows = _checks.resolve_arguments(cards)
+    return _columns([(row, _checks.play_row(rows, row)) for row in range(len(rows))])
+
+
+def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
+    """As `puntobanco.deal`."""
+    rows, procedure = _checks.deal_arguments(shoes, procedure)
+    return _columns(
+        [
+            (number, played)
+            for number, row in enumerate(rows.tolist())
+            for played in deal_shoe(procedure, [CARDS[card] for card in row])
+        ]
+    )
+
+
+def _columns(played: list[tuple[int, Round]]) -> Rounds:
+    columns = {
+        name: np.array([getattr(each, name) for _, each in played], np.uint8)
+        for name in outcomes.COLUMNS
+    }
+    for name in ("player_cards", "banker_cards"):
+        hands = [(*getattr(each, name), NO_CARD)[:3] for _, each in played]
+        columns[name] = np.array(hands, np.uint8).reshape(-1, 3)
+    return Rounds(**columns, shoe=np.array([row for row, _ in played], np.int64))

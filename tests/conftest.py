@@ -1,0 +1,72 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import puntobanco as pb
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=pb.kernels())
+def kernel(request, monkeypatch):
+    """Runs the test on each kernel that this CPU has."""
+    monkeypatch.setenv("PUNTOBANCO_KERNEL", request.param)
+    return request.param
+
+
+@pytest.fixture(params=[*pb.kernels(), "mirror"])
+def engine(request, monkeypatch):
+    """The package on each kernel, then its pure mirror."""
+    if request.param == "mirror":
+        return pb.reference
+    monkeypatch.setenv("PUNTOBANCO_KERNEL", request.param)
+    return pb
+
+
+class Command:
+    """The `puntobanco` command, run in this process through its real entry point."""
+
+    def __init__(self, capsys, monkeypatch):
+        self.capsys, self.monkeypatch = capsys, monkeypatch
+
+    def run(self, *words):
+        from puntobanco._cli.main import main
+
+        self.monkeypatch.setattr(sys, "argv", ["puntobanco", *map(str, words)])
+        with pytest.raises(SystemExit) as leaving:
+            main()
+        out, err = self.capsys.readouterr()
+        return subprocess.CompletedProcess(words, leaving.value.code or 0, out, err)
+
+    def text(self, *words, status=0):
+        done = self.run(*words)
+        assert done.returncode == status, done.stderr
+        return done.stdout
+
+    def json(self, *words, status=0):
+        data = json.loads(self.text(*words, "--json", status=status))
+        assert data["format_version"] == 1
+        return data
+
+    def error(self, *words):
+        done = self.run(*words)
+        assert (done.returncode, done.stdout) == (2, "")
+        return " ".join(done.stderr.replace("│", " ").split())
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    for name in ("FORCE_COLOR", "GITHUB_ACTIONS"):  # either makes Typer colour its errors
+        monkeypatch.delenv(name, raising=False)
+    return Command(capsys, monkeypatch)

@@ -1,0 +1,53 @@
+"""Reference data and strategies that several test modules share."""
+
+import csv
+import functools
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+import puntobanco as pb
+
+DATA = Path(__file__).parent / "data"
+STREAM = json.loads((DATA / "stream.json").read_text())
+COMMAND = [sys.executable, "-m", "puntobanco"]
+COLUMNS = ("player_total", "banker_total", "player_size", "banker_size", "winner")
+SIXTY = pb.Procedure(max_rounds=60)  # never reaches the cut card, so exact odds apply
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, fork or a pty")
+
+
+@functools.cache
+def tableau():
+    """The exhaustive table: COLUMNS by [Player's start, Banker's start, fifth, sixth]."""
+    table = np.full((10, 10, 10, 10, 5), 255, np.uint8)
+    with (DATA / "tableau.csv").open() as file:
+        for row in csv.DictReader(file):
+            row["winner"] = pb.Winner[row["winner"].upper()]
+            place = tuple(int(row[k]) for k in ("player_start", "banker_start", "fifth", "sixth"))
+            table[place] = [int(row[name]) for name in COLUMNS]
+    assert table.max() == 9
+    return table
+
+
+def z_score(estimate, exact):
+    return (estimate.value - float(exact)) / estimate.standard_error
+
+
+seeds = st.one_of(st.integers(0, 100), st.integers(0, 2**256 - 1))
+starts = st.sampled_from([0, 1, 255, 2**32 - 20, 2**63 - 3, 2**64 - 600])
+
+
+@st.composite
+def procedures(draw, decks=(1, 2, 3, 6, 7, 8, 12, 24)):
+    decks = draw(st.sampled_from(decks))
+    after_cut = draw(st.sampled_from(["finish", "one-more"]))
+    least = 6 if after_cut == "finish" else 11
+    cut = draw(st.integers(least, 20) | st.integers(least, 52 * decks - 12))
+    burn = draw(st.just("first-card") | st.integers(0, 9) | st.integers(0, 52 * decks - cut - 1))
+    max_rounds = draw(st.none() | st.integers(1, 5) | st.integers(1, 300))
+    return pb.Procedure(decks=decks, burn=burn, cut=cut, after_cut=after_cut, max_rounds=max_rounds)

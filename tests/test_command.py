@@ -1,0 +1,81 @@
+import subprocess
+import sys
+
+import pytest
+from support import COMMAND, posix_only
+
+import puntobanco as pb
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    heavy = "typer rich pyarrow matplotlib openpyxl distributed"
+    code = f"import puntobanco, sys; print([m for m in {heavy.split()} if m in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_version_names_the_kernel(cli, kernel):
+    assert f"{pb.__version__} (kernel {kernel}" in cli.text("--version")
+
+
+def test_round(cli):
+    data = cli.json("round", "K", "2", "6", "2", "5")
+    assert (data["player_total"], data["banker_total"], data["winner"]) == (6, 9, "banker")
+    assert (data["player_size"], data["banker_size"]) == (2, 3)
+    assert "Banker has 3 and stands: Player's third card is worth 8" in cli.text(
+        "round", "A A 2 2 8"
+    )
+    assert "Player has a natural 9, so nobody draws" in cli.text("round", "9 5 K 2")
+
+
+def test_simulate(cli):
+    data = cli.json(
+        "simulate", "--shoes", "2e3", "--seed", "1", "--cut", "16", "--after-cut", "finish"
+    )
+    assert (data["shoes"], data["rounds"], data["seed"], data["stream"]) == (2000, 160303, "1", 1)
+    assert data["wins"] == {"banker": 73430, "player": 71499, "tie": 15374}
+    assert "1,000 rounds from 13 shoes" in cli.text("simulate", "--rounds", "1_000", "--seed", "1")
+
+
+def test_a_seed_is_not_rounded(cli):
+    assert cli.json("simulate", "--rounds", "1", "--seed", 2**256 - 1)["seed"] == str(2**256 - 1)
+
+
+def test_shoe(cli):
+    data = cli.json("shoe", "--seed", "1", "--index", "7", "--burn", "3")
+    dealt = pb.deal(pb.shuffle(1, seed=1, start=7), procedure=pb.Procedure(burn=3))
+    assert [r["player_total"] for r in data["rounds"]] == dealt.player_total.tolist()
+    assert "The first card, 9c, burns 9 more" in cli.text("shoe", "--seed", "1")
+
+
+def test_rules(cli):
+    rows = [line.split() for line in cli.text("rules").splitlines()]
+    assert ["3", *"DDDDDDDDD-D"] in rows
+    assert cli.json("rules")["banker_draws_against"]["6"] == [6, 7]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("simulate --cut 4", "cut=4 leaves too few cards"),
+        ("simulate --rounds 1.5", "not a whole number"),
+        ("simulate --rounds 1e999999999", "not a whole number"),
+        ("simulate --rounds nan", "not a whole number"),
+        ("round 2 3 A", "too few cards"),
+        ("shoe --index 18446744073709551616", "out of range"),
+    ],
+)
+def test_bad_input_is_one_message_and_status_2(cli, words, message):
+    assert message in cli.error(*words.split())
+
+
+@posix_only
+def test_a_progress_bar_on_a_terminal_and_ctrl_c():
+    import pexpect
+
+    child = pexpect.spawn(COMMAND[0], [*COMMAND[1:], "simulate", "--rounds", "1e11"], timeout=60)
+    child.expect(r"Dealing.*\d:\d\d")
+    child.sendintr()
+    child.expect("PARTIAL RESULT")
+    child.expect(pexpect.EOF)
+    child.close()
+    assert child.exitstatus == 130
