@@ -34,6 +34,30 @@ def tableau():
     return table
 
 
+def low_tie(played):
+    return played.winner == pb.Winner.TIE and all(card.value < 6 for card in played.cards)
+
+
+def suited(played):
+    return played.player_cards[0].suit == played.player_cards[1].suit
+
+
+def suited_king_queen(played):
+    return {card.rank for card in played.player_cards[:2]} == {"K", "Q"} and suited(played)
+
+
+LOW_TIE_MAX = pb.Bet("low-tie-max", [pb.Line(low_tie, pays=55, reads="values")])
+MAJESTIC_MATCH = pb.Bet(
+    "majestic-match",
+    [
+        pb.Line(suited_king_queen, pays=25, reads="suits"),
+        pb.Line(suited, pays="2.5", reads="suits"),
+    ],
+)
+WINNING_PAIR = pb.Bet("winning-pair", [pb.Line({"winner": "player", "player_pair": True}, pays=25)])
+EVERY_KIND_OF_BET = [*pb.catalogue.values(), LOW_TIE_MAX, MAJESTIC_MATCH, WINNING_PAIR]
+
+
 def z_score(estimate, exact):
     return (estimate.value - float(exact)) / estimate.standard_error
 

@@ -10,29 +10,48 @@ from ._engine.dealer import kernels
 from ._engine.rounds import Rounds
 from ._engine.runner import Interrupted
 from ._engine.shoes import deal, resolve, shuffle
+from ._files.bet_file import load_bets
+from ._files.par_sheet import write_par_sheet
+from ._game.bets import Bet, Line
 from ._game.cards import Card
+from ._game.catalogue import catalogue
+from ._game.composition import Composition
 from ._game.procedure import Procedure
 from ._game.round import Round, play_round
 from ._game.rules import Winner
+from ._studies.batch import expected_returns
 from ._studies.estimate import Estimate
-from ._studies.simulation import Simulation, simulate
+from ._studies.odds import BetOdds, LineOdds, Odds, odds
+from ._studies.simulation import SimulatedBet, Simulation, simulate
 
 __version__ = "1.0.0"
 
 __all__ = [
+    "Bet",
+    "BetOdds",
     "Card",
+    "Composition",
     "Estimate",
     "Interrupted",
+    "Line",
+    "LineOdds",
+    "Odds",
     "Procedure",
     "Round",
     "Rounds",
+    "SimulatedBet",
     "Simulation",
     "Winner",
+    "catalogue",
     "deal",
+    "expected_returns",
     "kernels",
+    "load_bets",
+    "odds",
     "play_round",
     "reference",
     "resolve",
     "shuffle",
     "simulate",
+    "write_par_sheet",
 ]

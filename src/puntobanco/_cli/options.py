@@ -23,6 +23,11 @@ def number(text: str) -> int:
     raise typer.BadParameter(f"{shown(text)} is not a whole number such as 5000, 1_000_000 or 1e9")
 
 
+def numbers(text: str) -> list[int]:
+    """Whole numbers, with commas or spaces between them."""
+    return [number(word) for word in text.replace(",", " ").split()]
+
+
 def whole_option(help: str, *names: str, panel: str | None = None) -> Any:
     return typer.Option(*names, parser=number, metavar="N", help=help, rich_help_panel=panel)
 
@@ -32,6 +37,7 @@ def option(metavar: str, help: str, *names: str, panel: str | None = None) -> An
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that exists.")]
 Seed = Annotated[int | None, whole_option("The seed. Without one, a new one is drawn and shown.")]
 Index = Annotated[int, whole_option("Which shoe of the seed, from 0.")]
 

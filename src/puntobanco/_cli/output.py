@@ -1,7 +1,7 @@
 """Printing: tables for people, JSON for programs, and errors."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any, TypeAlias
@@ -54,6 +54,14 @@ def show_table(
     if title:
         say(title, style="bold")
     console().print(table)
+
+
+def show_totals(shares: Mapping[tuple[int, int], float]) -> None:
+    show_table(
+        "Final totals, in % of rounds: Player down, Banker across",
+        ["", *map(str, range(10))],
+        [[p, *(f"{100 * shares[p, b]:.3f}" for b in range(10))] for p in range(10)],
+    )
 
 
 def show_json(data: Json) -> None:

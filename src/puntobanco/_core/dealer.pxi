@@ -40,8 +40,8 @@ cdef class Memory:
         free(self.block)
 
 
-cdef inline int size_of(int outcome) noexcept nogil:
-    return 4 + (outcome >= 100) + (outcome >= 300)
+cdef uint8_t SIZE_OF[PB_OUTCOMES]  # the cards that a round uses
+SIZE_OF = bytes([4] * 100 + [5] * 200 + [6] * 100)
 
 
 @cython.final

@@ -87,6 +87,6 @@ def deal(
                 lengths[first + lane] = dealer.rounds_in(lane)
                 for number in range(lengths[first + lane]):
                     record(out, row, &shoes[first + lane, at], &facts[dealer.played[number], 0])
-                    at += size_of(dealer.played[number])
+                    at += SIZE_OF[dealer.played[number]]
                     row += 1
             first += lanes

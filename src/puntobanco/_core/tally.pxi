@@ -7,40 +7,36 @@ SLOTS = PB_SLOTS
 
 ctypedef struct lookup:
     const uint8_t *entries
-    int depth  # the cards that index it; 0 if the outcome does
-    int kinds  # how many it tells apart
-    uint8_t kind_of[52]  # its kind for each of the dealer's
+    int depth  # the cards that it reads; 0 if it is indexed by outcome
+    # What Player's first two cards, Banker's, and the next two each add to the index.
+    int32_t offsets[3][64][64]
 
 
 @cython.final
 cdef class Lookup:
-    """A byte for every round, indexed by its outcome or by its first cards."""
+    """A byte for every round, found from its outcome or from its first cards."""
 
     cdef lookup table
     cdef const uint8_t[::1] entries
 
-    def __cinit__(
-        self, const uint8_t[::1] entries, int depth, int kinds, const uint8_t[::1] kind_of
-    ):
+    def __cinit__(self, const uint8_t[::1] entries, int depth, const int32_t[:, :, ::1] offsets):
         self.entries = entries
         self.table.entries = &entries[0]
         self.table.depth = depth
-        self.table.kinds = kinds
-        memcpy(self.table.kind_of, &kind_of[0], kind_of.shape[0])
+        memcpy(self.table.offsets, &offsets[0, 0, 0], sizeof(self.table.offsets))
 
 
 cdef inline int look_up(
     const lookup *table, const uint8_t *cards, Py_ssize_t lanes, int outcome
 ) noexcept nogil:
     """The entry for the round at `cards`. It is the same whatever follows the round."""
-    cdef Py_ssize_t index = 0, at
+    cdef int32_t index
     if table.depth == 0:
         return table.entries[outcome]
-    for at in range(4):
-        index = index * table.kinds + table.kind_of[cards[at * lanes]]
+    index = table.offsets[0][cards[0]][cards[2 * lanes]]
+    index += table.offsets[1][cards[lanes]][cards[3 * lanes]]
     if table.depth == 6:
-        for at in range(4, 6):
-            index = index * table.kinds + table.kind_of[cards[at * lanes]]
+        index += table.offsets[2][cards[4 * lanes]][cards[5 * lanes]]
     return table.entries[index]
 
 
@@ -60,12 +56,11 @@ cdef inline void tally_entries(
 ) noexcept nogil:
     cdef Py_ssize_t lanes = dealer.lanes, number
     cdef const uint8_t *cards = dealer.planes.cards + dealer.burned(lane) * lanes + lane
-    cdef uint8_t found[PB_WINDOWS]  # apart from the tally, so that cache misses overlap
+    cdef int outcome
     for number in range(rounds):
-        found[number] = look_up(table, cards, lanes, dealer.played[number])
-        cards += size_of(dealer.played[number]) * lanes
-    for number in range(rounds):
-        row[found[number]] += 1
+        outcome = dealer.played[number]
+        row[look_up(table, cards, lanes, outcome)] += 1
+        cards += SIZE_OF[outcome] * lanes
 
 
 def tally(

@@ -5,6 +5,7 @@ import itertools
 
 import numpy as np
 
+from .._game.round import Round
 from .._game.rules import NATURAL, winner_of
 from .arrays import Bytes, Mask
 
@@ -24,6 +25,11 @@ def facts() -> Bytes:
         ],
         dtype=np.uint8,
     )
+
+
+def outcome_of(played: Round) -> int:
+    drew = 2 * (played.player_size - 2) + played.banker_size - 2
+    return 100 * drew + 10 * played.player_total + played.banker_total
 
 
 def column(name: str) -> Bytes:

@@ -164,3 +164,7 @@ def parse_cards(cards: CardsLike) -> tuple[Card, ...]:
 def spell(cards: Iterable[Card]) -> str:
     """Cards as text that `parse_cards` reads back."""
     return " ".join(map(str, cards))
+
+
+def in_rank_order(ranks: Iterable[str]) -> str:
+    return "".join(sorted(ranks, key=RANKS.index))

@@ -2,7 +2,9 @@
 
 import difflib
 import operator
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -46,3 +48,23 @@ def one_of(name: str, value: object, known: Collection[str]) -> str:
         if candidate in known:
             return candidate
     raise ValueError(f"unknown {name} {shown(value)}; {suggestion(value, known)}")
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Begin the message of any bad-input error with where it arose."""
+    try:
+        yield
+    except TypeError as error:
+        raise TypeError(f"{subject}: {error}") from error.__cause__
+    except ValueError as error:
+        raise ValueError(f"{subject}: {error}") from error.__cause__
+
+
+def check_name(kind: str, name: object) -> str:
+    """The name of a bet or a system, in lower case."""
+    if not isinstance(name, str) or not re.fullmatch(r"[^\W_][\w .+:-]{0,63}", name.strip()):
+        raise ValueError(
+            f"{shown(name)} cannot name a {kind}; use up to 64 letters, digits and hyphens"
+        )
+    return name.strip().lower()

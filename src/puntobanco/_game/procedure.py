@@ -99,6 +99,15 @@ def most_rounds(procedure: Procedure) -> int:
     return min(by_cards, procedure.max_rounds or by_cards)
 
 
+def reaches_cut_card(procedure: Procedure) -> bool:
+    """Whether the cut card can end a shoe, which shifts frequencies slightly from exact odds."""
+    if procedure.max_rounds is None:
+        return True
+    number = procedure.max_rounds - 1
+    deepest = largest_burn(procedure) + 6 * number
+    return number > 0 and is_last_round(procedure, number, deepest - 6, deepest)
+
+
 def burned(procedure: Procedure, shoe: Sequence[Card]) -> int:
     """The cards gone before the first round, the shown one included."""
     if isinstance(procedure.burn, int):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .cards import VALUES, Card, CardsLike, parse_cards, spell
+from .cards import VALUES, Card, CardsLike, in_rank_order, parse_cards, spell
 from .rules import NATURAL, Winner, banker_draws, player_draws, winner_of
 
 
@@ -51,6 +51,16 @@ class Round:
     def highest_value(self) -> int:
         """The highest point value of any card in the round."""
         return max(card.value for card in self.cards)
+
+    @property
+    def player_ranks(self) -> str:
+        """The ranks of Player's first two cards, lower first, such as "QK"."""
+        return in_rank_order(card.rank for card in self.player_cards[:2])
+
+    @property
+    def banker_ranks(self) -> str:
+        """The ranks of Banker's first two cards, lower first."""
+        return in_rank_order(card.rank for card in self.banker_cards[:2])
 
     # The engine runs the properties below on whole arrays of rounds too, so they
     # use `&` and `|` where `and` and `or` would otherwise do.
@@ -106,6 +116,11 @@ class Round:
         return self.banker_cards[0].rank == self.banker_cards[1].rank
 
     @property
+    def pair(self) -> bool:
+        """Whether either hand is a pair."""
+        return self.player_pair | self.banker_pair
+
+    @property
     def twin_pairs(self) -> bool:
         """Whether the first four cards all share a rank."""
         same = self.player_cards[0].rank == self.banker_cards[0].rank
@@ -120,6 +135,11 @@ class Round:
     def banker_suited(self) -> bool:
         """Whether Banker's first two cards share a suit."""
         return self.banker_cards[0].suit == self.banker_cards[1].suit
+
+    @property
+    def perfect_pair(self) -> bool:
+        """Whether either hand's first two cards share both rank and suit."""
+        return (self.player_pair & self.player_suited) | (self.banker_pair & self.banker_suited)
 
     def __repr__(self) -> str:
         return (

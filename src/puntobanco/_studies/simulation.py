@@ -1,6 +1,10 @@
 """`simulate`: many shoes, tallied by outcome."""
 
+import itertools
+import math
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -8,15 +12,32 @@ from .._core import native
 from .._engine import outcomes
 from .._engine.arrays import Counts
 from .._engine.dealer import chosen_kernel, make_dealer
+from .._engine.enumeration import fresh_shoe
 from .._engine.job import Goal, Job, State, Tally
+from .._engine.layers import Layer, pack
+from .._engine.lookup import make_lookup
 from .._engine.runner import Progress, run
+from .._engine.tabulate import TabulatedBet, tabulate
+from .._game.catalogue import BetsLike, find_bets
 from .._game.checks import whole
-from .._game.procedure import Procedure, check_procedure, most_rounds
+from .._game.money import Number, positive
+from .._game.procedure import Procedure, check_procedure, most_rounds, reaches_cut_card
 from .._game.rules import Winner
 from .._game.stream import STREAM, check_range, seed_or_new
 from .estimate import BATCHES, Estimate, batch_sizes, ratio
+from .simulation_goals import PrecisionGoal, RoundsGoal, rounds_in
 
 MAX_ROUNDS = 10**18
+
+
+@dataclass(frozen=True)
+class SimulatedBet:
+    """A unit on one bet, every round."""
+
+    ev: Estimate
+    ev_exact: Fraction  # off the top of a fresh shoe
+    z_score: float | None  # standard errors between the two
+    hits: tuple[int, ...]  # the rounds that paid each line, and last those lost
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,6 +54,8 @@ class Simulation:
     natural_rate: Estimate
     cards_per_round: Estimate
     rounds_per_shoe: Estimate
+    bets: dict[str, SimulatedBet]
+    cut_card_effect: bool  # whether the cut card shifts these results from exact odds
     seed: int
     start: int
     procedure: Procedure
@@ -47,20 +70,63 @@ class Simulation:
 
 @dataclass(frozen=True)
 class SimulationJob(Job[Simulation]):
-    """Its tally has a row for each batch, and a column for each outcome."""
+    """Its tallies have a row for each batch, and a column for each outcome or layer entry."""
 
     seed: int
     procedure: Procedure
+    bets: tuple[TabulatedBet, ...] = ()
 
     @property
     def smallest(self) -> int:
         return 2**13
 
+    @cached_property
+    def _layers(self) -> list[Layer]:
+        return pack(bet.table for bet in self.bets)
+
+    @cached_property
+    def _kinds(self) -> int:
+        return max((bet.table.shape.kinds for bet in self.bets), default=10)
+
+    @cached_property
+    def _lookups(self) -> list[native.Lookup]:
+        return [make_lookup(layer.joined(), self._kinds) for layer in self._layers]
+
+    @cached_property
+    def exact_lines(self) -> list[list[int]]:
+        """For each bet, the sequences of a fresh shoe that pay each line."""
+        return list(map(fresh_shoe(self.procedure.decks).lines, self.bets))
+
     def run(self, indices: range, stop: bytearray) -> Tally:
-        dealer = make_dealer(self.procedure, seed=self.seed, kinds=10)
-        batches = np.zeros((BATCHES, native.SLOTS), np.int64)
-        native.tally(dealer, indices.start, len(indices), [], [], batches, stop)
-        return {"outcomes": batches[:, : outcomes.OUTCOMES]}
+        dealer = make_dealer(self.procedure, seed=self.seed, kinds=self._kinds)
+        *columns, width = itertools.accumulate([native.SLOTS, *(a.count for a in self._layers)])
+        batches = np.zeros((BATCHES, width), np.int64)
+        native.tally(dealer, indices.start, len(indices), self._lookups, columns, batches, stop)
+        first, *layers = np.split(batches, columns, axis=1)
+        return {
+            "outcomes": first[:, : outcomes.OUTCOMES],
+            **{f"layer{number}": layer for number, layer in enumerate(layers)},
+        }
+
+    def _bets(self, state: State) -> dict[str, SimulatedBet]:
+        by_outcome = state.tally["outcomes"]
+        by_table = {
+            table: batches
+            for number, layer in enumerate(self._layers)
+            for table, batches in layer.split(state.tally[f"layer{number}"])
+        }
+        found = {}
+        for bet, sequences in zip(self.bets, self.exact_lines, strict=True):
+            lines = by_table.get(bet.table)
+            if lines is None:
+                lines = by_outcome @ (bet.table.entries[:, None] == np.arange(bet.table.count))
+            ev = ratio(bet.winnings(lines), lines.sum(axis=1), min(state.done, BATCHES))
+            exact = bet.mean(sequences)
+            z = None
+            if ev.value is not None and ev.standard_error:
+                z = (ev.value - float(exact)) / ev.standard_error
+            found[bet.name] = SimulatedBet(ev, exact, z, tuple(lines.sum(axis=0).tolist()))
+        return found
 
     def report(self, state: State, *, partial: bool = False) -> Simulation:
         batches = state.tally["outcomes"]
@@ -83,6 +149,8 @@ class SimulationJob(Job[Simulation]):
             natural_rate=ratio(naturals, rounds, used),
             cards_per_round=ratio(batches @ size, rounds, used),
             rounds_per_shoe=ratio(rounds, batch_sizes(state.start, state.done), used),
+            bets=self._bets(state),
+            cut_card_effect=reaches_cut_card(self.procedure),
             seed=self.seed,
             start=state.start,
             procedure=self.procedure,
@@ -92,28 +160,22 @@ class SimulationJob(Job[Simulation]):
         )
 
 
-def _rounds(state: State) -> int:
-    return int(state.tally["outcomes"].sum()) if state.done else 0
+def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
+    def precise(state: State) -> bool:
+        result = job.report(state)
+        watched = [bet.ev for bet in result.bets.values()] or result.win_rates.values()
+        return all(e.standard_error is not None and e.standard_error < precision for e in watched)
 
-
-@dataclass(frozen=True)
-class _Rounds(Goal):
-    """Whole shoes, for as long as they are sure not to pass `size` rounds."""
-
-    most: int
-
-    def next_stop(self, state: State) -> int:
-        stop = state.done + (self.size - _rounds(state)) // self.most
-        check_range(state.start, stop)
-        return stop
-
-    def progress(self, state: State) -> tuple[int, int]:
-        return _rounds(state), self.size
+    variances = map(TabulatedBet.variance, job.bets, job.exact_lines)
+    rounds = math.ceil(max(variances, default=Fraction(6, 25)) / precision**2)  # a win rate's
+    if rounds > MAX_ROUNDS:
+        raise ValueError(f"precision={float(precision):g} would take over {MAX_ROUNDS:.0e} rounds")
+    return PrecisionGoal(rounds, most_rounds(job.procedure), precise)
 
 
 def _last_rounds(job: SimulationJob, state: State, rounds: int) -> State:
     """Play on, a shoe at a time, to exactly `rounds`."""
-    while (left := rounds - _rounds(state)) > 0:
+    while (left := rounds - rounds_in(state)) > 0:
         shoe = check_range(state.start, state.done + 1)[-1:]
         short = replace(job.procedure, max_rounds=min(left, most_rounds(job.procedure)))
         state = state.plus(1, replace(job, procedure=short).run(shoe, bytearray(1)))
@@ -124,6 +186,8 @@ def simulate(
     *,
     shoes: int | None = None,
     rounds: int | None = None,
+    precision: Number | None = None,
+    bets: BetsLike = (),
     seed: int | None = None,
     start: int = 0,
     procedure: Procedure | None = None,
@@ -132,19 +196,25 @@ def simulate(
 ) -> Simulation:
     """Play `shoes` shoes, or exactly the first `rounds` rounds, from shoe `start` on.
 
+    Or, with `precision`, play until the standard error of every bet's return (with no bets,
+    of every win rate) is under it.
+
     Without a seed, one is drawn and reported. All cores are used unless `threads` says
     otherwise. `progress(done, total)` is called in the calling thread as work finishes.
 
     >>> simulate(shoes=2000, seed=1).wins[Winner.BANKER]
     74519
     """
-    if (shoes is None) == (rounds is None):
-        raise ValueError("give exactly one of shoes and rounds")
-    job = SimulationJob(seed_or_new(seed), check_procedure(procedure))
+    if [shoes, rounds, precision].count(None) != 2:
+        raise ValueError("give exactly one of shoes, rounds and precision")
+    tabulated = tuple(map(tabulate, find_bets(bets)))
+    job = SimulationJob(seed_or_new(seed), check_procedure(procedure), tabulated)
     indices = check_range(start, 1 if shoes is None else shoes, least=1)
     goal = Goal(len(indices))
     if rounds is not None:
-        goal = _Rounds(whole("rounds", rounds, 1, MAX_ROUNDS), most_rounds(job.procedure))
+        goal = RoundsGoal(whole("rounds", rounds, 1, MAX_ROUNDS), most_rounds(job.procedure))
+    elif precision is not None:
+        goal = _precision_goal(job, positive("precision", precision))
     state = run(job, indices.start, goal, threads=threads, progress=progress)
     if rounds is not None:
         state = _last_rounds(job, state, goal.size)

@@ -1,0 +1,44 @@
+import subprocess
+import sys
+import timeit
+
+import numpy as np
+
+import puntobanco as pb
+
+VALUE_BETS = [name for name in pb.catalogue if "pair" not in name]
+
+
+def test_expected_returns(fastest, baseline, figure):
+    rows = np.random.default_rng(1).integers(1, 33, (10**6, 10))
+    seconds, _ = fastest(lambda: pb.expected_returns("dragon7", rows, threads=1), rounds=3)
+    figure("batch analysis, a composition", seconds / len(rows) * baseline, "base rounds", most=40)
+
+
+def test_odds(benchmark, figure):
+    pb.odds()
+    benchmark(pb.odds)
+    figure("odds of Player, Banker and Tie, warm", benchmark.stats["median"] * 1e6, "us", most=100)
+
+
+def test_odds_command(fastest, figure):
+    command = [sys.executable, "-m", "puntobanco", "odds", "--bet", "all"]
+    seconds, _ = fastest(lambda: subprocess.check_output(command), rounds=3)
+    figure("puntobanco odds --bet all", seconds, "s", most=1)
+
+
+def simulating(bets):
+    return lambda: pb.simulate(shoes=2_000_000, seed=1, bets=bets, threads=1)
+
+
+def test_simulate_value_bets(fastest, figure):
+    none = min(timeit.repeat(simulating([]), number=1, repeat=3))
+    seconds, _ = fastest(simulating(VALUE_BETS), rounds=3)
+    figure("simulate, all value-only bets", none / seconds, "x no bets", least=0.7)
+
+
+def test_simulate_all_bets(fastest, baseline, figure):
+    seconds, run = fastest(simulating(pb.catalogue), rounds=3)
+    figure(
+        "simulate, pair and suit bets too", run.rounds / seconds / baseline, "x baseline", least=1.5
+    )

@@ -1,0 +1,49 @@
+"""`puntobanco bets`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from .._game.bets import Bet
+from .._game.money import written
+from .bet_options import ALL, BetOptions
+from .options import AsJson, with_options
+from .output import Json, say, show_json, show_table
+
+
+@with_options(choice=BetOptions)
+def command(
+    *,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Describe these bets in full.")
+    ] = None,
+    as_json: AsJson = False,
+    choice: BetOptions,
+) -> None:
+    """List the catalogue of bets, or describe some."""
+    named = [*(names or []), *(choice.bet or [])]
+    bets = replace(choice, bet=named).chosen([ALL])
+    if as_json:
+        show_json({"bets": {bet.name: _json(bet) for bet in bets}})
+    elif named:
+        for bet in bets:
+            rows = zip([*bet.lines, "otherwise"], map(written, bet.pays), strict=True)
+            show_table(f"{bet.title} ({bet.name})", ["The first line that holds", "Pays"], rows)
+            if bet.commission:
+                say(f"Pays are after a commission of {written(100 * bet.commission)}%.")
+    else:
+        listed = [(b.name, b.title, ", ".join(written(p) for p in b.pays if p > 0)) for b in bets]
+        show_table("", ["Name", "Title", "Pays, to 1"], listed, left=3)
+        say("", "`puntobanco bets NAME` describes one, and `puntobanco odds --bet NAME` prices it.")
+
+
+def _json(bet: Bet) -> Json:
+    return {
+        "title": bet.title,
+        "commission": None if bet.commission is None else written(bet.commission),
+        "lines": [
+            {"when": str(line), "pays": written(pays)}
+            for line, pays in zip(bet.lines, bet.pays, strict=False)
+        ],
+    }

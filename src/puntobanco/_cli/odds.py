@@ -1,0 +1,139 @@
+"""`puntobanco odds`."""
+
+import itertools
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .._files import par_sheet
+from .._game.bets import Bet
+from .._game.catalogue import MAIN_BETS
+from .._game.checks import about
+from .._game.composition import Composition
+from .._game.money import written
+from .._studies.odds import BetOdds, Odds, odds
+from .bet_options import BetOptions
+from .options import AsJson, Overwrite, number, numbers, option, with_options
+from .output import Json, say, show_json, show_table, show_totals
+
+
+@with_options(choice=BetOptions)
+def command(
+    *,
+    decks: Annotated[str | None, option("N|infinite", "Decks, 1 to 24; by default, 8.")] = None,
+    counts: Annotated[
+        str | None, option("N,...", "Or the cards left: 10 counts (A to T), 13 (A to K) or 52.")
+    ] = None,
+    remove: Annotated[list[str] | None, option("CARDS", "Cards gone, such as 'Kh 5 5'.")] = None,
+    totals: Annotated[bool, typer.Option("--totals", help="Add the table of totals.")] = False,
+    covariance: Annotated[
+        bool, typer.Option("--covariance", help="Add the covariance of the bets.")
+    ] = False,
+    output: Annotated[Path | None, option("FILE", "Also write the sheet, as .csv or .md.")] = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+    choice: BetOptions,
+) -> None:
+    """Print the exact PAR sheet of some bets (--bet all for every one), for any shoe."""
+    result = _analyse(choice.chosen(MAIN_BETS), decks, counts, " ".join(remove or []))
+    matrix = _covariances(result) if covariance else {}
+    if output:
+        par_sheet.write_par_sheet(result, output, overwrite=overwrite)
+    if as_json:
+        show_json(_json(result, matrix))
+        return
+
+    say(par_sheet.heading(result), style="bold")
+    chances = [
+        f"{side.name.title()} {float(p):.4%}" for side, p in result.win_probabilities.items()
+    ]
+    say(", ".join(chances))
+    for name, sheet in result.bets.items():
+        show_table(
+            f"{sheet.bet.title} ({name})", par_sheet.LINE_HEADERS, par_sheet.line_rows(sheet)
+        )
+        say(*par_sheet.summary(sheet))
+        if par_sheet.warning(sheet):
+            say(par_sheet.warning(sheet), style="bold reverse red")
+    show_table(
+        "Return to player: where 95% of results lie, by rounds played",
+        ["Bet", *(f"{rounds:,}" for rounds in par_sheet.BAND_ROUNDS)],
+        [
+            [
+                name,
+                *(
+                    "{:.1%}-{:.1%}".format(*sheet.band(n)).replace("%-", "-")
+                    for n in par_sheet.BAND_ROUNDS
+                ),
+            ]
+            for name, sheet in result.bets.items()
+        ],
+    )
+    if totals:
+        show_totals({cell: float(chance) for cell, chance in result.totals().items()})
+    if matrix:
+        rows = [[a, *(f"{float(matrix[a, b]):.4f}" for b in result.bets)] for a in result.bets]
+        show_table("Covariance, with a unit on each", ["", *result.bets], rows)
+
+
+def _analyse(bets: list[Bet], decks: str | None, counts: str | None, remove: str) -> Odds:
+    if decks is not None and counts is not None:
+        raise ValueError("give --decks or --counts, not both")
+    if decks is not None and decks.lower() in ("infinite", "inf"):
+        if remove:
+            raise ValueError("removing cards does not change an infinite deck; leave out --remove")
+        return odds(bets, decks="infinite")
+    shoe = (
+        Composition.full(decks=number(decks or "8"))
+        if counts is None
+        else Composition(numbers(counts))
+    )
+    with about("--remove"):
+        shoe = shoe.without(remove)
+    return odds(bets, composition=shoe)
+
+
+def _covariances(result: Odds) -> dict[tuple[str, str], Fraction]:
+    pairs = itertools.combinations_with_replacement(result.bets, 2)
+    upper = {pair: result.covariance(*pair) for pair in pairs}
+    return upper | {(b, a): value for (a, b), value in upper.items()}
+
+
+def _json(result: Odds, matrix: dict[tuple[str, str], Fraction]) -> Json:
+    totals = result.totals()
+    data: Json = {
+        "counts": result.composition and list(result.composition.counts),
+        "sequences": result.sequences and str(result.sequences),
+        "wins": result.wins and {side.name.lower(): str(won) for side, won in result.wins.items()},
+        "win_probabilities": {
+            s.name.lower(): float(p) for s, p in result.win_probabilities.items()
+        },
+        "bets": {name: _bet_json(sheet) for name, sheet in result.bets.items()},
+        "totals": [[float(totals[player, banker]) for banker in range(10)] for player in range(10)],
+    }
+    if matrix:
+        data["covariance"] = {a: {b: float(matrix[a, b]) for b in result.bets} for a in result.bets}
+    return data
+
+
+def _bet_json(sheet: BetOdds) -> Json:
+    return {
+        "title": sheet.bet.title,
+        **par_sheet.figures(sheet),
+        "ev_exact": str(sheet.ev),
+        "favours_player": sheet.ev > 0,
+        "bands": {str(rounds): sheet.band(rounds) for rounds in par_sheet.BAND_ROUNDS},
+        "lines": [
+            {
+                "when": when,
+                "pays": written(line.pays),
+                "sequences": None if line.sequences is None else str(line.sequences),
+                "probability": float(line.probability),
+                "one_in": line.one_in,
+                "contribution": float(line.contribution),
+            }
+            for when, line in zip(par_sheet.conditions(sheet), sheet.lines, strict=True)
+        ],
+    }

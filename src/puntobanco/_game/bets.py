@@ -1,0 +1,142 @@
+"""The one model of a bet: pay lines in order, with exact pays."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias
+
+from .checks import check_name, one_of, shown
+from .conditions import Conditions
+from .money import Number, common_scale, exact, written
+from .round import Round
+
+Reads: TypeAlias = Literal["values", "ranks", "suits"]
+
+READS = ("values", "ranks", "suits")
+MAX_LINES = 100
+MAX_PAY = 10**9
+MAX_SCALE = 10**9  # the common denominator of a bet's pays
+LOSS = Fraction(-1)
+
+
+@dataclass(frozen=True, init=False)
+class Line:
+    """One pay line: it pays `pays` to 1 when its condition holds. 0 is a push.
+
+    `when` maps attributes of Round to a value or a list of values. Or it is a function
+    of the round, and `reads` says what it may look at: point "values", "ranks", or the
+    first four cards with their "suits".
+    """
+
+    when: Callable[[Round], object]
+    pays: Fraction
+    reads: Reads | None
+    title: str
+
+    def __init__(
+        self,
+        when: Mapping[str, Any] | Callable[[Round], object],
+        *,
+        pays: Number,
+        reads: Reads | None = None,
+        title: str = "",
+    ) -> None:
+        if isinstance(when, Mapping):
+            if reads is not None:
+                raise ValueError("reads is only for a function; conditions show what they read")
+            when = Conditions(when)
+        elif not callable(when):
+            raise TypeError(f"when={shown(when)} is neither conditions nor a function")
+        elif reads is None:
+            raise ValueError('a function must declare reads="values", "ranks" or "suits"')
+        amount = exact("pays", pays)
+        if amount < LOSS:
+            raise ValueError(f"pays={written(amount)} is under -1, which is the whole stake")
+        if amount > MAX_PAY:
+            raise ValueError(f"pays={shown(int(amount))} is over the limit of {MAX_PAY:,}")
+        checked = None if reads is None else one_of("reads", reads, READS)
+        vars(self).update(when=when, pays=amount, reads=checked, title=_text("title", title))
+
+    def __str__(self) -> str:
+        if self.title or isinstance(self.when, Conditions):
+            return self.title or repr(self.when)
+        return getattr(self.when, "__name__", "a function").replace("<lambda>", "a function")
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Bet:
+    """A bet. The first of its lines that holds pays; if none does, the stake is lost.
+
+    A commission is a share of winnings that the house keeps.
+    """
+
+    name: str
+    lines: tuple[Line, ...]
+    title: str
+    commission: Fraction | None
+
+    def __init__(
+        self, name: str, lines: Iterable[Line], *, title: str = "", commission: Number | None = None
+    ) -> None:
+        name, lines = check_name("bet", name), tuple(lines)
+        if not 1 <= len(lines) <= MAX_LINES:
+            raise ValueError(f"a bet takes 1 to {MAX_LINES} lines, not {len(lines)}")
+        if not all(isinstance(line, Line) for line in lines):
+            raise TypeError(f"the lines of bet {name!r} must be Line objects")
+        rate = None if commission is None else exact("commission", commission)
+        if rate is not None and not 0 <= rate < 1:
+            raise ValueError(
+                f"commission={shown(str(commission))} must be at least 0 and under 100%; "
+                "write 5% or 0.05"
+            )
+        vars(self).update(
+            name=name, lines=lines, title=_text("title", title) or name, commission=rate
+        )
+        if common_scale(self.pays) > MAX_SCALE:
+            raise ValueError(
+                f"the pays have no common denominator up to {MAX_SCALE:,}; "
+                'write a repeating decimal as a fraction, such as "1/3"'
+            )
+
+    @cached_property
+    def pays(self) -> tuple[Fraction, ...]:
+        """What each line pays after commission, and last, -1 for a loss."""
+        kept = 1 - (self.commission or Fraction())
+        return (*(line.pays * kept if line.pays > 0 else line.pays for line in self.lines), LOSS)
+
+    def line_for(self, played: Round) -> int:
+        """The place in `pays` of what this round pays."""
+        for number, line in enumerate(self.lines):
+            if line.when(played):
+                return number
+        return len(self.lines)
+
+    def with_commission(self, commission: Number | None) -> Self:
+        """The same bet at another commission, such as "4%"."""
+        return replace(self, commission=commission)  # type: ignore[arg-type]
+
+    def with_pays(self, *pays: Number) -> Self:
+        """The same bet with new pays, before commission: one for each winning line, in order."""
+        winning = [number for number, line in enumerate(self.lines) if line.pays > 0]
+        if len(pays) != len(winning):
+            raise ValueError(
+                f"{self.name} has {len(winning)} winning lines, but got {len(pays)} pays"
+            )
+        lines = list(self.lines)
+        for number, amount in zip(winning, pays, strict=True):
+            lines[number] = replace(lines[number], pays=amount)  # type: ignore[arg-type]
+        return replace(self, lines=tuple(lines))
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # quick, for the caches that are keyed on bets
+
+    def __repr__(self) -> str:
+        lines = zip(self.lines, self.pays, strict=False)
+        return f"<Bet {self.name}: {' | '.join(f'{a} pays {written(b)}' for a, b in lines)}>"
+
+
+def _text(name: str, value: object) -> str:
+    if not isinstance(value, str) or len(value) > 200:
+        raise ValueError(f"{name}={shown(value)} must be text of at most 200 characters")
+    return value

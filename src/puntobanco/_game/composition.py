@@ -1,0 +1,111 @@
+"""What is left in a shoe."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from .cards import CARDS, DECK, PIPS, RANK_ONLY, RANKS, ZERO_POINTS, Card, CardsLike, parse_cards
+from .checks import shown, whole
+from .procedure import MAX_DECKS, check_decks
+
+MAX_CARDS = DECK * MAX_DECKS
+
+# Cards are told apart into 10 kinds (A, 2, ..., 9, T), 13 or 52. Here is a card of each kind.
+KINDS = {
+    10: (*CARDS[RANK_ONLY : RANK_ONLY + PIPS], CARDS[ZERO_POINTS]),
+    13: CARDS[RANK_ONLY:ZERO_POINTS],
+    52: CARDS[:DECK],
+}
+KIND_NAMES = {10: "point values", 13: "ranks", 52: "suits"}
+
+
+def kinds_known(card: Card) -> int:
+    """The finest kinds that the card can be placed in."""
+    return 52 if card < DECK else 10 if card == ZERO_POINTS else 13
+
+
+def kind_of(card: Card, kinds: int) -> int:
+    if kinds == 10:
+        return (card.value - 1) % 10
+    return RANKS.index(card.rank) if kinds == 13 else int(card)
+
+
+# COARSER[fine, coarse][kind among `fine`] is its kind among `coarse`.
+COARSER = {
+    (fine, coarse): tuple(kind_of(card, coarse) for card in KINDS[fine])
+    for fine in KINDS
+    for coarse in KINDS
+    if coarse <= fine
+}
+
+
+@dataclass(frozen=True, init=False)
+class Composition:
+    """The cards in a shoe, as 10 counts (A, 2, ..., 9, T), 13 (A to K) or 52 (by card byte).
+
+    >>> Composition.full(decks=1).without("A A K")
+    Composition(counts=(2, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 3))
+    """
+
+    counts: tuple[int, ...]
+
+    def __init__(self, counts: Iterable[int]) -> None:
+        if isinstance(counts, str | dict) or not isinstance(counts, Iterable):
+            raise TypeError(f"{shown(counts)} is not a list of counts")
+        checked = tuple(
+            count
+            if type(count) is int and count >= 0
+            else whole(f"counts[{at}]", count, 0, MAX_CARDS)
+            for at, count in enumerate(counts)
+        )
+        if len(checked) not in KINDS:
+            raise ValueError(
+                f"a composition has 10 counts (A, 2, ..., 9, T), 13 (A to K) or 52, "
+                f"not {len(checked)}"
+            )
+        if sum(checked) > MAX_CARDS:
+            raise ValueError(
+                f"the composition has {shown(sum(checked))} cards; the limit is {MAX_CARDS}"
+            )
+        object.__setattr__(self, "counts", checked)
+
+    @classmethod
+    def full(cls, *, decks: int = 8) -> Self:
+        """A fresh shoe."""
+        return cls([check_decks(decks)] * DECK)
+
+    @property
+    def size(self) -> int:
+        """The number of cards."""
+        return sum(self.counts)
+
+    @property
+    def by_value(self) -> tuple[int, ...]:
+        """The counts of A, 2, ..., 9, T, with faces among the tens."""
+        return tuple(merged(self.counts, 10))
+
+    def without(self, cards: CardsLike) -> Self:
+        """What is left after `cards`. If any lacks a suit or a rank, so does the result."""
+        removed = parse_cards(cards)
+        left = list(self.counts)
+        for kinds in sorted(
+            KINDS, reverse=True
+        ):  # the best known first, so that none goes unchecked
+            for card in removed:
+                if min(kinds_known(card), len(self.counts)) == kinds:
+                    left = merged(left, kinds)
+                    left[kind_of(card, kinds)] -= 1
+                    if left[kind_of(card, kinds)] < 0:
+                        held = merged(self.counts, kinds)[kind_of(card, kinds)]
+                        raise ValueError(
+                            f"more of {card} removed than the {held} that the shoe holds"
+                        )
+        return type(self)(left)
+
+
+def merged(counts: Iterable[int], kinds: int) -> list[int]:
+    """The same cards, told apart into no more than `kinds`."""
+    fine, coarse = list(counts), [0] * kinds
+    for kind, count in zip(COARSER[len(fine), kinds], fine, strict=True):
+        coarse[kind] += count
+    return coarse

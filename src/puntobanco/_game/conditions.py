@@ -1,0 +1,115 @@
+"""Conditions on a round, written as data: attributes, and the values that they may have."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from .cards import RANKS, in_rank_order, parse_cards
+from .checks import one_of, shown
+from .explain import ranges
+from .round import Round
+from .rules import Winner
+
+_TOTAL, _SIZE, _TRUTH = range(10), range(2, 4), (False, True)
+_THIRD = (*range(10), None)
+_TWO_RANKS = tuple(map("".join, itertools.combinations_with_replacement(RANKS, 2)))
+
+# The attributes of Round that a condition may name, and the values that rounds can have.
+ATTRIBUTES: dict[str, Sequence[Any]] = {
+    "winner": tuple(Winner),
+    "player_total": _TOTAL,
+    "banker_total": _TOTAL,
+    "total_sum": range(19),
+    "margin": _TOTAL,
+    "player_size": _SIZE,
+    "banker_size": _SIZE,
+    "size": range(4, 7),
+    "player_start": _TOTAL,
+    "banker_start": _TOTAL,
+    "player_third": _THIRD,
+    "banker_third": _THIRD,
+    "highest_value": _TOTAL,
+    "natural": _TRUTH,
+    "player_natural": _TRUTH,
+    "banker_natural": _TRUTH,
+    "pair": _TRUTH,
+    "player_pair": _TRUTH,
+    "banker_pair": _TRUTH,
+    "twin_pairs": _TRUTH,
+    "player_ranks": _TWO_RANKS,
+    "banker_ranks": _TWO_RANKS,
+    "player_suited": _TRUTH,
+    "banker_suited": _TRUTH,
+    "perfect_pair": _TRUTH,
+}
+
+
+class Conditions(Mapping[str, frozenset[Any]]):
+    """Checked conditions. Called with a round, they say whether all of them hold."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self._allowed: dict[str, frozenset[Any]] = {}
+        for key, values in given.items():
+            name = one_of("attribute", key, ATTRIBUTES)
+            if name in self._allowed:
+                raise ValueError(f"{name} is given twice")
+            several = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+            self._allowed[name] = frozenset(
+                _value(name, v) for v in (values if several else [values])
+            )
+            if not self._allowed[name]:
+                raise ValueError(f"{name} has an empty list, which no round can match")
+
+    def __call__(self, played: Round) -> bool:
+        return all(getattr(played, name) in values for name, values in self._allowed.items())
+
+    def __getitem__(self, name: str) -> frozenset[Any]:
+        return self._allowed[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._allowed)
+
+    def __len__(self) -> int:
+        return len(self._allowed)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._allowed.items()))
+
+    def __repr__(self) -> str:
+        return "; ".join(_describe(name, values) for name, values in self.items()) or "any round"
+
+
+def _value(name: str, given: Any) -> Any:
+    possible = ATTRIBUTES[name]
+    if isinstance(given, str):
+        text = given.strip().lower()
+        if possible is _TWO_RANKS:
+            cards = parse_cards(list(text) if len(text) == 2 else text)
+            text = in_rank_order(card.rank for card in cards).lower()
+        for value in possible:
+            if text == _word(value).lower():
+                return value
+    elif isinstance(given, bool) == (possible is _TRUTH) and given in possible:
+        value = possible[possible.index(given)]
+        if name != "winner" or isinstance(given, Winner):
+            return value
+    choices = 'two ranks, such as "QK"' if possible is _TWO_RANKS else _words(possible)
+    raise ValueError(f"no round has {name} = {shown(given)}; use {choices}")
+
+
+def _word(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return (value.name if isinstance(value, Winner) else str(value)).lower()
+
+
+def _words(values: Iterable[Any]) -> str:
+    numbers = {value for value in values if type(value) is int}
+    others = sorted(_word(value) for value in values if type(value) is not int)
+    return ", ".join(filter(None, [ranges(numbers), *others]))
+
+
+def _describe(name: str, values: frozenset[Any]) -> str:
+    if ATTRIBUTES[name] is _TRUTH and len(values) == 1:
+        return name if True in values else f"not {name}"
+    return f"{name} {_words(values)}"

@@ -1,0 +1,61 @@
+"""Exact numbers: reading them as people write them, and writing them back."""
+
+import math
+import numbers
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from .checks import shown
+
+Number: TypeAlias = int | float | str | Decimal | Fraction
+
+_NUMBER = re.compile(r"[-+]?(\d[\d_]{0,40}/\d{1,40}|(?=\.?\d)[\d_]{0,40}\.?\d{0,40}(e[-+]?\d\d?)?)")
+
+
+def exact(name: str, value: object) -> Fraction:
+    """Read 3, "0.95", "3/2" or "5%" exactly. A float means the decimal that it prints as."""
+    if isinstance(value, bool) or not isinstance(value, str | Decimal | numbers.Real):
+        raise TypeError(f"{name}={shown(value)} is not a number")
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    text = re.sub(r"\s*([/%])\s*", r"\1", str(value).lower().strip()[:200])
+    try:
+        if _NUMBER.fullmatch(text.removesuffix("%")):
+            return Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise ValueError(f"{name}={shown(str(value))} is not a number such as 12, 0.95 or 3/2")
+
+
+def positive(name: str, value: object) -> Fraction:
+    amount = exact(name, value)
+    if amount <= 0:
+        raise ValueError(f"{name}={written(amount)} must be more than 0")
+    return amount
+
+
+def decimal_places(denominator: int) -> int | None:
+    """The decimal places that fractions with this denominator need, if they ever end."""
+    places = range(denominator.bit_length())
+    return next((place for place in places if 10**place % denominator == 0), None)
+
+
+def written(number: Fraction) -> str:
+    """The number as a decimal where that is exact, otherwise as a fraction.
+
+    >>> written(Fraction(133, 20)), written(Fraction(-1, 3))
+    ('6.65', '-1/3')
+    """
+    places = decimal_places(number.denominator)
+    if not places:
+        return str(number)
+    units, rest = divmod(int(abs(number) * 10**places), 10**places)
+    return f"{'-' if number < 0 else ''}{units}.{rest:0{places}}"
+
+
+def common_scale(amounts: Iterable[Fraction]) -> int:
+    """The smallest factor that makes every amount whole."""
+    return math.lcm(*(amount.denominator for amount in amounts))
