@@ -20,6 +20,9 @@ from ._game.procedure import Procedure
 from ._game.round import Round, play_round
 from ._game.rules import Winner
 from ._studies.batch import expected_returns
+from ._studies.counting.figures import CountResult
+from ._studies.counting.study import CountStudy, count
+from ._studies.counting.tags import betting_correlation, effects_of_removal, suggest_tags
 from ._studies.estimate import Estimate
 from ._studies.odds import BetOdds, LineOdds, Odds, odds
 from ._studies.simulation import SimulatedBet, Simulation, simulate
@@ -31,6 +34,8 @@ __all__ = [
     "BetOdds",
     "Card",
     "Composition",
+    "CountResult",
+    "CountStudy",
     "Estimate",
     "Interrupted",
     "Line",
@@ -42,8 +47,11 @@ __all__ = [
     "SimulatedBet",
     "Simulation",
     "Winner",
+    "betting_correlation",
     "catalogue",
+    "count",
     "deal",
+    "effects_of_removal",
     "expected_returns",
     "kernels",
     "load_bets",
@@ -53,5 +61,6 @@ __all__ = [
     "resolve",
     "shuffle",
     "simulate",
+    "suggest_tags",
     "write_par_sheet",
 ]

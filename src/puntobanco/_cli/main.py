@@ -10,7 +10,7 @@ import typer
 from .. import __version__
 from .._engine.dealer import chosen_kernel
 from .._game.stream import STREAM
-from . import bets, odds, round, rules, shoe, simulate
+from . import bets, count, odds, round, rules, shoe, simulate
 from .output import say
 from .running import INTERRUPTED
 
@@ -23,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (simulate, odds, bets, round, shoe, rules):
+for module in (simulate, odds, bets, count, round, shoe, rules):
     app.command(module.__name__.rpartition(".")[2])(module.command)
 
 

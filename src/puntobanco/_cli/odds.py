@@ -88,7 +88,7 @@ def _analyse(bets: list[Bet], decks: str | None, counts: str | None, remove: str
     shoe = (
         Composition.full(decks=number(decks or "8"))
         if counts is None
-        else Composition(numbers(counts))
+        else Composition(numbers(counts, "--counts"))
     )
     with about("--remove"):
         shoe = shoe.without(remove)

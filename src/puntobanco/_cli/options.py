@@ -2,8 +2,10 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
+from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
 import typer
@@ -23,9 +25,14 @@ def number(text: str) -> int:
     raise typer.BadParameter(f"{shown(text)} is not a whole number such as 5000, 1_000_000 or 1e9")
 
 
-def numbers(text: str) -> list[int]:
+def numbers(text: str, name: str) -> list[int]:
     """Whole numbers, with commas or spaces between them."""
-    return [number(word) for word in text.replace(",", " ").split()]
+    try:
+        return [number(word) for word in re.split(r"\s*,\s*|\s+", text.strip())]
+    except typer.BadParameter:
+        raise ValueError(
+            f"{name} takes whole numbers with commas between, not {shown(text)}"
+        ) from None
 
 
 def whole_option(help: str, *names: str, panel: str | None = None) -> Any:
@@ -38,6 +45,7 @@ def option(metavar: str, help: str, *names: str, panel: str | None = None) -> An
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that exists.")]
+Plot = Annotated[Path | None, option("FILE", "Also draw it, as .png, .svg or .pdf.")]
 Seed = Annotated[int | None, whole_option("The seed. Without one, a new one is drawn and shown.")]
 Index = Annotated[int, whole_option("Which shoe of the seed, from 0.")]
 

@@ -44,6 +44,22 @@ cdef uint8_t SIZE_OF[PB_OUTCOMES]  # the cards that a round uses
 SIZE_OF = bytes([4] * 100 + [5] * 200 + [6] * 100)
 
 
+# A range of shoes, taken batch by batch so that one batch's tally at a time stays in the cache.
+# A shoe's batch is its index modulo `batches`.
+ctypedef struct walk:
+    uint64_t first, count, step, batches
+    uint64_t turn, place  # the next shoe is number `place` of the range, in its batch number `turn`
+    Py_ssize_t filled  # the lanes that hold a shoe
+    Py_ssize_t batch_of[PB_MAX_LANES]
+
+
+cdef walk start_walk(uint64_t first, uint64_t count, uint64_t step, uint64_t batches):
+    cdef walk shoes
+    shoes.first, shoes.count, shoes.step, shoes.batches = first, count, step, batches
+    shoes.turn = shoes.place = 0
+    return shoes
+
+
 @cython.final
 cdef class Dealer:
     """Shuffles and deals a vector of shoes at a time. One thread may use it at a time."""
@@ -57,7 +73,6 @@ cdef class Dealer:
     cdef Memory memory
     cdef planes *planes
     cdef uint64_t indices[PB_MAX_LANES]  # the shoe in each lane
-    cdef uint16_t played[PB_WINDOWS]  # one lane's outcomes, as `rounds_in` leaves them
 
     def __cinit__(self, str kernel, dict shuffling, dict rules, dict procedure, int max_rounds):
         self.kernel = find_kernel(kernel)
@@ -75,14 +90,30 @@ cdef class Dealer:
     cdef void deal(self) noexcept nogil:
         self.kernel.deal(&self.rules, &self.procedure, self.planes.cards, self.planes.outcomes)
 
-    cdef int rounds_in(self, Py_ssize_t lane) noexcept nogil:
-        """Gather the lane's outcomes in `played`, and return how many there are."""
+    cdef bint deal_next(self, walk *shoes) noexcept nogil:
+        """Shuffle and deal the walk's next shoes, if there are any. `batches` is a power of two."""
+        shoes.filled = 0
+        while shoes.filled < self.lanes and shoes.turn < min(shoes.batches, shoes.count):
+            self.indices[shoes.filled] = shoes.first + shoes.place * shoes.step
+            shoes.batch_of[shoes.filled] = self.indices[shoes.filled] & (shoes.batches - 1)
+            shoes.filled += 1
+            shoes.place += shoes.batches
+            if shoes.place >= shoes.count:
+                shoes.turn += 1
+                shoes.place = shoes.turn
+        if shoes.filled:
+            self.shuffle()
+            self.deal()
+        return shoes.filled > 0
+
+    cdef int rounds_in(self, Py_ssize_t lane, uint16_t *played) noexcept nogil:
+        """Gather the lane's outcomes in played[PB_WINDOWS], and return how many there are."""
         cdef const uint16_t *outcome = self.planes.outcomes + lane
         cdef Py_ssize_t lanes = self.lanes, count = 0, window
         cdef uint16_t found
         for window in range(self.procedure.windows):
             found = outcome[window * lanes]
-            self.played[count] = found
+            played[count] = found
             count += found < PB_OUTCOMES
         return min(<int>count, self.max_rounds)
 

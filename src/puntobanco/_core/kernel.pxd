@@ -5,6 +5,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 cdef extern from "kernel.h" nogil:
     enum:
         PB_NO_CARD
+        PB_TAG_BIAS
         PB_MAX_LANES
         PB_ROWS
         PB_WINDOWS
@@ -52,6 +53,10 @@ cdef extern from "kernel.h" nogil:
         void (*shuffle)(const pb_shuffle *, const uint64_t *, uint16_t *, uint8_t *) noexcept nogil
         void (*deal)(
             const pb_rules *, const pb_procedure *, const uint8_t *, uint16_t *
+        ) noexcept nogil
+        void (*count)(
+            const pb_rules *, const pb_shuffle *, const uint8_t *, uint16_t, const uint8_t *,
+            uint16_t *,
         ) noexcept nogil
         int (*resolve)(const pb_rules *, const uint8_t *, const pb_rounds *, size_t) noexcept nogil
         void (*evaluate)(

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Counts: TypeAlias = NDArray[np.int64]
 
+FIXED_POINT: int
 MAX_LANES: int
 SLOTS: int
 
@@ -57,3 +58,19 @@ class Solver:
         cls, kernel: str, monomials: Monomials, terms: NDArray[np.float64], scale: float
     ) -> Self: ...
     def solve_rows(self, compositions: _Counts, out: NDArray[np.float64]) -> None: ...
+
+@final
+class Counter:
+    def __new__(
+        cls,
+        dealer: Dealer,
+        bet: Lookup,
+        solver: Solver | None,
+        tags: list[int],
+        slot_at: _Bytes,
+        zero: int,
+        band_at: _Bytes,
+        by_depth: _Counts,
+        by_batch: _Counts,
+    ) -> Self: ...
+    def run(self, first: int, count: int, step: int, stop: bytearray) -> None: ...

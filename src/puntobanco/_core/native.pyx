@@ -5,6 +5,7 @@ none can fail except by a stated return value. A `stop` is one byte that another
 make a loop return early; its output is then incomplete, and the caller throws it away.
 """
 cimport cython
+from libc.math cimport llrint
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
@@ -15,3 +16,4 @@ include "dealer.pxi"
 include "rounds.pxi"
 include "tally.pxi"
 include "odds.pxi"
+include "counting.pxi"

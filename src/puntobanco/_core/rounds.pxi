@@ -74,6 +74,7 @@ def deal(
     cdef Py_ssize_t lanes = dealer.lanes, first = 0, row = 0, count, lane, at, number
     cdef uint8_t *plane = dealer.planes.cards
     cdef const uint8_t *shoe
+    cdef uint16_t played[PB_WINDOWS]
     with nogil:
         while first < shoes.shape[0]:
             count = min(lanes, shoes.shape[0] - first)
@@ -84,9 +85,9 @@ def deal(
             dealer.deal()
             for lane in range(count):
                 at = dealer.burned(lane)
-                lengths[first + lane] = dealer.rounds_in(lane)
+                lengths[first + lane] = dealer.rounds_in(lane, played)
                 for number in range(lengths[first + lane]):
-                    record(out, row, &shoes[first + lane, at], &facts[dealer.played[number], 0])
-                    at += SIZE_OF[dealer.played[number]]
+                    record(out, row, &shoes[first + lane, at], &facts[played[number], 0])
+                    at += SIZE_OF[played[number]]
                     row += 1
             first += lanes

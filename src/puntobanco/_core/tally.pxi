@@ -43,22 +43,28 @@ cdef inline int look_up(
 cdef inline void tally_outcomes(Dealer dealer, Py_ssize_t lane, int64_t *row) noexcept nogil:
     cdef const uint16_t *outcome = dealer.planes.outcomes + lane
     cdef Py_ssize_t lanes = dealer.lanes, at
+    cdef uint16_t played[PB_WINDOWS]
     if dealer.max_rounds >= dealer.procedure.windows:
         for at in range(dealer.procedure.windows):
             row[outcome[at * lanes]] += 1  # empty windows land in the spare slots
     else:
-        for at in range(dealer.rounds_in(lane)):
-            row[dealer.played[at]] += 1
+        for at in range(dealer.rounds_in(lane, played)):
+            row[played[at]] += 1
 
 
 cdef inline void tally_entries(
-    Dealer dealer, Py_ssize_t lane, int rounds, const lookup *table, int64_t *row
+    Dealer dealer,
+    Py_ssize_t lane,
+    const uint16_t *played,
+    int rounds,
+    const lookup *table,
+    int64_t *row,
 ) noexcept nogil:
     cdef Py_ssize_t lanes = dealer.lanes, number
     cdef const uint8_t *cards = dealer.planes.cards + dealer.burned(lane) * lanes + lane
     cdef int outcome
     for number in range(rounds):
-        outcome = dealer.played[number]
+        outcome = played[number]
         row[look_up(table, cards, lanes, outcome)] += 1
         cards += SIZE_OF[outcome] * lanes
 
@@ -78,32 +84,21 @@ def tally(
     """
     cdef const lookup *tables[MAX_LOOKUPS]
     cdef Py_ssize_t starts[MAX_LOOKUPS]
-    cdef Py_ssize_t extra = len(lookups), filled, lane, k
+    cdef Py_ssize_t extra = len(lookups), lane, k
     for k in range(extra):
         tables[k], starts[k] = &(<Lookup?>lookups[k]).table, columns[k]
 
-    # Shoes go batch by batch, so that one row at a time stays in the cache.
-    cdef uint64_t rows = batches.shape[0], batch = 0, offset = 0
-    cdef int64_t *row_of[PB_MAX_LANES]
-    cdef int64_t *row = &batches[first % rows, 0]
+    cdef walk shoes = start_walk(first, count, 1, batches.shape[0])
     cdef flag stopped = &stop[0]
+    cdef int64_t *row
+    cdef uint16_t played[PB_WINDOWS]
     cdef int rounds
     with nogil:
-        while batch < min(rows, count) and not stopped[0]:
-            filled = 0
-            while filled < dealer.lanes and batch < min(rows, count):
-                dealer.indices[filled], row_of[filled] = first + offset, row
-                filled += 1
-                offset += rows
-                if offset >= count:
-                    batch += 1
-                    offset = batch
-                    row = &batches[(first + offset) % rows, 0]
-            dealer.shuffle()
-            dealer.deal()
-            for lane in range(filled):
-                tally_outcomes(dealer, lane, row_of[lane])
+        while not stopped[0] and dealer.deal_next(&shoes):
+            for lane in range(shoes.filled):
+                row = &batches[shoes.batch_of[lane], 0]
+                tally_outcomes(dealer, lane, row)
                 if extra:
-                    rounds = dealer.rounds_in(lane)
+                    rounds = dealer.rounds_in(lane, played)
                     for k in range(extra):
-                        tally_entries(dealer, lane, rounds, tables[k], row_of[lane] + starts[k])
+                        tally_entries(dealer, lane, played, rounds, tables[k], row + starts[k])

@@ -101,3 +101,19 @@ static TARGET void deal(const pb_rules *rules, const pb_procedure *procedure, co
         deal_kinds(rules, procedure, cards, outcomes, 13);
     }
 }
+
+static TARGET void count(const pb_rules *rules, const pb_shuffle *job, const uint8_t *tags,
+                         uint16_t zero, const uint8_t *cards, uint16_t *counts) {
+    const tableau t = load_tableau(rules);
+    const table8 tag_of = load_table(tags);
+    const v16 bias = splat16(PB_TAG_BIAS);
+    const int rows = job->cards, kinds = job->kinds;
+    v16 low = splat16(zero), high = low;
+    for (int row = 0; row < rows; row++) {
+        store16(counts + row * LANES, low);
+        store16(counts + row * LANES + HALF, high);
+        v8 tag = lookup8(&tag_of, value_at(&t, cards, row, kinds));
+        low = add16(low, sub16(widen_low(tag), bias));
+        high = add16(high, sub16(widen_high(tag), bias));
+    }
+}

@@ -12,4 +12,4 @@
 #include "resolve.h"
 #include "evaluate.h"
 
-const pb_kernel KERNEL = {KERNEL_NAME, LANES, shuffle, deal, resolve, evaluate};
+const pb_kernel KERNEL = {KERNEL_NAME, LANES, shuffle, deal, count, resolve, evaluate};

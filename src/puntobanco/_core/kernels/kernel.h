@@ -17,6 +17,7 @@
 
 enum {
     PB_NO_CARD = 255,
+    PB_TAG_BIAS = 128,
     PB_MAX_LANES = 64,
     PB_MAX_CARDS = 24 * 52,
     PB_ROWS = PB_MAX_CARDS + 32, /* a plane's rows: dealing reads a little past the last card */
@@ -85,6 +86,11 @@ typedef struct {
     /* At most one round starts in any four places, so row w of `outcomes` has the round
      * that starts in window w: places burn + 4w to burn + 4w + 3. */
     void (*deal)(const pb_rules *, const pb_procedure *, const uint8_t *cards, uint16_t *outcomes);
+
+    /* Row r of `counts` gets `zero` plus the tags of the cards above row r, modulo 2^16.
+     * Tags go by point value, with PB_TAG_BIAS added. */
+    void (*count)(const pb_rules *, const pb_shuffle *, const uint8_t *tags, uint16_t zero,
+                  const uint8_t *cards, uint16_t *counts);
 
     /* Resolves `lanes` rows of six card bytes into `out`, from its row `at` on. Returns
      * whether any of the rounds used PB_NO_CARD. */

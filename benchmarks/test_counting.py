@@ -1,0 +1,24 @@
+import pytest
+from machine import peak_megabytes
+
+import puntobanco as pb
+
+TAGS = (0, 0, 0, -1, -1, -1, -1, 2, 2, 0)
+
+
+def test_count(fastest, baseline, figure):
+    options = {"tags": TAGS, "trigger": 4, "shoes": 2_000_000, "seed": 1, "threads": 1}
+    seconds, study = fastest(lambda: pb.count("dragon7", **options), rounds=3)
+    figure("counting study", study.result.rounds / seconds / baseline, "x baseline", least=2)
+
+
+def test_perfect_play(fastest, baseline, figure):
+    options = {"perfect": True, "shoes": 20_000, "seed": 1, "threads": 1}
+    seconds, study = fastest(lambda: pb.count("dragon7", **options), rounds=3)
+    figure("perfect play", study.result.rounds / seconds / baseline, "x baseline", least=0.02)
+
+
+@pytest.mark.parametrize("shoes", ["3e6", "3e7"])
+def test_memory(shoes, figure):
+    peak = peak_megabytes(f"import puntobanco; puntobanco.count('dragon7', shoes={shoes})")
+    figure(f"count, peak memory at {shoes} shoes", peak, "MB")

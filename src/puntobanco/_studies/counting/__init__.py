@@ -1,0 +1,1 @@
+"""How much a card counter could win from a bet."""

@@ -1,0 +1,232 @@
+"""`count`: a whole counting study, and the what-ifs that its result answers."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+
+from ..._engine.dealer import chosen_kernel
+from ..._engine.job import Goal, Job, State, Tally
+from ..._engine.runner import Progress, run
+from ..._engine.solver import is_covered, solver_terms
+from ..._engine.tabulate import tabulate
+from ..._game.catalogue import BetLike, find_bet
+from ..._game.checks import whole
+from ..._game.money import Number, exact, written
+from ..._game.procedure import Procedure, check_procedure
+from ..._game.stream import STREAM, check_range, seed_or_new
+from ..estimate import Estimate, ratio
+from .figures import SHOES, WON, CountResult, Tallied
+from .tags import best_tags, check_tags, correlation, imbalance, removal_effects
+from .tally import SAMPLE, Counting
+
+COUNTED_SHOES, SOLVED_SHOES = 5_000_000, 100_000  # the default sizes
+MAX_COUNT = 10**6
+
+
+@dataclass(frozen=True, repr=False)
+class CountStudy:
+    """What `count` found."""
+
+    bet: str
+    effects_of_removal: tuple[Fraction, ...]
+    tags: tuple[int, ...] | None  # None if only perfect play was studied
+    running_start: int | None  # None for a true count
+    betting_correlation: float | None
+    trigger: Fraction | None  # None if none was given and none wins
+    trigger_picked: bool
+    result: CountResult  # of the tags; without any, of perfect play
+    ceiling: CountResult | None  # of perfect play
+    efficiency: Estimate | None  # the tags' share of the ceiling, on the same shoes
+    triggers: tuple[Fraction, ...]  # those that `at` can answer for
+    cuts: tuple[int, ...]  # the usual ones; `at` takes any that is shallower than the run's
+    shoes: int
+    solved_shoes: int
+    seed: int
+    start: int
+    procedure: Procedure
+    stream: int
+    kernel: str = field(compare=False)
+    partial: bool
+    _answers: "_Answers" = field(compare=False)
+
+    def at(self, *, trigger: Number | None = None, cut: int | None = None) -> CountResult:
+        """`result` as it would be with another trigger, a shallower cut, or both."""
+        return self._answers.at(trigger, cut)
+
+    def ceiling_at(self, *, cut: int) -> CountResult:
+        """`ceiling` as it would be with a shallower cut."""
+        return self._answers.ceiling(cut)
+
+    def by_count(self) -> dict[Fraction, CountResult]:
+        """For each of `triggers`, betting only from that count up to the next."""
+        counted, cut = self._answers.counted, self.procedure.cut
+        slots = ((count, counted.only_slot(slot)) for slot, count in enumerate(self.triggers, 1))
+        return {count: counted.result(only, cut, only) for count, only in slots}
+
+    def __repr__(self) -> str:
+        trigger = "no trigger" if self.trigger is None else f"trigger {written(self.trigger)}"
+        way = "perfect play" if self.tags is None else f"tags {self.tags}, {trigger}"
+        return f"<CountStudy {self.bet}: {way}; {self.result.units_per_shoe} units a shoe>"
+
+
+class _Answers:
+    """A tally, and the questions that it settles."""
+
+    def __init__(self, settings: Counting, tally: Tally) -> None:
+        self.settings = settings
+        self.counted = Tallied(settings, tally, "counted")
+        self.solved = Tallied(settings, tally, "solved")
+        self.trigger = settings.trigger
+        if settings.tags is None:
+            return
+        if settings.trigger is None:
+            slot, by_batch = self.counted.best_slots()
+            self.trigger = (*settings.triggers, None)[slot - 1]
+            self.choice = self.counted.from_slot(by_batch)
+        else:
+            slot = self._slot(settings.trigger)
+            self.choice = self.counted.from_slot(slot)
+        self.pooled_choice = self.counted.from_slot(slot)
+
+    def _slot(self, trigger: Number) -> int:
+        triggers, wanted = self.settings.triggers, exact("trigger", trigger)
+        if wanted not in triggers:
+            nearest = written(min(triggers, key=lambda other: abs(other - wanted)))
+            raise ValueError(f"trigger={written(wanted)} was not tallied; the nearest is {nearest}")
+        return 1 + triggers.index(wanted)
+
+    def _cut(self, cut: int | None) -> int:
+        deepest = self.settings.procedure.cut
+        return deepest if cut is None else whole("cut", cut, deepest, self.settings.shallowest_cut)
+
+    def at(self, trigger: Number | None, cut: int | None) -> CountResult:
+        if self.settings.tags is None:
+            if trigger is not None:
+                raise ValueError("a trigger needs tags, and this study has none")
+            return self.ceiling(cut)
+        if trigger is None:
+            return self.counted.result(self.choice, self._cut(cut), self.pooled_choice)
+        choice = self.counted.from_slot(self._slot(trigger))
+        return self.counted.result(choice, self._cut(cut), choice)
+
+    def ceiling(self, cut: int | None) -> CountResult:
+        if not self.settings.solve_every:
+            raise ValueError("this study has no ceiling; run it with perfect=True")
+        perfect = self.solved.only_slot(-1)
+        return self.solved.result(perfect, self._cut(cut), perfect)
+
+    def efficiency(self) -> Estimate:
+        system, perfect = map(self.solved.batches, (self.choice, self.solved.only_slot(-1)))
+        return ratio(system[:, WON], perfect[:, WON], int(np.count_nonzero(perfect[:, SHOES])))
+
+
+@dataclass(frozen=True)
+class CountJob(Counting, Job[CountStudy]):
+    @property
+    def smallest(self) -> int:
+        return 2**9 if self.solve_every == 1 else 2**15
+
+    def run(self, indices: range, stop: bytearray) -> Tally:
+        return self.tally(indices, stop)
+
+    def report(self, state: State, *, partial: bool = False) -> CountStudy:
+        answers, effects = (
+            _Answers(self, state.tally),
+            removal_effects(self.bet, self.procedure.decks),
+        )
+        return CountStudy(
+            bet=self.bet.name,
+            effects_of_removal=effects,
+            tags=self.tags,
+            running_start=self.running_start,
+            betting_correlation=correlation(effects, self.tags) if self.tags else None,
+            trigger=answers.trigger,
+            trigger_picked=self.tags is not None and self.trigger is None,
+            result=answers.at(None, None),
+            ceiling=answers.ceiling(None) if self.solve_every else None,
+            efficiency=answers.efficiency() if self.solve_every and self.tags else None,
+            triggers=self.triggers,
+            cuts=self.cuts,
+            shoes=state.done,
+            solved_shoes=int(state.tally["solved_shoes"].sum()) if self.solve_every else 0,
+            seed=self.seed,
+            start=state.start,
+            procedure=self.procedure,
+            stream=STREAM,
+            kernel=chosen_kernel(),
+            partial=partial,
+            _answers=answers,
+        )
+
+
+def count(
+    bet: BetLike,
+    *,
+    tags: Iterable[int] | None = None,
+    level: int | None = None,
+    trigger: Number | None = None,
+    running_start: int | None = None,
+    perfect: bool = False,
+    shoes: int | None = None,
+    seed: int | None = None,
+    start: int = 0,
+    procedure: Procedure | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> CountStudy:
+    """How much a counter wins who bets a unit when the count is at or above a trigger.
+
+    tags: for A, 2, ..., 9, T. Without them, tags of `level` (2 by default) are suggested, and
+        a sample of the shoes is solved exactly for the ceiling.
+    trigger: without one, the best is picked, and the result is free of the bias of picking.
+    running_start: use the running count, from this value, in place of the true count.
+    perfect: solve every round exactly. Alone, it studies perfect play and no tags.
+
+    The other options are those of `simulate`.
+    """
+    tabulated, procedure = tabulate(find_bet(bet)), check_procedure(procedure)
+    if tags is not None and level is not None:
+        raise ValueError("level is for suggested tags; give tags or a level, not both")
+    if running_start is not None:
+        running_start = whole("running_start", running_start, -MAX_COUNT, MAX_COUNT)
+    threshold = None if trigger is None else exact("trigger", trigger)
+    if threshold is not None and abs(threshold) > MAX_COUNT:
+        raise ValueError(f"trigger={float(threshold):g} is past the limit of {MAX_COUNT:,}")
+    if perfect:
+        solver_terms(tabulated)  # refuses a bet that is not covered
+
+    solve_every, chosen = int(perfect), None
+    if tags is not None:
+        chosen = check_tags(tags)
+        if imbalance(chosen) and running_start is None:
+            warnings.warn(
+                f"these tags are unbalanced ({imbalance(chosen):+} a deck), so true counts drift; "
+                "use a running count with --running-start (running_start=)",
+                stacklevel=2,
+            )
+    elif not perfect or (level, trigger, running_start) != (None, None, None):
+        chosen = best_tags(
+            removal_effects(tabulated, procedure.decks), 2 if level is None else level
+        )
+        if is_covered(tabulated) and not any(chosen):  # no count helps, but perfect play may
+            solve_every, chosen = 1, None if trigger is None else chosen
+        elif is_covered(tabulated) and not perfect:
+            solve_every = SAMPLE
+
+    if shoes is None:
+        shoes = COUNTED_SHOES if solve_every != 1 and any(chosen or ()) else SOLVED_SHOES
+    indices = check_range(start, shoes, least=1)
+    job = CountJob(
+        seed_or_new(seed), procedure, tabulated, chosen, running_start, threshold, solve_every
+    )
+    study = job.report(
+        run(job, indices.start, Goal(len(indices)), threads=threads, progress=progress)
+    )
+    if threshold is not None and not study.result.bets:
+        warnings.warn(
+            f"the count never reached {written(threshold)}, so no bet was made", stacklevel=2
+        )
+    return study

@@ -1,0 +1,135 @@
+"""A counting study's settings, and its tally by count and by depth."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from ..._core import native
+from ..._engine.arrays import Bytes
+from ..._engine.dealer import make_dealer
+from ..._engine.job import Tally
+from ..._engine.lookup import make_lookup
+from ..._engine.solver import make_solver
+from ..._engine.tabulate import TabulatedBet
+from ..._game.cards import DECK
+from ..._game.composition import COARSER
+from ..._game.procedure import Procedure, cut_line, largest_burn, shoe_size
+from .tags import imbalance
+
+BATCHES = 128
+SAMPLE = 127  # a sampled ceiling solves one shoe in this many, which visits every batch
+_MOST_TRIGGERS = 160
+_USUAL_CUTS = (26, 52, 78, 104, 156, 208, 312, 416, 624, 832)
+
+
+@dataclass(frozen=True)
+class Counting:
+    """What is counted, and which shoes are also solved exactly.
+
+    The tally has `counted_*` arrays if there are tags, and `solved_*` ones if shoes are solved:
+    `shoes` by batch, `depths` by [depth, slot, column] and `batches` by [batch, band, slot,
+    column]. Slot k > 0 holds the counts from triggers[k - 1] up to the next, and band k the
+    rounds that cuts[k] deals and cuts[k + 1] does not. The core's Counter explains the rest.
+    """
+
+    seed: int
+    procedure: Procedure
+    bet: TabulatedBet
+    tags: tuple[int, ...] | None
+    running_start: int | None  # None for a true count
+    trigger: Fraction | None
+    solve_every: int  # the shoes whose index is a multiple of this; 0 for none
+
+    @cached_property
+    def triggers(self) -> tuple[Fraction, ...]:
+        """Whole numbers over the counts that matter, and the trigger asked for."""
+        if self.tags is None:
+            return ()
+        spread = math.sqrt(sum(self.tags[value] ** 2 for value in COARSER[13, 10]) / 13)
+        if self.running_start is None:
+            low, high = -16 * spread, 40 * spread + max(imbalance(self.tags), 0) * 8
+        else:
+            ends = (
+                self.running_start,
+                self.running_start + imbalance(self.tags) * self.procedure.decks,
+            )
+            reach = 2 * spread * math.sqrt(shoe_size(self.procedure))
+            low, high = min(ends) - reach / 2, max(ends) + reach
+        step = max(math.ceil((high - low) / _MOST_TRIGGERS), 1)
+        grid = {
+            Fraction(step * k) for k in range(math.floor(low / step), math.ceil(high / step) + 1)
+        }
+        return tuple(sorted(grid if self.trigger is None else grid | {self.trigger}))
+
+    @cached_property
+    def cuts(self) -> tuple[int, ...]:
+        """The cuts at which batches are kept apart."""
+        possible = range(self.procedure.cut + 1, self.shallowest_cut + 1)
+        return (self.procedure.cut, *(cut for cut in _USUAL_CUTS if cut in possible))
+
+    @property
+    def shallowest_cut(self) -> int:
+        return shoe_size(self.procedure) - largest_burn(self.procedure) - 1
+
+    @cached_property
+    def _running_counts(self) -> range:
+        """Every sum of tags that a shoe can reach."""
+        tags = [self.tags[value] for value in COARSER[52, 10]] if self.tags else []
+        low, high = sum(min(tag, 0) for tag in tags), sum(max(tag, 0) for tag in tags)
+        return range(low * self.procedure.decks, high * self.procedure.decks + 1)
+
+    @cached_property
+    def _slot_at(self) -> Bytes:
+        """By [cards seen, running count]. In whole numbers, so a count on a trigger meets it."""
+        counts, size = np.array(self._running_counts), shoe_size(self.procedure)
+        slots = np.empty((size, len(counts)), np.uint8)
+        ratios = [trigger.as_integer_ratio() for trigger in self.triggers]
+        for seen in range(size):
+            if self.running_start is None:
+                least = [-(-top * (size - seen) // (bottom * DECK)) for top, bottom in ratios]
+            else:
+                least = [-(-top // bottom) - self.running_start for top, bottom in ratios]
+            slots[seen] = np.searchsorted(least, counts, side="right")
+        return slots
+
+    @cached_property
+    def _lookup(self) -> native.Lookup:
+        return make_lookup(self.bet.table, self.bet.table.shape.kinds)
+
+    def tally(self, indices: range, stop: bytearray) -> Tally:
+        found: Tally = {}
+        if self.tags is not None:
+            found |= self._tally("counted", indices, None, stop)
+        if self.solve_every:
+            sample = indices[-indices.start % self.solve_every :: self.solve_every]
+            found |= self._tally("solved", sample, make_solver(self.bet), stop)
+        return found
+
+    def _tally(
+        self, name: str, shoes: range, solver: native.Solver | None, stop: bytearray
+    ) -> Tally:
+        kinds, size = self.bet.table.shape.kinds, shoe_size(self.procedure)
+        cells = (len(self.triggers) + 2, self.bet.table.count + 1)
+        depths = np.zeros((cut_line(self.procedure) + 1, *cells), np.int64)
+        batches = np.zeros((BATCHES, len(self.cuts), *cells), np.int64)
+        band_at = np.searchsorted(self.cuts, size - np.arange(len(depths)), side="right") - 1
+        counter = native.Counter(
+            make_dealer(self.procedure, seed=self.seed, kinds=kinds),
+            self._lookup,
+            solver,
+            np.roll(self.tags or [0] * 10, 1).tolist(),  # by point value: tens first
+            self._slot_at,
+            -self._running_counts.start,
+            band_at.astype(np.uint8),
+            depths,
+            batches,
+        )
+        by_batch = np.zeros(BATCHES, np.int64)
+        if shoes:
+            counter.run(shoes.start, len(shoes), shoes.step, stop)
+            for place, first in enumerate(shoes[:BATCHES]):
+                by_batch[first % BATCHES] = len(shoes[place::BATCHES])
+        return {f"{name}_shoes": by_batch, f"{name}_depths": depths, f"{name}_batches": batches}
