@@ -10,21 +10,28 @@ from ._engine.dealer import kernels
 from ._engine.rounds import Rounds
 from ._engine.runner import Interrupted
 from ._engine.shoes import deal, resolve, shuffle
+from ._engine.table import Table
 from ._files.bet_file import load_bets
 from ._files.par_sheet import write_par_sheet
+from ._files.system_file import load_systems
 from ._game.bets import Bet, Line
 from ._game.cards import Card
 from ._game.catalogue import catalogue
 from ._game.composition import Composition
 from ._game.procedure import Procedure
+from ._game.roads import Cell, Roads, roads
 from ._game.round import Round, play_round
 from ._game.rules import Winner
+from ._game.session import Session
+from ._game.settlement import SettledWager, Settlement
+from ._game.systems import System, systems
 from ._studies.batch import expected_returns
 from ._studies.counting.figures import CountResult
 from ._studies.counting.study import CountStudy, count
 from ._studies.counting.tags import betting_correlation, effects_of_removal, suggest_tags
 from ._studies.estimate import Estimate
 from ._studies.odds import BetOdds, LineOdds, Odds, odds
+from ._studies.sessions.study import SessionStudy, SystemResult, simulate_sessions
 from ._studies.simulation import SimulatedBet, Simulation, simulate
 
 __version__ = "1.0.0"
@@ -33,6 +40,7 @@ __all__ = [
     "Bet",
     "BetOdds",
     "Card",
+    "Cell",
     "Composition",
     "CountResult",
     "CountStudy",
@@ -42,10 +50,18 @@ __all__ = [
     "LineOdds",
     "Odds",
     "Procedure",
+    "Roads",
     "Round",
     "Rounds",
+    "Session",
+    "SessionStudy",
+    "SettledWager",
+    "Settlement",
     "SimulatedBet",
     "Simulation",
+    "System",
+    "SystemResult",
+    "Table",
     "Winner",
     "betting_correlation",
     "catalogue",
@@ -55,12 +71,16 @@ __all__ = [
     "expected_returns",
     "kernels",
     "load_bets",
+    "load_systems",
     "odds",
     "play_round",
     "reference",
     "resolve",
+    "roads",
     "shuffle",
     "simulate",
+    "simulate_sessions",
     "suggest_tags",
+    "systems",
     "write_par_sheet",
 ]

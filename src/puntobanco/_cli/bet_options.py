@@ -31,11 +31,8 @@ class BetOptions:
         list[str] | None, option("NAME=P,...", "Change pays, such as lucky6=12,23.", panel="Bets")
     ] = None
 
-    def known(self) -> dict[str, Bet]:
-        """The catalogue and the file's bets, as the options change them."""
-        return self._read()[0]
-
-    def _read(self) -> tuple[dict[str, Bet], list[str]]:
+    def read(self) -> tuple[dict[str, Bet], list[str]]:
+        """The catalogue and the file's bets as the options change them, and the file's names."""
         own = load_bets(self.bets) if self.bets else {}
         known = {**catalogue, **own}
         for change in self.pays or []:
@@ -52,7 +49,7 @@ class BetOptions:
 
     def chosen(self, default: Sequence[str] = ()) -> list[Bet]:
         """The bets named; with none, those of the file; with no file either, the default."""
-        known, own = self._read()
+        known, own = self.read()
         names = self.bet or own or default
         if ALL in names and ALL not in known:
             names = [*known, *(name for name in names if name != ALL)]

@@ -17,6 +17,7 @@ from .._game.round import Round
 from .._studies.estimate import Estimate, with_error
 
 FORMAT_VERSION = 1
+FAULTS_FOUND, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
 
 Json: TypeAlias = dict[str, Any]
 

@@ -9,9 +9,7 @@ import typer
 from .._engine.runner import Interrupted
 from .._game.procedure import Procedure
 from .options import whole_option
-from .output import Json, procedure_json, progress_bar, say
-
-INTERRUPTED = 130
+from .output import INTERRUPTED, Json, procedure_json, progress_bar, say
 
 Result = TypeVar("Result")
 

@@ -8,6 +8,7 @@ _Counts: TypeAlias = NDArray[np.int64]
 
 FIXED_POINT: int
 MAX_LANES: int
+MOST_TICKS: int
 SLOTS: int
 
 @final
@@ -74,3 +75,17 @@ class Counter:
         by_batch: _Counts,
     ) -> Self: ...
     def run(self, first: int, count: int, step: int, stop: bytearray) -> None: ...
+
+@final
+class Sessions:
+    def __new__(
+        cls,
+        dealer: Dealer,
+        rules: dict[str, int],
+        steps: _Counts,
+        first_bet: Lookup,
+        second_bet: Lookup,
+        pays: _Counts,
+        next_side: _Bytes,
+    ) -> Self: ...
+    def run(self, first: int, results: _Counts, stop: bytearray) -> None: ...

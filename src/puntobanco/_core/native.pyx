@@ -8,7 +8,7 @@ cimport cython
 from libc.math cimport llrint
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from .kernel cimport *
 
@@ -17,3 +17,4 @@ include "rounds.pxi"
 include "tally.pxi"
 include "odds.pxi"
 include "counting.pxi"
+include "sessions.pxi"

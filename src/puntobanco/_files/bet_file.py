@@ -1,23 +1,23 @@
 """Bet files."""
 
-import os
 from dataclasses import replace
 
+from .._engine.atomic import PathLike
 from .._engine.tabulate import tabulate
 from .._game.bets import Bet, Line
 from .._game.catalogue import find_bet
-from .._game.checks import about
-from .definitions import load, table
+from .._game.checks import about, checked_table
+from .definitions import load
 
 
-def load_bets(path: str | os.PathLike[str]) -> dict[str, Bet]:
+def load_bets(path: PathLike) -> dict[str, Bet]:
     """The bets of a TOML file, by name, each checked."""
     return load(path, "bet", _bet)
 
 
 def _bet(name: str, definition: object) -> Bet:
     with about(f"bet {name!r}"):
-        keys = table(definition, ("title", "lines", "like", "pays", "commission"))
+        keys = checked_table(definition, ("title", "lines", "like", "pays", "commission"))
         if ("lines" in keys) == ("like" in keys):
             raise ValueError('give either lines, or like = "a bet of the catalogue"')
         if "like" in keys:
@@ -37,7 +37,7 @@ def _bet(name: str, definition: object) -> Bet:
 
 def _line(number: int, definition: object) -> Line:
     with about(f"line {number}"):
-        keys = table(definition, ("when", "pays", "title"), required=("when", "pays"))
+        keys = checked_table(definition, ("when", "pays", "title"), required=("when", "pays"))
         if not isinstance(keys["when"], dict):
             raise ValueError('when must be a table, such as { winner = "tie" }')
         return Line(keys.pop("when"), **keys)

@@ -2,12 +2,13 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .._game.checks import about, check_name, one_of, shown
+from .._engine.atomic import PathLike
+from .._game.checks import about, check_name, checked_table, shown
 from .text import unicode_encoding
 
 FORMAT_VERSION = 1
@@ -17,25 +18,10 @@ SECTIONS = ("bets", "systems")
 Defined = TypeVar("Defined")
 
 
-def table(value: object, keys: Collection[str], required: Collection[str] = ()) -> dict[str, Any]:
-    """A TOML table with only these keys, in any letter case."""
-    if not isinstance(value, dict):
-        raise ValueError(f"expected a table with {', '.join(keys)}, but found {shown(value)}")
-    found = {one_of("key", key, keys): item for key, item in value.items()}
-    if len(found) < len(value):
-        raise ValueError("a key is given twice, in different letter case")
-    for key in required:
-        if key not in found:
-            raise ValueError(f"{key} is missing")
-    return found
-
-
-def load(
-    path: str | os.PathLike[str], kind: str, make: Callable[[str, object], Defined]
-) -> dict[str, Defined]:
+def load(path: PathLike, kind: str, make: Callable[[str, object], Defined]) -> dict[str, Defined]:
     """What `make` makes of each `[{kind}s.NAME]` table, by name."""
     with about(os.fspath(path)):
-        document = table(_parse(Path(path)), ("format_version", *SECTIONS))
+        document = checked_table(_parse(Path(path)), ("format_version", *SECTIONS))
         version = document.get("format_version", FORMAT_VERSION)
         if str(version) != str(FORMAT_VERSION):
             raise ValueError(f"format_version {shown(version)} needs a newer puntobanco")

@@ -3,7 +3,7 @@
 import difflib
 import operator
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -68,3 +68,18 @@ def check_name(kind: str, name: object) -> str:
             f"{shown(name)} cannot name a {kind}; use up to 64 letters, digits and hyphens"
         )
     return name.strip().lower()
+
+
+def checked_table(
+    value: object, keys: Collection[str], required: Collection[str] = ()
+) -> dict[str, Any]:
+    """A table with only these keys, in any letter case."""
+    if not isinstance(value, Mapping):
+        raise ValueError(f"expected a table with {', '.join(keys)}, but found {shown(value)}")
+    found = {one_of("key", key, keys): item for key, item in value.items()}
+    if len(found) < len(value):
+        raise ValueError("a key is given twice, in different letter case")
+    for key in required:
+        if key not in found:
+            raise ValueError(f"{key} is missing")
+    return found

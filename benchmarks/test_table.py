@@ -1,0 +1,39 @@
+import pytest
+from machine import peak_megabytes
+
+import puntobanco as pb
+
+
+@pytest.mark.parametrize("name", pb.systems)
+def test_systems(name, fastest, baseline, figure):
+    session = pb.Session(bankroll=1000, table_max=200, rounds=200)
+    options = {"session": session, "sessions": 200_000, "seed": 1, "threads": 1}
+    seconds, study = fastest(lambda: pb.simulate_sessions(name, **options), rounds=2)
+    rounds = study.systems[name].mean_rounds.value * study.sessions
+    figure(f"sessions of {name}", rounds / seconds / baseline, "x baseline", least=1)
+
+
+def test_memory(figure):
+    session = "pb.Session(bankroll=100, goal=20)"
+    call = f"pb.simulate_sessions('martingale', session={session}, sessions=10**7)"
+    figure(
+        "ten million sessions, peak memory",
+        peak_megabytes(f"import puntobanco as pb; {call}"),
+        "MB",
+        most=200,
+    )
+
+
+def test_table(fastest, figure):
+    def play():
+        table = pb.Table(bankroll=10**6, seed=1)
+        for _ in range(50_000):
+            table.wager("banker", 10)
+            table.deal()
+
+    figure("Table, one wager a round", 50 / fastest(play, rounds=3)[0], "k rounds/s", least=100)
+
+
+def test_roads(benchmark, figure):
+    benchmark(pb.roads, pb.deal(pb.shuffle(1, seed=1)).winner)
+    figure("roads of one shoe", benchmark.stats["min"] * 1e6, "us")

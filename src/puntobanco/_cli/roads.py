@@ -1,0 +1,84 @@
+"""`puntobanco roads`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from .._engine.shoes import deal, shuffle
+from .._game.procedure import Procedure
+from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
+from .._plots.canvas import save
+from .._plots.roads import draw_roads
+from .options import AsJson, Index, Overwrite, Plot, procedure_options, whole_option, with_options
+from .output import console, say, show_json
+
+_STYLES = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
+_MARKS = {"r": "red", "b": "blue", None: "none"}
+
+
+@with_options(procedure=procedure_options)
+def command(
+    *,
+    results: Annotated[
+        list[str] | None, typer.Argument(metavar="[RESULTS]", help="Such as BBPTP, or 庄庄闲和闲.")
+    ] = None,
+    seed: Annotated[int | None, whole_option("Or deal a shoe of this seed.")] = None,
+    index: Index = 0,
+    plot: Plot = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+    procedure: Procedure,
+) -> None:
+    """Draw the bead plate, the big road and the three derived roads."""
+    if [results or None, seed].count(None) != 1:
+        raise ValueError("give either results, such as BBPTP, or --seed")
+    if seed is not None:
+        shoe = shuffle(1, decks=procedure.decks, seed=seed, start=index)
+        drawn = roads(deal(shoe, procedure=procedure).winner)
+    else:
+        drawn = roads(" ".join(results or []))
+    if plot:
+        save(draw_roads(drawn), plot, overwrite=overwrite)
+    if as_json:
+        show_json(
+            {
+                "results": drawn.results,
+                **{name: getattr(drawn, name) for name in DERIVED},
+                "ask": {side.name.lower(): marks for side, marks in drawn.ask.items()},
+                "grids": {name: list(map(asdict, cells)) for name, cells in drawn.grids.items()},
+            }
+        )
+    else:
+        show_all(drawn)
+
+
+def show_all(drawn: Roads) -> None:
+    for name, cells in drawn.grids.items():
+        say(TITLES[name], style="bold")
+        show_grid(cells)
+    say("A digit counts the ties after a result; r is red and b is blue.")
+    for side, marks in drawn.ask.items():
+        named = (
+            f"{TITLES[name]} {_MARKS[mark]}" for name, mark in zip(DERIVED, marks, strict=True)
+        )
+        say(f"If {side.name.title()} wins next: {', '.join(named)}.")
+
+
+def show_grid(cells: tuple[Cell, ...]) -> None:
+    """Two characters a cell. What is wider than the terminal goes on underneath."""
+    out, at = console(), {(cell.column, cell.row): cell for cell in cells}
+    width = max((cell.column for cell in cells), default=0) + 1
+    fits = max(out.width // 2, 1)
+    for first in range(0, width, fits):
+        for row in range(ROWS):
+            line = Text()
+            for column in range(first, min(first + fits, width)):
+                cell = at.get((column, row))
+                line.append(cell.mark if cell else ".", _STYLES[cell.mark] if cell else "dim")
+                ties = cell.ties if cell else 0
+                line.append("+" if ties > 9 else str(ties or " "), _STYLES["T"] if ties else "")
+            line.rstrip()
+            out.print(line)
+        say("")

@@ -1,0 +1,151 @@
+"""The roads: a shoe's results as the scoreboard draws them."""
+
+import itertools
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from .checks import shown, whole
+from .rules import Winner
+
+ROWS = 6
+MAX_RESULTS = 100_000
+DERIVED = {"big_eye": 1, "small": 2, "cockroach": 3}  # how many streaks each looks back
+TITLES = {
+    "bead_plate": "Bead plate",
+    "big_road": "Big road",
+    "big_eye": "Big Eye Boy",
+    "small": "Small Road",
+    "cockroach": "Cockroach Pig",
+}
+
+LETTERS = {
+    **dict.fromkeys("p闲閒閑", Winner.PLAYER),
+    **dict.fromkeys("b庄莊", Winner.BANKER),
+    **dict.fromkeys("t和", Winner.TIE),
+}
+_WORDS = {side.name.lower(): side for side in Winner}
+_SEPARATORS = frozenset(",;:|/-_.>→、。·\"'[]()")
+
+ResultsLike: TypeAlias = str | Iterable[Winner | int | str]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A mark on a grid of six rows, counted from 0 at the top left."""
+
+    column: int
+    row: int
+    mark: str  # "P", "B" or "T"; on a derived road, "r" or "b"
+    ties: int = 0  # on the big road
+
+
+@dataclass(frozen=True, repr=False)
+class Roads:
+    """The five roads. The derived ones are strings of "r" and "b", in the order drawn."""
+
+    results: str  # of "P", "B" and "T"
+    big_eye: str
+    small: str
+    cockroach: str
+    ask: dict[Winner, tuple[str | None, ...]]  # the three marks that a win would add
+    grids: dict[str, tuple[Cell, ...]]  # bead_plate, big_road, big_eye, small, cockroach
+
+    def __repr__(self) -> str:
+        return f"<Roads of {shown(self.results)}>"
+
+
+def parse_results(results: ResultsLike) -> list[Winner]:
+    """From "BPT" in either case, the Chinese characters or whole words, with any separators."""
+    if not isinstance(results, str):
+        return [
+            side
+            for each in results
+            for side in (
+                parse_results(each)
+                if isinstance(each, str)
+                else [Winner(whole("a result", each, 0, 2))]
+            )
+        ]
+    text = unicodedata.normalize("NFKC", results).lower()
+    for word in _WORDS:
+        text = text.replace(word, word[0].ljust(len(word)))
+    found = []
+    for place, letter in enumerate(text, 1):
+        if letter in LETTERS:
+            found.append(LETTERS[letter])
+        elif not letter.isspace() and letter not in _SEPARATORS:
+            raise ValueError(
+                f"character {place}, {letter!r}, is not a result; use B, P and T, or 庄闲和"
+            )
+    return found
+
+
+def _mark(streaks: Sequence[int], back: int) -> str | None:
+    """For the latest result, given the lengths of the streaks up to it."""
+    if streaks[-1] == 1:
+        if len(streaks) < back + 2:
+            return None
+        return "r" if streaks[-2] == streaks[-2 - back] else "b"
+    if len(streaks) < back + 1:
+        return None
+    return "b" if streaks[-1 - back] == streaks[-1] - 1 else "r"
+
+
+def _derived(decided: str, back: int) -> list[str | None]:
+    """The mark, if any, that each result adds."""
+    streaks: list[int] = []
+    marks = []
+    for previous, result in itertools.pairwise(" " + decided):
+        streaks.append(streaks.pop() + 1 if result == previous else 1)
+        marks.append(_mark(streaks, back))
+    return marks
+
+
+def _lay_out(marks: str, ties: Iterable[int]) -> tuple[Cell, ...]:
+    """A column a streak. One that meets the floor or a taken cell turns right for good."""
+    cells: dict[tuple[int, int], Cell] = {}
+    head, counts = -1, iter(ties)
+    for mark, streak in itertools.groupby(marks):
+        head = next(column for column in itertools.count(head + 1) if (column, 0) not in cells)
+        column, row = head, -1
+        for _ in streak:
+            if column == head and row + 1 < ROWS and (column, row + 1) not in cells:
+                row += 1
+            else:
+                column += 1
+            cells[column, row] = Cell(column, row, mark, next(counts))
+    return tuple(cells.values())
+
+
+def roads(results: ResultsLike) -> Roads:
+    """The roads for one shoe's results, given as text or as winners.
+
+    >>> roads("BBPPPBPBB").big_eye
+    'rbbbrb'
+    """
+    letters = "".join(side.name[0] for side in parse_results(results))
+    if len(letters) > MAX_RESULTS:
+        raise ValueError(f"{len(letters):,} results are over the limit of {MAX_RESULTS:,}")
+    decided = letters.replace("T", "")
+    opening, *ties = map(len, letters.replace("B", "P").split("P"))  # the ties after each result
+    ties[:1] = [opening + sum(ties[:1])]
+    derived = {
+        name: "".join(filter(None, _derived(decided, back))) for name, back in DERIVED.items()
+    }
+    return Roads(
+        results=letters,
+        **derived,
+        ask={
+            side: tuple(_derived(decided + side.name[0], back)[-1] for back in DERIVED.values())
+            for side in (Winner.BANKER, Winner.PLAYER)
+        },
+        grids={
+            "bead_plate": tuple(
+                Cell(at // ROWS, at % ROWS, mark) for at, mark in enumerate(letters)
+            ),
+            "big_road": _lay_out(decided, ties),
+            **{name: _lay_out(marks, itertools.repeat(0)) for name, marks in derived.items()},
+        },
+    )

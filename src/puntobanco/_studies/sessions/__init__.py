@@ -1,0 +1,1 @@
+"""What a betting system does, over many sessions."""

@@ -1,0 +1,155 @@
+import contextlib
+import pickle
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import COMMAND, posix_only, procedures, seeds
+
+import puntobanco as pb
+
+BANKER_WINS = "K 2 6 2 5"
+
+
+def net(bet, stake, cards, **settings):
+    table = pb.Table(bankroll=100, **settings)
+    table.wager(bet, stake)
+    settlement = table.deal(cards)
+    assert table.balance == 100 + settlement.net
+    return settlement.net
+
+
+def test_a_tie_returns_a_banker_bet():
+    assert net("banker", 30, "K 7 3 6 6 6") == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "won"),
+    [
+        ({}, "6.65"),
+        ({"commission_step": "0.25"}, "6.50"),
+        ({"commission_step": "0.25", "commission_rounding": "down"}, "6.75"),
+        ({"commission_step": "0.1", "commission_rounding": "nearest"}, "6.60"),
+        ({"commission_step": 10}, "0"),
+    ],
+)
+def test_commission_on_seven(settings, won):
+    assert net("banker", 7, BANKER_WINS, **settings) == Fraction(won)
+
+
+@pytest.mark.parametrize("stake", [0.1, "0.10", Decimal("0.1"), Fraction(1, 10)])
+def test_money_is_exact(stake):
+    assert net("banker", stake, BANKER_WINS) == Fraction(19, 200)
+
+
+@given(seeds, procedures(decks=(1, 2, 8)))
+def test_it_deals_what_deal_does(seed, procedure):
+    dealt = pb.deal(pb.shuffle(3, decks=procedure.decks, seed=seed, start=5), procedure=procedure)
+    table = pb.Table(bankroll=0, seed=seed, start=5, procedure=procedure)
+    assert [(table.shoe - 5, table.deal().round) for _ in dealt] == list(
+        zip(dealt.shoe, dealt, strict=True)
+    )
+    assert (table.shoe, table.results) == (8, ())
+
+
+def test_unseen_cards_include_the_face_down_burn():
+    table = pb.Table(bankroll=0, seed=1)
+    assert table.unseen == pb.Composition.full().without("9c")
+    played = table.deal().round
+    assert table.unseen == pb.Composition.full().without(["9c", *played.cards])
+
+
+def test_a_shoe_that_the_caller_deals():
+    table = pb.Table(bankroll=10, procedure=pb.Procedure(decks=1))
+    table.new_shoe(shown="Ah")
+    table.deal("9c 5c Kc 2c")
+    assert table.unseen == pb.Composition.full(decks=1).without("Ah 9c 5c Kc 2c")
+    table.wager("perfect-pair", 1)
+    before = pickle.dumps(table)
+    for cards, message in [
+        (None, "come from the caller"),
+        ("9c 5d Kd 2d", "more of 9c"),
+        ("9 5 K 2", "cannot be settled"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            table.deal(cards)
+        assert pickle.dumps(table) == before
+
+
+@pytest.mark.parametrize(
+    ("bet", "stake", "message"),
+    [
+        ("player", 0, "more than 0"),
+        ("player", -5, "more than 0"),
+        ("player", float("nan"), "not a number"),
+        ("player", Decimal("sNaN"), "not a number"),
+        ("player", 1, "under the minimum of 5"),
+        ("player", 60, "more than the balance of 50"),
+        ("banker", 31, "81 on banker is over the maximum of 80"),
+        ("tie", 11, "over the maximum of 10"),
+        ("bankr", 5, "did you mean 'banker'"),
+    ],
+)
+def test_a_refused_wager_changes_nothing(bet, stake, message):
+    table = pb.Table(bankroll=100, minimum=5, maximum=80, limits={"tie": (1, 10)})
+    table.wager("banker", 50)
+    with pytest.raises(ValueError, match=message):
+        table.wager(bet, stake)
+    assert (table.balance, table.wagers) == (50, {"banker": 50})
+
+
+amounts = st.fractions(-1, 60, max_denominator=20)
+actions = st.one_of(
+    st.tuples(st.just("wager"), st.sampled_from(["banker", "tie", "big", "tiger-pair"]), amounts),
+    st.tuples(st.just("add_funds"), amounts),
+    st.tuples(st.sampled_from(["deal", "deal", "clear", "pickle"])),
+)
+
+
+@given(st.lists(actions, min_size=20, max_size=80), st.sampled_from([None, "0.25"]))
+def test_money_is_conserved_and_the_cards_never_change(steps, step):
+    """Neither adding money nor a pickle reshuffles, or touches the roads."""
+    table, untouched = (pb.Table(bankroll=100, seed=1, commission_step=step) for _ in range(2))
+    wealth = 100
+    for name, *arguments in steps:
+        if name == "pickle":
+            table = pickle.loads(pickle.dumps(table))
+        elif name == "deal":
+            stakes, settlement = table.wagers, table.deal()
+            assert settlement.round == untouched.deal().round
+            assert {wager.bet.name: wager.stake for wager in settlement.wagers} == stakes
+            wealth += settlement.net
+        else:
+            with contextlib.suppress(ValueError):
+                getattr(table, name)(*arguments)
+                wealth += arguments[0] if name == "add_funds" else 0
+        assert table.balance >= 0
+        assert table.balance + sum(table.wagers.values()) == wealth
+        assert (table.results, table.unseen) == (untouched.results, untouched.unseen)
+
+
+@posix_only
+@pytest.mark.parametrize(("leave", "status"), [("sendeof", 0), ("sendintr", 130)])
+def test_play_through_a_terminal(leave, status):
+    import pexpect
+
+    words = [*COMMAND[1:], "play", "--seed", "1", "--bankroll", "100"]
+    child = pexpect.spawn(COMMAND[0], words, encoding="utf-8", timeout=60)
+    for balance, line, reply in [
+        ("100", "bankr 10", "did you mean 'banker'"),
+        ("100", "b 10 t 500", "more than the balance"),
+        ("100", "b7", "Player has 0 and draws Qs.*7 on Banker wins 6.65, after 0.35 commission"),
+        ("106.65", "", "Player has a natural 8.*7 on Banker loses 7"),
+        ("99.65", "roads", "Cockroach Pig"),
+    ]:
+        child.expect_exact(f"Balance {balance}> ")
+        child.sendline(line)
+        child.expect(reply)
+    child.expect_exact("Balance 99.65> ")
+    getattr(child, leave)()
+    child.expect_exact("Rounds 2, staked 14, net -0.35, final balance 99.65.")
+    child.expect(pexpect.EOF)
+    child.close()
+    assert child.exitstatus == status
