@@ -11,7 +11,11 @@ from ._engine.rounds import Rounds
 from ._engine.runner import Interrupted
 from ._engine.shoes import deal, resolve, shuffle
 from ._engine.table import Table
+from ._files.audit import audit
 from ._files.bet_file import load_bets
+from ._files.export import export
+from ._files.logs.log import Log, read_log
+from ._files.origin import Origin
 from ._files.par_sheet import write_par_sheet
 from ._files.system_file import load_systems
 from ._game.bets import Bet, Line
@@ -22,38 +26,49 @@ from ._game.procedure import Procedure
 from ._game.roads import Cell, Roads, roads
 from ._game.round import Round, play_round
 from ._game.rules import Winner
-from ._game.session import Session
+from ._game.session import Session, SessionResult
 from ._game.settlement import SettledWager, Settlement
 from ._game.systems import System, systems
+from ._studies.audit.records import Record
+from ._studies.audit.report import Audit, Fault
+from ._studies.audit.statistics import Comparison
 from ._studies.batch import expected_returns
 from ._studies.counting.figures import CountResult
 from ._studies.counting.study import CountStudy, count
 from ._studies.counting.tags import betting_correlation, effects_of_removal, suggest_tags
 from ._studies.estimate import Estimate
 from ._studies.odds import BetOdds, LineOdds, Odds, odds
+from ._studies.sessions.backtest import backtest
 from ._studies.sessions.study import SessionStudy, SystemResult, simulate_sessions
 from ._studies.simulation import SimulatedBet, Simulation, simulate
 
 __version__ = "1.0.0"
 
 __all__ = [
+    "Audit",
     "Bet",
     "BetOdds",
     "Card",
     "Cell",
+    "Comparison",
     "Composition",
     "CountResult",
     "CountStudy",
     "Estimate",
+    "Fault",
     "Interrupted",
     "Line",
     "LineOdds",
+    "Log",
     "Odds",
+    "Origin",
     "Procedure",
+    "Record",
     "Roads",
     "Round",
     "Rounds",
     "Session",
+    "SessionResult",
     "SessionStudy",
     "SettledWager",
     "Settlement",
@@ -63,17 +78,21 @@ __all__ = [
     "SystemResult",
     "Table",
     "Winner",
+    "audit",
+    "backtest",
     "betting_correlation",
     "catalogue",
     "count",
     "deal",
     "effects_of_removal",
     "expected_returns",
+    "export",
     "kernels",
     "load_bets",
     "load_systems",
     "odds",
     "play_round",
+    "read_log",
     "reference",
     "resolve",
     "roads",

@@ -10,7 +10,7 @@ import typer
 from .. import __version__
 from .._engine.dealer import chosen_kernel
 from .._game.stream import STREAM
-from . import bets, count, odds, play, roads, round, rules, shoe, simulate, system
+from . import audit, bets, count, export, odds, play, roads, round, rules, shoe, simulate, system
 from .output import BAD_INPUT, INTERRUPTED, say
 
 app = typer.Typer(
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (simulate, odds, bets, count, system, play, roads, round, shoe, rules):
+for module in (simulate, odds, bets, count, system, export, audit, play, roads, round, shoe, rules):
     app.command(module.__name__.rpartition(".")[2])(module.command)
 
 

@@ -47,7 +47,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object inst
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that exists.")]
 Plot = Annotated[Path | None, option("FILE", "Also draw it, as .png, .svg or .pdf.")]
 Seed = Annotated[int | None, whole_option("The seed. Without one, a new one is drawn and shown.")]
-Index = Annotated[int, whole_option("Which shoe of the seed, from 0.")]
+Index = Annotated[int, whole_option("Which shoe, from 0.")]
 
 
 def procedure_options(

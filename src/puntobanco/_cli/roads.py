@@ -1,40 +1,61 @@
 """`puntobanco roads`."""
 
+import itertools
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.text import Text
 
 from .._engine.shoes import deal, shuffle
+from .._game.checks import whole
 from .._game.procedure import Procedure
 from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
 from .._plots.canvas import save
 from .._plots.roads import draw_roads
-from .options import AsJson, Index, Overwrite, Plot, procedure_options, whole_option, with_options
+from .log_options import LogOptions
+from .options import (
+    AsJson,
+    Index,
+    Overwrite,
+    Plot,
+    option,
+    procedure_options,
+    whole_option,
+    with_options,
+)
 from .output import console, say, show_json
 
 _STYLES = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
 _MARKS = {"r": "red", "b": "blue", None: "none"}
 
 
-@with_options(procedure=procedure_options)
+@with_options(reader=LogOptions, procedure=procedure_options)
 def command(
     *,
     results: Annotated[
         list[str] | None, typer.Argument(metavar="[RESULTS]", help="Such as BBPTP, or 庄庄闲和闲.")
     ] = None,
     seed: Annotated[int | None, whole_option("Or deal a shoe of this seed.")] = None,
+    log: Annotated[Path | None, option("FILE", "Or take a shoe from this log.")] = None,
     index: Index = 0,
     plot: Plot = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
+    reader: LogOptions,
     procedure: Procedure,
 ) -> None:
     """Draw the bead plate, the big road and the three derived roads."""
-    if [results or None, seed].count(None) != 1:
-        raise ValueError("give either results, such as BBPTP, or --seed")
-    if seed is not None:
+    if [results or None, seed, log].count(None) != 2:
+        raise ValueError("give one of results (such as BBPTP), --seed and --log")
+    if log is not None:
+        shoes = itertools.islice(reader.read(log).shoes(), whole("index", index, 0, 2**31), None)
+        records = next(shoes, None)
+        if records is None:
+            raise ValueError(f"{log} has no shoe {index}; the first is 0")
+        drawn = roads(record.winner for record in records)
+    elif seed is not None:
         shoe = shuffle(1, decks=procedure.decks, seed=seed, start=index)
         drawn = roads(deal(shoe, procedure=procedure).winner)
     else:

@@ -3,8 +3,6 @@
 import functools
 import itertools
 from collections.abc import Sequence
-from dataclasses import asdict
-from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,18 +12,18 @@ from .._files.system_file import load_systems
 from .._game.bets import Bet
 from .._game.catalogue import find_bet
 from .._game.checks import one_of
-from .._game.money import written
 from .._game.procedure import Procedure
-from .._game.session import CHASES, Session, SessionResult, play_session
+from .._game.session import CHASES, Session, SessionResult
 from .._game.systems import System, find_system, systems
 from .._plots.canvas import check_picture, save
-from .._plots.sessions import draw_sessions
-from .._studies.estimate import Estimate
-from .._studies.sessions.study import SessionStudy, SystemResult, session_rounds, simulate_sessions
+from .._plots.sessions import draw_backtest, draw_sessions
+from .._studies.sessions.backtest import backtest
+from .._studies.sessions.study import SessionStudy, session_rounds, simulate_sessions
 from .bet_options import BetOptions
+from .log_options import LogOptions
 from .options import AsJson, Overwrite, Plot, option, procedure_options, whole_option, with_options
-from .output import Json, estimates, percent, say, show_json, show_table
-from .running import RunOptions, run_and_show, run_json, show_heading
+from .running import RunOptions, run_and_show
+from .system_report import show, show_backtest
 
 PATHS, PATH_ROUNDS = 30, 2000  # what a picture shows
 
@@ -61,7 +59,11 @@ def session_options(
 
 
 @with_options(
-    session=session_options, choice=BetOptions, procedure=procedure_options, run=RunOptions
+    session=session_options,
+    reader=LogOptions,
+    choice=BetOptions,
+    procedure=procedure_options,
+    run=RunOptions,
 )
 def command(
     *,
@@ -70,10 +72,12 @@ def command(
     ] = None,
     file: Annotated[Path | None, option("FILE", "A TOML file of your own.", "--systems")] = None,
     sessions: Annotated[int, whole_option("How many sessions to play.")] = 100_000,
+    log: Annotated[Path | None, option("FILE", "Or back-test one session on this log.")] = None,
     plot: Plot = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
     session: Session,
+    reader: LogOptions,
     choice: BetOptions,
     procedure: Procedure,
     run: RunOptions,
@@ -82,6 +86,13 @@ def command(
     chosen, bets = _systems(names or [], file), _bets(choice)
     if plot:
         check_picture(plot, overwrite=overwrite)
+    if log is not None:
+        recorded = reader.read(log)
+        results = {s.name: backtest(s, recorded, session=session, bet=bets) for s in chosen}
+        show_backtest(results, session, [bet.name for bet in bets], as_json=as_json)
+        if plot:
+            save(draw_backtest(results), plot, overwrite=overwrite)
+        return
 
     def finish(study: SessionStudy) -> None:
         show(study, as_json=as_json)
@@ -124,103 +135,6 @@ def _paths(
         for i in indices
     ]
     return {
-        system.name: [
-            play_session(system, study.session, bets, rounds, Bet.line_for) for rounds in dealt
-        ]
+        system.name: [backtest(system, rounds, session=study.session, bet=bets) for rounds in dealt]
         for system in chosen
-    }
-
-
-def describe(session: Session, bets: Sequence[str]) -> str:
-    first, second = bets
-    on = first if first == second else f"{first} after a Banker win and {second} after a Player win"
-    return (
-        f"On {on}: {repr(session).removeprefix('<Session: ').removesuffix('>').replace('_', ' ')}."
-    )
-
-
-_CHANCES = {
-    "ruin": "Ruin",
-    "goal": "Goal",
-    "stop-loss": "Stop loss",
-    "table-max": "Stopped by maximum",
-}
-_MEANS = ("mean_rounds", "mean_staked", "mean_profit", "mean_drawdown")
-_QUANTILES = {"final_bankroll": "Final bankroll", "length": "Rounds", "drawdown": "Drawdown"}
-
-
-def show(study: SessionStudy, *, as_json: bool) -> None:
-    if as_json:
-        show_json(_json(study))
-        return
-    show_heading(study, f"{study.sessions:,} sessions")
-    say(describe(study.session, study.bets))
-    names = list(study.systems)
-    for group in (names[at : at + 3] for at in range(0, len(names), 3)):
-        columns = [_column(study.systems[name], study.session) for name in group]
-        show_table(
-            "", ["", *group], [[label, *(c[label] for c in columns)] for label in columns[0]]
-        )
-    for name, result in study.systems.items():
-        rows = [
-            [f"{share:.0%}", *(getattr(result, key)[share] for key in _QUANTILES)]
-            for share in result.length
-        ]
-        show_table(f"Quantiles for {name}", ["", *_QUANTILES.values()], rows)
-
-
-def _column(result: SystemResult, session: Session) -> dict[str, object]:
-    possible = {
-        "ruin": True,
-        "goal": session.goal,
-        "stop-loss": session.stop_loss,
-        "table-max": session.table_max and session.overrun == "stop",
-    }
-    return {
-        **{label: percent(result.endings[key]) for key, label in _CHANCES.items() if possible[key]},
-        "Ending ahead": percent(result.ahead_probability),
-        **{name.replace("_", " ").capitalize(): getattr(result, name) for name in _MEANS},
-        "Loss per unit staked": percent(result.loss_per_unit_staked),
-        "House edge": f"{result.house_edge:.4%}",
-    }
-
-
-def session_json(session: Session) -> Json:
-    return {k: written(v) if isinstance(v, Fraction) else v for k, v in asdict(session).items()}
-
-
-def _result_json(result: SystemResult) -> Json:
-    figures: dict[str, Estimate] = {
-        **{
-            f"{key.replace('-', '_')}_probability": chance for key, chance in result.endings.items()
-        },
-        **{
-            key: getattr(result, key)
-            for key in ("ahead_probability", *_MEANS, "loss_per_unit_staked")
-        },
-    }
-    return {
-        **estimates(**figures),
-        "house_edge": result.house_edge,
-        "quantiles": {
-            key: [
-                {"share": share, **asdict(found)} for share, found in getattr(result, key).items()
-            ]
-            for key in _QUANTILES
-        },
-    }
-
-
-def _json(study: SessionStudy) -> Json:
-    each = {name: _result_json(result) for name, result in study.systems.items()}
-    first = next(iter(each))
-    return {
-        "study": "system",
-        "sessions": study.sessions,
-        **run_json(study),
-        "session": session_json(study.session),
-        "bets": study.bets,
-        "system": first,
-        **each[first],
-        "systems": each,
     }

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from .._game.cards import CARDS, NO_CARD
 from .._game.round import Round
 from .arrays import Bytes, Counts, Mask
+from .columns import round_columns
+from .extras import require
 from .outcomes import is_natural
 
 
@@ -38,6 +40,17 @@ class Rounds:
     def natural(self) -> Mask:
         """Whether either hand has a natural."""
         return is_natural(self.size, self.player_total, self.banker_total)
+
+    def to_arrow(self) -> Any:
+        """A PyArrow table, with hands and winners as text; `.to_pandas()` goes on from there."""
+        columns = round_columns(vars(self))
+        return require("pyarrow").table(
+            {"shoe": self.shoe, **{n: c.to_arrow() for n, c in columns.items()}}
+        )
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Lets `polars.DataFrame(rounds)` and the like take Rounds directly."""
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     def _columns(self) -> list[NDArray[Any]]:
         return [getattr(self, field.name) for field in fields(self)]

@@ -8,7 +8,7 @@ from .._engine.atomic import PathLike, writing
 from .._game.checks import one_of
 from .._game.money import written
 from .._studies.odds import BetOdds, Odds
-from .sheets import Row, as_csv, markdown_table, markdown_text
+from .sheets import Row, csv_writer, markdown_table, markdown_text
 
 FORMAT_VERSION = 1
 BAND_ROUNDS = tuple(10**power for power in range(3, 8))
@@ -77,7 +77,7 @@ def _markdown(odds: Odds) -> bytes:
     return "\n".join(parts).encode()
 
 
-def _csv(odds: Odds) -> bytes:
+def _csv_rows(odds: Odds) -> list[Row]:
     """A row a line, with the bet's figures repeated on each."""
     records = [
         {
@@ -102,12 +102,15 @@ def _csv(odds: Odds) -> bytes:
         for name, sheet in odds.bets.items()
         for when, line in zip(conditions(sheet), sheet.lines, strict=True)
     ]
-    return as_csv([*map(list, records[:1]), *(list(record.values()) for record in records)])
+    return [*map(list, records[:1]), *(list(record.values()) for record in records)]
 
 
 def write_par_sheet(odds: Odds, path: PathLike, *, overwrite: bool = False) -> None:
     """Write the PAR sheet of every bet as CSV (.csv) or Markdown (.md)."""
-    formats = {".csv": _csv, ".md": _markdown}
-    content = formats[one_of("file ending", Path(path).suffix, formats)](odds)
-    with writing(path, overwrite=overwrite) as file:
-        file.write(content)
+    if one_of("file ending", Path(path).suffix, (".csv", ".md")) == ".md":
+        with writing(path, overwrite=overwrite) as file:
+            file.write(_markdown(odds))
+    else:
+        with csv_writer(path, overwrite=overwrite) as write:
+            for row in _csv_rows(odds):
+                write(row)

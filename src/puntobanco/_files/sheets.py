@@ -1,19 +1,23 @@
 """Small tables as CSV or Markdown, in which users' text stays text."""
 
+import codecs
 import csv
-import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeAlias
+
+from .._engine.atomic import PathLike, writing
 
 Row: TypeAlias = Sequence[object]
 
 
-def as_csv(rows: Iterable[Row]) -> bytes:
-    """With a byte order mark, without which Excel misreads UTF-8."""
-    text = io.StringIO()
-    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig", "backslashreplace")
+@contextmanager
+def csv_writer(path: PathLike, *, overwrite: bool) -> Iterator[Callable[[Row], object]]:
+    """A function that writes a row. The byte order mark keeps Excel from misreading UTF-8."""
+    with writing(path, overwrite=overwrite) as file:
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "backslashreplace"))
+        yield lambda row: writer.writerow(map(_inert, row))
 
 
 def _inert(cell: object) -> object:

@@ -7,7 +7,7 @@ from typing import Literal, Protocol, TypeVar
 
 from .bets import Bet
 from .catalogue import BetLike, catalogue, find_bet
-from .checks import one_of, whole
+from .checks import one_of, shown, whole
 from .money import Number, positive, written
 from .rules import Winner
 from .systems import MAX_STAKE, System, progression
@@ -62,6 +62,12 @@ class Session:
             k: written(v) if isinstance(v, Fraction) else v for k, v in vars(self).items() if v
         }
         return f"<Session: {', '.join(f'{k} {v}' for k, v in given.items())}>"
+
+
+def check_session(session: object) -> Session:
+    if not isinstance(session, Session):
+        raise TypeError(f"session={shown(session)} is not a Session")
+    return session
 
 
 def largest_stake(session: Session) -> int:

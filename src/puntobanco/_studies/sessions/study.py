@@ -14,10 +14,10 @@ from ..._engine.runner import Progress, run
 from ..._engine.shoes import deal, shuffle
 from ..._engine.tabulate import tabulate
 from ..._game.catalogue import BetLike
-from ..._game.checks import shown, whole
+from ..._game.checks import whole
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.round import Round
-from ..._game.session import ENDINGS, Session, check_first_stake, session_bets
+from ..._game.session import ENDINGS, Session, check_first_stake, check_session, session_bets
 from ..._game.stream import SESSIONS, STREAM, seed_or_new
 from ..._game.systems import System, SystemLike, find_system
 from ..estimate import BATCHES, Estimate, batch_sizes, ratio
@@ -172,8 +172,7 @@ def simulate_sessions(
     bets, to make after a Banker win and after a Player win. The other options are those of
     `simulate`.
     """
-    if not isinstance(session, Session):
-        raise TypeError(f"session={shown(session)} is not a Session")
+    check_session(session)
     first, second = map(tabulate, session_bets(bet))
     job = SessionJob(
         seed_or_new(seed), check_procedure(procedure), session, _systems(systems), (first, second)

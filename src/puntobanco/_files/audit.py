@@ -1,0 +1,48 @@
+"""`audit`: a log from a file, through every check."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from .._engine.atomic import PathLike
+from .._game.catalogue import BetsLike, catalogue, find_bets
+from .._game.checks import one_of
+from .._game.money import Number, positive
+from .._game.procedure import Procedure, check_decks
+from .._studies.audit.payouts import CONVENTIONS, Payouts
+from .._studies.audit.report import Audit, Auditor, Fault
+from .logs.log import Log, read_log
+from .logs.wager_columns import squashed
+
+
+def audit(
+    log: PathLike | Log,
+    *,
+    decks: int | None = None,
+    bets: BetsLike = (),
+    payout: Literal["net", "returned", "winnings"] | None = None,
+    commission_step: Number | None = None,
+    on_fault: Callable[[Fault], object] | None = None,
+) -> Audit:
+    """Check every record of a log against the rules, and the whole against exact theory.
+
+    decks: by default, what an export says, or else 8.
+    bets: beside the catalogue's, or in their place.
+    payout: what the log's amounts mean; by default, whichever fits most wagers.
+    commission_step: the house rounds commission up to a multiple of this.
+    on_fault: is called with every fault, even past the 100,000 that the result keeps.
+    """
+    log = log if isinstance(log, Log) else read_log(log)
+    decoder = log._decoder
+    if decks is None:
+        decks = (log.origin.procedure if log.origin else Procedure()).decks
+    convention = None if payout is None else one_of("payout", payout, CONVENTIONS)
+    if decoder.wagers.all_net and (decoder.wagers.sets or decoder.layout.unit_nets):
+        convention = convention or "net"
+    payouts = Payouts(
+        {squashed(bet.name): bet for bet in (*catalogue.values(), *find_bets(bets))},
+        convention,
+        None if commission_step is None else positive("commission_step", commission_step),
+    )
+    auditor = Auditor(check_decks(decks), payouts, shoes_marked=decoder.shoes_marked)
+    auditor.run(log._batches(), on_fault)
+    return auditor.result(log.reading, log._not_read())

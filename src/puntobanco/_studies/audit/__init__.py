@@ -1,0 +1,1 @@
+"""Checking recorded rounds against the rules, and against exact theory."""

@@ -1,0 +1,155 @@
+"""Comparing a log with exact theory. An alarm here is a doubt, never a fault."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._engine.lines import ABSENT, UNKNOWN
+from ..._game.bets import Bet, Line
+from ..._game.cards import CARDS, DECK
+from ..._game.composition import KINDS, kind_of, kinds_known, merged
+from ..._game.rules import NATURAL, Winner
+from ..odds import odds
+from . import p_values
+from .payouts import Returns
+from .records import Records
+from .rounds import starts
+
+LEVEL = 0.01  # the most that a fair log's chance of any alarm can be
+
+_NATURAL = Bet("natural", [Line({"natural": True}, pays=1)])
+_FEWEST_EXPECTED = 10  # in any cell of a chi-square, or of either side in the runs test
+
+_Test = tuple[str, float, float, float | None, float]  # a Comparison, before correction
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One figure of a log beside theory."""
+
+    name: str
+    observed: float
+    expected: float
+    standard_error: float | None  # of the figure in a fair log of this size
+    p_value: float  # corrected for the number of comparisons
+
+    @property
+    def alarm(self) -> bool:
+        """Whether `p_value` is under 1%."""
+        return self.p_value < LEVEL
+
+
+class Statistics:
+    """Counts, added a batch at a time."""
+
+    def __init__(self, decks: int) -> None:
+        self._decks = decks
+        self._wins = np.zeros(len(Winner), np.int64)
+        self._cards = np.zeros(ABSENT + 1, np.int64)
+        self._with_cards = self._naturals = 0
+        self._streaks = self._longest = 0
+        self._side, self._length = UNKNOWN, 0  # of the streak still going
+
+    def add(self, records: Records) -> None:
+        winner = records.stated_winner[~records.repeat]
+        self._wins += np.bincount(winner[winner != UNKNOWN], minlength=len(Winner))
+        cards = records.cards[records.has_cards & ~records.repeat]
+        self._cards += np.bincount(cards.ravel(), minlength=ABSENT + 1)
+        self._with_cards += len(cards)
+        self._naturals += int((starts(cards) >= NATURAL).any(axis=1).sum())
+
+        decided = winner[(winner == Winner.PLAYER) | (winner == Winner.BANKER)]
+        if len(decided):
+            begins = np.flatnonzero(np.diff(decided, prepend=self._side))
+            lengths = np.diff([-self._length, *begins.tolist(), len(decided)])
+            self._streaks += len(begins)
+            self._longest = max(self._longest, int(lengths.max()))
+            self._side, self._length = int(decided[-1]), int(lengths[-1])
+
+    def comparisons(
+        self, returns: Mapping[str, Returns], bets: Mapping[str, Bet]
+    ) -> list[Comparison]:
+        tests = [*self._rates(), *self._runs(), *self._frequencies(), *self._returns(returns, bets)]
+        corrected = p_values.holm([test[-1] for test in tests])
+        return [Comparison(*test[:-1], p) for test, p in zip(tests, corrected, strict=True)]
+
+    def _rates(self) -> Iterator[_Test]:
+        theory, rounds = odds(_NATURAL, decks=self._decks), int(self._wins.sum())
+        rates = [
+            (f"{side.name.lower()} rate", int(self._wins[side]), rounds, float(chance))
+            for side, chance in theory.win_probabilities.items()
+        ]
+        rates.append(
+            (
+                "natural rate",
+                self._naturals,
+                self._with_cards,
+                float(theory.bets["natural"].hit_rate),
+            )
+        )
+        for name, hits, trials, chance in rates:
+            if trials:
+                error = math.sqrt(chance * (1 - chance) / trials)
+                yield name, hits / trials, chance, error, p_values.binomial(hits, trials, chance)
+
+    def _runs(self) -> Iterator[_Test]:
+        player, banker, _ = self._wins.tolist()
+        decided = player + banker
+        if min(player, banker) >= _FEWEST_EXPECTED:  # Wald and Wolfowitz's test
+            mean = 1 + 2 * player * banker / decided
+            variance = (mean - 1) * (mean - 2) / (decided - 1)
+            p = p_values.normal(self._streaks - mean, variance)
+            yield "streaks", self._streaks, mean, math.sqrt(variance), p
+        if decided:
+            chances = odds((), decks=self._decks).win_probabilities
+            share = float(chances[Winner.BANKER] / (1 - chances[Winner.TIE]))
+            # At most the number of places where so long a streak could begin, times its chance.
+            bound = sum((1 + decided * (1 - q)) * q**self._longest for q in (share, 1 - share))
+            yield "longest streak", self._longest, math.log2(decided) + 1 / 3, None, min(bound, 1)
+
+    def _frequencies(self) -> Iterator[_Test]:
+        """Dealing without replacement evens the cards out, so these raise too few alarms."""
+        for kinds, name in zip(KINDS, ("point values", "ranks", "cards"), strict=True):
+            # A log that mixes finer cards with coarser ones may give the finer only for some.
+            if any(
+                count and kinds_known(card) < kinds
+                for card, count in zip(CARDS, self._cards, strict=False)
+            ):
+                return
+            seen = np.zeros(kinds)
+            for card, count in zip(CARDS, self._cards.tolist(), strict=False):
+                if count:
+                    seen[kind_of(card, kinds)] += count
+            expected = seen.sum() * np.array(merged([1] * DECK, kinds)) / DECK
+            if expected.min() >= _FEWEST_EXPECTED:
+                statistic = float(((seen - expected) ** 2 / expected).sum())
+                yield (
+                    f"chi-square of {name}",
+                    statistic,
+                    kinds - 1,
+                    None,
+                    p_values.chi_square(statistic, kinds - 1),
+                )
+
+    def _returns(self, returns: Mapping[str, Returns], bets: Mapping[str, Bet]) -> Iterator[_Test]:
+        for name, wagers in sorted(returns.items()):
+            if wagers.staked:
+                sheet = odds(bets[name], decks=self._decks).bets[bets[name].name]
+                variance = float(sheet.variance) * wagers.squares
+                reach = wagers.largest * float(max(abs(pay - sheet.ev) for pay in sheet.bet.pays))
+                p = p_values.bernstein(
+                    wagers.net - float(sheet.ev) * wagers.staked, variance, reach
+                )
+                observed, error = (
+                    1 + wagers.net / wagers.staked,
+                    math.sqrt(variance) / wagers.staked,
+                )
+                yield (
+                    f"return to player on {name}",
+                    observed,
+                    float(sheet.return_to_player),
+                    error,
+                    p,
+                )

@@ -1,0 +1,59 @@
+"""`backtest`: one session over rounds that have already been dealt."""
+
+import functools
+from collections.abc import Iterable
+
+from ..._engine.lines import UNKNOWN, lines_by_winner
+from ..._engine.tabulate import tabulate
+from ..._game.bets import Bet
+from ..._game.catalogue import BetLike
+from ..._game.checks import about
+from ..._game.roads import parse_results
+from ..._game.round import Round, play_round
+from ..._game.session import Session, SessionResult, check_session, play_session, session_bets
+from ..._game.systems import SystemLike, find_system
+from ..audit.records import Record
+
+
+def backtest(
+    system: SystemLike,
+    rounds: Iterable[Round] | Iterable[Record] | str,
+    *,
+    session: Session,
+    bet: BetLike | tuple[BetLike, BetLike] = "banker",
+) -> SessionResult:
+    """Play one session over a Log, any rounds, or a string of results.
+
+    A bet that the winner alone settles goes by the recorded winner; any other needs the cards.
+
+    >>> backtest("martingale", "PPTB", session=Session(bankroll=100)).profit
+    Fraction(4, 5)
+    """
+    by_winner = functools.cache(lambda bet: lines_by_winner(tabulate(bet).table))
+
+    def line_for(bet: Bet, played: Round | Record) -> int:
+        line: int = by_winner(bet)[played.winner]
+        if line != UNKNOWN:
+            return line
+        if isinstance(played, Round):
+            return bet.line_for(played)
+        with about(f"row {played.row}: bet {bet.name!r} cannot be settled"):
+            if played.player_cards is None or played.banker_cards is None:
+                raise ValueError("the record has no cards")
+            player, banker = played.player_cards, played.banker_cards
+            legal = play_round(
+                [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]]
+            )
+            if legal.player_size != len(player):
+                raise ValueError("the wrong hand drew")
+            return bet.line_for(legal)
+
+    if isinstance(rounds, str):
+        rounds = [
+            Record(row, 0, None, None, None, None, w)
+            for row, w in enumerate(parse_results(rounds), 1)
+        ]
+    every: Iterable[Round | Record] = rounds
+    return play_session(
+        find_system(system), check_session(session), session_bets(bet), every, line_for
+    )
