@@ -210,6 +210,14 @@ LAYOUTS = {
             for e in es
         ]
     ),
+    "saved by numpy": lambda es: table(
+        [["round", "P1", "B1", "P2", "B2", "P3", "B3", "result"]]
+        + [
+            [f"{e.number:e}", *("nan" if c is None else f"{c.value:e}" for c in e.slots), e.winner]
+            for e in es
+        ]
+    ),
+    "pasted from a page": lambda es: b"```json\n// table 7\n" + json_lines(records(es)) + b"```\n",
     "slots in one cell": lambda es: table(
         [
             ["cards", "res"],

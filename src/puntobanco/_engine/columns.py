@@ -26,7 +26,10 @@ class Column:
     def to_arrow(self) -> Any:
         arrow = require("pyarrow")
         if self.labels.dtype.kind == "S":
-            labels = arrow.array(self.labels.tolist(), arrow.string())  # without their padding
+            padded = self.labels.view(np.uint8)
+            ends = np.append(0, np.char.str_len(self.labels).cumsum()).astype(np.int32)
+            buffers = map(arrow.py_buffer, (ends, padded[padded != 0]))
+            labels = arrow.StringArray.from_buffers(len(self.labels), *buffers)
         else:
             labels = arrow.array(self.labels)
         if self.places is not None:

@@ -72,9 +72,7 @@ def write_parquet(file: BinaryIO, batches: Iterator[Batch], origin: str) -> None
     )
     first = next(tables)
     repetitive = [name for name in first.column_names if not name.endswith("_cards")]
-    with parquet.ParquetWriter(
-        file, first.schema, compression="zstd", use_dictionary=repetitive
-    ) as writer:
+    with parquet.ParquetWriter(file, first.schema, use_dictionary=repetitive) as writer:
         writer.write_table(first)
         for table in tables:
             writer.write_table(table)

@@ -1,5 +1,6 @@
 """A log's cards, however its columns hold them, as six codes a record."""
 
+import struct
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
@@ -25,7 +26,8 @@ class CardColumns:
 
     def __init__(self, layout: Layout, sample: Column, zero: str | None) -> None:
         roles = layout.columns
-        self._hands, self._cards = cells.Memo(cells.hand), cells.Memo(cells.card)
+        self._hands = cells.Memo(lambda cell: struct.pack("3b", *cells.hand(cell)))
+        self._cards = cells.Memo(cells.card)
         self.roles: Sequence[str] = next(
             (
                 g
@@ -87,10 +89,8 @@ class CardColumns:
     def _as_written(self, column: Column) -> Small:
         length = len(column(""))
         if len(self.roles) == 2:
-            player, banker = (
-                np.array(list(map(self._hands.__getitem__, column(r))), np.int8) for r in self.roles
-            )
-            return np.stack([player, banker], axis=-1).reshape(length, 6)
+            hands = (b"".join(map(self._hands.__getitem__, column(role))) for role in self.roles)
+            return np.stack([np.frombuffer(hand, np.int8) for hand in hands], 1).reshape(length, 6)
         if len(self.roles) == 1:
             rows = [self._six(cell) for cell in column("cards")]
             return np.array(rows, np.int8).reshape(length, 6)

@@ -65,10 +65,18 @@ def is_blank(cell: str) -> bool:
     return tidy(cell) in NOTHING
 
 
+def _plain_number(text: str) -> str:
+    """A whole number without the 9.0, 9,0 or 9.00e+00 of a float. Other text is left alone."""
+    if re.fullmatch(r"[-+]?[0-9]{1,18}([.,][0-9]{1,20})?(e[-+]?[0-9]{1,2})?", text):
+        number = Fraction(text.replace(",", "."))
+        return str(number) if number.denominator == 1 else text
+    return text
+
+
 @functools.lru_cache(4096)
 def card(cell: str) -> int:
     """A card's code, ABSENT or BAD."""
-    text = re.sub(r"(?<=\d)[.,]0+$", "", tidy(cell))
+    text = _plain_number(tidy(cell))
     if text in NOTHING or text == "-1":
         return ABSENT
     try:
@@ -79,6 +87,11 @@ def card(cell: str) -> int:
         return int(Card(word))
     except ValueError:
         return BAD
+
+
+def is_remark(line: str) -> bool:
+    """A comment or a Markdown fence, as found round JSON that was pasted."""
+    return line.lstrip().startswith(("#", "//", "```"))
 
 
 def slots(cell: str) -> list[str]:
@@ -112,9 +125,10 @@ def hand(cell: str) -> tuple[int, ...]:
 
 def whole(cell: str) -> int:
     """A whole number, UNKNOWN or BAD."""
-    text = tidy(cell)
-    found = re.fullmatch(r"\+?([0-9]{1,18})(?:[.,]0+)?", text)
-    return int(found[1]) if found else UNKNOWN if text in NOTHING else BAD
+    if cell.isascii() and cell.isdigit() and len(cell) < 19:  # ids are all different, so be quick
+        return int(cell)
+    text = _plain_number(tidy(cell))
+    return int(text) if re.fullmatch("[0-9]{1,18}", text) else UNKNOWN if text in NOTHING else BAD
 
 
 def total(cell: str) -> int:

@@ -20,7 +20,7 @@ from .sheet import SAMPLE, Row, Sheet
 from .shoe_marks import Shoes
 from .wager_columns import WagerColumns
 
-_CELLS_A_BATCH = 2**17
+_CELLS_A_BATCH = 2**15  # small enough for the rows to stay in the cache
 
 
 class _Batch:
@@ -79,7 +79,7 @@ class Decoder:
 
     def batches(self, size: int | None = None) -> Iterator[Records]:
         rows, shoes, first_row = self._rows(), Shoes(self._direction), 1
-        size = size or max(_CELLS_A_BATCH // max(len(self.layout.header), 4), 100)
+        size = size or max(_CELLS_A_BATCH // min(max(len(self.layout.header), 4), 32), 100)
         self.skipped = 0
         while some := list(itertools.islice(rows, size)):
             records = self._decode(_Batch(some, self.layout), shoes, first_row)

@@ -11,7 +11,7 @@ from ..._game.roads import parse_results
 from ..text import decoded, unicode_encoding
 from . import cells
 from .headers import candidates
-from .sheet import MAX_FIELD, MAX_LINE, SAMPLE, Row, Sheet, check_width
+from .sheet import MAX_COLUMNS, MAX_FIELD, MAX_LINE, SAMPLE, Row, Sheet, check_width
 
 Lines: TypeAlias = Callable[[], Iterator[str]]
 
@@ -56,13 +56,15 @@ def delimited(lines: Lines, encoding: str) -> Sheet:
         )
         try:
             for row in reader:
-                if row == [_END]:
-                    return
                 if row and row[-1].endswith(_END):
+                    if row == [_END]:
+                        return
                     raise ValueError(
                         "the file ends inside a quoted field: it is cut short, or a quote is stray"
                     )
-                yield check_width(row)
+                if len(row) > MAX_COLUMNS:
+                    check_width(row)
+                yield tuple(row)  # which the garbage collector soon stops visiting
         except csv.Error as error:
             raise ValueError(f"line {reader.line_num}: {error}") from None
 

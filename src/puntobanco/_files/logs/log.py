@@ -14,6 +14,7 @@ from ..._studies.audit.records import Record, Records
 from ..origin import Origin, read_origin
 from ..text import decoded
 from .binary import parquet, workbook
+from .cells import is_remark
 from .decoder import Decoder
 from .delimited import delimited, find_encoding, line_reader, result_strings
 from .layout import find_layout
@@ -126,6 +127,7 @@ def _open(path: Path, *, mapped: bool) -> Sheet:
     )
     if not text and len(head) < 2**16:
         raise ValueError("the file is empty")
+    text = "\n".join(itertools.filterfalse(is_remark, text.splitlines())).lstrip()
     if text.startswith("{") or (text.startswith("[") and text[1:].lstrip()[:1] in '{["]'):
         return json_sheet(path, encoding, lines)
     return (None if mapped else result_strings(lines, encoding)) or delimited(lines, encoding)

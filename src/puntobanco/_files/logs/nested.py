@@ -186,9 +186,18 @@ def _is_json(text: str) -> bool:
     return True
 
 
+def _without_remarks(text: str) -> str:
+    lines = (line.strip() for line in text.split("\n") if not cells.is_remark(line))
+    return "\n".join(filter(None, lines))
+
+
 def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
     def filled() -> Iterator[str]:
-        return (text for line in lines() if (text := line.strip().lstrip("\ufeff")))
+        return (
+            text
+            for line in lines()
+            if (text := line.strip().lstrip("\ufeff")) and not cells.is_remark(text)
+        )
 
     def by_line() -> Iterator[Flat]:
         walk = _Walk()
@@ -199,7 +208,7 @@ def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
                 yield {BROKEN: "not valid JSON"}
 
     with path.open(encoding=encoding, errors="replace") as file:
-        head = [line.strip() for line in file.read(2**20).splitlines() if line.strip()][:3]
+        head = _without_remarks(file.read(2**20)).split("\n", 3)[:3]
     if (
         len(head) > 1
         and any(line[0] in "{[" and _is_json(line) for line in head[:2])
@@ -210,7 +219,7 @@ def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
     if path.stat().st_size > MAX_DOCUMENT:
         raise ValueError(f"a JSON document is limited to {MAX_DOCUMENT:,} bytes; use JSON Lines")
     try:
-        document = _parse(path.read_text(encoding, errors="replace"))
+        document = _parse(_without_remarks(path.read_text(encoding, errors="replace")))
     except json.JSONDecodeError as error:
         raise ValueError(f"the JSON is damaged or cut short: {error}") from None
     if rows := _as_rows(document):
