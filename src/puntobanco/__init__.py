@@ -37,6 +37,7 @@ from ._studies.counting.figures import CountResult
 from ._studies.counting.study import CountStudy, count
 from ._studies.counting.tags import betting_correlation, effects_of_removal, suggest_tags
 from ._studies.estimate import Estimate
+from ._studies.merge import merge
 from ._studies.odds import BetOdds, LineOdds, Odds, odds
 from ._studies.sessions.backtest import backtest
 from ._studies.sessions.study import SessionStudy, SystemResult, simulate_sessions
@@ -90,6 +91,7 @@ __all__ = [
     "kernels",
     "load_bets",
     "load_systems",
+    "merge",
     "odds",
     "play_round",
     "read_log",

@@ -1,6 +1,7 @@
 """The command's entry point, and what every failure turns into."""
 
 import io
+import signal
 import sys
 import warnings
 from typing import Annotated
@@ -10,7 +11,21 @@ import typer
 from .. import __version__
 from .._engine.dealer import chosen_kernel
 from .._game.stream import STREAM
-from . import audit, bets, count, export, odds, play, roads, round, rules, shoe, simulate, system
+from . import (
+    audit,
+    bets,
+    count,
+    export,
+    merge,
+    odds,
+    play,
+    roads,
+    round,
+    rules,
+    shoe,
+    simulate,
+    system,
+)
 from .output import BAD_INPUT, INTERRUPTED, say
 
 app = typer.Typer(
@@ -20,7 +35,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (simulate, odds, bets, count, system, export, audit, play, roads, round, shoe, rules):
+for module in (
+    simulate,
+    odds,
+    bets,
+    count,
+    system,
+    merge,
+    export,
+    audit,
+    play,
+    roads,
+    round,
+    shoe,
+    rules,
+):
     app.command(module.__name__.rpartition(".")[2])(module.command)
 
 
@@ -51,6 +80,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a narrow code page is no reason to fail
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a batch system's Ctrl-C
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _warn

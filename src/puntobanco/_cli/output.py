@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any, TypeAlias
+from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from .._engine.job import Json as Json
 from .._engine.runner import Progress
 from .._game.procedure import Procedure
 from .._game.round import Round
@@ -18,8 +19,6 @@ from .._studies.estimate import Estimate, with_error
 
 FORMAT_VERSION = 1
 FAULTS_FOUND, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
-
-Json: TypeAlias = dict[str, Any]
 
 
 def console(*, stderr: bool = False) -> Console:

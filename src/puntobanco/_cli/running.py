@@ -1,15 +1,21 @@
 """What the long-running subcommands share: their options, a progress bar and Ctrl-C."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Protocol, TypeVar
 
 import typer
 
-from .._engine.runner import Interrupted
+from .._engine.extras import require
+from .._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Interrupted
 from .._game.procedure import Procedure
-from .options import whole_option
+from .options import option, whole_option
 from .output import INTERRUPTED, Json, procedure_json, progress_bar, say
+
+CONNECT_SECONDS = 5
 
 Result = TypeVar("Result")
 
@@ -24,6 +30,36 @@ class RunOptions:
     threads: Annotated[int | None, whole_option("Threads; by default, all cores.", panel="Run")] = (
         None
     )
+    scheduler: Annotated[
+        str | None, option("ADDRESS", "Run on this Dask scheduler's workers.", panel="Run")
+    ] = None
+    checkpoint: Annotated[
+        Path | None, option("FILE", "Save progress here, and resume from it.", panel="Run")
+    ] = None
+    checkpoint_every: Annotated[str, option("SECONDS", "How often to save.", panel="Run")] = str(
+        CHECKPOINT_EVERY
+    )
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[AnyExecutor | None]:
+    """A Dask client, whose failures become one line."""
+    if address is None:
+        yield None
+        return
+    distributed = require("distributed")
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        raise ConnectionError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        try:
+            yield client
+        except (ValueError, OSError):
+            raise
+        except Exception as error:
+            raise OSError(f"the cluster failed: {type(error).__name__}: {error}") from None
 
 
 def run_and_show(
@@ -31,14 +67,16 @@ def run_and_show(
 ) -> None:
     """Run `study` with the options and show its result, or as much as Ctrl-C left of it."""
     try:
-        with progress_bar("Dealing") as progress:
-            result = study(
-                seed=options.seed, start=options.start, threads=options.threads, progress=progress
-            )
+        with _cluster(options.scheduler) as executor, progress_bar("Dealing") as progress:
+            given = {name: value for name, value in vars(options).items() if name != "scheduler"}
+            result = study(**given, executor=executor, progress=progress)
     except Interrupted as interruption:
         if interruption.partial is not None:
             show(interruption.partial)
-        say("Interrupted.", stderr=True)
+        saved = (
+            f" The same command resumes from {options.checkpoint}." if options.checkpoint else ""
+        )
+        say(f"Interrupted.{saved}", stderr=True)
         raise typer.Exit(INTERRUPTED) from None
     show(result)
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from fractions import Fraction
 
 from .._game.money import written
-from .._game.session import Session, SessionResult
+from .._game.session import Session, SessionResult, session_settings
 from .._studies.estimate import Estimate
 from .._studies.sessions.study import SessionStudy, SystemResult
 from .output import Json, estimates, percent, say, show_json, show_table
@@ -15,9 +14,7 @@ from .running import run_json, show_heading
 def _describe(session: Session, bets: Sequence[str]) -> str:
     first, second = bets
     on = first if first == second else f"{first} after a Banker win and {second} after a Player win"
-    return (
-        f"On {on}: {repr(session).removeprefix('<Session: ').removesuffix('>').replace('_', ' ')}."
-    )
+    return f"On {on}: {session}."
 
 
 _CHANCES = {
@@ -66,10 +63,6 @@ def _column(result: SystemResult, session: Session) -> dict[str, object]:
     }
 
 
-def _session_json(session: Session) -> Json:
-    return {k: written(v) if isinstance(v, Fraction) else v for k, v in asdict(session).items()}
-
-
 def _result_json(result: SystemResult) -> Json:
     figures: dict[str, Estimate] = {
         **{
@@ -99,7 +92,7 @@ def _json(study: SessionStudy) -> Json:
         "study": "system",
         "sessions": study.sessions,
         **run_json(study),
-        "session": _session_json(study.session),
+        "session": session_settings(study.session),
         "bets": study.bets,
         "system": first,
         **each[first],
@@ -122,7 +115,7 @@ def show_backtest(
         show_json(
             {
                 "study": "backtest",
-                "session": _session_json(session),
+                "session": session_settings(session),
                 "bets": bets,
                 "systems": figures,
             }

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from .._game.cards import UnknownError, in_rank_order
 from .._game.composition import KINDS
+from .._game.lazy import cached_property
 from .._game.round import Round, deal_round
 from . import outcomes
 from .arrays import Mask
@@ -118,7 +119,7 @@ class Grid:
         vars(self)[name] = column
         return column
 
-    @functools.cached_property
+    @cached_property
     def outcome(self) -> Column:
         if self.shape == OUTCOME:
             return np.arange(outcomes.OUTCOMES)

@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 
 from .arrays import Counts
 
+RESULT_FORMAT = 1  # the version of every job's settings and tally
+
+Json: TypeAlias = dict[str, Any]
 Tally: TypeAlias = dict[str, Counts]
 Result_co = TypeVar("Result_co", covariant=True)
 
@@ -39,7 +42,15 @@ class State:
 class Job(ABC, Generic[Result_co]):
     """A study's settings, how to tally a range of it, and how to report on a tally."""
 
-    unit: ClassVar[str] = "shoes"  # what an index counts
+    study: ClassVar[str]  # the subcommand that runs it
+
+    @abstractmethod
+    def settings(self) -> Json:
+        """Everything that the tally depends on, with at least "seed"."""
+
+    @classmethod
+    @abstractmethod
+    def from_settings(cls, settings: Json) -> Self: ...
 
     @property
     @abstractmethod
@@ -63,7 +74,15 @@ class Goal:
 
     def next_stop(self, state: State) -> int:
         """How many indices to have done before asking again; no more than now ends the run."""
+        if state.done > self.size:
+            raise ValueError(
+                f"the checkpoint has {state.done:,} done, more than the {self.size:,} asked for"
+            )
         return self.size
+
+    def last_rounds(self, state: State) -> int:
+        """The rounds still to play, one shoe at a time, once the run has ended."""
+        return 0
 
     def progress(self, state: State) -> tuple[int, int]:
         return state.done, self.size

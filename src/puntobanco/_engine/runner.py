@@ -1,17 +1,25 @@
 """The one runner: it splits a job into tasks, and merges their tallies in order."""
 
+import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from contextlib import closing
+from pathlib import Path
+from typing import Any, TypeAlias
 
 from .._game.checks import shown
-from .job import Goal, Job, State, Tally
-from .workers import Threads, Workers
+from .._game.money import Number, positive
+from .._game.stream import seed_or_new
+from .atomic import PathLike
+from .checkpoint import read_checkpoint, write_checkpoint
+from .job import Goal, Job, State
+from .workers import DaskClient, Task, Workers, hire
 
 Progress: TypeAlias = Callable[[int, int], object]
-Result = TypeVar("Result")
+AnyExecutor: TypeAlias = Executor | DaskClient
 
+CHECKPOINT_EVERY = 30  # seconds
 _POLL_SECONDS = 0.1  # Windows delivers Ctrl-C only between waits
 
 
@@ -23,38 +31,76 @@ class Interrupted(KeyboardInterrupt):
         self.partial = partial
 
 
-def run(
-    job: Job[Result],
-    start: int,
-    goal: Goal,
-    *,
-    threads: int | None,
-    progress: Progress | None,
-) -> State:
-    """Run `job` from index `start` until `goal` is met."""
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress={shown(progress)} is not a function of (done, total)")
-    state = State(start)
-    workers = Threads(job, threads)
-    try:
-        for state in _advance(job, workers, goal, State(start)):
-            if progress is not None:
-                progress(*goal.progress(state))
-    except KeyboardInterrupt:
-        workers.close()
-        raise Interrupted(job.report(state, partial=True) if state.done else None) from None
-    finally:
-        workers.close()
-    return state
+class Runner:
+    """One run's options. `seed` is the one given, or the checkpoint's, or else a new one."""
+
+    def __init__(
+        self,
+        seed: int | None,
+        threads: int | None,
+        executor: AnyExecutor | None,
+        checkpoint: PathLike | None,
+        checkpoint_every: Number,
+        progress: Progress | None,
+    ) -> None:
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress={shown(progress)} is not a function of (done, total)")
+        self._threads, self._executor, self._progress = threads, executor, progress
+        self._path, self._every = checkpoint, positive("checkpoint_every", checkpoint_every)
+        self._saved = (
+            read_checkpoint(checkpoint) if checkpoint and Path(checkpoint).is_file() else None
+        )
+        self.seed = self._saved.seed if self._saved and seed is None else seed_or_new(seed)
+
+    def run(self, job: Job[Any], start: int, goal: Goal) -> State:
+        """Run `job` from index `start`, or from where the checkpoint stands, to the goal."""
+        state = self._resume(job, start)
+        goal.next_stop(state)  # refuses a goal that the checkpoint has passed, before any writing
+        with closing(hire(job, self._executor, self._threads)) as workers:
+            saved_at = self._save(job, state)  # keeps the seed, and shows early that writing works
+            try:
+                with closing(_advance(job, workers, goal, state)) as states:
+                    for state in states:
+                        if time.monotonic() > saved_at + self._every:
+                            saved_at = self._save(job, state)
+                        if self._progress is not None:
+                            self._progress(*goal.progress(state))
+            except BaseException as error:
+                workers.close()
+                self._save(job, state)
+                if not isinstance(error, KeyboardInterrupt):
+                    raise
+                raise Interrupted(job.report(state, partial=True) if state.done else None) from None
+        self._save(job, state, finished=True, last_rounds=goal.last_rounds(state))
+        return state
+
+    def _resume(self, job: Job[Any], start: int) -> State:
+        if self._saved is None:
+            return State(start)
+        self._saved.check_same(job, "this one")
+        if self._saved.state.start != start:
+            raise ValueError(
+                f"{self._saved.path} starts at {self._saved.state.start}, not at {start}"
+            )
+        return self._saved.state
+
+    def _save(
+        self, job: Job[Any], state: State, *, finished: bool = False, last_rounds: int = 0
+    ) -> float:
+        if self._path is not None:
+            write_checkpoint(self._path, job, state, finished=finished, last_rounds=last_rounds)
+        return time.monotonic()
 
 
-def _advance(job: Job[Any], workers: Workers, goal: Goal, state: State) -> Iterator[State]:
+def _advance(
+    job: Job[Any], workers: Workers, goal: Goal, state: State
+) -> Generator[State, None, None]:
     """Each state on the way to the goal.
 
     Only a few tasks a worker are ever in flight. Their size follows the time that they take,
     which cannot change the result.
     """
-    flying: deque[tuple[int, Future[tuple[Tally, float]]]] = deque()
+    flying: deque[tuple[int, Task]] = deque()
     size = job.smallest
     try:
         while (target := goal.next_stop(state)) > state.done:
@@ -70,7 +116,7 @@ def _advance(job: Job[Any], workers: Workers, goal: Goal, state: State) -> Itera
                 while flying and flying[0][1].done():
                     done, future = flying.popleft()
                     tally, seconds = future.result()
-                    fitting = done * workers.task_seconds / max(seconds, 1e-6)
+                    fitting = done * workers.task_seconds() / max(seconds, 1e-6)
                     size = max(job.smallest, min(int(fitting), 8 * size))
                     state = state.plus(done, tally)
                     yield state
@@ -79,15 +125,17 @@ def _advance(job: Job[Any], workers: Workers, goal: Goal, state: State) -> Itera
             future.cancel()
 
 
-def _has_room(flying: deque[tuple[int, Future[Any]]], workers: int) -> bool:
+def _has_room(flying: deque[tuple[int, Task]], workers: int) -> bool:
     """Two tasks a worker keep it busy. As many again may finish ahead of a slow one."""
     return len(flying) < 4 * workers and sum(not f.done() for _, f in flying) < 2 * workers
 
 
-def _await_any(futures: list[Future[Any]]) -> None:
+def _await_any(futures: list[Task]) -> None:
     """Wait until another task ends, and raise at once if any has failed."""
     if not futures[0].done():
         wait([f for f in futures if not f.done()], _POLL_SECONDS, FIRST_COMPLETED)
     for future in futures:
+        if future.cancelled():
+            raise ConnectionError("a task was cancelled from outside; has the executor shut down?")
         if future.done():
             future.result()

@@ -14,6 +14,7 @@ from .._game.cards import UnknownError
 from .._game.checks import about
 from .._game.composition import COARSER
 from .._game.conditions import Conditions
+from .._game.lazy import cached_property
 from .._game.money import common_scale
 from . import grids
 from .arrays import Bytes, Counts, Floats, Mask
@@ -44,7 +45,7 @@ class LineTable:
     entries: Bytes
     count: int
 
-    @functools.cached_property
+    @cached_property
     def coefficients(self) -> Coefficients:
         """For a table of point values: each number's polynomial."""
         return coefficients(self.shape, self.entries, self.count)
@@ -71,11 +72,11 @@ class TabulatedBet:
     pays: tuple[Fraction, ...]  # after commission; the last is the loss
     table: LineTable
 
-    @functools.cached_property
+    @cached_property
     def scale(self) -> int:
         return common_scale(self.pays)
 
-    @functools.cached_property
+    @cached_property
     def whole_pays(self) -> tuple[int, ...]:
         """The pays, times `scale`."""
         return tuple(int(pay * self.scale) for pay in self.pays)

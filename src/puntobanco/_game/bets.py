@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
 from .checks import check_name, one_of, shown
 from .conditions import Conditions
+from .lazy import cached_property
 from .money import Number, common_scale, exact, written
 from .round import Round
 

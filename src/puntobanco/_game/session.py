@@ -57,11 +57,17 @@ class Session:
             overrun=one_of("overrun", overrun, OVERRUNS),
         )
 
+    def __str__(self) -> str:
+        given = session_settings(self).items()
+        return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in given if value)
+
     def __repr__(self) -> str:
-        given = {
-            k: written(v) if isinstance(v, Fraction) else v for k, v in vars(self).items() if v
-        }
-        return f"<Session: {', '.join(f'{k} {v}' for k, v in given.items())}>"
+        return f"<Session: {self}>"
+
+
+def session_settings(session: Session) -> dict[str, str | int | None]:
+    """The arguments that make the session, with money as exact text."""
+    return {k: written(v) if isinstance(v, Fraction) else v for k, v in vars(session).items()}
 
 
 def check_session(session: object) -> Session:

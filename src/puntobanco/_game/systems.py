@@ -129,6 +129,17 @@ def progression(system: System) -> Progression:
     return RULES[system._rule](system._steps)
 
 
+def pack_system(system: System) -> dict[str, Any]:
+    return {"name": system.name, "rule": system._rule, "steps": list(map(list, system._steps))}
+
+
+def unpack_system(stored: Mapping[str, Any]) -> System:
+    if stored["rule"] != "machine":
+        return System._of(stored["name"], one_of("rule", stored["rule"], RULES))
+    states = {str(at): Step(*step)._asdict() for at, step in enumerate(stored["steps"])}
+    return System(stored["name"], states)
+
+
 def _after_losses(name: str, stakes: Iterable[int], back: int) -> System:
     """A loss goes on to the next stake, or stays on the last; a win goes `back` by so many."""
     ladder = list(itertools.takewhile(lambda stake: stake <= MAX_STAKE, stakes))

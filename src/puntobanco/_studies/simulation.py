@@ -2,28 +2,31 @@
 
 import itertools
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from .._core import native
 from .._engine import outcomes
 from .._engine.arrays import Counts
+from .._engine.atomic import PathLike
 from .._engine.dealer import chosen_kernel, make_dealer
 from .._engine.enumeration import fresh_shoe
-from .._engine.job import Goal, Job, State, Tally
+from .._engine.job import Goal, Job, Json, State, Tally
 from .._engine.layers import Layer, pack
 from .._engine.lookup import make_lookup
-from .._engine.runner import Progress, run
+from .._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
+from .._engine.stored import pack_bet, unpack_bet
 from .._engine.tabulate import TabulatedBet, tabulate
 from .._game.catalogue import BetsLike, find_bets
 from .._game.checks import whole
+from .._game.lazy import cached_property
 from .._game.money import Number, positive
 from .._game.procedure import Procedure, check_procedure, most_rounds, reaches_cut_card
 from .._game.rules import Winner
-from .._game.stream import STREAM, check_range, seed_or_new
+from .._game.stream import STREAM, check_range
 from .estimate import BATCHES, Estimate, batch_sizes, ratio
 from .simulation_goals import PrecisionGoal, RoundsGoal, rounds_in
 
@@ -75,6 +78,20 @@ class SimulationJob(Job[Simulation]):
     seed: int
     procedure: Procedure
     bets: tuple[TabulatedBet, ...] = ()
+
+    study = "simulate"
+
+    def settings(self) -> Json:
+        return {
+            "seed": str(self.seed),
+            "procedure": asdict(self.procedure),
+            "bets": list(map(pack_bet, self.bets)),
+        }
+
+    @classmethod
+    def from_settings(cls, settings: Json) -> Self:
+        bets = tuple(map(unpack_bet, settings["bets"]))
+        return cls(int(settings["seed"]), Procedure(**settings["procedure"]), bets)
 
     @property
     def smallest(self) -> int:
@@ -173,9 +190,10 @@ def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
     return PrecisionGoal(rounds, most_rounds(job.procedure), precise)
 
 
-def _last_rounds(job: SimulationJob, state: State, rounds: int) -> State:
-    """Play on, a shoe at a time, to exactly `rounds`."""
-    while (left := rounds - rounds_in(state)) > 0:
+def play_on(job: SimulationJob, state: State, rounds: int) -> State:
+    """Exactly so many more rounds, a shoe at a time."""
+    total = rounds_in(state) + rounds
+    while (left := total - rounds_in(state)) > 0:
         shoe = check_range(state.start, state.done + 1)[-1:]
         short = replace(job.procedure, max_rounds=min(left, most_rounds(job.procedure)))
         state = state.plus(1, replace(job, procedure=short).run(shoe, bytearray(1)))
@@ -192,6 +210,9 @@ def simulate(
     start: int = 0,
     procedure: Procedure | None = None,
     threads: int | None = None,
+    executor: AnyExecutor | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,
 ) -> Simulation:
     """Play `shoes` shoes, or exactly the first `rounds` rounds, from shoe `start` on.
@@ -199,8 +220,11 @@ def simulate(
     Or, with `precision`, play until the standard error of every bet's return (with no bets,
     of every win rate) is under it.
 
-    Without a seed, one is drawn and reported. All cores are used unless `threads` says
-    otherwise. `progress(done, total)` is called in the calling thread as work finishes.
+    seed: without one, one is drawn and reported.
+    threads: by default, all cores. With an executor, the tasks that it can run at once.
+    executor: any `concurrent.futures.Executor`, or a Dask `Client`.
+    checkpoint: a file to save to every `checkpoint_every` seconds, and to resume from.
+    progress: is called as `progress(done, total)`, in the calling thread, as work finishes.
 
     >>> simulate(shoes=2000, seed=1).wins[Winner.BANKER]
     74519
@@ -208,16 +232,17 @@ def simulate(
     if [shoes, rounds, precision].count(None) != 2:
         raise ValueError("give exactly one of shoes, rounds and precision")
     tabulated = tuple(map(tabulate, find_bets(bets)))
-    job = SimulationJob(seed_or_new(seed), check_procedure(procedure), tabulated)
+    runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
+    job = SimulationJob(runner.seed, check_procedure(procedure), tabulated)
     indices = check_range(start, 1 if shoes is None else shoes, least=1)
     goal = Goal(len(indices))
     if rounds is not None:
         goal = RoundsGoal(whole("rounds", rounds, 1, MAX_ROUNDS), most_rounds(job.procedure))
     elif precision is not None:
         goal = _precision_goal(job, positive("precision", precision))
-    state = run(job, indices.start, goal, threads=threads, progress=progress)
-    if rounds is not None:
-        state = _last_rounds(job, state, goal.size)
+    state = runner.run(job, indices.start, goal)
+    if goal.last_rounds(state):
+        state = play_on(job, state, goal.last_rounds(state))
         if progress is not None:
             progress(*goal.progress(state))
     return job.report(state)

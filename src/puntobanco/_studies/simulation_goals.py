@@ -26,12 +26,15 @@ class RoundsGoal(Goal):
         check_range(state.start, stop)
         return stop
 
+    def last_rounds(self, state: State) -> int:
+        return self.size - rounds_in(state)
+
     def progress(self, state: State) -> tuple[int, int]:
         return rounds_in(state), self.size
 
 
 @dataclass(frozen=True)
-class PrecisionGoal(RoundsGoal):
+class PrecisionGoal(Goal):
     """At least `size` rounds, and then on until the result is precise enough.
 
     It looks only at the rungs of a fixed ladder of shoe counts, so it stops at the same shoe
@@ -39,6 +42,7 @@ class PrecisionGoal(RoundsGoal):
     has not come up yet would otherwise pass for no variance at all.
     """
 
+    most_a_shoe: int
     precise: Callable[[State], bool]
 
     def next_stop(self, state: State) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from ..._engine import lines, outcomes
 from ..._engine.arrays import Counts, Mask
 from ..._engine.lines import ABSENT, UNKNOWN
 from ..._game.cards import CARDS, Card
+from ..._game.lazy import cached_property
 from ..._game.rules import Winner
 
 Small = NDArray[np.int8]

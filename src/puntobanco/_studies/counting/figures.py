@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from ..._core import native
 from ..._engine.arrays import Counts, Floats, Mask
 from ..._engine.job import Tally
+from ..._game.lazy import cached_property
 from ..._game.money import Number, exact, written
 from ..._game.procedure import shoe_size
 from ..estimate import UNDEFINED, Estimate

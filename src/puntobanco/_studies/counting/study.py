@@ -2,21 +2,24 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 
+from ..._engine.atomic import PathLike
 from ..._engine.dealer import chosen_kernel
-from ..._engine.job import Goal, Job, State, Tally
-from ..._engine.runner import Progress, run
+from ..._engine.job import Goal, Job, Json, State, Tally
+from ..._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
 from ..._engine.solver import is_covered, solver_terms
+from ..._engine.stored import pack_bet, unpack_bet
 from ..._engine.tabulate import tabulate
 from ..._game.catalogue import BetLike, find_bet
 from ..._game.checks import whole
 from ..._game.money import Number, exact, written
 from ..._game.procedure import Procedure, check_procedure
-from ..._game.stream import STREAM, check_range, seed_or_new
+from ..._game.stream import STREAM, check_range
 from ..estimate import Estimate, ratio
 from .figures import SHOES, WON, CountResult, Tallied
 from .tags import best_tags, check_tags, correlation, imbalance, removal_effects
@@ -125,6 +128,32 @@ class _Answers:
 
 @dataclass(frozen=True)
 class CountJob(Counting, Job[CountStudy]):
+    study = "count"
+
+    def settings(self) -> Json:
+        return {
+            "seed": str(self.seed),
+            "procedure": asdict(self.procedure),
+            "bet": pack_bet(self.bet),
+            "tags": self.tags and list(self.tags),
+            "running_start": self.running_start,
+            "trigger": None if self.trigger is None else str(self.trigger),
+            "solve_every": self.solve_every,
+        }
+
+    @classmethod
+    def from_settings(cls, settings: Json) -> Self:
+        tags, trigger = settings["tags"], settings["trigger"]
+        return cls(
+            seed=int(settings["seed"]),
+            procedure=Procedure(**settings["procedure"]),
+            bet=unpack_bet(settings["bet"]),
+            tags=None if tags is None else check_tags(tags),
+            running_start=settings["running_start"],
+            trigger=None if trigger is None else Fraction(trigger),
+            solve_every=whole("solve_every", settings["solve_every"], 0, SAMPLE),
+        )
+
     @property
     def smallest(self) -> int:
         return 2**9 if self.solve_every == 1 else 2**15
@@ -175,6 +204,9 @@ def count(
     start: int = 0,
     procedure: Procedure | None = None,
     threads: int | None = None,
+    executor: AnyExecutor | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,
 ) -> CountStudy:
     """How much a counter wins who bets a unit when the count is at or above a trigger.
@@ -219,12 +251,9 @@ def count(
     if shoes is None:
         shoes = COUNTED_SHOES if solve_every != 1 and any(chosen or ()) else SOLVED_SHOES
     indices = check_range(start, shoes, least=1)
-    job = CountJob(
-        seed_or_new(seed), procedure, tabulated, chosen, running_start, threshold, solve_every
-    )
-    study = job.report(
-        run(job, indices.start, Goal(len(indices)), threads=threads, progress=progress)
-    )
+    runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
+    job = CountJob(runner.seed, procedure, tabulated, chosen, running_start, threshold, solve_every)
+    study = job.report(runner.run(job, indices.start, Goal(len(indices))))
     if threshold is not None and not study.result.bets:
         warnings.warn(
             f"the count never reached {written(threshold)}, so no bet was made", stacklevel=2

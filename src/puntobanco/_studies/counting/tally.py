@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from ..._engine.solver import make_solver
 from ..._engine.tabulate import TabulatedBet
 from ..._game.cards import DECK
 from ..._game.composition import COARSER
+from ..._game.lazy import cached_property
 from ..._game.procedure import Procedure, cut_line, largest_burn, shoe_size
 from .tags import imbalance
 

@@ -2,24 +2,35 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Self
 
 import numpy as np
 
 from ..._engine.arrays import Counts, Floats
+from ..._engine.atomic import PathLike
 from ..._engine.dealer import chosen_kernel
 from ..._engine.enumeration import fresh_shoe
-from ..._engine.job import Goal, Job, State, Tally
-from ..._engine.runner import Progress, run
+from ..._engine.job import Goal, Job, Json, State, Tally
+from ..._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
 from ..._engine.shoes import deal, shuffle
+from ..._engine.stored import pack_bet, unpack_bet
 from ..._engine.tabulate import tabulate
 from ..._game.catalogue import BetLike
 from ..._game.checks import whole
+from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.round import Round
-from ..._game.session import ENDINGS, Session, check_first_stake, check_session, session_bets
-from ..._game.stream import SESSIONS, STREAM, seed_or_new
-from ..._game.systems import System, SystemLike, find_system
+from ..._game.session import (
+    ENDINGS,
+    Session,
+    check_first_stake,
+    check_session,
+    session_bets,
+    session_settings,
+)
+from ..._game.stream import SESSIONS, STREAM
+from ..._game.systems import System, SystemLike, find_system, pack_system, unpack_system
 from ..estimate import BATCHES, Estimate, batch_sizes, ratio
 from .histogram import bins, quantiles
 from .tally import SUMS, Sessions
@@ -80,6 +91,28 @@ class SessionStudy:
 
 @dataclass(frozen=True)
 class SessionJob(Sessions, Job[SessionStudy]):
+    study = "system"
+
+    def settings(self) -> Json:
+        return {
+            "seed": str(self.seed),
+            "procedure": asdict(self.procedure),
+            "session": session_settings(self.session),
+            "systems": list(map(pack_system, self.systems)),
+            "bets": list(map(pack_bet, self.bets)),
+        }
+
+    @classmethod
+    def from_settings(cls, settings: Json) -> Self:
+        first, second = map(unpack_bet, settings["bets"])
+        return cls(
+            seed=int(settings["seed"]),
+            procedure=Procedure(**settings["procedure"]),
+            session=Session(**settings["session"]),
+            systems=tuple(map(unpack_system, settings["systems"])),
+            bets=(first, second),
+        )
+
     @property
     def smallest(self) -> int:
         return 2**8
@@ -164,6 +197,9 @@ def simulate_sessions(
     start: int = 0,
     procedure: Procedure | None = None,
     threads: int | None = None,
+    executor: AnyExecutor | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,
 ) -> SessionStudy:
     """Play each system through the same `sessions` sessions, from session `start` on.
@@ -174,8 +210,9 @@ def simulate_sessions(
     """
     check_session(session)
     first, second = map(tabulate, session_bets(bet))
+    runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SessionJob(
-        seed_or_new(seed), check_procedure(procedure), session, _systems(systems), (first, second)
+        runner.seed, check_procedure(procedure), session, _systems(systems), (first, second)
     )
     for system in job.systems:
         check_first_stake(session, system)
@@ -192,4 +229,4 @@ def simulate_sessions(
             raise ValueError(f"bet {first.name!r} always pushes, so a session could never end")
     start = whole("start", start, 0, SESSIONS - 1)
     goal = Goal(whole("sessions", sessions, 1, SESSIONS - start))
-    return job.report(run(job, start, goal, threads=threads, progress=progress))
+    return job.report(runner.run(job, start, goal))

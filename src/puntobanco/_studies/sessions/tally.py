@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from ..._engine.dealer import make_dealer
 from ..._engine.job import Tally, add
 from ..._engine.lookup import make_lookup
 from ..._engine.tabulate import TabulatedBet
+from ..._game.lazy import cached_property
 from ..._game.money import common_scale, decimal_places
 from ..._game.procedure import Procedure, most_rounds
 from ..._game.rules import Winner
