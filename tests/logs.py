@@ -149,6 +149,15 @@ def card_object(card):
     }
 
 
+def plain(entries, **columns):
+    return table(
+        [
+            ["shoe", *columns, "winner"],
+            *([e.shoe, *(c(e) for c in columns.values()), e.winner] for e in entries),
+        ]
+    )
+
+
 LAYOUTS = {
     **{name: lambda es, write=write: write(records(es)) for name, write in FORMATS.items()},
     "gbk": lambda es: chinese(es, "闲庄和结果", "gbk"),
@@ -205,6 +214,68 @@ LAYOUTS = {
             [
                 e.number,
                 *(str([c.value or 10 for c in hand]) for hand in (e.player, e.banker)),
+                e.winner,
+            ]
+            for e in es
+        ]
+    ),
+    "third cards apart": lambda es: plain(
+        es,
+        player_hand=lambda e: spell(e.player[:2]),
+        player_third_card=lambda e: spell(e.player[2:]),
+        banker_hand=lambda e: spell(e.banker[:2]),
+        banker_third_card=lambda e: spell(e.banker[2:], none="\\N"),
+    ),
+    "first cards first": lambda es: plain(
+        es, cards=lambda e: spell([e.slots[n] for n in (0, 2, 1, 3, 4, 5)], between=",", none="x")
+    ),
+    "totals after the cards": lambda es: plain(
+        es,
+        player=lambda e: f"{spell(e.player)} ({e.player_total})",
+        banker=lambda e: f"{spell(e.banker)} = {e.banker_total}",
+    ),
+    "values with suits": lambda es: json_lines(
+        {"shoe": e.shoe, "winner": f"Outcome.{e.winner.upper()}", "road": [{"winner": "B"}]}
+        | {
+            side: [{"value": c.value, "suit": c.suit} for c in getattr(e, side)]
+            for side in ("player", "banker")
+        }
+        for e in es
+    ),
+    "objects one after another": lambda es: "\n".join(
+        json.dumps(r | {"playerCards": [[c.rank, c.suit] for c in e.player]}, indent=1)
+        for r, e in zip(records(es), es, strict=True)
+    ).encode(),
+    "flags and asides": lambda es: table(
+        [
+            ["shoe", "hand", "player_cards", "banker_cards", "winner", "player", "banker", "tie"],
+            [1, "", "Kh", "", "Burn"],
+        ]
+        + [
+            [
+                1,
+                e.number,
+                spell(e.player),
+                spell(e.banker),
+                e.winner,
+                *(int(e.winner == w) for w in ("player", "banker", "tie")),
+            ]
+            for e in es
+        ]
+        + [[1, 31, "", "", "Void"], ["Total", "", "", "", 60]]
+    ),
+    "two header rows": lambda es: workbook(
+        [
+            ["", "Player", "", "", "", "Banker"],
+            ["Hand", *["Card 1", "Card 2", "Card 3", "Total"] * 2, "Result"],
+        ]
+        + [
+            [
+                e.number,
+                *(spell([c]) for c in e.slots[::2]),
+                e.player_total,
+                *(spell([c]) for c in e.slots[1::2]),
+                e.banker_total,
                 e.winner,
             ]
             for e in es

@@ -76,6 +76,29 @@ def test_batches_change_nothing(file, layout, monkeypatch):
     assert "supply" in whole[0].fault_counts
 
 
+@pytest.mark.parametrize("layout", ["slots by hand", "slots in one cell", "csv", "jsonl"])
+@pytest.mark.parametrize("rounds", [2, 3, 5])
+def test_a_tiny_log_has_no_false_faults(file, layout, rounds):
+    entries = fair()
+    for first in range(0, 30, rounds):
+        assert pb.audit(file(LAYOUTS[layout](entries[first : first + rounds]))).passed
+
+
+def test_an_unknown_mark_for_no_card_is_refused(file):
+    with pytest.raises(ValueError, match="has '99', which is neither a card nor a blank"):
+        pb.audit(file(LAYOUTS["a column a card"](fair()).replace(b"-", b"99")))
+
+
+def test_thousands_in_a_file_with_semicolons(file):
+    won = {"banker": "950", "player": "-1.000", "tie": "€ -"}
+    rows = [[spell(e.player), spell(e.banker), "B", "1.000", won[e.winner]] for e in fair()]
+    result = pb.audit(
+        file(table([["player", "banker", "Bet Side", "Bet Size", "Win/Loss"], *rows], ";"))
+    )
+    assert result.passed
+    assert "return to player on banker" in [each.name for each in result.comparisons]
+
+
 def test_cards_in_deal_order(file):
     rows = [[spell(card for card in e.slots if card is not None), e.winner] for e in fair()]
     assert pb.audit(file(table(rows))).passed

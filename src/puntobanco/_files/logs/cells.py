@@ -14,21 +14,40 @@ from ..._game.rules import Winner
 
 BAD = -2  # a cell that cannot be read
 NOTHING = frozenset(
-    ["", "x", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "none", "null", "nan", "na", "n/a", "_"]
+    [
+        "",
+        "x",
+        "-",
+        "--",
+        "\N{EN DASH}",
+        "\N{EM DASH}",
+        "none",
+        "null",
+        "nan",
+        "na",
+        "n/a",
+        "_",
+        ".",
+        "xx",
+        "\\n",
+        "<na>",
+    ]
 )
 
 SIDES = {
-    Winner.PLAYER: "player|punto|jugador|闲家|閒家|閑家|闲|閒|閑|p",
-    Winner.BANKER: "banker|banco|banko|banca|bank|庄家|莊家|庄|莊|b",
+    Winner.PLAYER: "player|punto|jugador|joueur|闲家|閒家|閑家|闲|閒|閑|p",
+    Winner.BANKER: "banker|banco|banko|banquier|banca|bank|庄家|莊家|庄|莊|b",
     Winner.TIE: "tie|egalite|empate|draw|push|和局|和|t",
 }
 _FLOURISH = (
-    r"(?:winner|wins?|won|the|hand|with|natural|super|six|lucky|dragon|panda|pair|[赢贏胜勝])"
+    "(?:winner|outcome|result|itsa|wins?|won|the|hand|with|natural"
+    "|super|six|lucky|dragon|panda|pair|[赢贏胜勝])"
 )
 _WINNERS = {
     side: re.compile(f"{_FLOURISH}*(?:{words})(?:{_FLOURISH}|\\d\\d?(?!\\d))*")
     for side, words in SIDES.items()
 }
+_TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d) ?$")
 _SIGNS = {
     **dict.fromkeys(["win", "wins", "won", "w", "赢", "贏"], 1),
     **dict.fromkeys(["push", "tie", "draw", "和"], 0),
@@ -104,12 +123,14 @@ def slots(cell: str) -> list[str]:
     parts = cell.split()
     if len(parts) > 1 and BAD not in map(card, parts) and "-" not in parts[:2]:
         return parts
-    return [] if is_blank(cell) else split_cards(tidy(cell))
+    words = [] if is_blank(cell) else split_cards(tidy(cell))
+    paired = ["_".join(words[at : at + 2]) for at in range(0, len(words), 2)]  # as in "J-D Q-H"
+    return paired if BAD in map(card, words) and BAD not in map(card, paired) else words
 
 
 def hand(cell: str) -> tuple[int, ...]:
     """Three codes: all ABSENT for a blank cell, and all BAD for one that is not a hand."""
-    codes = list(map(card, slots(cell)))
+    codes = list(map(card, slots(_TOTAL_AFTER.sub("", cell))))
     if (
         codes == [BAD]
         and re.fullmatch(r"[a2-9tjqk]{2,3}", text := tidy(cell))
@@ -142,7 +163,7 @@ def winner(cell: str) -> int:
     text = tidy(cell)
     if text in NOTHING:
         return UNKNOWN
-    letters = re.sub(r"[\W_]+", "", text)
+    letters = re.sub(r"[\W_]+", "", re.sub(r"[,+/] *\w+ pair\b", "", text))
     if len(letters) < 40:
         for side, pattern in _WINNERS.items():
             if pattern.fullmatch(letters) and not re.fullmatch(r"[pbt]\d+", letters):
@@ -159,6 +180,10 @@ def amount(cell: str, *, decimal_comma: bool) -> Fraction | None:
     """Money as spreadsheets write it: $1,250.50, (10), or 6,65."""
     text = re.sub(r"[\s$€£¥']", "", tidy(cell))
     text = re.sub(r"^\((.*)\)$", r"-\1", text)
+    if text == "-" and not is_blank(cell):  # "$ -", an accountant's zero
+        return Fraction()
+    if decimal_comma and re.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+", text):
+        text = text.replace(".", "")
     grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
     if grouped and (grouped[2] or text.count(",") > 1 or not decimal_comma):
         text = text.replace(",", "")
@@ -173,3 +198,9 @@ def amount(cell: str, *, decimal_comma: bool) -> Fraction | None:
 def marks_shoe(text: str) -> bool:
     """Whether a record that holds no round announces a shoe, or its end."""
     return bool(re.search(r"shoe|shuffle|sabot|靴|洗牌|^\W*[-=*]{3}", text[:200].lower()))
+
+
+def is_aside(text: str) -> bool:
+    """Whether a record that holds no round says why: a burn, a void round or a line of sums."""
+    words = r"burn|void|cancel|misdeal|cut.?card|(grand )?total|sum\b|summary|合[计計]"
+    return bool(re.match(words, tidy(text[:200])))

@@ -60,9 +60,8 @@ class Decoder:
             cells.Memo, (cells.winner, cells.total, cells.whole)
         )
         self._labels = cells.Memo(lambda cell: hash(_label(cell)) if _label(cell) else 0)
-        self.wagers = WagerColumns(self.layout, decimal_comma=sheet.decimal_comma)
-
         sample = _Batch(list(itertools.islice(self._rows(), SAMPLE)), self.layout)
+        self.wagers = WagerColumns(self.layout, sample.column, semicolons=sheet.semicolons)
         self.cards = CardColumns(self.layout, sample.column, zero)
         steps = np.diff(
             [number for number in sample.read("round", self._wholes).tolist() if number >= 0]
@@ -155,14 +154,12 @@ class Decoder:
             cells.tidy(c) for c in self.layout.header if not cells.is_blank(c)
         ]:
             return False, False
-        if (
-            not (tried and numbered)
-            and any(map(cells.marks_shoe, filled))
-            and not (tried and len(filled) > 3)
-        ):
+        words = [cell for cell in filled if cell.strip("-=* ") and cells.whole(cell) < 0]
+        if any(map(cells.marks_shoe, filled)) and (not tried or len(words) <= 1):
             self._has_markers = True
             return False, True
-        if numbered or (tried and (len(filled) > 1 or len(self.layout.columns) == 1)):
+        garbled = tried and (len(filled) > 1 or len(self.layout.columns) == 1)
+        if (numbered or garbled) and not any(map(cells.is_aside, words)):
             return True, False
         self.skipped += 1
         return False, False

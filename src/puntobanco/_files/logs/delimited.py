@@ -60,7 +60,9 @@ def delimited(lines: Lines, encoding: str) -> Sheet:
                     if row == [_END]:
                         return
                     raise ValueError(
-                        "the file ends inside a quoted field: it is cut short, or a quote is stray"
+                        "the file ends inside a quoted field that opens on line "
+                        f"{reader.line_num - row[-1].count(chr(10))}: "
+                        "it is cut short, or a quote is stray"
                     )
                 if len(row) > MAX_COLUMNS:
                     check_width(row)
@@ -69,7 +71,7 @@ def delimited(lines: Lines, encoding: str) -> Sheet:
             raise ValueError(f"line {reader.line_num}: {error}") from None
 
     description = f"text in {encoding}, divided by {_DELIMITERS[delimiter]}"
-    return Sheet(description, rows, decimal_comma=delimiter == ";")
+    return Sheet(description, rows, semicolons=delimiter == ";")
 
 
 def _fit(head: list[str], delimiter: str) -> tuple[int, int, int]:

@@ -20,7 +20,7 @@ _VOCABULARY = {
     "bet": "bets|bet|wagers|wager|下注|投注",
     "side": "side|on|type|name|choice|selection",
     "stake": "staked|stake|wagered|amount|size|金额|金額",
-    "net": "net|profit|pnl|盈亏|盈虧|输赢|輸贏",
+    "net": "net|profit|loss|pnl|盈亏|盈虧|输赢|輸贏",
     "payout": "payout|payoff|paid|returned|return|winnings|win|won|派彩",
     "1": "first|1st|one|一",
     "2": "second|2nd|two|二",
@@ -69,6 +69,8 @@ def candidates(header: str) -> list[str]:
         return [role + number for role in _of_a_wager(words)] + ["winner"] * (words == {"payout"})
     if sides:
         return []
+    if words == {"total"} and not number:
+        return ["total"]  # of whichever hand comes before it
     if number:
         return (
             [f"card{number}"] if words == {"card"} else [f"payout{number}"] * (words == {"result"})

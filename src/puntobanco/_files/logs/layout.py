@@ -1,11 +1,13 @@
 """Working out which column holds what, from names and from contents."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..._engine.lines import ABSENT
 from ..._game.checks import one_of, shown, suggestion
+from ..._game.rules import Winner
 from ..export import NET
 from ..origin import MARK
 from . import cells
@@ -51,6 +53,10 @@ _FITS: dict[str, Callable[[str], bool]] = {
 }
 
 
+def _test_for(role: str) -> Callable[[str], bool]:
+    return next(test for pattern, test in _FITS.items() if re.fullmatch(pattern, role))
+
+
 @dataclass(frozen=True)
 class Layout:
     header: Row  # empty if there is none
@@ -75,11 +81,13 @@ class _Columns:
         column = (row[place] for row in self._rows if place < len(row))
         return [cell for cell in column if cell and not cells.is_blank(cell)][:_CHECKED]
 
+    def misfit(self, place: int, role: str) -> str:
+        return next(itertools.filterfalse(_test_for(role), self.filled(place)))
+
     def share(self, place: int, role: str) -> float:
         """Of the column's filled cells that fit the role; 1 for an empty column."""
-        fits = next(test for pattern, test in _FITS.items() if re.fullmatch(pattern, role))
         filled = [cell for cell in self.filled(place) if not cells.marks_shoe(cell)]
-        return sum(map(fits, filled)) / len(filled) if filled else 1
+        return sum(map(_test_for(role), filled)) / len(filled) if filled else 1
 
 
 def _squashed(name: str) -> str:
@@ -93,11 +101,11 @@ def _find_header(rows: Sequence[Row], names: Iterable[str]) -> int | None:
     def score(row: Row) -> tuple[int, int]:
         named = {tuple(candidates(cell)) for cell in row if cells.winner(cell) < 0} - {()}
         sides = {cells.winner(cell) for cell in row if candidates(cell)} - {cells.BAD}
+        found = len(named) + len(sides) if named or len(sides) == 2 else 0
         is_data = any(
             cell.strip() and cells.BAD not in cells.hand(cell) and not cells.is_blank(cell)
             for cell in row
         )
-        found = len(named) + len(sides) if named or len(sides) == 2 else 0
         return len(wanted & set(map(_squashed, row))), 0 if is_data else found
 
     filled = [at for at, row in enumerate(rows) if any(row)][:_HEADER_ROWS]
@@ -123,9 +131,44 @@ def _mapped(mapping: Mapping[str, str | int], header: Row, width: int) -> dict[s
     return found
 
 
+def _with_sides(header: Row, above: Row) -> Row:
+    """A header under a row of "Player" and "Banker", each over several columns, joined to it."""
+    sides = [cells.winner(cell) for cell in above]
+    if not {Winner.PLAYER, Winner.BANKER} <= set(sides) or len(set(header)) == len(header):
+        return header
+    joined, side = [], ""
+    for name, cell in itertools.zip_longest(header, above, fillvalue=""):
+        side = (cell if cells.winner(cell) >= 0 else "") if cell.strip() else side
+        joined.append(
+            f"{side} {name}"
+            if side and candidates(f"{side} {name}") and "winner" not in candidates(name)
+            else name
+        )
+    return joined
+
+
+def _drop_false_totals(layout: Layout, data: _Columns) -> None:
+    """Numbers under a bare "player" may be seats, stakes or tallies. Totals are 0-9, for both."""
+    places = [layout.columns.get(f"{side}_total") for side in ("player", "banker")]
+    bare = [p for p in places if p is not None and cells.winner(layout.header[p]) >= 0]
+    numbers = [cells.total(cell) for place in bare for cell in data.filled(place)]
+    beside_tie = any(cells.winner(name) == Winner.TIE for name in layout.header)
+    if bare and (None in places or beside_tie or sum(n > 9 for n in numbers) > len(numbers) / 2):
+        for role in [role for role, place in layout.columns.items() if place in bare]:
+            name = layout.name(layout.columns.pop(role))
+            layout.doubts.append(
+                f"{name} was not read; if it holds totals, use --column {role}=NAME."
+            )
+
+
 def _suggested(header: Row) -> list[list[str]]:
     """Each column's candidates, with cards that are numbered from 0 renumbered from 1."""
     roles = [candidates(name) for name in header]
+    side = ""
+    for place, each in enumerate(roles):
+        if each == ["total"]:
+            roles[place] = [f"{side}_total"] if side else []
+        side = each[0][:6] if each and each[0].startswith(("player", "banker")) else ""
     if not any(re.fullmatch(r"(player|banker|card)0", role) for each in roles for role in each):
         return roles
     return [
@@ -137,7 +180,7 @@ def _suggested(header: Row) -> list[list[str]]:
 def find_layout(rows: Sequence[Row], mapping: Mapping[str, str | int]) -> Layout:
     """From a file's first rows. `mapping` settles some roles, by a column's name or number."""
     at = _find_header(rows, (name for name in mapping.values() if not str(name).isdigit()))  # type: ignore[misc]
-    header = [] if at is None else rows[at]
+    header = [] if at is None else _with_sides(rows[at], rows[at - 1] if at else [])
     skip = 0 if at is None else at + 1
     data = _Columns([row for row in rows[skip:] if row != header])
     if not any(any(map(str.strip, row)) for row in rows[skip:]):
@@ -155,7 +198,11 @@ def find_layout(rows: Sequence[Row], mapping: Mapping[str, str | int]) -> Layout
             if fitting and (data.filled(place) or re.search(r"\d", fitting[0])):
                 claims.setdefault(fitting[0], []).append(place)
             elif data.filled(place) and roles[0] != "round":
-                example = shown(data.filled(place)[0], 30)
+                example = shown(data.misfit(place, roles[0]), 30)
+                if re.fullmatch(r"(player|banker)3|card[56]", roles[0]):
+                    raise ValueError(
+                        f"{layout.name(place)} has {example}, which is neither a card nor a blank"
+                    )
                 layout.doubts.append(
                     f"{layout.name(place)} was not read: {example} does not fit {roles[0]}."
                 )
@@ -163,6 +210,8 @@ def find_layout(rows: Sequence[Row], mapping: Mapping[str, str | int]) -> Layout
         if role not in columns:
             columns[role] = _choose(layout, data, role, places)
 
+    if header and not any(role.lower().endswith("total") for role in mapping):
+        _drop_false_totals(layout, data)
     _by_contents(layout, data)
     _check_complete(layout, data)
     if at is None:  # titles, or a header in no known words, come before the first record

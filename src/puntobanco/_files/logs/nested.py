@@ -3,10 +3,12 @@
 import functools
 import itertools
 import json
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ..._game.cards import DECK, ZERO_POINTS
 from ..._game.checks import shown
 from . import cells
 from .delimited import Lines, results_in
@@ -38,12 +40,23 @@ def as_text(value: Any, depth: int = 0) -> str:
         return ",".join(as_text(item, depth + 1) for item in value)
     if isinstance(value, dict):
         parts = {key.lower(): as_text(item, depth + 1) for key, item in value.items()}
-        rank = parts.get("rank") or parts.get("face") or parts.get("value", "?")
+        name = (
+            parts.get("name", "")
+            if cells.card(parts.get("name", "")[:30]) in range(DECK, ZERO_POINTS)
+            else ""
+        )
+        rank = parts.get("rank") or parts.get("face") or name or parts.get("value", "?")
         return parts.get("code") or "_".join(filter(None, [rank, parts.get("suit")]))
     return "" if value is None else str(value)
 
 
 def _is_card(value: Any) -> bool:
+    if isinstance(value, list):  # as in ["J", "D"]
+        return (
+            len(value) == 2
+            and all(isinstance(part, str) for part in value)
+            and cells.card("_".join(value)[:30]) in range(DECK)
+        )
     keys = {key.lower() for key in value} if isinstance(value, dict) else set()
     return bool(keys & {"rank", "suit"}) and not any(
         isinstance(v, dict | list) for v in value.values()
@@ -81,18 +94,23 @@ def _named(items: list[Any]) -> Iterator[tuple[str, Any]]:
         yield owners[0] if owners else str(number), item
 
 
-def _is_round(flat: Flat) -> bool:
+def _has_cards(flat: Flat) -> bool:
     for key, text in flat.items():
         roles = _roles(key)
-        if "winner" in roles and (cells.winner(text) >= 0 or results_in(text[:100])):
-            return True
-        if (
-            roles
-            and roles[0].startswith(("banker", "cards"))
-            and len(cells.slots(text)) > ("cards" in roles) * 3
-        ):
-            return True
+        if roles and roles[0].startswith(("banker", "cards")) and "total" not in roles[0]:
+            codes = list(map(cells.card, cells.slots(text[:200])))
+            if cells.BAD not in codes and len(codes) >= {"cards": 4, "banker_cards": 2}.get(
+                roles[0], 1
+            ):
+                return True
     return False
+
+
+def _is_round(flat: Flat) -> bool:
+    winners = (text for key, text in flat.items() if "winner" in _roles(key))
+    return any(cells.winner(text) >= 0 or results_in(text[:100]) for text in winners) or _has_cards(
+        flat
+    )
 
 
 def _is_list_of_records(value: Any) -> bool:
@@ -121,7 +139,10 @@ class _Walk:
     def _of_object(self, node: dict[str, Any], depth: int) -> Iterator[Flat]:
         inner = [value for value in node.values() if isinstance(value, dict | list)]
         holders = [value for value in inner if self._holds_rounds(value, depth + 1)]
-        if holders:
+        own = {key: value for key, value in node.items() if not any(value is h for h in holders)}
+        if holders and _has_cards(flatten(own)):  # a round, with a history of others beside it
+            yield flatten(own)
+        elif holders:
             for holder in holders:
                 yield from self.records(holder, depth + 1)
         elif _keyed_by_id(node):
@@ -178,6 +199,16 @@ def _parse(text: str) -> Any:
         raise ValueError(_TOO_DEEP) from None
 
 
+def _parse_all(text: str) -> Any:
+    """One document, or a list of the objects that follow one another."""
+    try:
+        return _parse(text)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise
+    return _parse("[" + re.sub(r"(?<=\})(\n+)(?=\{)", r",\1", text) + "]")
+
+
 def _is_json(text: str) -> bool:
     try:
         _parse(text)
@@ -187,8 +218,8 @@ def _is_json(text: str) -> bool:
 
 
 def _without_remarks(text: str) -> str:
-    lines = (line.strip() for line in text.split("\n") if not cells.is_remark(line))
-    return "\n".join(filter(None, lines))
+    """Lines keep their numbers, for the messages."""
+    return "\n".join("" if cells.is_remark(line) else line.strip() for line in text.split("\n"))
 
 
 def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
@@ -208,7 +239,7 @@ def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
                 yield {BROKEN: "not valid JSON"}
 
     with path.open(encoding=encoding, errors="replace") as file:
-        head = _without_remarks(file.read(2**20)).split("\n", 3)[:3]
+        head = list(filter(None, _without_remarks(file.read(2**20)).split("\n")))[:3]
     if (
         len(head) > 1
         and any(line[0] in "{[" and _is_json(line) for line in head[:2])
@@ -219,7 +250,7 @@ def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
     if path.stat().st_size > MAX_DOCUMENT:
         raise ValueError(f"a JSON document is limited to {MAX_DOCUMENT:,} bytes; use JSON Lines")
     try:
-        document = _parse(_without_remarks(path.read_text(encoding, errors="replace")))
+        document = _parse_all(_without_remarks(path.read_text(encoding, errors="replace")))
     except json.JSONDecodeError as error:
         raise ValueError(f"the JSON is damaged or cut short: {error}") from None
     if rows := _as_rows(document):

@@ -16,7 +16,7 @@ Row: TypeAlias = Sequence[str]
 class Sheet:
     description: str
     rows: Callable[[], Iterator[Row]]  # from the top, each time it is called
-    decimal_comma: bool = False
+    semicolons: bool = False  # as where a comma is the decimal mark
     ragged: bool = False  # whether rows may end at their last filled cell
     origin: str = ""
     notes: list[str] = field(default_factory=list)  # what was left unread; reading may add to it

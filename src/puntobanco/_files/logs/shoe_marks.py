@@ -8,7 +8,7 @@ from ..._engine.lines import UNKNOWN
 
 
 class Shoes:
-    """Numbers the shoes, across batches: by markers, by ids, or else by a counter that restarts."""
+    """Numbers the shoes, across batches: by markers, by ids, and by a counter that restarts."""
 
     def __init__(self, direction: int) -> None:
         self._direction = direction
@@ -38,8 +38,7 @@ class Shoes:
             self._labels[place] = int(known[-1])
         numbers = _filled(np.append(self._number, np.maximum(number[keep], UNKNOWN)), UNKNOWN)
         steps = np.diff(numbers) * self._direction
-        if not labels:
-            new |= (steps < 0) & (numbers[:-1] != UNKNOWN)
+        new |= (steps < 0) & (numbers[:-1] != UNKNOWN)
         dealt = np.concatenate([self._cards, cards[keep]])
         repeat = ~new & (steps == 0) & (number[keep] >= 0) & (dealt[1:] == dealt[:-1]).all(axis=1)
 

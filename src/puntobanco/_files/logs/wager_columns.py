@@ -7,6 +7,7 @@ from fractions import Fraction
 from ..._game.rules import Winner
 from ..._studies.audit.records import Wager
 from . import cells
+from .card_columns import Column
 from .layout import Layout
 
 _NO_BET = ("no bet", "skip", "pass", "wait")
@@ -20,7 +21,7 @@ def squashed(name: str) -> str:
 class WagerColumns:
     """Each set of bet, stake and result columns. Equal cells give the very same Wager."""
 
-    def __init__(self, layout: Layout, *, decimal_comma: bool) -> None:
+    def __init__(self, layout: Layout, sample: Column, *, semicolons: bool) -> None:
         roles = layout.columns
         self.sets: list[tuple[str, str, str]] = []
         for number in ("", *"0123456789"):
@@ -28,7 +29,9 @@ class WagerColumns:
             if f"bet{number}" in roles and f"stake{number}" in roles and results:
                 self.sets.append((f"bet{number}", f"stake{number}", results[0]))
         self.all_net = all(result.startswith("net") for _, _, result in self.sets)
-        self._decimal_comma = decimal_comma
+        amounts = (cell for each in self.sets for role in each[1:] for cell in sample(role))
+        points = any(re.search(r"\.(\d\d?|\d{4,})\D*$", cell[:100]) for cell in amounts)
+        self._decimal_comma = semicolons and not points
         self.read = functools.lru_cache(2**16)(self._read)
 
     def _read(self, bet: str, stake: str, result: str) -> Wager | str | None:

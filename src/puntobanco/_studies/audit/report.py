@@ -134,7 +134,9 @@ class Auditor:
             lacking = readable - self._counts[key]
             if lacking:
                 where = "the log has" if lacking == readable else f"{lacking:,} records have"
-                gaps.append(f"{checks}: {where} no {key}.")
+                gaps.append(
+                    f"{checks}: {where} no {key}{' that could be read' * (lacking == readable)}."
+                )
         if self._counts["cards"] and not self._shoes_marked:
             gaps.append("Supply: the log does not mark its shoes.")
         if not self._counts["wagers"]:
