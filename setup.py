@@ -16,9 +16,12 @@ def files(*patterns: str) -> list[str]:
 
 
 # A user's CFLAGS replace Python's, so -O3 is asked for here. Fused multiply-add would round
-# expectations differently from one kernel to the next. There is no -march: each kernel names
+# expectations differently from one kernel to the next. Python's -fwrapv slows index
+# arithmetic, and nothing here relies on it. There is no -march: each kernel names
 # its own instruction set, and one is chosen at run time.
-FLAGS = ["/O2", "/std:c11"] if sys.platform == "win32" else ["-O3", "-ffp-contract=off"]
+FLAGS = (
+    ["/O2", "/std:c11"] if sys.platform == "win32" else ["-O3", "-ffp-contract=off", "-fno-wrapv"]
+)
 
 native = Extension(
     "puntobanco._core.native",

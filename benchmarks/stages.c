@@ -8,12 +8,13 @@
 
 #include SOURCE
 
-enum { SHOES = 1 << 18, WINDOWS = 102 };
+enum { SHOES = 1 << 16, WINDOWS = 102 };
 
 static _Alignas(64) uint16_t picks[PB_ROWS * LANES], outcomes[PB_WINDOWS * LANES];
 static _Alignas(64) uint8_t cards[PB_ROWS * LANES];
-static uint64_t indices[LANES], tally[PB_SLOTS];
-static pb_shuffle job = {{1}, 8, 10, 414};
+static uint64_t indices[LANES];
+static int64_t tally[PB_SLOTS];
+static pb_shuffle job = {.key = {1}, .decks = 8, .kinds = 10, .cards = 414};
 static pb_rules rules = {{4, 4, 5, 5, 6, 6, 7, 7, 3, 4, 6}, 6, 8, 9};
 static pb_procedure procedure = {10, 0, 10, 402, 1, WINDOWS};
 
@@ -22,16 +23,12 @@ static TARGET void words_and_picks(void) {
     make_picks(&job, indices + HALF, picks + HALF);
 }
 static TARGET void drawing(void) { draw_pass(&job, picks, cards, 4 * job.decks, 0, 9); }
-static void resolving(void) { deal(&rules, &procedure, cards, outcomes); }
-static void tallying(void) {
-    for (int lane = 0; lane < LANES; lane++) {
-        for (int w = 0; w < WINDOWS; w++) tally[outcomes[w * LANES + lane]]++;
-    }
-}
+static void resolving(void) { deal(&rules, &procedure, cards, outcomes, NULL); }
+static void resolving_and_tallying(void) { deal(&rules, &procedure, cards, outcomes, tally); }
 
 static void report(const char *name, void (*volatile stage)(void)) {
     double best = 1e9;
-    for (int attempt = 0; attempt < 7; attempt++) {
+    for (int attempt = 0; attempt < 25; attempt++) {
         clock_t start = clock();
         for (uint64_t shoe = 0; shoe < SHOES; shoe += LANES) {
             for (int lane = 0; lane < LANES; lane++) indices[lane] = shoe + (uint64_t)lane;
@@ -44,9 +41,10 @@ static void report(const char *name, void (*volatile stage)(void)) {
 }
 
 int main(void) {
+    pb_prepare(&job);
     report("words and picks", words_and_picks);
     report("drawing", drawing);
     report("resolving", resolving);
-    report("tallying", tallying);
+    report("and tallying too", resolving_and_tallying);
     return tally[0] == 0;
 }

@@ -68,7 +68,7 @@ def test_the_cost_of_a_task(client, monkeypatch, figure):
     """Scheduler and client share this process, so its CPU time is what both spend."""
     monkeypatch.setattr("puntobanco._engine.workers._Elsewhere.task_seconds", lambda _: 0)
     tasks, began = [], time.process_time()
-    pb.simulate(shoes=500 * 2**13, seed=1, executor=client, progress=lambda *_: tasks.append(1))
+    pb.simulate(shoes=500 * 2**14, seed=1, executor=client, progress=lambda *_: tasks.append(1))
     figure(
         "CPU of scheduler and client, a task",
         1e3 * (time.process_time() - began) / len(tasks),

@@ -31,6 +31,16 @@ def test_it_tallies_the_rounds_that_deal_gives(kernel, seed, start, procedure, s
     assert_describes(pb.simulate(shoes=shoes, seed=seed, start=start, procedure=procedure), dealt)
 
 
+@pytest.mark.parametrize(
+    "procedure", [pb.Procedure(), pb.Procedure(decks=1, burn=2, after_cut="finish")]
+)
+def test_enough_shoes_for_the_kernel_to_tally_whole_vectors(kernel, procedure):
+    dealt = pb.deal(pb.shuffle(20_000, decks=procedure.decks, seed=1), procedure=procedure)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SimulationJob, "smallest", 20_000)
+        assert_describes(pb.simulate(shoes=20_000, seed=1, procedure=procedure), dealt)
+
+
 @given(procedures(), st.integers(1, 3000))
 def test_exactly_the_first_rounds(procedure, rounds):
     dealt = pb.deal(pb.shuffle(rounds, decks=procedure.decks, seed=3), procedure=procedure)

@@ -59,7 +59,8 @@ cdef class Counter:
         cdef walk shoes = start_walk(first, count, step, self.by_batch.shape[0])
         cdef flag stopped = &stop[0]
         with nogil:
-            while not stopped[0] and self.dealer.deal_next(&shoes):
+            while not stopped[0] and self.dealer.shuffle_next(&shoes):
+                self.dealer.deal(NULL)
                 if self.solver is None:
                     self.tally_rounds(self.start_shoes(&shoes), shoes.filled, False)
                 else:

@@ -78,6 +78,7 @@ cdef class Dealer:
         self.kernel = find_kernel(kernel)
         self.lanes = self.kernel.lanes
         self.shuffling = shuffling
+        pb_prepare(&self.shuffling)
         self.rules = rules
         self.procedure = procedure
         self.max_rounds = max_rounds
@@ -87,11 +88,13 @@ cdef class Dealer:
     cdef void shuffle(self) noexcept nogil:
         self.kernel.shuffle(&self.shuffling, self.indices, self.planes.picks, self.planes.cards)
 
-    cdef void deal(self) noexcept nogil:
-        self.kernel.deal(&self.rules, &self.procedure, self.planes.cards, self.planes.outcomes)
+    cdef void deal(self, int64_t *tally) noexcept nogil:
+        self.kernel.deal(
+            &self.rules, &self.procedure, self.planes.cards, self.planes.outcomes, tally
+        )
 
-    cdef bint deal_next(self, walk *shoes) noexcept nogil:
-        """Shuffle and deal the walk's next shoes, if there are any. `batches` is a power of two."""
+    cdef bint shuffle_next(self, walk *shoes) noexcept nogil:
+        """Shuffle the walk's next shoes, if there are any. `batches` is a power of two."""
         shoes.filled = 0
         while shoes.filled < self.lanes and shoes.turn < min(shoes.batches, shoes.count):
             self.indices[shoes.filled] = shoes.first + shoes.place * shoes.step
@@ -103,7 +106,6 @@ cdef class Dealer:
                 shoes.place = shoes.turn
         if shoes.filled:
             self.shuffle()
-            self.deal()
         return shoes.filled > 0
 
     cdef int rounds_in(self, Py_ssize_t lane, uint16_t *played) noexcept nogil:

@@ -1,5 +1,5 @@
 # The kernels' interface. kernels/kernel.h says what each field means.
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "kernel.h" nogil:
@@ -52,7 +52,7 @@ cdef extern from "kernel.h" nogil:
         int lanes
         void (*shuffle)(const pb_shuffle *, const uint64_t *, uint16_t *, uint8_t *) noexcept nogil
         void (*deal)(
-            const pb_rules *, const pb_procedure *, const uint8_t *, uint16_t *
+            const pb_rules *, const pb_procedure *, const uint8_t *, uint16_t *, int64_t *
         ) noexcept nogil
         void (*count)(
             const pb_rules *, const pb_shuffle *, const uint8_t *, uint16_t, const uint8_t *,
@@ -64,3 +64,4 @@ cdef extern from "kernel.h" nogil:
         ) noexcept nogil
 
     const pb_kernel *pb_kernel_at(int place)
+    void pb_prepare(pb_shuffle *)

@@ -82,7 +82,7 @@ def deal(
                 shoe = &shoes[first + lane, 0]
                 for at in range(dealer.shuffling.cards):
                     plane[at * lanes + lane] = shoe[at]
-            dealer.deal()
+            dealer.deal(NULL)
             for lane in range(count):
                 at = dealer.burned(lane)
                 lengths[first + lane] = dealer.rounds_in(lane, played)

@@ -79,7 +79,7 @@ cdef class Sessions:
                         begun += 1
                         playing += 1
                 self.dealer.shuffle()
-                self.dealer.deal()
+                self.dealer.deal(NULL)
                 for lane in range(self.dealer.lanes):
                     player = &self.bettors[lane]
                     if player.ending != PLAYING:

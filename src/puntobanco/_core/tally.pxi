@@ -40,18 +40,6 @@ cdef inline int look_up(
     return table.entries[index]
 
 
-cdef inline void tally_outcomes(Dealer dealer, Py_ssize_t lane, int64_t *row) noexcept nogil:
-    cdef const uint16_t *outcome = dealer.planes.outcomes + lane
-    cdef Py_ssize_t lanes = dealer.lanes, at
-    cdef uint16_t played[PB_WINDOWS]
-    if dealer.max_rounds >= dealer.procedure.windows:
-        for at in range(dealer.procedure.windows):
-            row[outcome[at * lanes]] += 1  # empty windows land in the spare slots
-    else:
-        for at in range(dealer.rounds_in(lane, played)):
-            row[played[at]] += 1
-
-
 cdef inline void tally_entries(
     Dealer dealer,
     Py_ssize_t lane,
@@ -93,12 +81,23 @@ def tally(
     cdef int64_t *row
     cdef uint16_t played[PB_WINDOWS]
     cdef int rounds
+    cdef bint in_kernel
     with nogil:
-        while not stopped[0] and dealer.deal_next(&shoes):
+        while not stopped[0] and dealer.shuffle_next(&shoes):
+            # The kernel tallies a whole vector into one row, and knows no limit on rounds.
+            in_kernel = (
+                shoes.filled == dealer.lanes
+                and shoes.batch_of[0] == shoes.batch_of[dealer.lanes - 1]
+                and dealer.max_rounds >= dealer.procedure.windows
+            )
+            dealer.deal(&batches[shoes.batch_of[0], 0] if in_kernel else NULL)
+            if in_kernel and not extra:
+                continue
             for lane in range(shoes.filled):
                 row = &batches[shoes.batch_of[lane], 0]
-                tally_outcomes(dealer, lane, row)
-                if extra:
-                    rounds = dealer.rounds_in(lane, played)
-                    for k in range(extra):
-                        tally_entries(dealer, lane, played, rounds, tables[k], row + starts[k])
+                rounds = dealer.rounds_in(lane, played)
+                if not in_kernel:
+                    for k in range(rounds):
+                        row[played[k]] += 1
+                for k in range(extra):
+                    tally_entries(dealer, lane, played, rounds, tables[k], row + starts[k])

@@ -109,7 +109,8 @@ def _advance(
                 count = workers.count()
                 while sent < target and _has_room(flying, count):
                     share = max(-((sent - target) // (2 * count)), job.smallest)  # even at the end
-                    first, length = state.start + sent, min(size, share, target - sent)
+                    length = min(size, share) // job.smallest * job.smallest  # fills the vectors
+                    first, length = state.start + sent, min(length, target - sent)
                     flying.append((length, workers.submit(range(first, first + length))))
                     sent += length
                 _await_any([future for _, future in flying])

@@ -95,7 +95,7 @@ class SimulationJob(Job[Simulation]):
 
     @property
     def smallest(self) -> int:
-        return 2**13
+        return 2**14  # a whole vector for each batch, on any kernel
 
     @cached_property
     def _layers(self) -> list[Layer]:

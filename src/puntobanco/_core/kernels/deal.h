@@ -19,9 +19,8 @@ INLINE tableau load_tableau(const pb_rules *rules) {
     return t;
 }
 
-INLINE v8 value_at(const tableau *t, const uint8_t *cards, int row, int kinds) {
-    v8 rank = load8(cards + row * LANES);
-    if (kinds == 52) rank = quarter8(rank);
+INLINE v8 value_of(const tableau *t, v8 kind, int kinds) {
+    v8 rank = kinds == 52 ? quarter8(kind) : kind;
     return keep8(greater8(t->pips, rank), add8(rank, splat8(1)));
 }
 
@@ -54,15 +53,19 @@ INLINE void store_outcomes(uint16_t *outcomes, const played *round, m8 real) {
     store16(outcomes + HALF, add16(widen_high(totals), mullo16(widen_high(hundreds), hundred)));
 }
 
+INLINE void tally_window(const uint16_t *outcomes, int64_t *tally) {
+    UNROLLED for (int lane = 0; lane < LANES; lane++) tally[outcomes[lane]]++;
+}
+
 INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, const uint8_t *cards,
-                       uint16_t *outcomes, int kinds) {
+                       uint16_t *outcomes, int64_t *tally, int kinds) {
     const tableau t = load_tableau(rules);
     const v8 zero = splat8(0), one = splat8(1), two = splat8(2), four = splat8(4);
     const int windows = procedure->windows, one_more = procedure->one_more;
 
     v8 wait = zero; /* from the start of this window to each lane's next round */
     if (procedure->ten_burns) {
-        v8 shown = value_at(&t, cards, 0, kinds);
+        v8 shown = value_of(&t, load8(cards), kinds);
         wait = add8(one, select8(greater8(shown, zero), shown, splat8((uint8_t)procedure->ten_burns)));
     }
     m8 live = greater8(one, zero);
@@ -72,7 +75,7 @@ INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, con
     for (int w = 0; w < windows; w++, cards += 4 * LANES, outcomes += LANES, ahead -= 4) {
         /* Shift each lane's round to the front of the window: by two places, then by one. */
         v8 v[9];
-        UNROLLED for (int row = 0; row < 9; row++) v[row] = value_at(&t, cards, row, kinds);
+        UNROLLED for (int row = 0; row < 9; row++) v[row] = value_of(&t, load8(cards + row * LANES), kinds);
         m8 by_two = greater8(wait, one), by_one = greater8(and8(wait, one), zero);
         UNROLLED for (int row = 0; row < 7; row++) v[row] = select8(by_two, v[row + 2], v[row]);
         UNROLLED for (int row = 0; row < 6; row++) v[row] = select8(by_one, v[row + 1], v[row]);
@@ -90,15 +93,19 @@ INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, con
             live = unless8(live, last);
         }
         wait = select8(starts, next, sub8(wait, four));
+
+        /* Each window waits for the one before, which leaves time for scalar work. */
+        if (tally && w) tally_window(outcomes - LANES, tally);
     }
+    if (tally) tally_window(outcomes - LANES, tally);
 }
 
 static TARGET void deal(const pb_rules *rules, const pb_procedure *procedure, const uint8_t *cards,
-                        uint16_t *outcomes) {
+                        uint16_t *outcomes, int64_t *tally) {
     if (procedure->kinds == 52) {
-        deal_kinds(rules, procedure, cards, outcomes, 52);
+        deal_kinds(rules, procedure, cards, outcomes, tally, 52);
     } else {
-        deal_kinds(rules, procedure, cards, outcomes, 13);
+        deal_kinds(rules, procedure, cards, outcomes, tally, 13);
     }
 }
 
@@ -112,7 +119,7 @@ static TARGET void count(const pb_rules *rules, const pb_shuffle *job, const uin
     for (int row = 0; row < rows; row++) {
         store16(counts + row * LANES, low);
         store16(counts + row * LANES + HALF, high);
-        v8 tag = lookup8(&tag_of, value_at(&t, cards, row, kinds));
+        v8 tag = lookup8(&tag_of, value_of(&t, load8(cards + row * LANES), kinds));
         low = add16(low, sub16(widen_low(tag), bias));
         high = add16(high, sub16(widen_high(tag), bias));
     }

@@ -40,6 +40,7 @@ typedef struct {
     int decks;
     int kinds;
     int cards; /* how many to draw from the top; even */
+    uint32_t first_column[PB_ROWS / 32][4]; /* by block; `pb_prepare` sets it from the key */
 } pb_shuffle;
 
 /* The tableau, as the lowest total on which each hand stands. */
@@ -84,8 +85,10 @@ typedef struct {
     void (*shuffle)(const pb_shuffle *, const uint64_t *indices, uint16_t *scratch, uint8_t *cards);
 
     /* At most one round starts in any four places, so row w of `outcomes` has the round
-     * that starts in window w: places burn + 4w to burn + 4w + 3. */
-    void (*deal)(const pb_rules *, const pb_procedure *, const uint8_t *cards, uint16_t *outcomes);
+     * that starts in window w: places burn + 4w to burn + 4w + 3. Unless `tally`
+     * is NULL, every lane's outcomes are also counted in tally[PB_SLOTS]. */
+    void (*deal)(const pb_rules *, const pb_procedure *, const uint8_t *cards, uint16_t *outcomes,
+                 int64_t *tally);
 
     /* Row r of `counts` gets `zero` plus the tags of the cards above row r, modulo 2^16.
      * Tags go by point value, with PB_TAG_BIAS added. */
@@ -104,6 +107,9 @@ typedef struct {
 
 /* The kernels that this CPU can run, best first; NULL past the last. */
 const pb_kernel *pb_kernel_at(int place);
+
+/* ChaCha's first column has no part of the nonce, so its first round is the same for every shoe. */
+void pb_prepare(pb_shuffle *);
 
 /* One shoe's places in the pool, computed a word at a time, to picks[0], picks[stride], ... */
 void pb_scalar_picks(const pb_shuffle *, uint64_t index, uint16_t *picks, size_t stride);

@@ -17,10 +17,13 @@ typedef v8 m8; /* all ones where true */
 typedef v16 m16;
 typedef struct { uint8_t at[16]; } table8;
 
-/* The body of a function that returns a vector with `value` in each lane i. */
-#define EACH(vector, lane, value)                                                     \
-    vector r;                                                                         \
-    for (size_t i = 0; i < sizeof r.at / sizeof r.at[0]; i++) r.at[i] = (lane)(value); \
+/* The body of a function that returns a vector with `value` in each lane i. A compiler that
+ * can vectorise does so far better with the loop left as a loop. */
+#define EACH(vector, lane, value)                                     \
+    vector r;                                                         \
+    ROLLED for (size_t i = 0; i < sizeof r.at / sizeof r.at[0]; i++) { \
+        r.at[i] = (lane)(value);                                      \
+    }                                                                 \
     return r
 #define EACH8(value) EACH(v8, uint8_t, value)
 #define EACH16(value) EACH(v16, uint16_t, value)
@@ -31,8 +34,15 @@ INLINE v32 load32(const uint32_t *p) { EACH32(p[i]); }
 INLINE v32 add32(v32 a, v32 b) { EACH32(a.at[i] + b.at[i]); }
 INLINE v32 xor32(v32 a, v32 b) { EACH32(a.at[i] ^ b.at[i]); }
 INLINE v32 rotate32(v32 a, int bits) { EACH32(a.at[i] << bits | a.at[i] >> (32 - bits)); }
-INLINE v16 low_halves(v32 even, v32 odd) { EACH16((i % 2 ? odd : even).at[i / 2]); }
-INLINE v16 high_halves(v32 even, v32 odd) { EACH16((i % 2 ? odd : even).at[i / 2] >> 16); }
+INLINE v16 low_halves(v32 even, v32 odd) {
+    v16 r;
+    for (int i = 0; i < LANES / 4; i++) {
+        r.at[2 * i] = (uint16_t)even.at[i];
+        r.at[2 * i + 1] = (uint16_t)odd.at[i];
+    }
+    return r;
+}
+INLINE v16 high_halves(v32 even, v32 odd) { return low_halves(rotate32(even, 16), rotate32(odd, 16)); }
 
 INLINE v16 splat16(uint16_t x) { EACH16(x); }
 INLINE v16 load16(const uint16_t *p) { EACH16(p[i]); }

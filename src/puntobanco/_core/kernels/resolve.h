@@ -17,7 +17,7 @@ static TARGET int resolve(const pb_rules *rules, const uint8_t *rows, const pb_r
     v8 card[6], v[6];
     UNROLLED for (int row = 0; row < 6; row++) {
         card[row] = load8(plane + row * LANES);
-        v[row] = value_at(&t, plane, row, 52);
+        v[row] = value_of(&t, card[row], 52);
     }
     const played round = play(&t, add_points(v[0], v[2]), add_points(v[1], v[3]), v[4], v[5]);
 

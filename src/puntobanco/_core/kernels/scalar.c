@@ -2,11 +2,20 @@
 #include <string.h>
 
 #include "chacha.h"
+#include "compiler.h"
 #include "kernel.h"
 
 static inline uint32_t add32(uint32_t a, uint32_t b) { return a + b; }
 static inline uint32_t xor32(uint32_t a, uint32_t b) { return a ^ b; }
 static inline uint32_t rotate32(uint32_t a, int bits) { return a << bits | a >> (32 - bits); }
+
+void pb_prepare(pb_shuffle *job) {
+    for (uint32_t block = 0; block < PB_ROWS / 32; block++) {
+        uint32_t x[16] = {[0] = CHACHA_CONSTANTS[0], [4] = job->key[0], [8] = job->key[4], [12] = block};
+        MIX(x, 0, 0);
+        for (int row = 0; row < 4; row++) job->first_column[block][row] = x[4 * row];
+    }
+}
 
 void pb_scalar_picks(const pb_shuffle *job, uint64_t index, uint16_t *picks, size_t stride) {
     uint32_t state[16] = {0}, x[16];
@@ -17,7 +26,10 @@ void pb_scalar_picks(const pb_shuffle *job, uint64_t index, uint16_t *picks, siz
 
     for (int drawn = 0; drawn < job->cards; state[12]++) {
         memcpy(x, state, sizeof x);
-        for (int pass = 0; pass < 4; pass++) DOUBLE_ROUND(x);
+        for (int pass = 0; pass < 4; pass++) {
+            UNROLLED for (int q = 0; q < 4; q++) MIX(x, q, 0);
+            UNROLLED for (int q = 0; q < 4; q++) MIX(x, q, 1);
+        }
         for (int w = 0; w < 16 && drawn < job->cards; w++) {
             uint32_t n = (uint32_t)(52 * job->decks - drawn), span = n * (n - 1);
             uint64_t first = (uint64_t)(x[w] + state[w]) * n;

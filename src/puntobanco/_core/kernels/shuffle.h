@@ -7,7 +7,7 @@ enum { HALF = LANES / 2, QUARTER = LANES / 4, MOST_BOUNDS = 12 };
 
 typedef struct {
     v32 state[16]; /* ChaCha's input, but for the block counter */
-    v32 mixed[16]; /* the same after OTHER_COLUMNS */
+    v32 mixed[16]; /* the same after the first round, but for its first column */
 } keystream;
 
 /* Takes every second index, since `low_halves` interleaves the lanes of two keystreams. */
@@ -23,18 +23,35 @@ INLINE void start_keystream(keystream *stream, const uint32_t *key, const uint64
     stream->state[14] = load32(low);
     stream->state[15] = load32(high);
     for (int w = 0; w < 16; w++) stream->mixed[w] = stream->state[w];
-    OTHER_COLUMNS(stream->mixed);
+    UNROLLED for (int q = 1; q < 4; q++) MIX(stream->mixed, q, 0);
 }
 
-INLINE void next_block(const keystream *stream, uint32_t block, v32 *words) {
-    v32 x[16];
-    UNROLLED for (int w = 0; w < 16; w++) x[w] = stream->mixed[w];
-    x[12] = splat32(block);
-    COUNTER_COLUMN(x);
-    DIAGONALS(x);
-    UNROLLED for (int pass = 1; pass < 4; pass++) DOUBLE_ROUND(x);
-    UNROLLED for (int w = 0; w < 16; w++) {
-        words[w] = add32(x[w], w == 12 ? splat32(block) : stream->state[w]);
+/* One round of both keystreams, so that neither waits for its own results. */
+#define ROUND(x, skew)                         \
+    UNROLLED for (int s = 0; s < 2; s++) {     \
+        UNROLLED for (int q = 0; q < 4; q++) { \
+            MIX(x[s], q, skew);                \
+            if (q % 2) PARK(x[s]);             \
+        }                                      \
+    }
+
+INLINE void next_blocks(const pb_shuffle *job, const keystream *streams, uint32_t block,
+                        v32 words[2][16]) {
+    v32 x[2][16];
+    UNROLLED for (int s = 0; s < 2; s++) {
+        UNROLLED for (int w = 0; w < 16; w++) {
+            x[s][w] = w % 4 ? streams[s].mixed[w] : splat32(job->first_column[block][w / 4]);
+        }
+    }
+    ROUND(x, 1)
+    ROLLED for (int pass = 1; pass < 4; pass++) {
+        ROUND(x, 0)
+        ROUND(x, 1)
+    }
+    UNROLLED for (int s = 0; s < 2; s++) {
+        UNROLLED for (int w = 0; w < 16; w++) {
+            words[s][w] = add32(x[s][w], w == 12 ? splat32(block) : streams[s].state[w]);
+        }
     }
 }
 
@@ -48,9 +65,9 @@ INLINE v16 scale(v16 *high, v16 *low, v16 n) {
 }
 
 static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks) {
-    keystream even, odd;
-    start_keystream(&even, job->key, indices);
-    start_keystream(&odd, job->key, indices + 1);
+    keystream streams[2];
+    start_keystream(&streams[0], job->key, indices);
+    start_keystream(&streams[1], job->key, indices + 1);
 
     /* A word is discarded only if what is left of it is under n * (n - 1). Checking the
      * high half alone flags a few lanes needlessly, but misses none. */
@@ -59,14 +76,13 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
     const v16 one = splat16(1);
 
     for (int drawn = 0; drawn < job->cards;) {
-        v32 even_words[16], odd_words[16];
-        next_block(&even, (uint32_t)drawn / 32, even_words);
-        next_block(&odd, (uint32_t)drawn / 32, odd_words);
+        v32 words[2][16];
+        next_blocks(job, streams, (uint32_t)drawn / 32, words);
         const int pool = 52 * job->decks - drawn;
         v16 least = splat16(UINT16_MAX);
         for (int w = 0; w < 16 && drawn < job->cards; w++, drawn += 2) {
-            v16 high = high_halves(even_words[w], odd_words[w]);
-            v16 low = low_halves(even_words[w], odd_words[w]);
+            v16 high = high_halves(words[0][w], words[1][w]);
+            v16 low = low_halves(words[0][w], words[1][w]);
             store16(picks + drawn * LANES, scale(&high, &low, n));
             n = sub16(n, one);
             store16(picks + (drawn + 1) * LANES, scale(&high, &low, n));
@@ -121,6 +137,7 @@ INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *car
                     m16 hit = greater16(bound[k], pick);
                     bound[k] = decrement16(bound[k], hit);
                     hits = increment16(hits, hit);
+                    SETTLE(hits);
                 }
                 above[half][row] = hits;
             }
@@ -143,6 +160,7 @@ INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *car
             m8 hit = greater8(bound[k], pick);
             bound[k] = decrement8(bound[k], hit);
             kind = decrement8(kind, hit);
+            SETTLE(kind);
         }
         store8(cards + at * LANES, kind);
     }

@@ -35,6 +35,13 @@ INLINE vf mulf(vf a, vf b) { return OP(mul_pd)(a, b); }
 #if LANES < 64 /* before AVX-512, a comparison gives a vector with all ones where it holds */
 typedef vector m8, m16;
 
+#ifdef __GNUC__
+#undef SETTLE
+#undef PARK
+#define SETTLE(value) __asm__("" : "+x"(value))
+#define PARK(array) __asm__ volatile("" : "+m"(array))
+#endif
+
 INLINE m16 greater16(v16 a, v16 b) { return OP(cmpgt_epi16)(a, b); }
 INLINE m16 below16(v16 a, v16 b) {
     return greater16(BITS(xor)(b, splat16(0x8000)), BITS(xor)(a, splat16(0x8000)));
