@@ -18,6 +18,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"kernel", "engine"} & set(item.fixturenames):
+            item.add_marker("core")
+
+
 @pytest.fixture(params=pb.kernels())
 def kernel(request, monkeypatch):
     """Runs the test on each kernel that this CPU has."""

@@ -12,6 +12,7 @@ SIZES = st.sampled_from([0, 1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 129])
 NATURAL = [32, 16, 48, 4, 255, 255]  # 9 5 K 2
 
 
+@pytest.mark.core
 @given(seeds, procedures(), SIZES)
 def test_deal_equals_the_mirror(monkeypatch, seed, procedure, count):
     shoes = pb.shuffle(count, decks=procedure.decks, seed=seed)

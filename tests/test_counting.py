@@ -83,6 +83,7 @@ def slow_expectations(bet, shoe, procedure):
         yield pb.odds(bet, composition=full.without(shown)).bets[bet.name].ev
 
 
+@pytest.mark.core
 @pytest.mark.parametrize("bet", [pb.catalogue["dragon7"], pb.catalogue["banker-pair"], LOW_TIE_MAX])
 @pytest.mark.parametrize(
     "procedure", [pb.Procedure(), pb.Procedure(decks=2, burn=3, cut=6, after_cut="finish")]

@@ -18,6 +18,7 @@ def sheet(name):
     return pb.odds(OWN.get(name, name)).bets[name]
 
 
+@pytest.mark.core
 @pytest.mark.parametrize(
     ("decks", "sequences", "wins"),
     [
@@ -123,6 +124,7 @@ def test_an_infinite_deck():
     assert odds.bets["perfect-pair"].hit_rate == 1 - Fraction(51, 52) ** 2
 
 
+@pytest.mark.core
 def test_24_decks_stay_exact():
     """The polynomial and the sum over ranks are separate paths, each close to 2^63 here."""
     both = pb.Bet("b", [pb.Line({"winner": "tie", "pair": p}, pays=1 + p) for p in (False, True)])
@@ -159,6 +161,7 @@ def test_bad_input(call, message):
         call()
 
 
+@pytest.mark.core
 @pytest.mark.parametrize("bet", ["banker", "player-dragon-bonus", "banker-pair", LOW_TIE_MAX])
 def test_batch_analysis_equals_the_exact_one_on_every_kernel(bet, monkeypatch):
     generator = np.random.default_rng(1)

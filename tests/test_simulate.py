@@ -47,6 +47,7 @@ def test_exactly_the_first_rounds(procedure, rounds):
     assert_describes(pb.simulate(rounds=rounds, seed=3, procedure=procedure), dealt[:rounds])
 
 
+@pytest.mark.core
 def test_threads_chunks_and_kernels_change_nothing(monkeypatch):
     wanted = pb.simulate(rounds=1_500_000, seed=4, threads=1)
     for kernel, threads, chunk in zip(
@@ -86,6 +87,7 @@ def test_one_shoe_has_no_standard_error():
     assert pb.simulate(shoes=1, seed=1).natural_rate.standard_error is None
 
 
+@pytest.mark.core
 def test_counts_past_32_bits():
     """In the core's own additions, in the merge, and in the report."""
     from puntobanco._core import native

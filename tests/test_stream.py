@@ -41,6 +41,7 @@ def test_a_discarded_word_in_every_lane(kernel):
         assert np.array_equal(pb.shuffle(64, seed=1, start=3090 - lane)[lane], wanted)
 
 
+@pytest.mark.core
 @settings(max_examples=15)
 @given(seeds, starts, st.integers(1, 24), st.sampled_from([1, 15, 16, 17, 31, 33, 63, 64, 65]))
 def test_every_kernel_equals_the_mirror(monkeypatch, seed, start, decks, shoes):

@@ -122,6 +122,7 @@ bets = st.sampled_from(
 )
 
 
+@pytest.mark.core
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 @settings(max_examples=10)
 @given(sessions, bets, seeds, st.sampled_from([0, 2**32 - 70]), procedures(decks=(1, 8)))
@@ -140,6 +141,7 @@ def test_the_core_equals_the_table_session_by_session(
     assert (pure.path[-1], pure.rounds, pure.drawdown, pure.staked, pure.ending) == wanted[0]
 
 
+@pytest.mark.core
 @pytest.mark.parametrize("name", ["labouchere", "fibonacci", "martingale"])
 def test_the_far_ends_of_a_progression(name):
     """Long losing runs fill Labouchere's line, and reach the last step of a ladder."""
@@ -210,6 +212,7 @@ def test_the_report_describes_the_sessions():
         assert [quantile.value for quantile in quantiles.values()] == wanted.tolist()
 
 
+@pytest.mark.core
 def test_amounts_are_never_wrapped():
     rich = pb.Bet("rich", [pb.Line({"size": [4, 5, 6]}, pays=10**9)])
     huge = pb.System("huge", {"a": {"stake": 10**12, "win": "a", "loss": "a"}})

@@ -20,4 +20,5 @@ jobs:
             3.13
             3.12
             3.11
+      - uses: mamba-org/setup-micromamba@v2 # for actionlint
       - run: bash .ci/run

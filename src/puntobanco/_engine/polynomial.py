@@ -8,7 +8,7 @@ many of the cards are among the first five values, then by that part, then by th
 
 import functools
 import itertools
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,17 +27,20 @@ _HALVES = [h for size in range(7) for h in itertools.combinations_with_replaceme
 _FIRST_OF_DEGREE = [sum(len(half) < size for half in _HALVES) for size in range(8)]
 
 
+def plan() -> dict[str, Any]:
+    """The kernels' pb_monomials."""
+    place = {half: number for number, half in enumerate(_HALVES)}
+    return {
+        "parent": [place[half[:-1]] for half in _HALVES],
+        "value": bytes(half[-1] if half else 0 for half in _HALVES),
+        "taken": bytes(half.count(half[-1]) - 1 if half else 0 for half in _HALVES),
+        "first_of_degree": _FIRST_OF_DEGREE,
+    }
+
+
 @functools.cache
 def monomials() -> native.Monomials:
-    place = {half: number for number, half in enumerate(_HALVES)}
-    return native.Monomials(
-        {
-            "parent": [place[half[:-1]] for half in _HALVES],
-            "value": bytes(half[-1] if half else 0 for half in _HALVES),
-            "taken": bytes(half.count(half[-1]) - 1 if half else 0 for half in _HALVES),
-            "first_of_degree": _FIRST_OF_DEGREE,
-        }
-    )
+    return native.Monomials(plan())
 
 
 @functools.cache

@@ -1,0 +1,86 @@
+"""The Arm kernels under qemu-aarch64. Run by name: it needs the emulator and a cross compiler."""
+
+import hashlib
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import STREAM, tableau
+
+import puntobanco as pb
+from puntobanco._engine import dealer, outcomes, polynomial
+from puntobanco._engine.solver import solver_terms
+from puntobanco._engine.tabulate import tabulate
+
+KERNELS = Path(__file__).parents[2] / "src/puntobanco/_core/kernels"
+
+
+@pytest.fixture(scope="module")
+def driver(tmp_path_factory):
+    program = tmp_path_factory.mktemp("arm") / "driver"
+    sources = [Path(__file__).with_name("driver.c"), *KERNELS.glob("*.c")]
+    flags = ["-O3", "-ffp-contract=off", "-static", f"-I{KERNELS}"]
+    subprocess.run(["aarch64-linux-gnu-gcc", *flags, *sources, "-o", program], check=True)
+    return program
+
+
+@pytest.fixture(params=["neon", "plain"])
+def run(request, driver):
+    table, *others = dealer._rules().values()
+
+    def call(words, *inputs):
+        command = ["qemu-aarch64", driver, request.param, *words.split()]
+        return subprocess.check_output(command, input=b"".join([table, bytes(others), *inputs]))
+
+    return call
+
+
+def key(case):
+    return int(case["seed"]).to_bytes(32, "little")
+
+
+@pytest.mark.parametrize("case", STREAM["shoes"], ids=lambda case: case["sha256"][:8])
+def test_known_shoes_in_every_lane(run, case):
+    indices = np.full(16, int(case["index"]), "<u8").tobytes()
+    cards, ranks, values = (
+        np.frombuffer(run(f"shoes {case['decks']} {kinds}", key(case), indices), np.uint8)
+        for kinds in (52, 13, 10)
+    )
+    assert {hashlib.sha256(shoe).hexdigest() for shoe in cards.reshape(16, -1)} == {case["sha256"]}
+    assert np.array_equal(ranks, cards // 4)
+    assert np.array_equal(values, np.minimum(ranks, 9))
+
+
+@pytest.mark.parametrize("case", STREAM["simulations"], ids=lambda case: case["rounds"])
+def test_known_simulations_and_running_counts(run, case):
+    words = f"play {case['decks']} {case['cut']} {int(case['after_cut'] == 'one-more')}"
+    found = np.frombuffer(
+        run(words, key(case), np.arange(case["shoes"], dtype="<u8").tobytes()), "<i8"
+    )
+    wins = np.bincount(outcomes.column("winner"), found[:400])
+    assert {side.name.lower(): wins[side] for side in pb.Winner} == case["wins"]
+    ranks = pb.shuffle(case["shoes"], decks=case["decks"], seed=int(case["seed"])) // 4
+    assert found[-1] == np.where(ranks < 9, ranks + 1, 0)[:, :-1].cumsum(axis=1).sum()
+
+
+def test_every_rank_sequence(run):
+    ranks = np.resize(np.indices((13,) * 6, np.uint8).reshape(6, -1).T, (13**6 + 7, 6))
+    found = np.frombuffer(run("resolve", (4 * ranks).tobytes()), np.uint8).reshape(-1, 5)
+    v = np.where(ranks < 9, ranks + 1, 0).T
+    wanted = tableau()[(v[0] + v[2]) % 10, (v[1] + v[3]) % 10, v[4], v[5]]
+    assert np.array_equal(np.roll(found, -1, axis=1), wanted)
+
+
+def test_expectations_round_as_on_this_machine(run):
+    counts, bet = (
+        np.random.default_rng(1).integers(60, 120, (32, 10)),
+        tabulate(pb.catalogue["tie"]),
+    )
+    parent, value, taken, first = polynomial.plan().values()
+    plan = np.array(parent, "<u2").tobytes() + value + taken + np.array(first, "<u2").tobytes()
+    sums = np.frombuffer(
+        run("evaluate", plan, solver_terms(bet).tobytes(), counts.T.astype("<f8").tobytes())
+    )
+    orders = np.multiply.accumulate(counts.sum(axis=1)[:, None] - np.arange(6.0), axis=1)[:, -1]
+    assert (sums / orders).tolist() == pb.expected_returns("tie", counts).tolist()

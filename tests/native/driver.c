@@ -1,0 +1,100 @@
+/* One kernel without Python, so that it can be cross-compiled and run under an emulator.
+ *
+ *     driver KERNEL resolve                 rows of six cards in; five columns a round out
+ *     driver KERNEL shoes DECKS KINDS       a key and shoe indices in; their cards out
+ *     driver KERNEL play DECKS CUT ONE_MORE the same in; a tally and a sum of running counts out
+ *     driver KERNEL evaluate                a plan, coefficients and counts in; sums out
+ *
+ * Every input begins with a pb_rules, and is a whole number of vectors long.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel.h"
+
+#define READ(thing) (fread(&(thing), sizeof(thing), 1, stdin) == 1)
+#define WRITE(thing) fwrite(&(thing), sizeof(thing), 1, stdout)
+
+static const pb_kernel *kernel;
+static pb_rules rules;
+static pb_shuffle job;
+static uint8_t cards[PB_ROWS * PB_MAX_LANES];
+static uint16_t scratch[PB_ROWS * PB_MAX_LANES], outcomes[PB_WINDOWS * PB_MAX_LANES];
+
+static void resolve(void) {
+    uint8_t columns[5][PB_MAX_LANES], hands[2][3 * PB_MAX_LANES];
+    const pb_rounds out = {&columns[0][0], hands[0], hands[1], PB_MAX_LANES};
+    while (fread(cards, 6 * (size_t)kernel->lanes, 1, stdin) == 1) {
+        kernel->resolve(&rules, cards, &out, 0);
+        for (int lane = 0; lane < kernel->lanes; lane++) {
+            for (int c = 0; c < 5; c++) putchar(columns[c][lane]);
+        }
+    }
+}
+
+static void start_shuffling(int decks, int kinds) {
+    job = (pb_shuffle){.decks = decks, .kinds = kinds, .cards = 52 * decks};
+    if (!READ(job.key)) exit(2);
+    pb_prepare(&job);
+}
+
+static int shuffle_next(void) {
+    uint64_t indices[PB_MAX_LANES];
+    if (fread(indices, 8 * (size_t)kernel->lanes, 1, stdin) != 1) return 0;
+    kernel->shuffle(&job, indices, scratch, cards);
+    return 1;
+}
+
+static void shoes(void) {
+    while (shuffle_next()) {
+        for (int lane = 0; lane < kernel->lanes; lane++) {
+            for (int at = 0; at < job.cards; at++) putchar(cards[at * kernel->lanes + lane]);
+        }
+    }
+}
+
+static void play(int cut, int one_more) {
+    const int line = job.cards - cut;
+    const pb_procedure procedure = {job.kinds, 0, 10, line, one_more, (line + 5) / 4 + 1};
+    int64_t tally[PB_SLOTS] = {0}, counted = 0;
+    uint8_t tags[16] = {0};
+    for (int value = 0; value < 10; value++) tags[value] = (uint8_t)(PB_TAG_BIAS + value);
+    while (shuffle_next()) {
+        kernel->deal(&rules, &procedure, cards, outcomes, tally);
+        kernel->count(&rules, &job, tags, 0, cards, scratch);
+        for (int at = 0; at < job.cards * kernel->lanes; at++) counted += scratch[at];
+    }
+    WRITE(tally);
+    WRITE(counted);
+}
+
+static void evaluate(void) {
+    static double coefficients[PB_MONOMIALS], work[2 * PB_HALF_MONOMIALS * PB_BLOCK];
+    double counts[10 * PB_BLOCK], sums[PB_BLOCK];
+    pb_monomials plan;
+    if (!READ(plan) || !READ(coefficients) || !READ(counts)) exit(2);
+    kernel->evaluate(&plan, coefficients, counts, work, sums);
+    WRITE(sums);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 3 || !READ(rules)) return 2;
+    for (int place = 0; (kernel = pb_kernel_at(place)) && strcmp(kernel->name, argv[1]); place++) {}
+    if (!kernel) return 3;
+
+    if (!strcmp(argv[2], "resolve")) {
+        resolve();
+    } else if (!strcmp(argv[2], "evaluate")) {
+        evaluate();
+    } else if (!strcmp(argv[2], "shoes") && argc == 5) {
+        start_shuffling(atoi(argv[3]), atoi(argv[4]));
+        shoes();
+    } else if (!strcmp(argv[2], "play") && argc == 6) {
+        start_shuffling(atoi(argv[3]), 10);
+        play(atoi(argv[4]), atoi(argv[5]));
+    } else {
+        return 2;
+    }
+    return 0;
+}
