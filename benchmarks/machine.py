@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import platform
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,18 @@ def run_baseline(shoes=300_000):
     command = [_baseline_program()[0], str(shoes)]
     runs = [json.loads(subprocess.check_output(command)) for _ in range(3)]
     return max(runs, key=lambda run: run["rounds_per_second"])
+
+
+def describe():
+    """The CPU, the compiler and the Python."""
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    cpu = {key.strip(): value.strip() for key, _, value in (line.partition(":") for line in lines)}
+    name = cpu.get("model name") or platform.processor() or platform.machine()
+    if "cpu family" in cpu:
+        name += f" (family {cpu['cpu family']}, model {cpu['model']})"
+    compiler = subprocess.check_output([COMPILER, "--version"], text=True).splitlines()[0]
+    return f"{os.cpu_count()} cores of {name}, {compiler}, Python {platform.python_version()}"
 
 
 def peak_megabytes(code):

@@ -26,6 +26,7 @@ def assert_tallied_as_settled(bets, *, shoes, seed=1, procedure=None):
     for bet in bets:
         lines = [bet.line_for(played) for played in rounds]
         assert list(run.bets[bet.name].hits) == np.bincount(lines, minlength=len(bet.pays)).tolist()
+        assert list(map(tabulate(bet).line_for, rounds[:100])) == lines[:100]
         assert run.bets[bet.name].ev.value == pytest.approx(
             np.mean([float(bet.pays[n]) for n in lines])
         )
@@ -193,6 +194,8 @@ def test_the_odds_command(cli):
     assert cli.json("odds", "--decks", "infinite")["wins"] is None
     assert cli.json("odds", "--decks", "1", "--remove", "Kh 5")["sequences"] == "11441304000"
     assert list(cli.json("odds", "--bets", SAMPLE)["bets"]) == list(pb.load_bets(SAMPLE))
+    assert len(cli.json("odds", "--bets", SAMPLE, "--bet", "tie")["bets"]) == 7
+    assert len(cli.json("odds", "--bets", SAMPLE, "--bet", "misprint")["bets"]) == 1
     text = cli.text("odds", "--bets", SAMPLE, "--bet", "misprint", "--totals", "--covariance")
     assert "FAVOURS THE PLAYER, by 10.3234%" in text
     assert "reads ranks" in cli.error("odds", "--bet", "player-pair", "--remove", "0")

@@ -116,7 +116,7 @@ def test_progress_rises_to_the_total():
 def test_ctrl_c_leaves_a_true_partial_result_and_no_threads():
     before = threading.active_count()
     with pytest.raises(KeyboardInterrupt) as caught:
-        pb.simulate(rounds=10**13, seed=1, progress=lambda *_: _thread.interrupt_main())
+        pb.simulate(rounds=10**10, seed=1, progress=lambda *_: _thread.interrupt_main())
     partial = caught.value.partial
     assert partial.partial
     assert partial.wins == pb.simulate(shoes=partial.shoes, seed=1).wins

@@ -195,6 +195,7 @@ def test_the_report_describes_the_sessions():
         threads=3,
     )
     result = study.systems["dalembert"]
+    assert study.replay("dalembert", 307).path[-1] == final[7]
     assert result.mean_profit.value == pytest.approx(np.mean(final) - 10**6)
     assert result.mean_profit.standard_error == pytest.approx(
         np.std(np.array(final, float)) / 1001**0.5, rel=0.15

@@ -15,33 +15,33 @@ from ._files.audit import audit
 from ._files.bet_file import load_bets
 from ._files.export import export
 from ._files.logs.log import Log, read_log
-from ._files.origin import Origin
 from ._files.par_sheet import write_par_sheet
 from ._files.system_file import load_systems
 from ._game.bets import Bet, Line
 from ._game.cards import Card
 from ._game.catalogue import catalogue
 from ._game.composition import Composition
+from ._game.explain import explain
 from ._game.procedure import Procedure
-from ._game.roads import Cell, Roads, roads
+from ._game.roads import Roads, roads
 from ._game.round import Round, play_round
 from ._game.rules import Winner
 from ._game.session import Session, SessionResult
-from ._game.settlement import SettledWager, Settlement
+from ._game.settlement import Settlement
 from ._game.systems import System, systems
+from ._plots.plot import plot
 from ._studies.audit.records import Record
 from ._studies.audit.report import Audit, Fault
-from ._studies.audit.statistics import Comparison
 from ._studies.batch import expected_returns
 from ._studies.counting.figures import CountResult
 from ._studies.counting.study import CountStudy, count
 from ._studies.counting.tags import betting_correlation, effects_of_removal, suggest_tags
 from ._studies.estimate import Estimate
 from ._studies.merge import merge
-from ._studies.odds import BetOdds, LineOdds, Odds, odds
+from ._studies.odds import BetOdds, Odds, odds
 from ._studies.sessions.backtest import backtest
 from ._studies.sessions.study import SessionStudy, SystemResult, simulate_sessions
-from ._studies.simulation import SimulatedBet, Simulation, simulate
+from ._studies.simulation import Simulation, simulate
 
 __version__ = "1.0.0"
 
@@ -50,8 +50,6 @@ __all__ = [
     "Bet",
     "BetOdds",
     "Card",
-    "Cell",
-    "Comparison",
     "Composition",
     "CountResult",
     "CountStudy",
@@ -59,10 +57,8 @@ __all__ = [
     "Fault",
     "Interrupted",
     "Line",
-    "LineOdds",
     "Log",
     "Odds",
-    "Origin",
     "Procedure",
     "Record",
     "Roads",
@@ -71,9 +67,7 @@ __all__ = [
     "Session",
     "SessionResult",
     "SessionStudy",
-    "SettledWager",
     "Settlement",
-    "SimulatedBet",
     "Simulation",
     "System",
     "SystemResult",
@@ -87,6 +81,7 @@ __all__ = [
     "deal",
     "effects_of_removal",
     "expected_returns",
+    "explain",
     "export",
     "kernels",
     "load_bets",
@@ -94,6 +89,7 @@ __all__ = [
     "merge",
     "odds",
     "play_round",
+    "plot",
     "read_log",
     "reference",
     "resolve",

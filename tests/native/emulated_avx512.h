@@ -1,4 +1,5 @@
 /* AVX-512 on any x86-64, for tests: SIMDe's portable intrinsics, and the few that 0.7.4 lacks. */
+#pragma GCC optimize("wrapv") /* SIMDe adds lanes as signed numbers, where hardware wraps */
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 #include <string.h>

@@ -11,7 +11,7 @@ from .._files.audit import audit
 from .._files.sheets import csv_writer
 from .._studies.audit.report import Audit
 from .._studies.audit.statistics import LEVEL
-from .bet_options import BetOptions
+from .bet_options import PayOptions
 from .log_options import LogOptions
 from .options import AsJson, Overwrite, option, whole_option, with_options
 from .output import FAULTS_FOUND, say, show_json, show_table
@@ -19,7 +19,7 @@ from .output import FAULTS_FOUND, say, show_json, show_table
 SHOWN = 200  # faults in the terminal
 
 
-@with_options(reader=LogOptions, choice=BetOptions)
+@with_options(reader=LogOptions, choice=PayOptions)
 def command(
     *,
     file: Annotated[
@@ -36,7 +36,7 @@ def command(
     overwrite: Overwrite = False,
     as_json: AsJson = False,
     reader: LogOptions,
-    choice: BetOptions,
+    choice: PayOptions,
 ) -> None:
     """Check a log against the rules. Exit status 1 means faults were found."""
     convention: Any = payout

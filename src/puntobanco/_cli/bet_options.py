@@ -1,7 +1,7 @@
 """The options that choose bets and change their pays."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,18 +9,14 @@ from typing import Annotated
 from .._files.bet_file import load_bets
 from .._game.bets import Bet
 from .._game.catalogue import catalogue, find_bet, find_bets
-from .._game.checks import about, shown
+from .._game.checks import about, one_of, shown
 from .options import option
 
 ALL = "all"
 
 
 @dataclass(frozen=True)
-class BetOptions:
-    bet: Annotated[
-        list[str] | None,
-        option("NAME", "A bet, by name; `puntobanco bets` lists them.", panel="Bets"),
-    ] = None
+class PayOptions:
     bets: Annotated[Path | None, option("FILE", "A TOML file of your own bets.", panel="Bets")] = (
         None
     )
@@ -47,13 +43,34 @@ class BetOptions:
             known |= {bet.name: bet.with_commission(self.commission) for bet in charged}
         return known, list(own)
 
+
+@dataclass(frozen=True)
+class BetOptions(PayOptions):
+    bet: Annotated[
+        list[str] | None,
+        option("NAME", "A bet, by name; `puntobanco bets` lists them.", panel="Bets"),
+    ] = None
+
     def chosen(self, default: Sequence[str] = ()) -> list[Bet]:
-        """The bets named; with none, those of the file; with no file either, the default."""
+        """The bets named; then those of the file, unless some of them were; or else the default."""
         known, own = self.read()
-        names = self.bet or own or default
-        if ALL in names and ALL not in known:
-            names = [*known, *(name for name in names if name != ALL)]
-        bets = find_bets([find_bet(name, known) for name in names])
+        named = [
+            find_bet(name, known).name for name in self.bet or [] if name != ALL or ALL in known
+        ]
+        if len(named) < len(self.bet or []):
+            named += known
+        names = named if set(named) & set(own) else [*named, *own]
+        bets = find_bets([known[name] for name in names or default])
         if self.commission is not None and all(bet.commission is None for bet in bets):
             warnings.warn("--commission changes nothing: no chosen bet has one", stacklevel=1)
         return bets
+
+    def only(
+        self, default: Sequence[str] = (), others: Iterable[str] = ()
+    ) -> tuple[str, dict[str, Bet]]:
+        """The name of the one bet meant, which may be one of `others`; and the bets known."""
+        known, own = self.read()
+        names = self.bet or own or default
+        if len(names) != 1:
+            raise ValueError("name one bet, with --bet NAME; `puntobanco bets` lists them")
+        return one_of("bet", names[0], [*known, *others]), known

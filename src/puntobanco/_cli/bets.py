@@ -1,32 +1,32 @@
 """`puntobanco bets`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from .._game.bets import Bet
+from .._game.catalogue import find_bet
 from .._game.money import written
-from .bet_options import ALL, BetOptions
+from .bet_options import PayOptions
 from .options import AsJson, with_options
 from .output import Json, say, show_json, show_table
 
 
-@with_options(choice=BetOptions)
+@with_options(choice=PayOptions)
 def command(
     *,
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME]...", help="Describe these bets in full.")
     ] = None,
     as_json: AsJson = False,
-    choice: BetOptions,
+    choice: PayOptions,
 ) -> None:
     """List the catalogue of bets, or describe some."""
-    named = [*(names or []), *(choice.bet or [])]
-    bets = replace(choice, bet=named).chosen([ALL])
+    known, own = choice.read()
+    bets = [find_bet(name, known) for name in names or own or known]
     if as_json:
         show_json({"bets": {bet.name: _json(bet) for bet in bets}})
-    elif named:
+    elif names:
         for bet in bets:
             rows = zip([*bet.lines, "otherwise"], map(written, bet.pays), strict=True)
             show_table(f"{bet.title} ({bet.name})", ["The first line that holds", "Pays"], rows)

@@ -8,8 +8,8 @@ import typer
 
 from .._game.money import written
 from .._game.procedure import Procedure
-from .._plots.canvas import check_picture, save
-from .._plots.counting import draw_count
+from .._plots.canvas import check_picture
+from .._plots.plot import plot as draw
 from .._studies.counting.figures import CountResult, check_risk
 from .._studies.counting.study import CountStudy, count
 from .._studies.estimate import Estimate
@@ -50,9 +50,7 @@ def command(
     run: RunOptions,
 ) -> None:
     """Find how much a card counter could win from a bet, and at what depth."""
-    bets = choice.chosen()
-    if len(bets) != 1:
-        raise ValueError("name one bet to count, with --bet NAME; `puntobanco bets` lists them")
+    name, known = choice.only()
     check_risk(risk_of_ruin)
     if plot:
         check_picture(plot, overwrite=overwrite)
@@ -60,11 +58,11 @@ def command(
     def finish(study: CountStudy) -> None:
         show(study, as_json=as_json, risk_of_ruin=risk_of_ruin)
         if plot and not study.partial:
-            save(draw_count(study), plot, overwrite=overwrite)
+            draw(study, plot, overwrite=overwrite)
 
     study = functools.partial(
         count,
-        bets[0],
+        known[name],
         tags=None if tags is None else numbers(tags, "--tags"),
         level=level,
         trigger=trigger,

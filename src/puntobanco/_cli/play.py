@@ -15,7 +15,7 @@ from .._game.procedure import Procedure
 from .._game.roads import roads
 from .._game.settlement import Settlement
 from . import round as round_command
-from .bet_options import BetOptions
+from .bet_options import PayOptions
 from .options import Index, Seed, option, procedure_options, with_options
 from .output import INTERRUPTED, say
 from .roads import show_all, show_grid
@@ -31,7 +31,7 @@ HELP = """\
 _SHORT = {"b": "banker", "p": "player", "t": "tie"}
 
 
-@with_options(choice=BetOptions, procedure=procedure_options)
+@with_options(choice=PayOptions, procedure=procedure_options)
 def command(
     *,
     bankroll: Annotated[str, option("AMOUNT", "The play money to start with.")] = "1000",
@@ -42,7 +42,7 @@ def command(
     ] = None,
     seed: Seed = None,
     index: Index = 0,
-    choice: BetOptions,
+    choice: PayOptions,
     procedure: Procedure,
 ) -> None:
     """Play in the terminal, with play money."""
@@ -55,7 +55,7 @@ def command(
         maximum=table_max,
         commission_step=commission_step,
     )
-    game = Game(table, {bet.name: bet for bet in choice.chosen(["all"])})
+    game = Game(table, choice.read()[0])
     status = 0
     try:
         say(f"Play money only. Seed {table.seed}: {procedure}.", *HELP.splitlines())

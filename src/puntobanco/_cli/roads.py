@@ -12,8 +12,7 @@ from .._engine.shoes import deal, shuffle
 from .._game.checks import whole
 from .._game.procedure import Procedure
 from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
-from .._plots.canvas import save
-from .._plots.roads import draw_roads
+from .._plots.plot import plot as draw
 from .log_options import LogOptions
 from .options import (
     AsJson,
@@ -61,7 +60,7 @@ def command(
     else:
         drawn = roads(" ".join(results or []))
     if plot:
-        save(draw_roads(drawn), plot, overwrite=overwrite)
+        draw(drawn, plot, overwrite=overwrite)
     if as_json:
         show_json(
             {

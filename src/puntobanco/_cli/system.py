@@ -1,8 +1,6 @@
 """`puntobanco system`."""
 
 import functools
-import itertools
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,21 +9,18 @@ import typer
 from .._files.system_file import load_systems
 from .._game.bets import Bet
 from .._game.catalogue import find_bet
-from .._game.checks import one_of
 from .._game.procedure import Procedure
-from .._game.session import CHASES, Session, SessionResult
+from .._game.session import CHASES, Session
 from .._game.systems import System, find_system, systems
-from .._plots.canvas import check_picture, save
-from .._plots.sessions import draw_backtest, draw_sessions
+from .._plots.canvas import check_picture
+from .._plots.plot import plot as draw
 from .._studies.sessions.backtest import backtest
-from .._studies.sessions.study import SessionStudy, session_rounds, simulate_sessions
+from .._studies.sessions.study import SessionStudy, simulate_sessions
 from .bet_options import BetOptions
 from .log_options import LogOptions
 from .options import AsJson, Overwrite, Plot, option, procedure_options, whole_option, with_options
 from .running import RunOptions, run_and_show
 from .system_report import show, show_backtest
-
-PATHS, PATH_ROUNDS = 30, 2000  # what a picture shows
 
 
 def _amount(help: str) -> Any:
@@ -91,13 +86,13 @@ def command(
         results = {s.name: backtest(s, recorded, session=session, bet=bets) for s in chosen}
         show_backtest(results, session, [bet.name for bet in bets], as_json=as_json)
         if plot:
-            save(draw_backtest(results), plot, overwrite=overwrite)
+            draw(results, plot, overwrite=overwrite)
         return
 
     def finish(study: SessionStudy) -> None:
         show(study, as_json=as_json)
         if plot and not study.partial:
-            save(draw_sessions(study, _paths(study, chosen, bets)), plot, overwrite=overwrite)
+            draw(study, plot, overwrite=overwrite)
 
     study = functools.partial(
         simulate_sessions, chosen, session=session, bet=bets, sessions=sessions, procedure=procedure
@@ -116,25 +111,6 @@ def _systems(names: list[str], file: Path | None) -> list[System]:
 
 
 def _bets(choice: BetOptions) -> tuple[Bet, Bet]:
-    known, own = choice.read()
-    name, *others = choice.bet or own or ["banker"]
-    if others:
-        raise ValueError("a session has one bet; name it with one --bet")
-    name = one_of("bet", name, [*known, *CHASES])
+    name, known = choice.only(["banker"], CHASES)
     first, second = (name, name) if name in known else CHASES[name]
     return find_bet(first, known), find_bet(second, known)
-
-
-def _paths(
-    study: SessionStudy, chosen: Sequence[System], bets: tuple[Bet, Bet]
-) -> dict[str, list[SessionResult]]:
-    indices = range(study.start, study.start + min(study.sessions, PATHS))
-    length = min(study.session.rounds or PATH_ROUNDS, PATH_ROUNDS)
-    dealt = [
-        list(itertools.islice(session_rounds(study.seed, i, study.procedure), length))
-        for i in indices
-    ]
-    return {
-        system.name: [backtest(system, rounds, session=study.session, bet=bets) for rounds in dealt]
-        for system in chosen
-    }

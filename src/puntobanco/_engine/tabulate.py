@@ -12,13 +12,15 @@ import numpy as np
 from .._game.bets import Bet, Reads
 from .._game.cards import UnknownError
 from .._game.checks import about
-from .._game.composition import COARSER
+from .._game.composition import COARSER, kind_of
 from .._game.conditions import Conditions
 from .._game.lazy import cached_property
 from .._game.money import common_scale
+from .._game.round import Round
 from . import grids
 from .arrays import Bytes, Counts, Floats, Mask
 from .grids import OUTCOME, SIX_VALUES, Grid, Shape
+from .outcomes import outcome_of
 from .polynomial import Coefficients, coefficients
 from .probe import probe
 
@@ -85,6 +87,14 @@ class TabulatedBet:
         """The sum of the pays, or of a power of them, from counts by line on the last axis."""
         total: Floats = (lines * np.array([float(pay**power) for pay in self.pays])).sum(axis=-1)
         return total
+
+    def line_for(self, played: Round) -> int:
+        """As `Bet.line_for`, for a round whose cards are fully known."""
+        depth, kinds = self.table.shape
+        if not depth:
+            return int(self.table.entries[outcome_of(played)])
+        cards = (played.cards * 2)[:depth]  # whatever follows the round
+        return int(self.table.entries[tuple(kind_of(card, kinds) for card in cards)])
 
     def mean(self, counts: Sequence[int]) -> Fraction:
         """The mean return, given how often each line comes."""

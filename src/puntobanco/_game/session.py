@@ -119,15 +119,21 @@ class HasWinner(Protocol):
     def winner(self) -> Winner: ...
 
 
+class HasPays(Protocol):
+    @property
+    def pays(self) -> tuple[Fraction, ...]: ...
+
+
+Wagered = TypeVar("Wagered", bound=HasPays)
 Played = TypeVar("Played", bound=HasWinner)
 
 
 def play_session(
     system: System,
     session: Session,
-    bets: tuple[Bet, Bet],
+    bets: tuple[Wagered, Wagered],
     rounds: Iterable[Played],
-    line_for: Callable[[Bet, Played], int],
+    line_for: Callable[[Wagered, Played], int],
 ) -> SessionResult:
     """The pure statement of a session, which the core mirrors."""
     check_first_stake(session, system)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._engine.atomic import PathLike, check_target, writing
+from .._engine.atomic import PathLike, check_target
 from .._engine.extras import require
 from .._game.checks import one_of
 
@@ -25,9 +25,3 @@ def check_picture(path: PathLike, *, overwrite: bool) -> str:
     check_target(path, overwrite=overwrite)
     require("matplotlib")
     return ending[1:]
-
-
-def save(figure: "Figure", path: PathLike, *, overwrite: bool) -> None:
-    kind = check_picture(path, overwrite=overwrite)
-    with writing(path, overwrite=overwrite) as file:
-        figure.savefig(file, format=kind, dpi=120)

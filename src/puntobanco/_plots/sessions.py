@@ -14,7 +14,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def draw_sessions(study: SessionStudy, paths: Mapping[str, Sequence[SessionResult]]) -> "Figure":
+PATHS, PATH_ROUNDS = 30, 2000  # the most that a picture shows
+
+
+def draw_sessions(study: SessionStudy) -> "Figure":
+    indices = range(study.start, study.start + min(study.sessions, PATHS))
+    paths = {
+        name: [study.replay(name, i, rounds=PATH_ROUNDS) for i in indices] for name in study.systems
+    }
     figure = new_figure(11, 0.4 + 3 * len(paths))
     figure.suptitle(f"{study.sessions:,} sessions, on the same shoes for every system")
     rows = figure.subplots(len(paths), 2, squeeze=False)

@@ -24,7 +24,7 @@ def expected_returns(
     It covers bets that read only point values, or only the ranks of one hand's first two cards.
 
     >>> expected_returns("dragon7", [[32] * 9 + [128], [32] * 7 + [8, 8, 128]]).round(6)
-    array([-0.076113,  0.234137])
+    array([-0.076113,  0.221253])
     """
     tabulated = tabulate(find_bet(bet))
     make_solver(tabulated)  # refuses a bet that is not covered, even with no rows

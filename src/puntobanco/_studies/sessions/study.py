@@ -15,7 +15,7 @@ from ..._engine.job import Goal, Job, Json, State, Tally
 from ..._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
 from ..._engine.shoes import deal, shuffle
 from ..._engine.stored import pack_bet, unpack_bet
-from ..._engine.tabulate import tabulate
+from ..._engine.tabulate import TabulatedBet, tabulate
 from ..._game.catalogue import BetLike
 from ..._game.checks import whole
 from ..._game.money import Number
@@ -24,8 +24,10 @@ from ..._game.round import Round
 from ..._game.session import (
     ENDINGS,
     Session,
+    SessionResult,
     check_first_stake,
     check_session,
+    play_session,
     session_bets,
     session_settings,
 )
@@ -83,6 +85,17 @@ class SessionStudy:
     stream: int
     kernel: str = field(compare=False)
     partial: bool
+    _settings: Sessions = field(compare=False)
+
+    def replay(self, system: str, index: int, *, rounds: int | None = None) -> SessionResult:
+        """Session `index` of one of `systems`, with its path; only its first `rounds`, if given."""
+        systems = {each.name: each for each in self._settings.systems}
+        dealt = _session_rounds(self.seed, whole("index", index, 0, SESSIONS - 1), self.procedure)
+        limit = None if rounds is None else whole("rounds", rounds, 0, 2**63 - 1)
+        chosen, bets = find_system(system, systems), self._settings.bets
+        return play_session(
+            chosen, self.session, bets, itertools.islice(dealt, limit), TabulatedBet.line_for
+        )
 
     def __repr__(self) -> str:
         ruin = ", ".join(f"{name} {found.ruin_probability}" for name, found in self.systems.items())
@@ -132,6 +145,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
             stream=STREAM,
             kernel=chosen_kernel(),
             partial=partial,
+            _settings=self,
         )
 
     def _result(self, state: State, number: int) -> SystemResult:
@@ -167,7 +181,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
         )
 
 
-def session_rounds(seed: int, index: int, procedure: Procedure) -> Iterator[Round]:
+def _session_rounds(seed: int, index: int, procedure: Procedure) -> Iterator[Round]:
     """The rounds that session `index` is dealt."""
     for shoe in itertools.count(index * SESSIONS):
         yield from deal(

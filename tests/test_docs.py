@@ -1,0 +1,46 @@
+"""The examples in the docs and in docstrings."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import puntobanco
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names, text = {}, page.read_text("utf-8")
+    for language, title, body in BLOCK.findall(text):
+        if title:
+            Path(title).write_text(body, "utf-8")
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0)
+            assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
+            names = test.globs
+        elif language == "console":
+            for example in body.split("$ puntobanco ")[1:]:
+                command, _, shown = example.partition("\n")
+                done = cli.run(*shlex.split(command))
+                wanted = re.sub(r"kernel \w+", "kernel ...", shown)
+                assert doctest.OutputChecker().check_output(wanted, done.stdout, FLAGS), done
+    for target in re.findall(r"\]\(([^)#]+)[)#]", text):
+        assert (page.parent / target).exists()
+
+
+def test_docstrings():
+    modules = pkgutil.walk_packages(puntobanco.__path__, "puntobanco.")
+    names = ["puntobanco", *(module.name for module in modules)]
+    results = [doctest.testmod(importlib.import_module(name), optionflags=FLAGS) for name in names]
+    assert sum(result.attempted for result in results) > 15
+    assert not sum(result.failed for result in results)
