@@ -41,7 +41,7 @@ def members(name, kind):
             value = getattr(kind, member, None)
             yield from (
                 parameters(f"{name}.{member}", value)
-                if inspect.isroutine(value)
+                if inspect.isroutine(value) and callable(value)
                 else [f"{name}.{member}"]
             )
 
