@@ -44,7 +44,6 @@ def show_table(
 ) -> None:
     """Print a table whose first `left` columns are text and whose others are figures."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.show_header = any(headers)
     for place, header in enumerate(headers):
         justify: Any = "left" if place < left else "right"
         table.add_column(printable(header), justify=justify, overflow="fold")

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Protocol, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
 from .._engine.extras import require
 from .._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Interrupted
-from .._game.procedure import Procedure
+from .._studies.provenance import Provenance
 from .options import option, whole_option
 from .output import INTERRUPTED, Json, procedure_json, progress_bar, say
 
@@ -81,24 +81,7 @@ def run_and_show(
     show(result)
 
 
-class Run(Protocol):
-    """What every study's result says about how it was made."""
-
-    @property
-    def seed(self) -> int: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def procedure(self) -> Procedure: ...
-    @property
-    def stream(self) -> int: ...
-    @property
-    def kernel(self) -> str: ...
-    @property
-    def partial(self) -> bool: ...
-
-
-def run_json(result: Run) -> Json:
+def run_json(result: Provenance) -> Json:
     return {
         "seed": str(result.seed),
         "start": str(result.start),
@@ -109,7 +92,7 @@ def run_json(result: Run) -> Json:
     }
 
 
-def show_heading(result: Run, size: str) -> None:
+def show_heading(result: Provenance, size: str) -> None:
     if result.partial:
         say("PARTIAL RESULT: the run was interrupted.", style="bold yellow")
     say(f"{size}: {result.procedure}", style="bold")

@@ -11,7 +11,7 @@ cdef enum:  # as ENDINGS there, and two more
     GOAL, RUIN, STOP_LOSS, ROUNDS, TABLE_MAX, TOO_LARGE, PLAYING
 
 cdef enum:
-    LINE_ROOM = 1024  # a power of two, and no less than the longest Labouchere line
+    LINE_ROOM = 2048  # a power of two, and more than the longest Labouchere line
 
 cdef int64_t MOST = (<int64_t>1) << 61  # a session that passes this ends as TOO_LARGE
 MOST_TICKS = MOST
@@ -124,20 +124,20 @@ cdef class Sessions:
                 self.restart(player, line)
             elif won:
                 player.wanted = min(placed + 1, player.place)
-        elif won and player.length <= 2:
-            self.restart(player, line)
         else:
-            if won:
-                player.place += 1
-                player.length -= 2
-            elif player.length < self.rules.longest_line:
-                line[(player.place + player.length) & (LINE_ROOM - 1)] = placed
-                player.length += 1
-            else:
+            # Wins come at random, so this does without a branch on them.
+            line[(player.place + player.length) & (LINE_ROOM - 1)] = placed
+            player.place += won
+            player.length += 1 - 3 * won
+            if player.length <= 0:
+                self.restart(player, line)
+                return
+            if player.length > self.rules.longest_line:
+                player.length -= 1
                 line[(player.place + player.length - 1) & (LINE_ROOM - 1)] += placed
-            player.wanted = line[player.place & (LINE_ROOM - 1)]
-            if player.length > 1:
-                player.wanted += line[(player.place + player.length - 1) & (LINE_ROOM - 1)]
+            player.wanted = line[player.place & (LINE_ROOM - 1)] + (player.length > 1) * (
+                line[(player.place + player.length - 1) & (LINE_ROOM - 1)]
+            )
 
     cdef void play_shoe(self, Py_ssize_t lane) noexcept nogil:
         cdef bettor player = self.bettors[lane]

@@ -12,7 +12,7 @@ from .._core import native
 from .._engine import outcomes
 from .._engine.arrays import Counts
 from .._engine.atomic import PathLike
-from .._engine.dealer import chosen_kernel, make_dealer
+from .._engine.dealer import make_dealer
 from .._engine.enumeration import fresh_shoe
 from .._engine.job import Goal, Job, Json, State, Tally
 from .._engine.layers import Layer, pack
@@ -26,8 +26,9 @@ from .._game.lazy import cached_property
 from .._game.money import Number, positive
 from .._game.procedure import Procedure, check_procedure, most_rounds, reaches_cut_card
 from .._game.rules import Winner
-from .._game.stream import STREAM, check_range
+from .._game.stream import check_range
 from .estimate import BATCHES, Estimate, batch_sizes, ratio
+from .provenance import Provenance, provenance
 from .simulation_goals import PrecisionGoal, RoundsGoal, rounds_in
 
 MAX_ROUNDS = 10**18
@@ -44,7 +45,7 @@ class SimulatedBet:
 
 
 @dataclass(frozen=True, repr=False)
-class Simulation:
+class Simulation(Provenance):
     """What `simulate` found. Equal settings give equal results, whatever ran them."""
 
     shoes: int  # a partly played one included
@@ -59,12 +60,6 @@ class Simulation:
     rounds_per_shoe: Estimate
     bets: dict[str, SimulatedBet]
     cut_card_effect: bool  # whether the cut card shifts these results from exact odds
-    seed: int
-    start: int
-    procedure: Procedure
-    stream: int
-    kernel: str = field(compare=False)
-    partial: bool  # whether Ctrl-C cut the run short
 
     def __repr__(self) -> str:
         rates = ", ".join(f"{side.name.lower()} {rate}" for side, rate in self.win_rates.items())
@@ -168,12 +163,7 @@ class SimulationJob(Job[Simulation]):
             rounds_per_shoe=ratio(rounds, batch_sizes(state.start, state.done), used),
             bets=self._bets(state),
             cut_card_effect=reaches_cut_card(self.procedure),
-            seed=self.seed,
-            start=state.start,
-            procedure=self.procedure,
-            stream=STREAM,
-            kernel=chosen_kernel(),
-            partial=partial,
+            **provenance(self.seed, self.procedure, state, partial),
         )
 
 

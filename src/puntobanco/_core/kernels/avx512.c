@@ -41,7 +41,8 @@ INLINE v16 increment16(v16 a, m16 where) { return _mm512_mask_add_epi16(a, where
 INLINE v16 decrement16(v16 a, m16 where) { return _mm512_mask_sub_epi16(a, where, a, splat16(1)); }
 
 INLINE v8 narrow(v16 a, v16 b) {
-    return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), _mm512_packus_epi16(a, b));
+    const vector in_order = _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7);
+    return _mm512_permutexvar_epi64(in_order, _mm512_packus_epi16(a, b));
 }
 INLINE v16 widen_low(v8 a) { return _mm512_cvtepu8_epi16(_mm512_castsi512_si256(a)); }
 INLINE v16 widen_high(v8 a) { return _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(a, 1)); }

@@ -66,7 +66,8 @@ INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, con
     v8 wait = zero; /* from the start of this window to each lane's next round */
     if (procedure->ten_burns) {
         v8 shown = value_of(&t, load8(cards), kinds);
-        wait = add8(one, select8(greater8(shown, zero), shown, splat8((uint8_t)procedure->ten_burns)));
+        v8 ten_burns = splat8((uint8_t)procedure->ten_burns);
+        wait = add8(one, select8(greater8(shown, zero), shown, ten_burns));
     }
     m8 live = greater8(one, zero);
     int ahead = procedure->line - procedure->burn; /* from there to the cut card */
@@ -75,7 +76,9 @@ INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, con
     for (int w = 0; w < windows; w++, cards += 4 * LANES, outcomes += LANES, ahead -= 4) {
         /* Shift each lane's round to the front of the window: by two places, then by one. */
         v8 v[9];
-        UNROLLED for (int row = 0; row < 9; row++) v[row] = value_of(&t, load8(cards + row * LANES), kinds);
+        UNROLLED for (int row = 0; row < 9; row++) {
+            v[row] = value_of(&t, load8(cards + row * LANES), kinds);
+        }
         m8 by_two = greater8(wait, one), by_one = greater8(and8(wait, one), zero);
         UNROLLED for (int row = 0; row < 7; row++) v[row] = select8(by_two, v[row + 2], v[row]);
         UNROLLED for (int row = 0; row < 6; row++) v[row] = select8(by_one, v[row + 1], v[row]);

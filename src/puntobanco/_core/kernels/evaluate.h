@@ -14,7 +14,8 @@ INLINE void fill_monomials(const pb_monomials *plan, const double *counts, doubl
         const double *count = counts + plan->value[m] * PB_BLOCK;
         const vf less = splatf(-(double)plan->taken[m]);
         UNROLLED for (int v = 0; v < STRIP; v += DOUBLES) {
-            storef(monomials + m * STRIP + v, mulf(loadf(parent + v), addf(loadf(count + v), less)));
+            vf left = addf(loadf(count + v), less);
+            storef(monomials + m * STRIP + v, mulf(loadf(parent + v), left));
         }
     }
 }

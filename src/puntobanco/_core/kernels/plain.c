@@ -42,7 +42,9 @@ INLINE v16 low_halves(v32 even, v32 odd) {
     }
     return r;
 }
-INLINE v16 high_halves(v32 even, v32 odd) { return low_halves(rotate32(even, 16), rotate32(odd, 16)); }
+INLINE v16 high_halves(v32 even, v32 odd) {
+    return low_halves(rotate32(even, 16), rotate32(odd, 16));
+}
 
 INLINE v16 splat16(uint16_t x) { EACH16(x); }
 INLINE v16 load16(const uint16_t *p) { EACH16(p[i]); }

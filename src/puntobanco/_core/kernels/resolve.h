@@ -1,8 +1,10 @@
 /* Resolving rounds that come a row each. The compiler vectorises the rearranging loops. */
 
-static TARGET int resolve(const pb_rules *rules, const uint8_t *rows, const pb_rounds *out, size_t at) {
+static TARGET int resolve(const pb_rules *rules, const uint8_t *rows, const pb_rounds *out,
+                          size_t at) {
     /* The even cells of a row are Player's hand and the odd ones Banker's, third cards apart. */
-    uint8_t *restrict player = out->player_cards + 3 * at, *restrict banker = out->banker_cards + 3 * at;
+    uint8_t *restrict player = out->player_cards + 3 * at;
+    uint8_t *restrict banker = out->banker_cards + 3 * at;
     uint8_t hands[2][3 * LANES], plane[6 * LANES];
     for (int i = 0; i < 3 * LANES; i++) hands[0][i] = rows[2 * i], hands[1][i] = rows[2 * i + 1];
     for (int side = 0; side < 2; side++) {
@@ -27,7 +29,9 @@ static TARGET int resolve(const pb_rules *rules, const uint8_t *rows, const pb_r
     winner = sub8(winner, keep8(greater8(round.player_total, round.banker_total), two));
     const v8 columns[5] = {winner, round.player_total, round.banker_total,
                            increment8(two, round.player_drew), increment8(two, round.banker_drew)};
-    UNROLLED for (size_t c = 0; c < 5; c++) store8(out->columns + c * out->capacity + at, columns[c]);
+    UNROLLED for (size_t c = 0; c < 5; c++) {
+        store8(out->columns + c * out->capacity + at, columns[c]);
+    }
 
     uint8_t thirds[2][LANES];
     store8(thirds[0], select8(round.player_drew, card[4], none));
@@ -39,7 +43,9 @@ static TARGET int resolve(const pb_rules *rules, const uint8_t *rows, const pb_r
     }
 
     v8 used = max8(max8(card[0], card[1]), max8(card[2], card[3]));
-    used = max8(used, max8(keep8(round.player_drew, card[4]), keep8(round.banker_drew, banker_third)));
-    const v16 highest = splat16(PB_NO_CARD - 1);
-    return any16(either16(greater16(widen_low(used), highest), greater16(widen_high(used), highest))) != 0;
+    used = max8(used, keep8(round.player_drew, card[4]));
+    used = max8(used, keep8(round.banker_drew, banker_third));
+    const v16 most = splat16(PB_NO_CARD - 1);
+    m16 low = greater16(widen_low(used), most), high = greater16(widen_high(used), most);
+    return any16(either16(low, high)) != 0;
 }

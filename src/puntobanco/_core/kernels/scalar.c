@@ -11,7 +11,7 @@ static inline uint32_t rotate32(uint32_t a, int bits) { return a << bits | a >> 
 
 void pb_prepare(pb_shuffle *job) {
     for (uint32_t block = 0; block < PB_ROWS / 32; block++) {
-        uint32_t x[16] = {[0] = CHACHA_CONSTANTS[0], [4] = job->key[0], [8] = job->key[4], [12] = block};
+        uint32_t x[16] = {CHACHA_CONSTANTS[0], [4] = job->key[0], [8] = job->key[4], [12] = block};
         MIX(x, 0, 0);
         for (int row = 0; row < 4; row++) job->first_column[block][row] = x[4 * row];
     }

@@ -149,7 +149,7 @@ INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *car
         }
     }
 
-    /* Bytes compare as signed, hence the bias. A pick over 255 saturates, and rightly hits nothing. */
+    /* Bytes compare as signed, hence the bias. A pick over 255 saturates, and hits nothing. */
     const v8 bias = splat8(128);
     v8 bound[MOST_BOUNDS];
     UNROLLED for (int k = 0; k < count; k++) bound[k] = add8(narrow(wide[0][k], wide[1][k]), bias);
@@ -175,7 +175,9 @@ static TARGET void shuffle(const pb_shuffle *job, const uint64_t *indices, uint1
     } else if (job->kinds == 13) {
         draw_pass(job, picks, cards, 4 * job->decks, 0, 12);
     } else {
-        for (int first = 0; first < 40; first += 10) draw_pass(job, picks, cards, job->decks, first, 10);
+        for (int first = 0; first < 40; first += 10) {
+            draw_pass(job, picks, cards, job->decks, first, 10);
+        }
         draw_pass(job, picks, cards, job->decks, 40, 11);
     }
 }

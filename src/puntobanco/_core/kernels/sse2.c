@@ -50,7 +50,9 @@ INLINE table8 load_table(const uint8_t *p) {
 }
 INLINE v8 lookup8(const table8 *t, v8 place) {
     v8 found = t->first;
-    for (int s = 0; s < t->steps; s++) found = add8(found, keep8(greater8(place, t->after[s]), t->step[s]));
+    for (int s = 0; s < t->steps; s++) {
+        found = add8(found, keep8(greater8(place, t->after[s]), t->step[s]));
+    }
     return found;
 }
 

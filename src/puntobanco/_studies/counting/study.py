@@ -9,7 +9,6 @@ from typing import Self
 import numpy as np
 
 from ..._engine.atomic import PathLike
-from ..._engine.dealer import chosen_kernel
 from ..._engine.job import Goal, Job, Json, State, Tally
 from ..._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
 from ..._engine.solver import is_covered, solver_terms
@@ -19,8 +18,9 @@ from ..._game.catalogue import BetLike, find_bet
 from ..._game.checks import whole
 from ..._game.money import Number, exact, written
 from ..._game.procedure import Procedure, check_procedure
-from ..._game.stream import STREAM, check_range
+from ..._game.stream import check_range
 from ..estimate import Estimate, ratio
+from ..provenance import Provenance, provenance
 from .figures import SHOES, WON, CountResult, Tallied
 from .tags import best_tags, check_tags, correlation, imbalance, removal_effects
 from .tally import SAMPLE, Counting
@@ -30,7 +30,7 @@ MAX_COUNT = 10**6
 
 
 @dataclass(frozen=True, repr=False)
-class CountStudy:
+class CountStudy(Provenance):
     """What `count` found."""
 
     bet: str
@@ -47,12 +47,6 @@ class CountStudy:
     cuts: tuple[int, ...]  # the usual ones; `at` takes any that is shallower than the run's
     shoes: int
     solved_shoes: int
-    seed: int
-    start: int
-    procedure: Procedure
-    stream: int
-    kernel: str = field(compare=False)
-    partial: bool
     _answers: "_Answers" = field(compare=False)
 
     def at(self, *, trigger: Number | None = None, cut: int | None = None) -> CountResult:
@@ -181,12 +175,7 @@ class CountJob(Counting, Job[CountStudy]):
             cuts=self.cuts,
             shoes=state.done,
             solved_shoes=int(state.tally["solved_shoes"].sum()) if self.solve_every else 0,
-            seed=self.seed,
-            start=state.start,
-            procedure=self.procedure,
-            stream=STREAM,
-            kernel=chosen_kernel(),
-            partial=partial,
+            **provenance(self.seed, self.procedure, state, partial),
             _answers=answers,
         )
 

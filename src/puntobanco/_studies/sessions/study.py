@@ -9,7 +9,6 @@ import numpy as np
 
 from ..._engine.arrays import Counts, Floats
 from ..._engine.atomic import PathLike
-from ..._engine.dealer import chosen_kernel
 from ..._engine.enumeration import fresh_shoe
 from ..._engine.job import Goal, Job, Json, State, Tally
 from ..._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
@@ -31,9 +30,10 @@ from ..._game.session import (
     session_bets,
     session_settings,
 )
-from ..._game.stream import SESSIONS, STREAM
+from ..._game.stream import SESSIONS
 from ..._game.systems import System, SystemLike, find_system, pack_system, unpack_system
 from ..estimate import BATCHES, Estimate, batch_sizes, ratio
+from ..provenance import Provenance, provenance
 from .histogram import bins, quantiles
 from .tally import SUMS, Sessions
 
@@ -72,19 +72,13 @@ class SystemResult:
 
 
 @dataclass(frozen=True, repr=False)
-class SessionStudy:
+class SessionStudy(Provenance):
     """What `simulate_sessions` found."""
 
     systems: dict[str, SystemResult]
     bets: tuple[str, str]  # after a Banker win, and after a Player win
     session: Session
     sessions: int
-    seed: int
-    start: int
-    procedure: Procedure
-    stream: int
-    kernel: str = field(compare=False)
-    partial: bool
     _settings: Sessions = field(compare=False)
 
     def replay(self, system: str, index: int, *, rounds: int | None = None) -> SessionResult:
@@ -139,12 +133,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
             bets=(self.bets[0].name, self.bets[1].name),
             session=self.session,
             sessions=state.done,
-            seed=self.seed,
-            start=state.start,
-            procedure=self.procedure,
-            stream=STREAM,
-            kernel=chosen_kernel(),
-            partial=partial,
+            **provenance(self.seed, self.procedure, state, partial),
             _settings=self,
         )
 
