@@ -87,6 +87,11 @@ def test_reading_more_than_declared_raises(function, reads):
         pb.odds(one_line(function, reads))
 
 
+def test_a_winner_compared_with_text_gets_a_warning():
+    with pytest.warns(UserWarning, match="never equals text"):
+        one_line(lambda r: r.winner == "banker" or r.margin == 9, "values")
+
+
 def test_a_table_is_no_finer_than_the_bet_needs():
     assert tabulate(one_line({"player_start": 8})).table.shape.depth == 0
     assert tabulate(one_line({"player_start": 3})).table.shape.kinds == 10

@@ -79,3 +79,33 @@ def test_a_progress_bar_on_a_terminal_and_ctrl_c():
     child.expect(pexpect.EOF)
     child.close()
     assert child.exitstatus == 130
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "system flat --log a.csv --seed 3",
+        "system flat --goal 5 --zero ten",
+        "simulate --checkpoint-every 5",
+        "roads BBP --decks 6",
+        "roads BBP --index 3",
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(cli, words):
+    assert f"{words.split()[-2]} does nothing" in cli.error(*words.split())
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: pb.Table(bankroll=9, limits={"tei": (1, 10)}), "did you mean 'tie'"),
+        (lambda: pb.Table(bankroll=9, limits={"tie": 5}), "not of the form"),
+        (lambda: pb.Table(bankroll=9).wager("tie", "5%"), "stake='5%' is not a number"),
+        (lambda: pb.export("a.csv", shoes=1, overwrite="no"), "neither True nor False"),
+        (lambda: pb.count("tie", perfect="no"), "neither True nor False"),
+        (lambda: pb.explain("9 5 K 2"), "not a Round"),
+    ],
+)
+def test_a_wrong_kind_of_argument_is_named(call, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        call()

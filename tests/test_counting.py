@@ -247,6 +247,13 @@ def test_standard_errors_match_the_spread_between_seeds():
         assert stated == pytest.approx(np.std([estimate.value for estimate in estimates]), rel=0.15)
 
 
+def test_too_few_winning_bets_give_no_variance():
+    study = pb.count("dragon7", shoes=2000, seed=1)  # its 16 solved shoes have no Dragon 7
+    assert study.ceiling.units_per_shoe.standard_error > 0
+    assert study.ceiling.sd.value is study.ceiling.bankroll("5%").value is None
+    assert study.at(trigger=25).average_edge.standard_error is None
+
+
 def test_the_whole_study_from_a_name(cli, tmp_path):
     words = ["count", "--bet", "dragon7", "--shoes", "1e6", "--seed", "1"]
     data = cli.json(*words, "--plot", tmp_path / "count.png")

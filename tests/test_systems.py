@@ -45,6 +45,7 @@ def test_a_push_leaves_a_progression_where_it_was():
     result = play_session(
         SYSTEMS["martingale"], session, session_bets("banker"), rounds, pb.Bet.line_for
     )
+    assert pb.backtest("martingale", ["P", pb.Winner.TIE, "B"], session=session) == result
     assert (result.path, result.staked, result.drawdown) == ((100, 90, 90, 109), 50, 10)
 
 

@@ -63,6 +63,11 @@ class BetOptions(PayOptions):
         bets = find_bets([known[name] for name in names or default])
         if self.commission is not None and all(bet.commission is None for bet in bets):
             warnings.warn("--commission changes nothing: no chosen bet has one", stacklevel=1)
+        unused = {find_bet(change.partition("=")[0], known).name for change in self.pays or []}
+        for name in unused - {bet.name for bet in bets}:
+            warnings.warn(
+                f"--pays changes nothing for {name}: it is not a chosen bet", stacklevel=1
+            )
         return bets
 
     def only(

@@ -92,7 +92,7 @@ def show(study: CountStudy, *, as_json: bool, risk_of_ruin: str = RISK_OF_RUIN) 
             f"On the {study.solved_shoes:,} shoes solved, "
             f"the count takes {percent(study.efficiency)} of the ceiling."
         )
-    elif not study.ceiling:
+    elif not study.ceiling and any(study.effects_of_removal):
         say("No ceiling was computed; --perfect adds one, for the bets that it covers.")
 
     if study.tags and study.trigger is not None and study.result.bets:

@@ -12,6 +12,7 @@ import typer
 
 from .._game.checks import shown
 from .._game.procedure import FIRST_CARD, Procedure
+from .._game.stream import SHOES_A_SEED
 
 
 def number(text: str) -> int:
@@ -23,6 +24,12 @@ def number(text: str) -> int:
     except InvalidOperation:
         pass
     raise typer.BadParameter(f"{shown(text)} is not a whole number such as 5000, 1_000_000 or 1e9")
+
+
+def _index(text: str) -> int:
+    if number(text) not in range(SHOES_A_SEED):
+        raise typer.BadParameter(f"{shown(text)} is out of range; use 0 to 2^64 - 1")
+    return number(text)
 
 
 def numbers(text: str, name: str) -> list[int]:
@@ -47,7 +54,16 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object inst
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that exists.")]
 Plot = Annotated[Path | None, option("FILE", "Also draw it, as .png, .svg or .pdf.")]
 Seed = Annotated[int | None, whole_option("The seed. Without one, a new one is drawn and shown.")]
-Index = Annotated[int, whole_option("Which shoe, from 0.")]
+Index = Annotated[int, typer.Option(parser=_index, metavar="N", help="Which shoe, from 0.")]
+
+
+def refuse_unused(cause: str, *groups: object, **options: object) -> None:
+    """Refuse options that were set but would do nothing. A group is a dataclass with defaults."""
+    for group in groups:
+        defaults = vars(type(group)())
+        options |= {name: value != defaults[name] for name, value in vars(group).items()}
+    for name in filter(options.get, options):
+        raise ValueError(f"--{name.replace('_', '-')} does nothing {cause}")
 
 
 def procedure_options(

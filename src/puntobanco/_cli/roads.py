@@ -9,7 +9,6 @@ import typer
 from rich.text import Text
 
 from .._engine.shoes import deal, shuffle
-from .._game.checks import whole
 from .._game.procedure import Procedure
 from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
 from .._plots.plot import plot as draw
@@ -21,6 +20,7 @@ from .options import (
     Plot,
     option,
     procedure_options,
+    refuse_unused,
     whole_option,
     with_options,
 )
@@ -48,17 +48,21 @@ def command(
     """Draw the bead plate, the big road and the three derived roads."""
     if [results or None, seed, log].count(None) != 2:
         raise ValueError("give one of results (such as BBPTP), --seed and --log")
-    if log is not None:
-        shoes = itertools.islice(reader.read(log).shoes(), whole("index", index, 0, 2**31), None)
+    if seed is None:
+        refuse_unused("without --seed", procedure, index=index and log is None)
+    if log is None:
+        refuse_unused("without --log", reader)
+    else:
+        shoes = itertools.islice(reader.read(log).shoes(), min(index, 2**31), None)
         records = next(shoes, None)
         if records is None:
             raise ValueError(f"{log} has no shoe {index}; the first is 0")
         drawn = roads(record.winner for record in records)
-    elif seed is not None:
+    if seed is not None:
         shoe = shuffle(1, decks=procedure.decks, seed=seed, start=index)
         drawn = roads(deal(shoe, procedure=procedure).winner)
-    else:
-        drawn = roads(" ".join(results or []))
+    if results:
+        drawn = roads(" ".join(results))
     if plot:
         draw(drawn, plot, overwrite=overwrite)
     if as_json:

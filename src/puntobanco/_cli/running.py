@@ -12,7 +12,7 @@ import typer
 from .._engine.extras import require
 from .._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Interrupted
 from .._studies.provenance import Provenance
-from .options import option, whole_option
+from .options import option, refuse_unused, whole_option
 from .output import INTERRUPTED, Json, procedure_json, progress_bar, say
 
 CONNECT_SECONDS = 5
@@ -66,6 +66,11 @@ def run_and_show(
     study: Callable[..., Result], options: RunOptions, show: Callable[[Result], None]
 ) -> None:
     """Run `study` with the options and show its result, or as much as Ctrl-C left of it."""
+    if options.checkpoint is None:
+        refuse_unused(
+            "without --checkpoint",
+            checkpoint_every=options.checkpoint_every != RunOptions.checkpoint_every,
+        )
     try:
         with _cluster(options.scheduler) as executor, progress_bar("Dealing") as progress:
             given = {name: value for name, value in vars(options).items() if name != "scheduler"}

@@ -18,9 +18,20 @@ from .._studies.sessions.backtest import backtest
 from .._studies.sessions.study import SessionStudy, simulate_sessions
 from .bet_options import BetOptions
 from .log_options import LogOptions
-from .options import AsJson, Overwrite, Plot, option, procedure_options, whole_option, with_options
+from .options import (
+    AsJson,
+    Overwrite,
+    Plot,
+    option,
+    procedure_options,
+    refuse_unused,
+    whole_option,
+    with_options,
+)
 from .running import RunOptions, run_and_show
 from .system_report import show, show_backtest
+
+SESSIONS = 100_000
 
 
 def _amount(help: str) -> Any:
@@ -66,7 +77,7 @@ def command(
         list[str] | None, typer.Argument(metavar="NAME...", help=f"{', '.join(systems)}, or all.")
     ] = None,
     file: Annotated[Path | None, option("FILE", "A TOML file of your own.", "--systems")] = None,
-    sessions: Annotated[int, whole_option("How many sessions to play.")] = 100_000,
+    sessions: Annotated[int, whole_option("How many sessions to play.")] = SESSIONS,
     log: Annotated[Path | None, option("FILE", "Or back-test one session on this log.")] = None,
     plot: Plot = None,
     overwrite: Overwrite = False,
@@ -81,7 +92,10 @@ def command(
     chosen, bets = _systems(names or [], file), _bets(choice)
     if plot:
         check_picture(plot, overwrite=overwrite)
-    if log is not None:
+    if log is None:
+        refuse_unused("without --log", reader)
+    else:
+        refuse_unused("with --log", run, procedure, sessions=sessions != SESSIONS)
         recorded = reader.read(log)
         results = {s.name: backtest(s, recorded, session=session, bet=bets) for s in chosen}
         show_backtest(results, session, [bet.name for bet in bets], as_json=as_json)

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from .._game.checks import flag
+
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
 def check_target(path: PathLike, *, overwrite: bool) -> Path:
     """Refuse early what could not be written later. Returns the path, past any links."""
-    target = Path(path).resolve()
+    target, overwrite = Path(path).resolve(), flag("overwrite", overwrite)
     if not target.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
     if target.exists() and not target.is_file():

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from .._game.bets import Bet
 from .._game.cards import CARDS, Card, CardsLike, parse_cards, spell
 from .._game.catalogue import BetLike, find_bet
-from .._game.checks import about, check_name, one_of
+from .._game.checks import about, one_of, shown
 from .._game.composition import Composition
 from .._game.money import Number, common_scale, exact, positive, written
 from .._game.procedure import FIRST_CARD, Procedure, burned, check_procedure, is_last_round
@@ -37,7 +37,7 @@ class _Priced(NamedTuple):
 class Table:
     """A table with one player's money on it. With the same seed it deals what `deal` does.
 
-    minimum, maximum: limits on the stake on each bet; `limits` gives some bets, by name, their own.
+    minimum, maximum: limits on the stake on each bet; `limits` gives some bets their own.
     commission_step: round each commission to a multiple of this, in the direction of
         `commission_rounding`. By default it is exact.
 
@@ -56,7 +56,7 @@ class Table:
         procedure: Procedure | None = None,
         minimum: Number | None = None,
         maximum: Number | None = None,
-        limits: Mapping[str, tuple[Number | None, Number | None]] | None = None,
+        limits: Mapping[BetLike, tuple[Number | None, Number | None]] | None = None,
         commission_step: Number | None = None,
         commission_rounding: Literal["up", "down", "nearest"] = "up",
     ) -> None:
@@ -65,9 +65,7 @@ class Table:
             raise ValueError(f"bankroll={written(funds)} must not be negative")
         self._seed, self._procedure = seed_or_new(seed), check_procedure(procedure)
         self._limits = _limits(minimum, maximum)
-        self._own_limits = {
-            check_name("bet", n): _limits(*pair) for n, pair in (limits or {}).items()
-        }
+        self._own_limits = _own_limits(limits or {})
         self._step = (
             None if commission_step is None else positive("commission_step", commission_step)
         )
@@ -274,7 +272,9 @@ class Table:
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] != PICKLE_VERSION:
             raise ValueError(f"a table of version {state['version']} needs a newer puntobanco")
-        Table.__init__(self, procedure=Procedure(**state["procedure"]), **state["settings"])
+        settings = state["settings"] | {"limits": None}  # they name bets that may be the user's own
+        Table.__init__(self, procedure=Procedure(**state["procedure"]), **settings)
+        self._own_limits = state["settings"]["limits"]
         self._shown = None if state["shown"] is None else parse_cards(state["shown"])
         self._rounds = list(map(play_round, state["rounds"]))
         for bet, stake in state["wagers"]:
@@ -293,3 +293,11 @@ def _limits(
     if low is not None and high is not None and low > high:
         raise ValueError(f"minimum={written(low)} is over maximum={written(high)}")
     return low, high
+
+
+def _own_limits(limits: object) -> dict[str, tuple[Fraction | None, Fraction | None]]:
+    if not isinstance(limits, Mapping) or not all(
+        isinstance(p, tuple | list) and len(p) == 2 for p in limits.values()
+    ):
+        raise TypeError(f'limits={shown(limits)} is not of the form {{"tie": (minimum, maximum)}}')
+    return {find_bet(bet).name: _limits(*pair) for bet, pair in limits.items()}

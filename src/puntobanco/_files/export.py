@@ -15,7 +15,7 @@ from .._engine.shoes import deal, shuffle
 from .._engine.tabulate import TabulatedBet, tabulate
 from .._game.cards import RANKS
 from .._game.catalogue import BetsLike, find_bets
-from .._game.checks import one_of, whole
+from .._game.checks import flag, one_of, whole
 from .._game.money import decimal_places, written
 from .._game.procedure import FIRST_CARD, Procedure, check_procedure, most_rounds
 from .._game.stream import check_range, seed_or_new
@@ -55,7 +55,9 @@ def export(
         None if shoes is None else len(indices),
         None if rounds is None else whole("rounds", rounds, 1, 10**18),
     )
-    batches = _batches(origin, list(map(tabulate, find_bets(bets))), unseen, progress)
+    batches = _batches(
+        origin, list(map(tabulate, find_bets(bets))), flag("unseen", unseen), progress
+    )
     with writing(path, overwrite=overwrite) as file:
         write(file, batches, write_origin(origin))
     return origin

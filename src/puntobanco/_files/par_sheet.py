@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from .._engine.atomic import PathLike, writing
-from .._game.checks import one_of
+from .._game.checks import of_type, one_of
 from .._game.money import written
 from .._studies.odds import BetOdds, Odds
 from .sheets import Row, csv_writer, markdown_table, markdown_text
@@ -107,6 +107,7 @@ def _csv_rows(odds: Odds) -> list[Row]:
 
 def write_par_sheet(odds: Odds, path: PathLike, *, overwrite: bool = False) -> None:
     """Write the PAR sheet of every bet as CSV (.csv) or Markdown (.md)."""
+    of_type("odds", odds, Odds)
     if one_of("file ending", Path(path).suffix, (".csv", ".md")) == ".md":
         with writing(path, overwrite=overwrite) as file:
             file.write(_markdown(odds))

@@ -1,5 +1,6 @@
 """The one model of a bet: pay lines in order, with exact pays."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,6 +11,7 @@ from .conditions import Conditions
 from .lazy import cached_property
 from .money import Number, common_scale, exact, written
 from .round import Round
+from .rules import Winner
 
 Reads: TypeAlias = Literal["values", "ranks", "suits"]
 
@@ -50,6 +52,7 @@ class Line:
             raise TypeError(f"when={shown(when)} is neither conditions nor a function")
         elif reads is None:
             raise ValueError('a function must declare reads="values", "ranks" or "suits"')
+        _warn_of_winner_as_text(when)
         amount = exact("pays", pays)
         if amount < LOSS:
             raise ValueError(f"pays={written(amount)} is under -1, which is the whole stake")
@@ -84,7 +87,7 @@ class Bet:
             raise ValueError(f"a bet takes 1 to {MAX_LINES} lines, not {len(lines)}")
         if not all(isinstance(line, Line) for line in lines):
             raise TypeError(f"the lines of bet {name!r} must be Line objects")
-        rate = None if commission is None else exact("commission", commission)
+        rate = None if commission is None else exact("commission", commission, percent=True)
         if rate is not None and not 0 <= rate < 1:
             raise ValueError(
                 f"commission={shown(str(commission))} must be at least 0 and under 100%; "
@@ -140,3 +143,18 @@ def _text(name: str, value: object) -> str:
     if not isinstance(value, str) or len(value) > 200:
         raise ValueError(f"{name}={shown(value)} must be text of at most 200 characters")
     return value
+
+
+def _warn_of_winner_as_text(when: object) -> None:
+    """Conditions spell the winner as text, but in a function that comparison is never true."""
+    code = getattr(when, "__code__", None)
+    if code is None or "winner" not in code.co_names or {"name", "Winner"} & set(code.co_names):
+        return
+    constants = [
+        c
+        for each in code.co_consts
+        for c in (each if isinstance(each, tuple | frozenset) else [each])
+    ]
+    if any(isinstance(c, str) and c.upper() in Winner.__members__ for c in constants):
+        message = "a round's winner never equals text; compare it with Winner.BANKER and the like"
+        warnings.warn(message, stacklevel=3)

@@ -5,7 +5,9 @@ import operator
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
+
+Kind = TypeVar("Kind")
 
 
 def shown(value: object, limit: int = 60) -> str:
@@ -32,6 +34,19 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
 def _limit(high: int) -> str:
     bits = high.bit_length()
     return f"2^{bits} - 1" if bits >= 32 and high == 2**bits - 1 else f"{high:,}"
+
+
+def flag(name: str, value: object) -> bool:
+    """True or False, and not something like "no" that merely counts as true."""
+    if value not in (True, False):
+        raise TypeError(f"{name}={shown(value)} is neither True nor False")
+    return bool(value)
+
+
+def of_type(name: str, value: object, kind: type[Kind]) -> Kind:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name}={shown(value)} is not a {kind.__name__}")
+    return value
 
 
 def suggestion(word: object, known: Iterable[str]) -> str:

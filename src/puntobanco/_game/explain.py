@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from .checks import of_type
 from .round import Round
 from .rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, PLAYER_DRAWS_ON, Winner
 
@@ -27,6 +28,7 @@ def banker_rule(total: int) -> str:
 
 def explain(played: Round) -> list[str]:
     """Why each hand drew or stood, and the result, a sentence each."""
+    of_type("played", played, Round)
     player, banker = played.player_start, played.banker_start
     if played.natural:
         hands = (

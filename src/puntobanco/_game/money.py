@@ -15,19 +15,21 @@ Number: TypeAlias = int | float | str | Decimal | Fraction
 _NUMBER = re.compile(r"[-+]?(\d[\d_]{0,40}/\d{1,40}|(?=\.?\d)[\d_]{0,40}\.?\d{0,40}(e[-+]?\d\d?)?)")
 
 
-def exact(name: str, value: object) -> Fraction:
-    """Read 3, "0.95", "3/2" or "5%" exactly. A float means the decimal that it prints as."""
+def exact(name: str, value: object, *, percent: bool = False) -> Fraction:
+    """Read 3, "0.95", "3/2" or, for a rate, "5%". A float means the decimal that it prints as."""
     if isinstance(value, bool) or not isinstance(value, str | Decimal | numbers.Real):
         raise TypeError(f"{name}={shown(value)} is not a number")
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     text = re.sub(r"\s*([/%])\s*", r"\1", str(value).lower().strip()[:200])
     try:
-        if _NUMBER.fullmatch(text.removesuffix("%")):
+        if _NUMBER.fullmatch(text.removesuffix("%") if percent else text):
             return Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except (ValueError, ZeroDivisionError):
         pass
-    raise ValueError(f"{name}={shown(str(value))} is not a number such as 12, 0.95 or 3/2")
+    raise ValueError(
+        f"{name}={shown(str(value))} is not a number of ordinary size, such as 12, 0.95 or 3/2"
+    )
 
 
 def positive(name: str, value: object) -> Fraction:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .cards import DECK, Card
-from .checks import one_of, shown, whole
+from .checks import of_type, one_of, shown, whole
 from .round import Round, deal_round
 
 MAX_DECKS = 24
@@ -73,11 +73,7 @@ def check_decks(decks: object) -> int:
 
 def check_procedure(procedure: object) -> Procedure:
     """The procedure given, or the default for None."""
-    if procedure is None:
-        return Procedure()
-    if not isinstance(procedure, Procedure):
-        raise TypeError(f"procedure={shown(procedure)} is not a Procedure")
-    return procedure
+    return Procedure() if procedure is None else of_type("procedure", procedure, Procedure)
 
 
 def shoe_size(procedure: Procedure) -> int:

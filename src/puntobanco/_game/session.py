@@ -7,7 +7,7 @@ from typing import Literal, Protocol, TypeVar
 
 from .bets import Bet
 from .catalogue import BetLike, catalogue, find_bet
-from .checks import one_of, shown, whole
+from .checks import one_of, whole
 from .money import Number, positive, written
 from .rules import Winner
 from .systems import MAX_STAKE, System, progression
@@ -68,12 +68,6 @@ class Session:
 def session_settings(session: Session) -> dict[str, str | int | None]:
     """The arguments that make the session, with money as exact text."""
     return {k: written(v) if isinstance(v, Fraction) else v for k, v in vars(session).items()}
-
-
-def check_session(session: object) -> Session:
-    if not isinstance(session, Session):
-        raise TypeError(f"session={shown(session)} is not a Session")
-    return session
 
 
 def largest_stake(session: Session) -> int:

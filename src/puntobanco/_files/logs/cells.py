@@ -190,7 +190,7 @@ def amount(cell: str, *, decimal_comma: bool) -> Fraction | None:
     elif re.fullmatch(r"[-+]?(\d+|\d{1,3}(\.\d{3})+),\d+", text):
         text = text.replace(".", "").replace(",", ".")
     try:
-        return None if "%" in text else exact("amount", text)
+        return exact("amount", text)
     except ValueError:
         return None
 

@@ -18,7 +18,9 @@ from ..estimate import UNDEFINED, Estimate
 from .tally import Counting
 
 # Sums are kept along a last axis in this order.
-SHOES, ROUNDS, BETS, WON, SQUARES = range(5)
+SHOES, ROUNDS, BETS, WON, SQUARES, HITS = range(6)
+
+FEWEST_HITS = 10  # with fewer winning bets, the outcomes say nothing sound about the variance
 
 Formula: TypeAlias = Callable[[Floats], Floats]
 
@@ -46,7 +48,7 @@ class CountResult:
 
 
 def check_risk(risk_of_ruin: Number) -> float:
-    risk = exact("risk_of_ruin", risk_of_ruin)
+    risk = exact("risk_of_ruin", risk_of_ruin, percent=True)
     if not 0 < risk < 1:
         raise ValueError(f"risk_of_ruin={written(risk)} is not between 0 and 1; write 5% or 0.05")
     return float(risk)
@@ -62,7 +64,7 @@ def _gain(s: Floats) -> Floats:
 
 def _variance(s: Floats) -> Floats:
     variance = s[..., SQUARES] / s[..., ROUNDS] - _mean(s) ** 2
-    return np.where(variance >= 0, variance, np.nan)
+    return np.where((variance >= 0) & (s[..., HITS] >= FEWEST_HITS), variance, np.nan)
 
 
 _FORMULAS: dict[str, Formula] = {
@@ -90,9 +92,13 @@ def _jackknife(formula: Formula, batches: Floats) -> Estimate:
     return Estimate(value, math.sqrt((len(others) - 1) * others.var()))
 
 
-def _result(batches: Floats) -> CountResult:
-    rounds, bets = (int(batches[:, part].sum()) for part in (ROUNDS, BETS))
-    return CountResult(rounds, bets, **{n: _jackknife(f, batches) for n, f in _FORMULAS.items()})
+def _result(batches: Floats, *, solved: bool) -> CountResult:
+    rounds, bets, hits = (int(batches[:, part].sum()) for part in (ROUNDS, BETS, HITS))
+    figures = {name: _jackknife(formula, batches) for name, formula in _FORMULAS.items()}
+    if bets and hits < FEWEST_HITS and not solved:
+        for name in ("average_edge", "units_per_shoe", "units_per_100_rounds"):
+            figures[name] = Estimate(figures[name].value, None)
+    return CountResult(rounds, bets, **figures)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,13 +115,20 @@ class Tallied:
         bets = lines.sum(axis=-1)
         rounds = bets[..., :-1].sum(axis=-1, keepdims=True)
         won = cells[..., -1] / native.FIXED_POINT if self.name == "solved" else bet.winnings(lines)
-        return np.stack(np.broadcast_arrays(shoes, rounds, bets, won, bet.winnings(lines, 2)), -1)
+        squares, hits = (
+            bet.winnings(lines, 2),
+            lines[..., [pay > 0 for pay in bet.pays]].sum(axis=-1),
+        )
+        return np.stack(np.broadcast_arrays(shoes, rounds, bets, won, squares, hits), -1)
 
     @cached_property
     def by_band(self) -> Floats:
         """[band, batch, slot, sum], each band with all the rounds that its cut deals."""
         cells = self.tally[f"{self.name}_batches"].swapaxes(0, 1)[::-1].cumsum(axis=0)[::-1]
         return self._sums(cells, self.tally[f"{self.name}_shoes"][:, None])
+
+    def _result(self, batches: Floats) -> CountResult:
+        return _result(batches, solved=self.name == "solved")
 
     def batches(self, choice: Mask, band: int = 0) -> Floats:
         """[batch, sum]."""
@@ -125,11 +138,11 @@ class Tallied:
         """At any cut. Between bands, figures are still exact, and standard errors interpolated."""
         cuts = self.settings.cuts
         if cut in cuts:
-            return _result(self.batches(choice, cuts.index(cut)))
+            return self._result(self.batches(choice, cuts.index(cut)))
         cells = self.tally[f"{self.name}_depths"][: shoe_size(self.settings.procedure) - cut + 1]
         sums = self._sums(cells.sum(axis=0), int(self.tally[f"{self.name}_shoes"].sum()))
-        pooled = _result(_chosen(sums, pooled_choice)[None])
-        bands = [_result(self.batches(pooled_choice, band)) for band in range(len(cuts))]
+        pooled = self._result(_chosen(sums, pooled_choice)[None])
+        bands = [self._result(self.batches(pooled_choice, band)) for band in range(len(cuts))]
         errors: dict[str, Any] = {}
         for name in _FORMULAS:
             known = [getattr(band, name).standard_error for band in bands]

@@ -15,7 +15,7 @@ from ..._engine.solver import is_covered, solver_terms
 from ..._engine.stored import pack_bet, unpack_bet
 from ..._engine.tabulate import tabulate
 from ..._game.catalogue import BetLike, find_bet
-from ..._game.checks import whole
+from ..._game.checks import flag, whole
 from ..._game.money import Number, exact, written
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.stream import check_range
@@ -216,7 +216,7 @@ def count(
     threshold = None if trigger is None else exact("trigger", trigger)
     if threshold is not None and abs(threshold) > MAX_COUNT:
         raise ValueError(f"trigger={float(threshold):g} is past the limit of {MAX_COUNT:,}")
-    if perfect:
+    if flag("perfect", perfect):
         solver_terms(tabulated)  # refuses a bet that is not covered
 
     solve_every, chosen = int(perfect), None

@@ -1,28 +1,29 @@
 """`backtest`: one session over rounds that have already been dealt."""
 
 import functools
+import itertools
 from collections.abc import Iterable
 
 from ..._engine.lines import UNKNOWN, lines_by_winner
 from ..._engine.tabulate import tabulate
 from ..._game.bets import Bet
 from ..._game.catalogue import BetLike
-from ..._game.checks import about
-from ..._game.roads import parse_results
+from ..._game.checks import about, of_type
+from ..._game.roads import ResultsLike, parse_results
 from ..._game.round import Round, play_round
-from ..._game.session import Session, SessionResult, check_session, play_session, session_bets
+from ..._game.session import Session, SessionResult, play_session, session_bets
 from ..._game.systems import SystemLike, find_system
 from ..audit.records import Record
 
 
 def backtest(
     system: SystemLike,
-    rounds: Iterable[Round] | Iterable[Record] | str,
+    rounds: Iterable[Round | Record] | ResultsLike,
     *,
     session: Session,
     bet: BetLike | tuple[BetLike, BetLike] = "banker",
 ) -> SessionResult:
-    """Play one session over a Log, any rounds, or a string of results.
+    """Play one session over a Log, any rounds, or results as `roads` takes them.
 
     A bet that the winner alone settles goes by the recorded winner; any other needs the cards.
 
@@ -48,12 +49,17 @@ def backtest(
                 raise ValueError("the wrong hand drew")
             return bet.line_for(legal)
 
-    if isinstance(rounds, str):
-        rounds = [
-            Record(row, 0, None, None, None, None, w)
-            for row, w in enumerate(parse_results(rounds), 1)
-        ]
-    every: Iterable[Round | Record] = rounds
+    def recorded(row: int, given: Round | Record | str | int) -> Iterable[Round | Record]:
+        if isinstance(given, Round | Record):
+            return [given]
+        return [Record(row, 0, None, None, None, None, side) for side in parse_results([given])]
+
+    listed = [rounds] if isinstance(rounds, str) else rounds
+    every = itertools.chain.from_iterable(map(recorded, itertools.count(1), listed))
     return play_session(
-        find_system(system), check_session(session), session_bets(bet), every, line_for
+        find_system(system),
+        of_type("session", session, Session),
+        session_bets(bet),
+        every,
+        line_for,
     )

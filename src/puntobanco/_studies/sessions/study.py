@@ -16,7 +16,7 @@ from ..._engine.shoes import deal, shuffle
 from ..._engine.stored import pack_bet, unpack_bet
 from ..._engine.tabulate import TabulatedBet, tabulate
 from ..._game.catalogue import BetLike
-from ..._game.checks import whole
+from ..._game.checks import of_type, whole
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.round import Round
@@ -25,7 +25,6 @@ from ..._game.session import (
     Session,
     SessionResult,
     check_first_stake,
-    check_session,
     play_session,
     session_bets,
     session_settings,
@@ -211,7 +210,7 @@ def simulate_sessions(
     bets, to make after a Banker win and after a Player win. The other options are those of
     `simulate`.
     """
-    check_session(session)
+    of_type("session", session, Session)
     first, second = map(tabulate, session_bets(bet))
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SessionJob(
