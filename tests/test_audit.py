@@ -43,6 +43,9 @@ def test_an_export_audits_clean_and_reads_back_equal(tmp_path, monkeypatch, endi
     result = pb.audit(path, bets=bets)
     assert (result.passed, result.checked, result.not_checked) == (True, 500, ())
 
+    unaided = pb.audit(path)  # which must not judge the changed bet by the catalogue
+    assert (unaided.passed, len(unaided.not_checked)) == (True, 2)
+
     shoes = pb.shuffle(7, decks=procedure.decks, seed=origin.seed, start=start)
     dealt = pb.deal(shoes, procedure=procedure)[:500]
     log = pb.read_log(path)
@@ -193,7 +196,7 @@ def test_a_row_for_each_wager_does_not_deal_the_round_again(tmp_path):
     ]
     result = audit(tmp_path, rows)
     assert result.passed
-    assert "60 wagers on 'mystery', which is not a known bet" in result.not_checked[0]
+    assert "60 wagers on 'mystery', whose terms are not known" in result.not_checked[0]
 
 
 def test_fair_logs_raise_alarms_no_more_than_one_time_in_a_hundred(tmp_path):

@@ -38,8 +38,10 @@ def audit(
     convention = None if payout is None else one_of("payout", payout, CONVENTIONS)
     if decoder.wagers.all_net and (decoder.wagers.sets or decoder.layout.unit_nets):
         convention = convention or "net"
+    known = [bet for bet in catalogue.values() if bet.name not in log._changed_bets]
+    known += [bet for bet in find_bets(bets) if bet != catalogue.get(bet.name)]
     payouts = Payouts(
-        {squashed(bet.name): bet for bet in (*catalogue.values(), *find_bets(bets))},
+        {squashed(bet.name): bet for bet in known},
         convention,
         None if commission_step is None else positive("commission_step", commission_step),
     )

@@ -14,7 +14,7 @@ from .._engine.runner import Progress
 from .._engine.shoes import deal, shuffle
 from .._engine.tabulate import TabulatedBet, tabulate
 from .._game.cards import RANKS
-from .._game.catalogue import BetsLike, find_bets
+from .._game.catalogue import BetsLike, catalogue, find_bets
 from .._game.checks import flag, one_of, whole
 from .._game.money import decimal_places, written
 from .._game.procedure import FIRST_CARD, Procedure, check_procedure, most_rounds
@@ -55,11 +55,11 @@ def export(
         None if shoes is None else len(indices),
         None if rounds is None else whole("rounds", rounds, 1, 10**18),
     )
-    batches = _batches(
-        origin, list(map(tabulate, find_bets(bets))), flag("unseen", unseen), progress
-    )
+    chosen = find_bets(bets)
+    changed = [bet.name for bet in chosen if catalogue.get(bet.name, bet) != bet]
+    batches = _batches(origin, list(map(tabulate, chosen)), flag("unseen", unseen), progress)
     with writing(path, overwrite=overwrite) as file:
-        write(file, batches, write_origin(origin))
+        write(file, batches, write_origin(origin, changed))
     return origin
 
 

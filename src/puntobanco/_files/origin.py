@@ -1,5 +1,6 @@
 """The line of text that travels with an export, and says how to make it again."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
@@ -22,9 +23,13 @@ class Origin:
     rounds: int | None
 
 
-def write_origin(origin: Origin) -> str:
-    """Without commas or quotes, so that it needs no escaping anywhere."""
+def write_origin(origin: Origin, changed: Iterable[str]) -> str:
+    """Without commas or quotes, so that it needs no escaping anywhere.
+
+    `changed` names the catalogue's bets that the export has on other terms.
+    """
     settings = {"stream": STREAM, **asdict(origin), **asdict(origin.procedure), "procedure": None}
+    settings["changed"] = "+".join(changed) or None
     return f"{MARK}{FORMAT_VERSION} " + " ".join(
         f"{k}={v}" for k, v in settings.items() if v is not None
     )
@@ -52,3 +57,7 @@ def read_origin(text: str) -> Origin | None:
     except (KeyError, TypeError, ValueError):
         raise ValueError(f"the export's origin is damaged: {shown(text)}") from None
     raise ValueError(f"this export needs a newer puntobanco: {shown(text)}")
+
+
+def changed_bets(text: str) -> list[str]:
+    return text.partition(" changed=")[2].split("+")

@@ -130,7 +130,9 @@ def slots(cell: str) -> list[str]:
 
 def hand(cell: str) -> tuple[int, ...]:
     """Three codes: all ABSENT for a blank cell, and all BAD for one that is not a hand."""
-    codes = list(map(card, slots(_TOTAL_AFTER.sub("", cell))))
+    codes = list(map(card, cell.split()))
+    if not codes or BAD in codes or ABSENT in codes or "(" in cell:  # not simply spaced cards
+        codes = list(map(card, slots(_TOTAL_AFTER.sub("", cell))))
     if (
         codes == [BAD]
         and re.fullmatch(r"[a2-9tjqk]{2,3}", text := tidy(cell))

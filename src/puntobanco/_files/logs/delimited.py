@@ -1,6 +1,7 @@
 """Text files: their encoding, delimited tables, and plain strings of results."""
 
 import csv
+import io
 import itertools
 import re
 from collections.abc import Callable, Iterator
@@ -11,7 +12,7 @@ from ..._game.roads import parse_results
 from ..text import decoded, unicode_encoding
 from . import cells
 from .headers import candidates
-from .sheet import MAX_COLUMNS, MAX_FIELD, MAX_LINE, SAMPLE, Row, Sheet, check_width
+from .sheet import MAX_FIELD, MAX_LINE, SAMPLE, Row, Sheet, check_width
 
 Lines: TypeAlias = Callable[[], Iterator[str]]
 
@@ -36,42 +37,46 @@ def find_encoding(head: bytes) -> str:
 
 
 def line_reader(path: Path, encoding: str) -> Lines:
-    def lines() -> Iterator[str]:
-        with path.open(encoding=encoding, errors="replace", newline="") as file:
-            while line := file.readline(MAX_LINE):
-                if len(line) == MAX_LINE:
-                    raise ValueError(f"a line is over the limit of {MAX_LINE:,} characters")
-                yield line
+    """Here and in `delimited`, work goes a block at a time, to keep Python out of the inner loop."""
 
-    return lines
+    def blocks() -> Iterator[Iterator[str]]:
+        with path.open(encoding=encoding, errors="replace", newline="") as file:
+            while block := file.read(2**16):
+                rest = file.readline(MAX_LINE)
+                if len(rest) == MAX_LINE:
+                    raise ValueError(f"a line is over the limit of {MAX_LINE:,} characters")
+                yield io.StringIO(block + rest, newline="")
+
+    return lambda: itertools.chain.from_iterable(blocks())
 
 
 def delimited(lines: Lines, encoding: str) -> Sheet:
     head = [line[:MAX_FIELD] for line in itertools.islice((a for a in lines() if a.strip()), 60)]
     delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(head, delimiter))
 
-    def rows() -> Iterator[Row]:
-        reader = csv.reader(
-            itertools.chain(lines(), [_END]), delimiter=delimiter, skipinitialspace=True
-        )
+    def blocks() -> Iterator[list[Row]]:
+        ended = itertools.chain(lines(), [_END])
+        reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
         try:
-            for row in reader:
-                if row and row[-1].endswith(_END):
-                    if row == [_END]:
-                        return
+            # Tuples, which the garbage collector soon stops visiting.
+            while rows := list[Row](map(tuple, itertools.islice(reader, 64))):
+                check_width(max(rows, key=len))
+                if rows[-1] == (_END,):
+                    rows.pop()
+                elif rows[-1] and rows[-1][-1].endswith(_END):
+                    line = reader.line_num - rows[-1][-1].count("\n")
                     raise ValueError(
-                        "the file ends inside a quoted field that opens on line "
-                        f"{reader.line_num - row[-1].count(chr(10))}: "
+                        f"the file ends inside a quoted field that opens on line {line}: "
                         "it is cut short, or a quote is stray"
                     )
-                if len(row) > MAX_COLUMNS:
-                    check_width(row)
-                yield tuple(row)  # which the garbage collector soon stops visiting
+                yield rows
         except csv.Error as error:
             raise ValueError(f"line {reader.line_num}: {error}") from None
 
     description = f"text in {encoding}, divided by {_DELIMITERS[delimiter]}"
-    return Sheet(description, rows, semicolons=delimiter == ";")
+    return Sheet(
+        description, lambda: itertools.chain.from_iterable(blocks()), semicolons=delimiter == ";"
+    )
 
 
 def _fit(head: list[str], delimiter: str) -> tuple[int, int, int]:

@@ -11,7 +11,7 @@ from typing import Literal
 from ..._engine.atomic import PathLike
 from ..._game.checks import about, one_of
 from ..._studies.audit.records import Record, Records
-from ..origin import Origin, read_origin
+from ..origin import MARK, Origin, changed_bets, read_origin
 from ..text import decoded
 from .binary import parquet, workbook
 from .cells import is_remark
@@ -31,8 +31,9 @@ _REFUSED = {
 class Log:
     """A log whose layout has been worked out. Iterating reads it afresh, a Record a round."""
 
-    def __init__(self, path: str, decoder: Decoder, origin: Origin | None) -> None:
-        self._path, self._decoder, self._origin = path, decoder, origin
+    def __init__(self, path: str, decoder: Decoder, origin: str) -> None:
+        self._path, self._decoder = path, decoder
+        self._origin, self._changed_bets = read_origin(origin), changed_bets(origin)
 
     @property
     def origin(self) -> Origin | None:
@@ -101,7 +102,9 @@ def read_log(
     with about(os.fspath(path)):
         sheet = _open(Path(path), mapped=bool(columns))
         layout = find_layout(list(itertools.islice(sheet.rows(), SAMPLE)), columns or {})
-        origin = next(filter(None, map(read_origin, [sheet.origin, *layout.header])), None)
+        origin = next(
+            (text for text in (sheet.origin, *layout.header) if text.startswith(MARK)), ""
+        )
         return Log(os.fspath(path), Decoder(sheet, layout, meaning), origin)
 
 

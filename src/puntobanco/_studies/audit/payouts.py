@@ -99,7 +99,7 @@ class Payouts:
             mine = np.array([wager is not None and wager.bet == name for wager in wagers])[codes]
             if name not in self.bets:
                 label = shown(name, 30) if len(self.skipped) < 20 else "another bet"
-                self.skipped[f"on {label}, which is not a known bet (define it with --bets)"] += (
+                self.skipped[f"on {label}, whose terms are not known (see --bets and --pays)"] += (
                     int(mine.sum())
                 )
                 continue
