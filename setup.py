@@ -19,11 +19,11 @@ def files(*patterns: str) -> list[str]:
 # expectations differently from one kernel to the next. Python's -fwrapv slows index
 # arithmetic, and nothing here relies on it. There is no -march: each kernel names
 # its own instruction set, and one is chosen at run time.
-OPTIMISE = "-O1" if CHECKED else "-O3"
+OPTIMISE = ["-O1"] if CHECKED else ["-O3", "-g0"]
 FLAGS = (
     ["/O2", "/std:c11"]
     if sys.platform == "win32"
-    else [OPTIMISE, "-ffp-contract=off", "-fno-wrapv"]
+    else [*OPTIMISE, "-ffp-contract=off", "-fno-wrapv"]
 )
 
 native = Extension(

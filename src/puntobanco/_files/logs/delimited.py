@@ -37,7 +37,7 @@ def find_encoding(head: bytes) -> str:
 
 
 def line_reader(path: Path, encoding: str) -> Lines:
-    """Here and in `delimited`, work goes a block at a time, to keep Python out of the inner loop."""
+    """Here and in `delimited`, work goes by blocks, to keep Python out of the inner loop."""
 
     def blocks() -> Iterator[Iterator[str]]:
         with path.open(encoding=encoding, errors="replace", newline="") as file:

@@ -1,5 +1,6 @@
 """Effects of removal, and the tags that follow them best."""
 
+import functools
 import math
 import operator
 from collections.abc import Iterable, Sequence
@@ -12,6 +13,7 @@ from ..._engine.tabulate import TabulatedBet, tabulate
 from ..._game.catalogue import BetLike, find_bet
 from ..._game.checks import shown, whole
 from ..._game.composition import COARSER, Composition, merged
+from ..._game.procedure import check_decks
 
 MAX_TAG = 30
 MAX_LEVEL = 10
@@ -40,9 +42,10 @@ def effects_of_removal(bet: BetLike, *, decks: int = 8) -> tuple[Fraction, ...]:
 
     For a bet that reads ranks or suits, each is the mean over the cards of that value.
     """
-    return removal_effects(tabulate(find_bet(bet)), decks)
+    return removal_effects(tabulate(find_bet(bet)), check_decks(decks))
 
 
+@functools.lru_cache(maxsize=64)  # a bet that reads suits takes 53 analyses
 def removal_effects(bet: TabulatedBet, decks: int) -> tuple[Fraction, ...]:
     kinds = bet.table.shape.kinds
     full = merged(Composition.full(decks=decks).counts, kinds)
