@@ -3,15 +3,14 @@
 import pytest
 from machine import run_baseline
 
-FIGURES = []
+FIGURES, BASELINES = [], []
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def baseline():
-    """Rounds a second of baseline.c, in this run."""
-    speed = run_baseline()["rounds_per_second"]
-    FIGURES.append(f"{'baseline.c':<58}{speed / 1e6:>10.4g} M rounds/s")
-    return speed
+    """Rounds a second of baseline.c, just before this benchmark, since a shared machine drifts."""
+    BASELINES.append(run_baseline(200_000)["rounds_per_second"])
+    return BASELINES[-1]
 
 
 @pytest.fixture
@@ -44,5 +43,8 @@ def figure(request):
 
 def pytest_terminal_summary(terminalreporter):
     terminalreporter.section("figures and targets")
+    if BASELINES:
+        span = f"{min(BASELINES) / 1e6:.1f} to {max(BASELINES) / 1e6:.1f}"
+        terminalreporter.line(f"baseline.c: {span} M rounds/s")
     for line in FIGURES:
         terminalreporter.line(line)

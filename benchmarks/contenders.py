@@ -89,7 +89,7 @@ def numba_play(shoes):
 def _numba_run(shoes, generator):
     wins, shoe = np.zeros(3, np.int64), SHOE.copy()
     for _ in range(shoes):
-        for last in range(415, 0, -1):  # several times quicker than Numba's own shuffle
+        for last in range(415, 0, -1):
             other = int(generator.random() * (last + 1))
             shoe[last], shoe[other] = shoe[other], shoe[last]
         compiled_play_shoe(shoe, wins)

@@ -8,7 +8,7 @@ TAGS = (0, 0, 0, -1, -1, -1, -1, 2, 2, 0)
 
 def test_count(fastest, baseline, figure):
     options = {"tags": TAGS, "trigger": 4, "shoes": 2_000_000, "seed": 1, "threads": 1}
-    seconds, study = fastest(lambda: pb.count("dragon7", **options), rounds=3)
+    seconds, study = fastest(lambda: pb.count("dragon7", **options), rounds=5)
     figure("counting study", study.result.rounds / seconds / baseline, "x baseline", least=2)
 
 

@@ -6,7 +6,7 @@ import puntobanco as pb
 
 @pytest.mark.parametrize("name", pb.systems)
 def test_systems(name, fastest, baseline, figure):
-    session = pb.Session(bankroll=1000, table_max=200, rounds=200)
+    session = pb.Session(bankroll=1000, table_max=200, rounds=400)
     options = {"session": session, "sessions": 200_000, "seed": 1, "threads": 1}
     seconds, study = fastest(lambda: pb.simulate_sessions(name, **options), rounds=2)
     rounds = study.systems[name].mean_rounds.value * study.sessions
