@@ -79,11 +79,6 @@ class Composition:
         """The number of cards."""
         return sum(self.counts)
 
-    @property
-    def by_value(self) -> tuple[int, ...]:
-        """The counts of A, 2, ..., 9, T, with faces among the tens."""
-        return tuple(merged(self.counts, 10))
-
     def without(self, cards: CardsLike) -> Self:
         """What is left after `cards`. If any lacks a suit or a rank, so does the result."""
         removed = parse_cards(cards)
