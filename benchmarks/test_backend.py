@@ -43,7 +43,7 @@ def client():
 
 def test_checkpoints(local, tmp_path, monkeypatch, fastest, figure):
     """The time spent saving is measured too: a difference of two runs is mostly noise."""
-    from puntobanco._engine import runner
+    from puntobanco._engine.running import runner
 
     options, seconds = local
     saves, write = [], runner.write_checkpoint
@@ -66,7 +66,7 @@ def test_dask(local, client, fastest, figure):
 
 def test_the_cost_of_a_task(client, monkeypatch, figure):
     """Scheduler and client share this process, so its CPU time is what both spend."""
-    monkeypatch.setattr("puntobanco._engine.workers._Elsewhere.task_seconds", lambda _: 0)
+    monkeypatch.setattr("puntobanco._engine.running.workers._Elsewhere.task_seconds", lambda _: 0)
     tasks, began = [], time.process_time()
     pb.simulate(shoes=500 * 2**14, seed=1, executor=client, progress=lambda *_: tasks.append(1))
     figure(

@@ -6,17 +6,12 @@
 """
 
 from . import reference
-from ._engine.dealer import kernels
-from ._engine.rounds import Rounds
-from ._engine.runner import Interrupted
-from ._engine.shoes import deal, resolve, shuffle
-from ._engine.table import Table
-from ._files.audit import audit
-from ._files.bet_file import load_bets
-from ._files.export import export
-from ._files.logs.log import Log, read_log
-from ._files.par_sheet import write_par_sheet
-from ._files.system_file import load_systems
+from ._engine.dealing.rounds import Rounds
+from ._engine.dealing.shoes import deal, resolve, shuffle
+from ._engine.kernels import kernels
+from ._engine.pricing.bet_file import load_bets
+from ._engine.running.estimate import Estimate
+from ._engine.running.runner import Interrupted
 from ._game.bets import Bet, Line
 from ._game.cards import Card
 from ._game.catalogue import catalogue
@@ -29,19 +24,24 @@ from ._game.rules import Winner
 from ._game.session import Session, SessionResult
 from ._game.settlement import Settlement
 from ._game.systems import System, systems
-from ._plots.plot import plot
-from ._studies.audit.records import Record
+from ._logs.export import export
+from ._logs.log import Log, read_log
+from ._logs.records import Record
+from ._merge import merge
+from ._plot import plot
 from ._studies.audit.report import Audit, Fault
-from ._studies.batch import expected_returns
+from ._studies.audit.study import audit
 from ._studies.counting.figures import CountResult
 from ._studies.counting.study import CountStudy, count
 from ._studies.counting.tags import betting_correlation, effects_of_removal, suggest_tags
-from ._studies.estimate import Estimate
-from ._studies.merge import merge
-from ._studies.odds import BetOdds, Odds, odds
-from ._studies.sessions.backtest import backtest
-from ._studies.sessions.study import SessionStudy, SystemResult, simulate_sessions
-from ._studies.simulation import Simulation, simulate
+from ._studies.odds.batch import expected_returns
+from ._studies.odds.par_sheet import write_par_sheet
+from ._studies.odds.study import BetOdds, Odds, odds
+from ._studies.simulation.study import Simulation, simulate
+from ._studies.systems.backtest import backtest
+from ._studies.systems.study import SessionStudy, SystemResult, simulate_sessions
+from ._studies.systems.system_file import load_systems
+from ._table.table import Table
 
 __version__ = "1.0.0"
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._engine import outcomes
-from ._engine import shoes as _checks
-from ._engine.rounds import Rounds
+from ._engine.dealing import shoes as _checks
+from ._engine.dealing.rounds import Rounds
 from ._game.cards import CARDS, NO_CARD
 from ._game.procedure import Procedure, deal_shoe
 from ._game.round import Round

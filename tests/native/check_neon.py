@@ -9,9 +9,11 @@ import pytest
 from support import STREAM, tableau
 
 import puntobanco as pb
-from puntobanco._engine import dealer, outcomes, polynomial
-from puntobanco._engine.solver import solver_terms
-from puntobanco._engine.tabulate import tabulate
+from puntobanco._engine import outcomes
+from puntobanco._engine.dealing import dealer
+from puntobanco._engine.pricing import polynomial
+from puntobanco._engine.pricing.solver import solver_terms
+from puntobanco._engine.pricing.tabulate import tabulate
 
 KERNELS = Path(__file__).parents[2] / "src/puntobanco/_core/kernels"
 

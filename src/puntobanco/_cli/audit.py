@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from .._files.audit import audit
-from .._files.sheets import csv_writer
 from .._studies.audit.report import Audit
 from .._studies.audit.statistics import LEVEL
+from .._studies.audit.study import audit
+from .._support.sheets import csv_writer
 from .bet_options import PayOptions
 from .log_options import LogOptions
 from .options import AsJson, Overwrite, option, whole_option, with_options

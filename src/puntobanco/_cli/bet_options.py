@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from .._files.bet_file import load_bets
+from .._engine.pricing.bet_file import load_bets
 from .._game.bets import Bet
 from .._game.catalogue import catalogue, find_bet, find_bets
-from .._game.checks import about, one_of, shown
+from .._support.checks import about, one_of, shown
 from .options import option
 
 ALL = "all"

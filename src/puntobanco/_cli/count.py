@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
+from .._engine.running.estimate import Estimate
 from .._game.money import written
 from .._game.procedure import Procedure
-from .._plots.canvas import check_picture
-from .._plots.plot import plot as draw
+from .._plot import plot as draw
 from .._studies.counting.figures import CountResult, check_risk
 from .._studies.counting.study import CountStudy, count
-from .._studies.estimate import Estimate
+from .._support.canvas import check_picture
 from .bet_options import BetOptions
 from .options import (
     AsJson,

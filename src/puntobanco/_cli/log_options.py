@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from .._files.logs.log import Log, read_log
-from .._game.checks import shown
+from .._logs.log import Log, read_log
+from .._support.checks import shown
 from .options import option
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from .. import __version__
-from .._engine.dealer import chosen_kernel
+from .._engine.kernels import chosen_kernel
 from .._game.stream import STREAM
 from . import (
     audit,

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from .._merge import merge
 from .._studies.counting.study import CountStudy
-from .._studies.merge import merge
-from .._studies.simulation import Simulation
+from .._studies.simulation.study import Simulation
 from . import count, simulate, system_report
 from .options import AsJson, Overwrite, option
 

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from .._files import par_sheet
 from .._game.bets import Bet
 from .._game.catalogue import MAIN_BETS
-from .._game.checks import about
 from .._game.composition import Composition
 from .._game.money import written
-from .._studies.odds import BetOdds, Odds, odds
+from .._studies.odds import par_sheet
+from .._studies.odds.study import BetOdds, Odds, odds
+from .._support.checks import about
 from .bet_options import BetOptions
 from .options import AsJson, Overwrite, number, numbers, option, with_options
 from .output import Json, say, show_json, show_table, show_totals

@@ -10,9 +10,9 @@ from typing import Annotated, Any, get_type_hints
 
 import typer
 
-from .._game.checks import shown
 from .._game.procedure import FIRST_CARD, Procedure
 from .._game.stream import SHOES_A_SEED
+from .._support.checks import shown
 
 
 def number(text: str) -> int:

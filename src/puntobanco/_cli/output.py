@@ -11,11 +11,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from .._engine.job import Json as Json
-from .._engine.runner import Progress
+from .._engine.running.estimate import Estimate, with_error
+from .._engine.running.runner import Progress
 from .._game.procedure import Procedure
 from .._game.round import Round
-from .._studies.estimate import Estimate, with_error
+from .._support.packing import Json as Json
 
 FORMAT_VERSION = 1
 FAULTS_FOUND, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses

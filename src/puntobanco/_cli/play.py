@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from .._engine.table import Table
 from .._game.bets import Bet
 from .._game.catalogue import find_bet
 from .._game.money import positive, written
 from .._game.procedure import Procedure
 from .._game.roads import roads
 from .._game.settlement import Settlement
+from .._table.table import Table
 from . import round as round_command
 from .bet_options import PayOptions
 from .options import Index, Seed, option, procedure_options, with_options

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from .._engine.shoes import deal, shuffle
+from .._engine.dealing.shoes import deal, shuffle
 from .._game.procedure import Procedure
 from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
-from .._plots.plot import plot as draw
+from .._plot import plot as draw
 from .log_options import LogOptions
 from .options import (
     AsJson,

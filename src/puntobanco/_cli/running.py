@@ -9,9 +9,9 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from .._engine.extras import require
-from .._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Interrupted
-from .._studies.provenance import Provenance
+from .._engine.running.provenance import Provenance
+from .._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Interrupted
+from .._support.extras import require
 from .options import option, refuse_unused, whole_option
 from .output import INTERRUPTED, Json, procedure_json, progress_bar, say
 

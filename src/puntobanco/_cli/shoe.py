@@ -1,6 +1,6 @@
 """`puntobanco shoe`."""
 
-from .._engine.shoes import deal, shuffle
+from .._engine.dealing.shoes import deal, shuffle
 from .._game.cards import parse_cards, spell
 from .._game.procedure import FIRST_CARD, Procedure, burned
 from .._game.stream import STREAM, seed_or_new

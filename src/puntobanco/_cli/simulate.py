@@ -4,7 +4,7 @@ import functools
 from typing import Annotated
 
 from .._game.procedure import Procedure
-from .._studies.simulation import Simulation, simulate
+from .._studies.simulation.study import Simulation, simulate
 from .bet_options import BetOptions
 from .options import AsJson, option, procedure_options, whole_option, with_options
 from .output import Json, estimates, percent, say, show_json, show_table, show_totals

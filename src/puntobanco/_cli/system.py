@@ -6,16 +6,16 @@ from typing import Annotated, Any
 
 import typer
 
-from .._files.system_file import load_systems
 from .._game.bets import Bet
 from .._game.catalogue import find_bet
 from .._game.procedure import Procedure
 from .._game.session import CHASES, Session
 from .._game.systems import System, find_system, systems
-from .._plots.canvas import check_picture
-from .._plots.plot import plot as draw
-from .._studies.sessions.backtest import backtest
-from .._studies.sessions.study import SessionStudy, simulate_sessions
+from .._plot import plot as draw
+from .._studies.systems.backtest import backtest
+from .._studies.systems.study import SessionStudy, simulate_sessions
+from .._studies.systems.system_file import load_systems
+from .._support.canvas import check_picture
 from .bet_options import BetOptions
 from .log_options import LogOptions
 from .options import (

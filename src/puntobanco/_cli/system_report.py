@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
+from .._engine.running.estimate import Estimate
 from .._game.money import written
 from .._game.session import Session, SessionResult, session_settings
-from .._studies.estimate import Estimate
-from .._studies.sessions.study import SessionStudy, SystemResult
+from .._studies.systems.study import SessionStudy, SystemResult
 from .output import Json, estimates, percent, say, show_json, show_table
 from .running import run_json, show_heading
 

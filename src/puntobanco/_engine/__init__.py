@@ -1,1 +1,1 @@
-"""Checks arguments, owns arrays, splits jobs into chunks and merges them."""
+"""The three mechanisms that every study shares: dealing, pricing and running."""

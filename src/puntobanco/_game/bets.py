@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal, Self, TypeAlias
 
-from .checks import check_name, one_of, shown
+from .._support.checks import check_name, one_of, shown
+from .._support.lazy import cached_property
 from .conditions import Conditions
-from .lazy import cached_property
 from .money import Number, common_scale, exact, written
 from .round import Round
 from .rules import Winner

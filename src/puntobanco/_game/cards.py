@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Self, SupportsIndex, TypeAlias
 
-from .checks import shown
+from .._support.checks import shown
 
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"

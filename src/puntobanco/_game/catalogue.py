@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
+from .._support.checks import one_of, shown
 from .bets import Bet, Line
-from .checks import one_of, shown
 from .money import Number
 
 BetLike: TypeAlias = str | Bet

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+from .._support.checks import shown, whole
 from .cards import CARDS, DECK, PIPS, RANK_ONLY, RANKS, ZERO_POINTS, Card, CardsLike, parse_cards
-from .checks import shown, whole
 from .procedure import MAX_DECKS, check_decks
 
 MAX_CARDS = DECK * MAX_DECKS

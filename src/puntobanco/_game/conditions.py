@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from .._support.checks import one_of, shown
 from .cards import RANKS, in_rank_order, parse_cards
-from .checks import one_of, shown
 from .explain import ranges
 from .round import Round
 from .rules import Winner

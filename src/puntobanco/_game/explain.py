@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from .checks import of_type
+from .._support.checks import of_type
 from .round import Round
 from .rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, PLAYER_DRAWS_ON, Winner
 

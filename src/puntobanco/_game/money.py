@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from .checks import shown
+from .._support.checks import shown
 
 Number: TypeAlias = int | float | str | Decimal | Fraction
 

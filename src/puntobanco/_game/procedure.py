@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from .._support.checks import of_type, one_of, shown, whole
 from .cards import DECK, Card
-from .checks import of_type, one_of, shown, whole
 from .round import Round, deal_round
 
 MAX_DECKS = 24

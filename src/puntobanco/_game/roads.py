@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .checks import shown, whole
+from .._support.checks import shown, whole
 from .rules import Winner
 
 ROWS = 6

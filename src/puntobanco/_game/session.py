@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, Protocol, TypeVar
 
+from .._support.checks import one_of, whole
 from .bets import Bet
 from .catalogue import BetLike, catalogue, find_bet
-from .checks import one_of, whole
 from .money import Number, positive, written
 from .rules import Winner
 from .systems import MAX_STAKE, System, progression

@@ -5,8 +5,8 @@ import secrets
 import struct
 from collections.abc import Iterator
 
+from .._support.checks import whole
 from .cards import DECK
-from .checks import whole
 
 STREAM = 1
 SHOES_A_SEED = 2**64

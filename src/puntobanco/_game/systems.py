@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from .checks import about, check_name, checked_table, one_of, shown, whole
+from .._support.checks import about, check_name, checked_table, one_of, shown, whole
 
 MAX_STAKE = 10**12  # units
 MAX_STATES = 10_000

@@ -9,13 +9,13 @@ from fractions import Fraction
 import numpy as np
 
 from ..._engine.arrays import Mask
-from ..._engine.lines import UNKNOWN, lines_by_cards, lines_by_winner
-from ..._engine.tabulate import tabulate
+from ..._engine.pricing.lines import UNKNOWN, lines_by_cards, lines_by_winner
+from ..._engine.pricing.tabulate import tabulate
 from ..._game.bets import Bet
-from ..._game.checks import shown
 from ..._game.money import written
 from ..._game.settlement import settle
-from .records import Finding, Records, Wager
+from ..._logs.records import Finding, Records, Wager
+from ..._support.checks import shown
 
 # What a log may mean by its amount, as a function of (net win, stake).
 CONVENTIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {

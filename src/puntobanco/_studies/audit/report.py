@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._engine.lines import UNKNOWN
+from ..._engine.pricing.lines import UNKNOWN
+from ..._logs.records import Kind, Records
 from .payouts import MEANINGS, Payouts
-from .records import Kind, Records
 from .rounds import misdrawn, round_faults
 from .statistics import Comparison, Statistics
 from .supply import Supply

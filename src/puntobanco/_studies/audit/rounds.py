@@ -1,45 +1,17 @@
 """Faults within one round: a draw against the tableau, a wrong total, a wrong winner."""
 
-import functools
 from collections.abc import Iterator
 
 import numpy as np
 
 from ..._engine.arrays import Mask
-from ..._engine.lines import ABSENT, POINTS, UNKNOWN
+from ..._engine.pricing.lines import ABSENT, UNKNOWN
 from ..._game.cards import spell
-from ..._game.rules import NATURAL, Winner, banker_draws, player_draws
-from .records import Finding, Records, Small
+from ..._game.rules import NATURAL, Winner
+from ..._logs.records import Finding, Records
+from ..._logs.tableau import should_draw, starts
 
 _SIDES = ("Player", "Banker")
-_STOOD = 10  # in place of the value of Player's third card
-
-
-@functools.cache
-def _tableau() -> Mask:
-    """Whether [Player, Banker] should draw, by both starts and Player's third card."""
-    thirds = (*range(10), None)
-    return np.array(
-        [
-            [
-                [(player_draws(p, b), banker_draws(p, b, third)) for third in thirds]
-                for b in range(10)
-            ]
-            for p in range(10)
-        ]
-    )
-
-
-def starts(cards: Small) -> Small:
-    """[record, 2]: both two-card totals."""
-    found: Small = (POINTS[cards[:, :2]] + POINTS[cards[:, 2:4]]) % 10
-    return found
-
-
-def should_draw(cards: Small) -> Mask:
-    """[record, 2]. Banker answers to the card that Player took, rightly or not."""
-    third = np.where(cards[:, 4] == ABSENT, _STOOD, POINTS[cards[:, 4]])
-    return np.asarray(_tableau()[(*starts(cards).T, third)])
 
 
 def misdrawn(records: Records) -> Mask:

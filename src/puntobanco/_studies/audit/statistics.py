@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._engine.lines import ABSENT, UNKNOWN
+from ..._engine.pricing.lines import ABSENT, UNKNOWN
 from ..._game.bets import Bet, Line
 from ..._game.cards import CARDS, DECK
 from ..._game.composition import KINDS, kind_of, kinds_known, merged
 from ..._game.rules import NATURAL, Winner
-from ..odds import odds
+from ..._logs.records import Records
+from ..._logs.tableau import starts
+from ..odds.study import odds
 from . import p_values
 from .payouts import Returns
-from .records import Records
-from .rounds import starts
 
 LEVEL = 0.01  # the most that a fair log's chance of any alarm can be
 

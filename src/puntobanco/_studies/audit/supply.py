@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._engine.lines import ABSENT
+from ..._engine.pricing.lines import ABSENT
 from ..._game.cards import CARDS, DECK, ZERO_POINTS
 from ..._game.composition import KINDS, kind_of, kinds_known
-from .records import Finding, Records
+from ..._logs.records import Finding, Records
 
 # _COUNTS_AS[code, other]: a card counts as itself, as its rank, and as a zero if it is worth none.
 _COUNTS_AS = np.array(

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from ..._core import native
 from ..._engine.arrays import Counts, Floats, Mask
-from ..._engine.job import Tally
-from ..._game.lazy import cached_property
+from ..._engine.running.estimate import UNDEFINED, Estimate
+from ..._engine.running.job import Tally
 from ..._game.money import Number, exact, written
 from ..._game.procedure import shoe_size
-from ..estimate import UNDEFINED, Estimate
+from ..._support.lazy import cached_property
 from .tally import Counting
 
 # Sums are kept along a last axis in this order.

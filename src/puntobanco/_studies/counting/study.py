@@ -8,19 +8,20 @@ from typing import Self
 
 import numpy as np
 
-from ..._engine.atomic import PathLike
-from ..._engine.job import Goal, Job, Json, State, Tally
-from ..._engine.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
-from ..._engine.solver import is_covered, solver_terms
-from ..._engine.stored import pack_bet, unpack_bet
-from ..._engine.tabulate import tabulate
+from ..._engine.pricing.solver import is_covered, solver_terms
+from ..._engine.pricing.stored import pack_bet, unpack_bet
+from ..._engine.pricing.tabulate import tabulate
+from ..._engine.running.estimate import Estimate, ratio
+from ..._engine.running.job import Goal, Job, State, Tally
+from ..._engine.running.provenance import Provenance, provenance
+from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
 from ..._game.catalogue import BetLike, find_bet
-from ..._game.checks import flag, whole
 from ..._game.money import Number, exact, written
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.stream import check_range
-from ..estimate import Estimate, ratio
-from ..provenance import Provenance, provenance
+from ..._support.atomic import PathLike
+from ..._support.checks import flag, whole
+from ..._support.packing import Json
 from .figures import SHOES, WON, CountResult, Tallied
 from .tags import best_tags, check_tags, correlation, imbalance, removal_effects
 from .tally import SAMPLE, Counting

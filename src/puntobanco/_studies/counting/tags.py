@@ -8,12 +8,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..._engine.enumeration import Enumeration
-from ..._engine.tabulate import TabulatedBet, tabulate
+from ..._engine.pricing.enumeration import Enumeration
+from ..._engine.pricing.tabulate import TabulatedBet, tabulate
 from ..._game.catalogue import BetLike, find_bet
-from ..._game.checks import shown, whole
 from ..._game.composition import COARSER, Composition, merged
 from ..._game.procedure import check_decks
+from ..._support.checks import shown, whole
 
 MAX_TAG = 30
 MAX_LEVEL = 10

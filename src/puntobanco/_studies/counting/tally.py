@@ -8,15 +8,15 @@ import numpy as np
 
 from ..._core import native
 from ..._engine.arrays import Bytes
-from ..._engine.dealer import make_dealer
-from ..._engine.job import Tally
-from ..._engine.lookup import make_lookup
-from ..._engine.solver import make_solver
-from ..._engine.tabulate import TabulatedBet
+from ..._engine.dealing.dealer import make_dealer
+from ..._engine.pricing.lookup import make_lookup
+from ..._engine.pricing.solver import make_solver
+from ..._engine.pricing.tabulate import TabulatedBet
+from ..._engine.running.job import Tally
 from ..._game.cards import DECK
 from ..._game.composition import COARSER
-from ..._game.lazy import cached_property
 from ..._game.procedure import Procedure, cut_line, largest_burn, shoe_size
+from ..._support.lazy import cached_property
 from .tags import imbalance
 
 BATCHES = 128

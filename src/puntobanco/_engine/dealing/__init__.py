@@ -1,0 +1,1 @@
+"""Shoes, and the rounds that they deal."""

@@ -1,0 +1,75 @@
+"""Rounds as named columns of few distinct values, for Arrow and for text files."""
+
+import functools
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._game.cards import CARDS, DECK
+from ..._game.rules import Winner
+from ..._support.extras import require
+from ..arrays import Bytes, Counts
+
+
+@dataclass(frozen=True)
+class Column:
+    """Its value in row i is labels[codes[i]]."""
+
+    codes: NDArray[np.integer[Any]]
+    labels: NDArray[Any]  # integers, or ASCII text as bytes
+    places: int | None = None  # for text that is an exact decimal
+
+    def to_arrow(self) -> Any:
+        arrow = require("pyarrow")
+        if self.labels.dtype.kind == "S":
+            padded = self.labels.view(np.uint8)
+            ends = np.append(0, np.char.str_len(self.labels).cumsum()).astype(np.int32)
+            buffers = map(arrow.py_buffer, (ends, padded[padded != 0]))
+            labels = arrow.StringArray.from_buffers(len(self.labels), *buffers)
+        else:
+            labels = arrow.array(self.labels)
+        if self.places is not None:
+            labels = labels.cast(arrow.decimal128(38, self.places))
+        return labels.take(self.codes)
+
+
+def numbers(values: NDArray[np.integer[Any]]) -> Column:
+    """Small whole numbers. They go out as signed, so that users can subtract them."""
+    return Column(values, np.arange(int(values.max(initial=0)) + 1, dtype=np.int16))
+
+
+@functools.cache
+def _hand_labels() -> NDArray[np.bytes_]:
+    names = [str(card) for card in CARDS[:DECK]]
+    thirds = [*(f" {name}" for name in names), ""]
+    return np.array(
+        [f"{a} {b}{c}" for a, b, c in itertools.product(names, names, thirds)], np.bytes_
+    )
+
+
+def _hands(cards: Bytes) -> Column:
+    first, second, third = cards.astype(np.int32).T
+    return Column((first * DECK + second) * (DECK + 1) + np.minimum(third, DECK), _hand_labels())
+
+
+def first_of_shoe(shoe: Counts) -> Counts:
+    """For each round, the row at which its shoe begins."""
+    begins = np.arange(len(shoe), dtype=np.int64) * (np.diff(shoe, prepend=-1) != 0)
+    return np.maximum.accumulate(begins)
+
+
+def round_columns(rounds: Mapping[str, Bytes]) -> dict[str, Column]:
+    """From the fields of Rounds."""
+    return {
+        "player_cards": _hands(rounds["player_cards"]),
+        "banker_cards": _hands(rounds["banker_cards"]),
+        "player_total": numbers(rounds["player_total"]),
+        "banker_total": numbers(rounds["banker_total"]),
+        "winner": Column(
+            rounds["winner"], np.array([side.name.lower() for side in Winner], np.bytes_)
+        ),
+    }

@@ -1,0 +1,116 @@
+"""`shuffle`, `resolve` and `deal`: arrays in, arrays out."""
+
+import itertools
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..._core import native
+from ..._game.cards import CARDS, DECK, NO_CARD
+from ..._game.procedure import Procedure, check_decks, check_procedure, most_rounds, shoe_size
+from ..._game.round import Round, deal_round
+from ..._game.stream import check_range, check_seed
+from .. import outcomes
+from ..arrays import Bytes, Counts, card_bytes, integer_rows, require_memory
+from .dealer import make_dealer
+from .rounds import Rounds
+
+_ROUND_BYTES = 19  # in the columns of Rounds
+_SHOES_A_CALL = 2**15  # Ctrl-C is noticed between calls
+
+
+def shuffle(shoes: int, *, decks: int = 8, seed: int, start: int = 0) -> Bytes:
+    """Shoes `start`, `start + 1`, ... of `seed`, as card bytes with one shoe a row.
+
+    >>> shuffle(1000, seed=1).shape
+    (1000, 416)
+    """
+    seed, indices, out = shuffle_arguments(shoes, decks, seed, start)
+    dealer = make_dealer(Procedure(decks=decks), seed=seed, whole_shoe=True)
+    for row in range(0, len(out), _SHOES_A_CALL):
+        native.shuffle(dealer, indices[row], out[row : row + _SHOES_A_CALL])
+    return out
+
+
+def resolve(cards: ArrayLike) -> Rounds:
+    """Resolve one round a row, from six card bytes in deal order.
+
+    A lone third card is in column 4 whichever hand takes it. Unused cells may be 255.
+    """
+    rows = resolve_arguments(cards)
+    dealer = make_dealer(Procedure())
+    columns, hands = _allocate(len(rows) + native.MAX_LANES)
+    near = native.resolve(dealer, rows, columns, hands)
+    if near >= 0:
+        for row in range(near, len(rows)):
+            play_row(rows, row)  # raises, and says where
+    return _rounds(columns, hands, np.arange(len(rows), dtype=np.int64))
+
+
+def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
+    """Burn, deal and resolve each row of card bytes as a shoe.
+
+    >>> deal(shuffle(2000, seed=1))
+    <Rounds: 162,697; Player 72,565, Banker 74,519, tie 15,613>
+    """
+    rows, procedure = deal_arguments(shoes, procedure)
+    dealer = make_dealer(procedure)
+    columns, hands = _allocate(len(rows) * most_rounds(procedure))
+    lengths = np.zeros(len(rows), np.int64)
+    if len(rows):
+        native.deal(dealer, rows, outcomes.facts(), columns, hands, lengths)
+    return _rounds(columns, hands, np.repeat(np.arange(len(rows), dtype=np.int64), lengths))
+
+
+def _allocate(rounds: int) -> tuple[Bytes, Bytes]:
+    return np.empty((len(outcomes.COLUMNS), rounds), np.uint8), np.empty((2, rounds, 3), np.uint8)
+
+
+def _rounds(columns: Bytes, hands: Bytes, shoe: Counts) -> Rounds:
+    named = dict(zip(outcomes.COLUMNS, columns[:, : len(shoe)], strict=True))
+    player, banker = hands[:, : len(shoe)]
+    return Rounds(**named, player_cards=player, banker_cards=banker, shoe=shoe)
+
+
+# The pure mirror shares the checks below, so that it refuses what the core refuses.
+
+
+def shuffle_arguments(shoes: int, decks: int, seed: int, start: int) -> tuple[int, range, Bytes]:
+    """The seed, the shoe indices and an array to fill."""
+    seed, indices, width = check_seed(seed), check_range(start, shoes), DECK * check_decks(decks)
+    require_memory(f"shoes={len(indices)}", len(indices) * width)
+    return seed, indices, np.empty((len(indices), width), np.uint8)
+
+
+def resolve_arguments(cards: ArrayLike) -> Bytes:
+    rows = integer_rows("cards", cards, 6)
+    if rows.shape[1] != 6:
+        raise ValueError(
+            f"cards has shape {rows.shape}; a row needs 6 cells, with 255 in those left unused"
+        )
+    require_memory(f"resolving {len(rows)} rows", len(rows) * _ROUND_BYTES)
+    return card_bytes("cards", rows, gaps=True)
+
+
+def deal_arguments(shoes: ArrayLike, procedure: Procedure | None) -> tuple[Bytes, Procedure]:
+    procedure = check_procedure(procedure)
+    size = shoe_size(procedure)
+    rows = integer_rows("shoes", shoes, size)
+    if rows.shape[1] != size:
+        raise ValueError(
+            f"a shoe of {rows.shape[1]} cards is too {'short' if rows.shape[1] < size else 'long'} "
+            f"for a procedure with decks={procedure.decks}, which takes {size}"
+        )
+    require_memory(f"dealing {len(rows)} shoes", len(rows) * most_rounds(procedure) * _ROUND_BYTES)
+    return card_bytes("shoes", rows, gaps=False), procedure
+
+
+def play_row(rows: Bytes, row: int) -> Round:
+    """One row for `resolve`, by the pure rules."""
+    cards = [CARDS[card] for card in itertools.takewhile(NO_CARD.__ne__, rows[row].tolist())]
+    try:
+        return deal_round(cards)
+    except IndexError:
+        raise ValueError(
+            f"cards[{row}, {len(cards)}] is 255 (no card), but the round uses that card"
+        ) from None

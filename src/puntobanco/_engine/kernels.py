@@ -1,0 +1,25 @@
+"""Choosing a kernel."""
+
+import os
+
+from .._core import native
+from .._support.checks import shown
+
+
+def kernels() -> tuple[str, ...]:
+    """The names of the kernels that this CPU can run, best first.
+
+    The first is used, unless the environment variable PUNTOBANCO_KERNEL names another.
+    """
+    return native.kernels()
+
+
+def chosen_kernel() -> str:
+    usable = kernels()
+    name = os.environ.get("PUNTOBANCO_KERNEL") or usable[0]
+    if name not in usable:
+        raise ValueError(
+            f"PUNTOBANCO_KERNEL={shown(name)} is not a kernel that this CPU can run; "
+            f"use one of {', '.join(usable)}"
+        )
+    return name

@@ -1,0 +1,1 @@
+"""Bets as tables, and their exact odds."""

@@ -1,0 +1,98 @@
+"""Counting the six-card sequences of a shoe that give each entry of a table."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._game.composition import KIND_NAMES, Composition, merged
+from ..arrays import Counts
+from .grids import FOUR_CARDS, SIX_RANKS, Shape
+from .polynomial import monomials
+from .tabulate import LineTable, TabulatedBet
+
+
+class Enumeration:
+    """All the ways to deal six cards from these counts; with replacement, if `infinite`."""
+
+    def __init__(self, counts: Sequence[int], *, infinite: bool = False) -> None:
+        self._counts, self._infinite = counts, infinite
+        self._size, self._by_value = sum(counts), merged(counts, 10)
+        if self._size < 6:
+            raise ValueError(f"only {self._size} cards are left; exact odds need at least six")
+        self.total = self._orders(0, 6)
+
+    def _orders(self, gone: int, cards: int) -> int:
+        return int(self._size**cards) if self._infinite else math.perm(self._size - gone, cards)
+
+    def sequences(self, table: LineTable) -> list[int]:
+        """For each entry of the table."""
+        if table.shape.kinds == 10:
+            removal = 0 if self._infinite else 1
+            # Every sequence has some entry, so the last one needs no sum of its own.
+            most = monomials().sequences(self._by_value, removal, table.coefficients[:-1])
+            return [*most, self.total - sum(most)]
+        return self._sum(table.shape, table.entries, table.count)
+
+    def lines(self, bet: TabulatedBet) -> list[int]:
+        """For each line of the bet."""
+        kinds, known = bet.table.shape.kinds, len(self._counts)
+        if kinds > known:
+            raise ValueError(
+                f"bet {bet.name!r} reads {KIND_NAMES[kinds]}, but the composition gives only "
+                f"{KIND_NAMES[known]}; give {kinds} counts, or name the removed cards in full"
+            )
+        return self.sequences(bet.table)
+
+    def joint(self, first: LineTable, second: LineTable) -> list[list[int]]:
+        """For each entry of the first table, the sequences with each entry of the second."""
+        shapes = first.shape, second.shape
+        shape = Shape(max(s.depth or 6 for s in shapes), max(s.kinds for s in shapes))
+        if first.shape.depth == second.shape.depth == 0:
+            pairs = first.entries.astype(np.int64) * second.count + second.entries
+            flat = self.sequences(LineTable(first.shape, pairs, first.count * second.count))  # type: ignore[arg-type]
+        elif shape != (6, 52):
+            pairs = first.lifted(shape).astype(np.int16) * second.count + second.lifted(shape)
+            flat = self._sum(shape, pairs, first.count * second.count)
+        elif first.shape == FOUR_CARDS:
+            return self._suits_and_third_cards(first, second)
+        else:
+            return [list(row) for row in zip(*self.joint(second, first), strict=True)]
+        return [flat[at : at + second.count] for at in range(0, len(flat), second.count)]
+
+    def _suits_and_third_cards(self, suits: LineTable, later: LineTable) -> list[list[int]]:
+        """Given the first four ranks, their suits tell nothing about the next two ranks."""
+        openings, entries = self._ways(FOUR_CARDS), later.lifted(SIX_RANKS)
+        endings = self._ways(SIX_RANKS, skip=4)
+        heads = [
+            (openings * (suits.entries == entry)).reshape((13, 4) * 4).sum(axis=(1, 3, 5, 7))
+            for entry in range(suits.count)
+        ]
+        tails = [(endings * (entries == entry)).sum(axis=(4, 5)) for entry in range(later.count)]
+        return [[int((head * tail).sum()) for tail in tails] for head in heads]
+
+    def _sum(self, shape: Shape, entries: NDArray[np.integer], count: int) -> list[int]:
+        sums = np.zeros(count, np.int64)
+        for first in range(shape.kinds):  # a slice at a time keeps the temporaries small
+            np.add.at(sums, entries[first].ravel(), self._ways(shape, first=first).ravel())
+        rest = self._orders(shape.depth, 6 - shape.depth)
+        return [ways * rest for ways in sums.tolist()]
+
+    def _ways(self, shape: Shape, *, first: int | None = None, skip: int = 0) -> Counts:
+        """For each sequence on the grid, the ways to deal its cards after the first `skip`."""
+        counts = np.array(merged(self._counts, shape.kinds), np.int16)
+        axes = list(np.indices((shape.kinds,) * shape.depth, sparse=True))
+        if first is not None:
+            axes[0] = axes[0][first : first + 1]
+        ways = np.ones((), np.int64)
+        for place in range(skip, shape.depth):
+            left = counts[axes[place]]
+            for earlier in [] if self._infinite else axes[:place]:
+                left = left - (earlier == axes[place])
+            ways = ways * left  # where `left` is negative, an earlier card's was 0
+        return ways
+
+
+def fresh_shoe(decks: int) -> Enumeration:
+    return Enumeration(Composition.full(decks=decks).counts)

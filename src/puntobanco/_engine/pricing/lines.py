@@ -1,0 +1,52 @@
+"""Which line of a bet pays, for rounds given as columns of cards."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._game.cards import CARDS, VALUES
+from ..._game.composition import kind_of, kinds_known
+from ..._game.rules import Winner
+from .. import outcomes
+from .grids import OUTCOME, possible_outcomes
+from .tabulate import LineTable
+
+UNKNOWN = -1
+ABSENT = len(CARDS)  # no card, in a row of card codes
+
+POINTS = np.array([*VALUES, 0], np.int8)  # by code
+
+Codes = NDArray[np.integer[Any]]  # [round, 6]: Player's and Banker's first, second and third cards
+
+
+def totals(cards: Codes) -> NDArray[np.int8]:
+    """[round, 2]: of Player's cards and of Banker's."""
+    points = POINTS[cards]
+    found: NDArray[np.int8] = (points[:, :2] + points[:, 2:4] + points[:, 4:]) % 10
+    return found
+
+
+def lines_by_cards(table: LineTable, cards: Codes) -> NDArray[np.int16]:
+    """For rounds that follow the tableau; UNKNOWN where the cards do not say enough."""
+    drew = cards[:, 4:] != ABSENT
+    if table.shape == OUTCOME:
+        outcome = np.ravel_multi_index((*drew.T, *totals(cards).T), outcomes.SHAPE)
+        return np.asarray(table.entries[outcome], np.int16)
+    depth, kinds = table.shape
+    known = [kind_of(card, kinds) if kinds_known(card) >= kinds else UNKNOWN for card in CARDS]
+    dealt = np.array([*known, 0])[cards]
+    dealt[:, 4] = np.where(drew[:, 0], dealt[:, 4], dealt[:, 5])
+    dealt = dealt[:, :depth]
+    return np.where(
+        (dealt == UNKNOWN).any(axis=1), np.int16(UNKNOWN), table.entries[tuple(dealt.T)]
+    )
+
+
+def lines_by_winner(table: LineTable) -> list[int]:
+    """For each winner, the line that it settles, or UNKNOWN."""
+    if table.shape != OUTCOME:
+        return [UNKNOWN] * len(Winner)
+    winner = outcomes.column("winner")
+    found = [set(table.entries[possible_outcomes() & (winner == side)].tolist()) for side in Winner]
+    return [lines.pop() if len(lines) == 1 else UNKNOWN for lines in found]

@@ -1,0 +1,26 @@
+"""A tabulated bet as JSON, for checkpoints and for workers elsewhere."""
+
+from fractions import Fraction
+
+from ..._game.bets import MAX_LINES
+from ..._support.packing import Json, pack_array, unpack_array
+from .grids import SHAPES, Shape, dimensions
+from .tabulate import LineTable, TabulatedBet
+
+
+def pack_bet(bet: TabulatedBet) -> Json:
+    return {
+        "name": bet.name,
+        "pays": list(map(str, bet.pays)),
+        **bet.table.shape._asdict(),
+        "lines": pack_array(bet.table.entries, "u1"),
+    }
+
+
+def unpack_bet(stored: Json) -> TabulatedBet:
+    shape, pays = Shape(stored["depth"], stored["kinds"]), tuple(map(Fraction, stored["pays"]))
+    entries = unpack_array(stored["lines"], "u1")
+    fits = shape in SHAPES and entries.shape == dimensions(shape)
+    if not fits or not entries.max() < len(pays) <= MAX_LINES + 1:
+        raise ValueError("a bet's table does not fit its lines")
+    return TabulatedBet(str(stored["name"]), pays, LineTable(shape, entries, len(pays)))

@@ -1,0 +1,1 @@
+"""Long jobs: threads, executors, checkpoints and standard errors."""

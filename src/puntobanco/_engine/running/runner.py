@@ -1,0 +1,142 @@
+"""The one runner: it splits a job into tasks, and merges their tallies in order."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from contextlib import closing
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..._game.money import Number, positive
+from ..._game.stream import seed_or_new
+from ..._support.atomic import PathLike
+from ..._support.checks import shown
+from .checkpoint import read_checkpoint, write_checkpoint
+from .job import Goal, Job, State
+from .workers import DaskClient, Task, Workers, hire
+
+Progress: TypeAlias = Callable[[int, int], object]
+AnyExecutor: TypeAlias = Executor | DaskClient
+
+CHECKPOINT_EVERY = 30  # seconds
+_POLL_SECONDS = 0.1  # Windows delivers Ctrl-C only between waits
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `partial` is the result so far, or None if nothing was finished."""
+
+    def __init__(self, partial: Any = None) -> None:
+        super().__init__()
+        self.partial = partial
+
+
+class Runner:
+    """One run's options. `seed` is the one given, or the checkpoint's, or else a new one."""
+
+    def __init__(
+        self,
+        seed: int | None,
+        threads: int | None,
+        executor: AnyExecutor | None,
+        checkpoint: PathLike | None,
+        checkpoint_every: Number,
+        progress: Progress | None,
+    ) -> None:
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress={shown(progress)} is not a function of (done, total)")
+        self._threads, self._executor, self._progress = threads, executor, progress
+        self._path, self._every = checkpoint, positive("checkpoint_every", checkpoint_every)
+        self._saved = (
+            read_checkpoint(checkpoint) if checkpoint and Path(checkpoint).is_file() else None
+        )
+        self.seed = self._saved.seed if self._saved and seed is None else seed_or_new(seed)
+
+    def run(self, job: Job[Any], start: int, goal: Goal) -> State:
+        """Run `job` from index `start`, or from where the checkpoint stands, to the goal."""
+        state = self._resume(job, start)
+        goal.next_stop(state)  # refuses a goal that the checkpoint has passed, before any writing
+        with closing(hire(job, self._executor, self._threads)) as workers:
+            saved_at = self._save(job, state)  # keeps the seed, and shows early that writing works
+            try:
+                with closing(_advance(job, workers, goal, state)) as states:
+                    for state in states:
+                        if time.monotonic() > saved_at + self._every:
+                            saved_at = self._save(job, state)
+                        if self._progress is not None:
+                            self._progress(*goal.progress(state))
+            except BaseException as error:
+                workers.close()
+                self._save(job, state)
+                if not isinstance(error, KeyboardInterrupt):
+                    raise
+                raise Interrupted(job.report(state, partial=True) if state.done else None) from None
+        self._save(job, state, finished=True, last_rounds=goal.last_rounds(state))
+        return state
+
+    def _resume(self, job: Job[Any], start: int) -> State:
+        if self._saved is None:
+            return State(start)
+        self._saved.check_same(job, "this one")
+        if self._saved.state.start != start:
+            raise ValueError(
+                f"{self._saved.path} starts at {self._saved.state.start}, not at {start}"
+            )
+        return self._saved.state
+
+    def _save(
+        self, job: Job[Any], state: State, *, finished: bool = False, last_rounds: int = 0
+    ) -> float:
+        if self._path is not None:
+            write_checkpoint(self._path, job, state, finished=finished, last_rounds=last_rounds)
+        return time.monotonic()
+
+
+def _advance(
+    job: Job[Any], workers: Workers, goal: Goal, state: State
+) -> Generator[State, None, None]:
+    """Each state on the way to the goal.
+
+    Only a few tasks a worker are ever in flight. Their size follows the time that they take,
+    which cannot change the result.
+    """
+    flying: deque[tuple[int, Task]] = deque()
+    size = job.smallest
+    try:
+        while (target := goal.next_stop(state)) > state.done:
+            sent = state.done
+            while state.done < target:
+                count = workers.count()
+                while sent < target and _has_room(flying, count):
+                    share = max(-((sent - target) // (2 * count)), job.smallest)  # even at the end
+                    length = min(size, share) // job.smallest * job.smallest  # fills the vectors
+                    first, length = state.start + sent, min(length, target - sent)
+                    flying.append((length, workers.submit(range(first, first + length))))
+                    sent += length
+                _await_any([future for _, future in flying])
+                while flying and flying[0][1].done():
+                    done, future = flying.popleft()
+                    tally, seconds = future.result()
+                    fitting = done * workers.task_seconds() / max(seconds, 1e-6)
+                    size = max(job.smallest, min(int(fitting), 8 * size))
+                    state = state.plus(done, tally)
+                    yield state
+    finally:
+        for _, future in flying:
+            future.cancel()
+
+
+def _has_room(flying: deque[tuple[int, Task]], workers: int) -> bool:
+    """Two tasks a worker keep it busy. As many again may finish ahead of a slow one."""
+    return len(flying) < 4 * workers and sum(not f.done() for _, f in flying) < 2 * workers
+
+
+def _await_any(futures: list[Task]) -> None:
+    """Wait until another task ends, and raise at once if any has failed."""
+    if not futures[0].done():
+        wait([f for f in futures if not f.done()], _POLL_SECONDS, FIRST_COMPLETED)
+    for future in futures:
+        if future.cancelled():
+            raise ConnectionError("a task was cancelled from outside; has the executor shut down?")
+        if future.done():
+            future.result()

@@ -1,0 +1,148 @@
+"""Where a job's tasks run."""
+
+import functools
+import json
+import os
+import time
+import warnings
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, Protocol, TypeAlias
+
+from ..._game.stream import STREAM
+from ..._support.checks import shown, whole
+from .job import RESULT_FORMAT, Job, Tally
+
+MAX_THREADS = 4096
+
+Task: TypeAlias = Future[tuple[Tally, float]]  # a tally, and the seconds that it took
+
+
+class DaskClient(Protocol):
+    """What is used of `distributed.Client`."""
+
+    def get_executor(self, **options: Any) -> Executor: ...
+    def nthreads(self) -> Any: ...
+
+
+class Workers(Protocol):
+    """Something that runs the tasks of one job."""
+
+    def count(self) -> int:
+        """How many tasks can run at once."""
+
+    def task_seconds(self) -> float:
+        """How long a task should take, to make its overheads small."""
+
+    def submit(self, indices: range) -> Task: ...
+
+    def close(self) -> None:
+        """Give up whatever still runs."""
+
+
+def timed(job: Job[Any], indices: range, stop: bytearray) -> tuple[Tally, float]:
+    began = time.perf_counter()
+    return job.run(indices, stop), time.perf_counter() - began
+
+
+def thread_count(threads: int | None) -> int:
+    """The number given, or all the cores that this process may use."""
+    if threads is not None:
+        return whole("threads", threads, 1, MAX_THREADS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def hire(job: Job[Any], executor: Executor | DaskClient | None, threads: int | None) -> Workers:
+    if executor is None or isinstance(executor, ThreadPoolExecutor):
+        return _Threads(job, executor, _width(executor, threads))
+    if isinstance(executor, Executor):
+        return _Elsewhere(job, executor, _width(executor, threads))
+    if hasattr(executor, "get_executor"):
+        return _Dask(job, executor)
+    raise TypeError(f"executor={shown(executor)} is neither an Executor nor a Dask Client")
+
+
+def _width(executor: Executor | None, threads: int | None) -> int:
+    """Executors do not say how wide they are, but those of the standard library keep a note."""
+    return thread_count(getattr(executor, "_max_workers", None) if threads is None else threads)
+
+
+class _Threads:
+    """A pool of its own lasts for one run, so nothing is shared between calls or across a fork."""
+
+    def __init__(self, job: Job[Any], lent: Executor | None, count: int) -> None:
+        self._job, self._count, self._lent = job, count, lent
+        self._pool = lent or ThreadPoolExecutor(count, thread_name_prefix="puntobanco")
+        self._stop = bytearray(1)
+
+    def count(self) -> int:
+        return self._count
+
+    def task_seconds(self) -> float:
+        return max(0.15, self._count / 100)  # one thread merges them all
+
+    def submit(self, indices: range) -> Task:
+        return self._pool.submit(timed, self._job, indices, self._stop)
+
+    def close(self) -> None:
+        self._stop[0] = 1
+        if self._lent is None:
+            self._pool.shutdown(cancel_futures=True)
+
+
+class _Elsewhere:
+    """Other processes. They get the job's settings as text, with its bets as tables."""
+
+    def __init__(self, job: Job[Any], executor: Executor, count: int) -> None:
+        self._executor, self._count = executor, count
+        self._job = (STREAM, RESULT_FORMAT), type(job), json.dumps(job.settings())
+
+    def count(self) -> int:
+        return self._count
+
+    def task_seconds(self) -> float:
+        return max(1, self._count / 25)  # at most 25 results a second, however many workers
+
+    def submit(self, indices: range) -> Task:
+        return self._executor.submit(run_task, *self._job, indices.start, indices.stop)
+
+    def close(self) -> None:
+        """A task that has begun ends by itself."""
+
+
+class _Dask(_Elsewhere):
+    """Workers may come and go."""
+
+    _SECONDS_BETWEEN_COUNTS = 5
+
+    def __init__(self, job: Job[Any], client: DaskClient) -> None:
+        self._client, self._counted = client, time.monotonic()
+        super().__init__(job, client.get_executor(pure=False), self._threads())
+        if not self._count:
+            warnings.warn("the Dask scheduler has no workers yet; waiting for some", stacklevel=1)
+
+    def _threads(self) -> int:
+        return int(sum(self._client.nthreads().values()))
+
+    def count(self) -> int:
+        if time.monotonic() > self._counted + self._SECONDS_BETWEEN_COUNTS:
+            self._count, self._counted = self._threads(), time.monotonic()
+        return max(self._count, 1)
+
+
+def run_task(
+    versions: tuple[int, int], kind: type[Job[Any]], settings: str, first: int, end: int
+) -> tuple[Tally, float]:
+    """What a worker runs. Every release must keep this name, to refuse the others clearly."""
+    if tuple(versions) != (STREAM, RESULT_FORMAT):
+        raise ValueError(
+            f"a worker has stream {STREAM} and result format {RESULT_FORMAT}, but this run needs "
+            f"{versions[0]} and {versions[1]}; install the same puntobanco everywhere"
+        )
+    return timed(_job(kind, settings), range(first, end), bytearray(1))
+
+
+@functools.lru_cache(maxsize=4)
+def _job(kind: type[Job[Any]], settings: str) -> Job[Any]:
+    return kind.from_settings(json.loads(settings))

@@ -1,1 +1,0 @@
-"""The one reader of logs: a file becomes rows of text, a layout names their columns."""

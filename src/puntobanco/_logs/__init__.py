@@ -1,0 +1,1 @@
+"""Logs: a file becomes rows of text, a layout names their columns; and exports."""

@@ -1,0 +1,208 @@
+"""What one cell of a log says."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Generic, TypeVar
+
+from .._engine.pricing.lines import ABSENT, UNKNOWN
+from .._game.cards import Card, split_cards
+from .._game.money import exact
+from .._game.rules import Winner
+
+BAD = -2  # a cell that cannot be read
+NOTHING = frozenset(
+    [
+        "",
+        "x",
+        "-",
+        "--",
+        "\N{EN DASH}",
+        "\N{EM DASH}",
+        "none",
+        "null",
+        "nan",
+        "na",
+        "n/a",
+        "_",
+        ".",
+        "xx",
+        "\\n",
+        "<na>",
+    ]
+)
+
+SIDES = {
+    Winner.PLAYER: "player|punto|jugador|joueur|闲家|閒家|閑家|闲|閒|閑|p",
+    Winner.BANKER: "banker|banco|banko|banquier|banca|bank|庄家|莊家|庄|莊|b",
+    Winner.TIE: "tie|egalite|empate|draw|push|和局|和|t",
+}
+_FLOURISH = (
+    "(?:winner|outcome|result|itsa|wins?|won|the|hand|with|natural"
+    "|super|six|lucky|dragon|panda|pair|[赢贏胜勝])"
+)
+_WINNERS = {
+    side: re.compile(f"{_FLOURISH}*(?:{words})(?:{_FLOURISH}|\\d\\d?(?!\\d))*")
+    for side, words in SIDES.items()
+}
+_TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d) ?$")
+_SIGNS = {
+    **dict.fromkeys(["win", "wins", "won", "w", "赢", "贏"], 1),
+    **dict.fromkeys(["push", "tie", "draw", "和"], 0),
+    **dict.fromkeys(["lose", "loses", "loss", "lost", "l", "输", "輸"], -1),
+}
+
+Value = TypeVar("Value")
+
+
+class Memo(dict[str, Value], Generic[Value]):
+    """Logs repeat themselves, so each different cell is read once."""
+
+    def __init__(self, read: Callable[[str], Value]) -> None:
+        self._read = read
+
+    def __missing__(self, cell: str) -> Value:
+        if len(self) > 200_000:
+            self.clear()
+        value = self._read(cell)
+        if len(cell) < 100:
+            self[cell] = value
+        return value
+
+
+def tidy(cell: str) -> str:
+    """Lower case, without accents, full-width forms, invisible marks or outer spaces and quotes."""
+    if not cell.isascii():
+        parts = unicodedata.normalize("NFKD", cell.replace("\N{MINUS SIGN}", "-"))
+        cell = "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
+    return cell.strip().strip("'\"").strip().lower()
+
+
+def is_blank(cell: str) -> bool:
+    return tidy(cell) in NOTHING
+
+
+def _plain_number(text: str) -> str:
+    """A whole number without the 9.0, 9,0 or 9.00e+00 of a float. Other text is left alone."""
+    if re.fullmatch(r"[-+]?[0-9]{1,18}([.,][0-9]{1,20})?(e[-+]?[0-9]{1,2})?", text):
+        number = Fraction(text.replace(",", "."))
+        return str(number) if number.denominator == 1 else text
+    return text
+
+
+@functools.lru_cache(4096)
+def card(cell: str) -> int:
+    """A card's code, ABSENT or BAD."""
+    text = _plain_number(tidy(cell))
+    if text in NOTHING or text == "-1":
+        return ABSENT
+    try:
+        (word,) = split_cards(text)
+    except ValueError:
+        word = text.replace(" ", "")  # such as "10 ♥"
+    try:
+        return int(Card(word))
+    except ValueError:
+        return BAD
+
+
+def is_remark(line: str) -> bool:
+    """A comment or a Markdown fence, as found round JSON that was pasted."""
+    return line.lstrip().startswith(("#", "//", "```"))
+
+
+def slots(cell: str) -> list[str]:
+    """The cards of a cell, still as text. Between commas or the like, blanks keep their place."""
+    for separator in ",;|/":
+        if separator in cell:
+            parts = cell.strip("[](){} ").split(separator)
+            if BAD not in map(card, parts):
+                return parts
+    parts = cell.split()
+    if len(parts) > 1 and BAD not in map(card, parts) and "-" not in parts[:2]:
+        return parts
+    words = [] if is_blank(cell) else split_cards(tidy(cell))
+    paired = ["_".join(words[at : at + 2]) for at in range(0, len(words), 2)]  # as in "J-D Q-H"
+    return paired if BAD in map(card, words) and BAD not in map(card, paired) else words
+
+
+def hand(cell: str) -> tuple[int, ...]:
+    """Three codes: all ABSENT for a blank cell, and all BAD for one that is not a hand."""
+    codes = list(map(card, cell.split()))
+    if not codes or BAD in codes or ABSENT in codes or "(" in cell:  # not simply spaced cards
+        codes = list(map(card, slots(_TOTAL_AFTER.sub("", cell))))
+    if (
+        codes == [BAD]
+        and re.fullmatch(r"[a2-9tjqk]{2,3}", text := tidy(cell))
+        and not text.isdigit()
+    ):
+        codes = list(map(card, text))  # ranks run together, such as "K5A"
+    while codes and codes[-1] == ABSENT:
+        codes.pop()
+    if not codes or (len(codes) in (2, 3) and BAD not in codes and ABSENT not in codes):
+        return (*codes, ABSENT, ABSENT, ABSENT)[:3]
+    return (BAD,) * 3
+
+
+def whole(cell: str) -> int:
+    """A whole number, UNKNOWN or BAD."""
+    if cell.isascii() and cell.isdigit() and len(cell) < 19:  # ids are all different, so be quick
+        return int(cell)
+    text = _plain_number(tidy(cell))
+    return int(text) if re.fullmatch("[0-9]{1,18}", text) else UNKNOWN if text in NOTHING else BAD
+
+
+def total(cell: str) -> int:
+    """Three cards can add up to 30, which is a wrong total and not an unreadable one."""
+    number = whole(cell)
+    return number if number <= 30 else BAD
+
+
+def winner(cell: str) -> int:
+    """A Winner, UNKNOWN or BAD."""
+    text = tidy(cell)
+    if text in NOTHING:
+        return UNKNOWN
+    letters = re.sub(r"[\W_]+", "", re.sub(r"[,+/] *\w+ pair\b", "", text))
+    if len(letters) < 40:
+        for side, pattern in _WINNERS.items():
+            if pattern.fullmatch(letters) and not re.fullmatch(r"[pbt]\d+", letters):
+                return side
+    return BAD
+
+
+def sign(cell: str) -> int | None:
+    """Of a wager's result given in words."""
+    return _SIGNS.get(tidy(cell))
+
+
+def amount(cell: str, *, decimal_comma: bool) -> Fraction | None:
+    """Money as spreadsheets write it: $1,250.50, (10), or 6,65."""
+    text = re.sub(r"[\s$€£¥']", "", tidy(cell))
+    text = re.sub(r"^\((.*)\)$", r"-\1", text)
+    if text == "-" and not is_blank(cell):  # "$ -", an accountant's zero
+        return Fraction()
+    if decimal_comma and re.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+", text):
+        text = text.replace(".", "")
+    grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+    if grouped and (grouped[2] or text.count(",") > 1 or not decimal_comma):
+        text = text.replace(",", "")
+    elif re.fullmatch(r"[-+]?(\d+|\d{1,3}(\.\d{3})+),\d+", text):
+        text = text.replace(".", "").replace(",", ".")
+    try:
+        return exact("amount", text)
+    except ValueError:
+        return None
+
+
+def marks_shoe(text: str) -> bool:
+    """Whether a record that holds no round announces a shoe, or its end."""
+    return bool(re.search(r"shoe|shuffle|sabot|靴|洗牌|^\W*[-=*]{3}", text[:200].lower()))
+
+
+def is_aside(text: str) -> bool:
+    """Whether a record that holds no round says why: a burn, a void round or a line of sums."""
+    words = r"burn|void|cancel|misdeal|cut.?card|(grand )?total|sum\b|summary|合[计計]"
+    return bool(re.match(words, tidy(text[:200])))

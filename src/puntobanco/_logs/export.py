@@ -1,0 +1,103 @@
+"""`export`: rounds in bulk, streamed to a file."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from .._engine.arrays import Bytes
+from .._engine.dealing.columns import Column, first_of_shoe, numbers, round_columns
+from .._engine.dealing.rounds import Rounds
+from .._engine.dealing.shoes import deal, shuffle
+from .._engine.pricing.lines import ABSENT, lines_by_cards
+from .._engine.pricing.tabulate import TabulatedBet, tabulate
+from .._engine.running.runner import Progress
+from .._game.cards import RANKS
+from .._game.catalogue import BetsLike, catalogue, find_bets
+from .._game.money import decimal_places, written
+from .._game.procedure import FIRST_CARD, Procedure, check_procedure, most_rounds
+from .._game.stream import check_range, seed_or_new
+from .._support.atomic import PathLike, writing
+from .._support.checks import flag, one_of, whole
+from .origin import Origin, write_origin
+from .writers import WRITERS, Batch
+
+NET = "net_"  # and a bet's name: what a unit on it won
+_ROUNDS_A_BATCH, _MOST_SHOES_A_BATCH = 2**18, 2**15
+
+
+def export(
+    path: PathLike,
+    *,
+    shoes: int | None = None,
+    rounds: int | None = None,
+    bets: BetsLike = (),
+    unseen: bool = False,
+    seed: int | None = None,
+    start: int = 0,
+    procedure: Procedure | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Origin:
+    """Write the rounds that `simulate` would play, as .csv, .jsonl or .parquet.
+
+    Each of `bets` adds what a unit on it won, and `unseen` the cards of each rank not yet
+    shown before the round. The file appears only when it is whole.
+    """
+    write = WRITERS[one_of("file ending", Path(path).suffix, WRITERS)]
+    if (shoes is None) == (rounds is None):
+        raise ValueError("give exactly one of shoes and rounds")
+    indices = check_range(start, 1 if shoes is None else shoes, least=1)
+    origin = Origin(
+        seed_or_new(seed),
+        indices.start,
+        check_procedure(procedure),
+        None if shoes is None else len(indices),
+        None if rounds is None else whole("rounds", rounds, 1, 10**18),
+    )
+    chosen = find_bets(bets)
+    changed = [bet.name for bet in chosen if catalogue.get(bet.name, bet) != bet]
+    batches = _batches(origin, list(map(tabulate, chosen)), flag("unseen", unseen), progress)
+    with writing(path, overwrite=overwrite) as file:
+        write(file, batches, write_origin(origin, changed))
+    return origin
+
+
+def _batches(
+    origin: Origin, bets: Sequence[TabulatedBet], unseen: bool, progress: Progress | None
+) -> Iterator[Batch]:
+    procedure, done, total = origin.procedure, 0, origin.shoes or origin.rounds or 0
+    first, most = origin.start, most_rounds(procedure)
+    while done < total:
+        wanted = total - done if origin.shoes else -((done - total) // most)
+        count = min(wanted, _ROUNDS_A_BATCH // most, _MOST_SHOES_A_BATCH)
+        cards = shuffle(count, decks=procedure.decks, seed=origin.seed, start=first)
+        dealt = deal(cards, procedure=procedure)[: None if origin.shoes else total - done]
+        batch = {
+            "shoe": Column(dealt.shoe, np.uint64(first) + np.arange(count, dtype=np.uint64)),
+            "round": numbers(np.arange(len(dealt)) - first_of_shoe(dealt.shoe) + 1),
+            **round_columns(vars(dealt)),
+        }
+        hands = np.stack([dealt.player_cards, dealt.banker_cards], axis=2).reshape(-1, 6)
+        if unseen:
+            batch |= _unseen(procedure, cards, dealt, hands)
+        for bet in bets:
+            labels = np.array([written(pay) for pay in bet.pays], np.bytes_)
+            lines = lines_by_cards(bet.table, np.minimum(hands, ABSENT))
+            batch[NET + bet.name] = Column(lines, labels, decimal_places(bet.scale))
+        yield batch
+        first, done = first + count, done + (count if origin.shoes else len(dealt))
+        if progress is not None:
+            progress(done, total)
+
+
+def _unseen(procedure: Procedure, cards: Bytes, dealt: Rounds, hands: Bytes) -> Batch:
+    batch, begins = {}, first_of_shoe(dealt.shoe)
+    for rank, name in enumerate(RANKS):
+        here = sum((card // 4 == rank for card in hands.T), np.zeros(len(hands), np.int32))
+        before = np.cumsum(here) - here
+        shown = before - before[begins]
+        if procedure.burn == FIRST_CARD:
+            shown += (cards[:, 0] // 4 == rank)[dealt.shoe]
+        batch[f"unseen_{name}"] = numbers(4 * procedure.decks - shown)
+    return batch

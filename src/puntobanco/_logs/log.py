@@ -1,0 +1,136 @@
+"""`read_log`: any log, opened."""
+
+import errno
+import itertools
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Literal
+
+from .._support.atomic import PathLike
+from .._support.checks import about, one_of
+from .._support.text import decoded
+from .binary import parquet, workbook
+from .cells import is_remark
+from .decoder import Decoder
+from .delimited import delimited, find_encoding, line_reader, result_strings
+from .layout import find_layout
+from .nested import json_sheet
+from .origin import MARK, Origin, changed_bets, read_origin
+from .records import Record, Records
+from .sheet import SAMPLE, Sheet
+
+_REFUSED = {
+    b"\xd0\xcf\x11\xe0": "an old Excel file, or one with a password; save it as .xlsx or CSV",
+    b"\x1f\x8b": "compressed; unpack it first",
+    b"%PDF": "a PDF; save the table as CSV",
+}
+
+
+class Log:
+    """A log whose layout has been worked out. Iterating reads it afresh, a Record a round."""
+
+    def __init__(self, path: str, decoder: Decoder, origin: str) -> None:
+        self._path, self._decoder = path, decoder
+        self._origin, self._changed_bets = read_origin(origin), changed_bets(origin)
+
+    @property
+    def origin(self) -> Origin | None:
+        """How to make the file again, if it is an export."""
+        return self._origin
+
+    @property
+    def reading(self) -> tuple[str, ...]:
+        """How the file is read, in sentences."""
+        decoder, layout = self._decoder, self._decoder.layout
+        roles = [
+            f"{layout.name(place)} as {role}"
+            for role, place in sorted(layout.columns.items(), key=lambda item: item[1])
+        ]
+        roles += [f"{layout.name(place)} as a unit's result" for place in layout.unit_nets.values()]
+        lines = [f"The file is {decoder.sheet.description}.", f"Columns: {', '.join(roles)}."]
+        if self._origin:
+            lines.append(
+                f"It says that it was exported from seed {self._origin.seed}: "
+                f"{self._origin.procedure}."
+            )
+        return (*lines, *decoder.cards.reading)
+
+    def __iter__(self) -> Iterator[Record]:
+        unreadable = 0
+        for records in self._batches():
+            unreadable += len(records.unreadable)
+            yield from records.each_round()
+        if unreadable:
+            warnings.warn(
+                f"{unreadable:,} unreadable records were left out; audit lists them", stacklevel=2
+            )
+
+    def shoes(self) -> Iterator[list[Record]]:
+        """The rounds of each shoe. A log that marks no shoes is one."""
+        return (list(rounds) for _, rounds in itertools.groupby(self, lambda record: record.shoe))
+
+    def _batches(self) -> Iterator[Records]:
+        with about(self._path):
+            yield from self._decoder.batches()
+
+    def _not_read(self) -> list[str]:
+        """As of the latest reading."""
+        decoder = self._decoder
+        skipped = [f"{decoder.skipped:,} rows hold no round, and were passed over."] * bool(
+            decoder.skipped
+        )
+        return [*decoder.cards.gaps, *decoder.layout.doubts, *decoder.sheet.notes, *skipped]
+
+    def __repr__(self) -> str:
+        return f"<Log {self._path}: {self._decoder.sheet.description}>"
+
+
+def read_log(
+    path: PathLike,
+    *,
+    columns: Mapping[str, str | int] | None = None,
+    zero: Literal["ten", "none"] | None = None,
+) -> Log:
+    """Open a log in CSV, TSV, JSON, JSON Lines, xlsx, Parquet or plain results.
+
+    columns: by role, a column's name or its number from 1, where the reader cannot tell.
+    zero: whether a third card of 0 is a "ten" or "none", where the file does not show.
+    """
+    meaning = None if zero is None else one_of("zero", zero, ("ten", "none"))
+    with about(os.fspath(path)):
+        sheet = _open(Path(path), mapped=bool(columns))
+        layout = find_layout(list(itertools.islice(sheet.rows(), SAMPLE)), columns or {})
+        origin = next(
+            (text for text in (sheet.origin, *layout.header) if text.startswith(MARK)), ""
+        )
+        return Log(os.fspath(path), Decoder(sheet, layout, meaning), origin)
+
+
+def _open(path: Path, *, mapped: bool) -> Sheet:
+    """By what the file holds, whatever its name."""
+    if path.exists() and not path.is_file():
+        raise OSError(
+            errno.EINVAL, "a log must be an ordinary file, not a folder or a pipe", os.fspath(path)
+        )
+    with path.open("rb") as file:
+        head = file.read(2**16)
+    if head.startswith(b"PK\x03\x04"):
+        return workbook(path)
+    if head.startswith(b"PAR1"):
+        return parquet(path)
+    for mark, cause in _REFUSED.items():
+        if head.startswith(mark):
+            raise ValueError(f"the file is {cause}")
+    encoding = find_encoding(head)
+    text, lines = (
+        (decoded(head, encoding) or "").lstrip("\ufeff \t\r\n"),
+        line_reader(path, encoding),
+    )
+    if not text and len(head) < 2**16:
+        raise ValueError("the file is empty")
+    text = "\n".join(itertools.filterfalse(is_remark, text.splitlines())).lstrip()
+    if text.startswith("{") or (text.startswith("[") and text[1:].lstrip()[:1] in '{["]'):
+        return json_sheet(path, encoding, lines)
+    return (None if mapped else result_strings(lines, encoding)) or delimited(lines, encoding)

@@ -1,0 +1,99 @@
+"""A log's records, as they were written: right or wrong, whole or partial."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._engine import outcomes
+from .._engine.arrays import Counts, Mask
+from .._engine.pricing import lines
+from .._engine.pricing.lines import ABSENT, UNKNOWN
+from .._game.cards import CARDS, Card
+from .._game.rules import Winner
+from .._support.lazy import cached_property
+
+Small = NDArray[np.int8]
+Kind = Literal["drawing", "total", "winner", "payout", "supply", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Record:
+    """One round of a log. What the log does not give is None."""
+
+    row: int  # counts round records from 1
+    shoe: int  # counts shoes from 0
+    player_cards: tuple[Card, ...] | None
+    banker_cards: tuple[Card, ...] | None
+    player_total: int | None
+    banker_total: int | None
+    winner: Winner  # as written; if it was not, from the cards or the totals
+
+
+class Wager(NamedTuple):
+    bet: str
+    stake: Fraction
+    paid: Fraction | None  # the amount in the log
+    sign: int | None  # or only that it won (1), pushed (0) or lost (-1)
+
+
+class Finding(NamedTuple):
+    """A fault, at a place in a batch. Faults of one sort share a `pattern`."""
+
+    place: int
+    kind: Kind
+    pattern: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Records:
+    """A batch of records as columns. UNKNOWN is for what a record lacks, or is unreadable."""
+
+    first_row: int
+    shoe: Counts
+    cards: Small  # [record, 6], as lines.Codes; all ABSENT in a record without cards
+    totals: Small  # [record, 2]
+    winner: Small
+    repeat: Mask  # the previous round again, for another wager
+    wagers: list[list[Wager | None]]  # for each set of wager columns
+    unreadable: list[Finding]
+
+    def __len__(self) -> int:
+        return len(self.shoe)
+
+    @cached_property
+    def has_cards(self) -> Mask:
+        return np.asarray(self.cards[:, 0] != ABSENT)
+
+    @cached_property
+    def true_totals(self) -> Small:
+        """Those of the cards; without cards, those written."""
+        return np.where(self.has_cards[:, None], lines.totals(self.cards), self.totals)
+
+    @cached_property
+    def true_winner(self) -> Small:
+        """By `true_totals`; without both, the one written."""
+        player, banker = self.true_totals.T
+        by_totals = outcomes.column("winner").astype(np.int8)[10 * (player % 10) + banker % 10]
+        return np.where((player == UNKNOWN) | (banker == UNKNOWN), self.winner, by_totals)
+
+    @cached_property
+    def stated_winner(self) -> Small:
+        return np.where(self.winner == UNKNOWN, self.true_winner, self.winner)
+
+    def hand(self, place: int, side: int) -> tuple[Card, ...]:
+        return tuple(CARDS[code] for code in self.cards[place, side::2].tolist() if code != ABSENT)
+
+    def each_round(self) -> Iterator[Record]:
+        """Every readable record that is not a repeat."""
+        for place in np.flatnonzero((self.stated_winner != UNKNOWN) & ~self.repeat).tolist():
+            player, banker = (None if t == UNKNOWN else t for t in self.totals[place].tolist())
+            hands = self.hand(place, 0) or None, self.hand(place, 1) or None
+            winner = Winner(self.stated_winner[place])
+            yield Record(
+                self.first_row + place, int(self.shoe[place]), *hands, player, banker, winner
+            )

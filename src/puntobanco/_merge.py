@@ -1,0 +1,61 @@
+"""`merge`: shards of one run, put together."""
+
+import itertools
+from collections.abc import Iterable
+from typing import Any
+
+from ._engine.running.checkpoint import read_checkpoint, write_checkpoint
+from ._engine.running.job import Job
+from ._studies.counting.study import CountJob, CountStudy
+from ._studies.simulation.study import Simulation, SimulationJob, play_on
+from ._studies.systems.study import SessionJob, SessionStudy
+from ._support.atomic import PathLike
+from ._support.checks import one_of
+
+_JOBS: dict[str, type[Job[Any]]] = {job.study: job for job in (SimulationJob, CountJob, SessionJob)}
+
+
+def merge(
+    checkpoints: PathLike | Iterable[PathLike],
+    *,
+    output: PathLike | None = None,
+    overwrite: bool = False,
+) -> Simulation | CountStudy | SessionStudy:
+    """The result of one run over all that these checkpoints cover, in any order.
+
+    They must have the same settings, and leave no gap or overlap. `output` saves the whole as
+    one checkpoint, which a larger run can go on from.
+    """
+    paths = (
+        checkpoints
+        if isinstance(checkpoints, Iterable) and not isinstance(checkpoints, str)
+        else [checkpoints]
+    )
+    shards = sorted(map(read_checkpoint, paths), key=lambda shard: shard.state.start)
+    if not any(shard.state.done or shard.last_rounds for shard in shards):
+        raise ValueError("there is nothing to merge: no checkpoint has any work in it")
+    first, last = shards[0], shards[-1]
+    job, state = first.job(_JOBS[one_of("study", first.study, _JOBS)]), first.state
+    for before, shard in itertools.pairwise(shards):
+        shard.check_same(job, first.path)
+        end, start = state.start + state.done, shard.state.start
+        if start < end:
+            raise ValueError(f"{before.path} and {shard.path} overlap: both have index {start}")
+        if start > end:
+            cause = "" if before.finished else f"; {before.path} is unfinished"
+            raise ValueError(f"no checkpoint has indices {end} to {start - 1}{cause}")
+        state = state.plus(shard.state.done, shard.state.tally)
+
+    if output is not None:
+        write_checkpoint(
+            output,
+            job,
+            state,
+            finished=last.finished,
+            last_rounds=last.last_rounds,
+            overwrite=overwrite,
+        )
+    if isinstance(job, SimulationJob):
+        state = play_on(job, state, last.last_rounds)
+    result: Simulation | CountStudy | SessionStudy = job.report(state, partial=not last.finished)
+    return result

@@ -1,0 +1,1 @@
+"""Exact odds, and PAR sheets."""

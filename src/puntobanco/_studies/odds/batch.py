@@ -1,0 +1,66 @@
+"""`expected_returns`: a bet's exact expectation for each of many compositions."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..._engine.arrays import Counts, Floats, cell_name, integer_rows, require_memory
+from ..._engine.pricing.solver import make_solver
+from ..._engine.pricing.tabulate import tabulate
+from ..._engine.running.workers import thread_count
+from ..._game.catalogue import BetLike, find_bet
+from ..._game.composition import COARSER, KINDS, MAX_CARDS
+
+_ROWS_A_TASK = 2**14
+
+
+def expected_returns(
+    bet: BetLike, compositions: ArrayLike, *, threads: int | None = None
+) -> Floats:
+    """The bet's `ev` for each row of 10, 13 or 52 counts, as doubles.
+
+    It covers bets that read only point values, or only the ranks of one hand's first two cards.
+
+    >>> expected_returns("dragon7", [[32] * 9 + [128], [32] * 7 + [8, 8, 128]]).round(6)
+    array([-0.076113,  0.221253])
+    """
+    tabulated = tabulate(find_bet(bet))
+    make_solver(tabulated)  # refuses a bet that is not covered, even with no rows
+    kinds = tabulated.table.shape.kinds
+    rows = integer_rows("compositions", compositions, kinds)
+    if rows.shape[1] not in KINDS:
+        raise ValueError(f"compositions has shape {rows.shape}; a row needs 10, 13 or 52 counts")
+    if rows.shape[1] < kinds:
+        raise ValueError(
+            f"bet {tabulated.name!r} reads ranks, but the compositions give only point values; "
+            "give 13 counts a row"
+        )
+    require_memory(f"{len(rows)} results", 8 * len(rows))
+    returns = np.empty(len(rows))
+
+    def solve(first: int) -> None:
+        part = slice(first, first + _ROWS_A_TASK)
+        make_solver(tabulated).solve_rows(_checked(rows[part], first, kinds), returns[part])
+
+    with ThreadPoolExecutor(thread_count(threads)) as pool:
+        list(pool.map(solve, range(0, len(rows), _ROWS_A_TASK)))  # an error cancels the rest
+    return returns
+
+
+def _checked(rows: NDArray[Any], first: int, kinds: int) -> Counts:
+    if rows.min() < 0 or int(rows.max()) > MAX_CARDS:
+        row, column = np.argwhere((rows < 0) | (rows.astype(np.float64) > MAX_CARDS))[0].tolist()
+        cell = cell_name("compositions", (first + row, column))
+        raise ValueError(f"{cell} is {rows[row, column]}; a count is 0 to {MAX_CARDS}")
+    counts = np.ascontiguousarray(rows, dtype=np.int64)
+    sizes = counts.sum(axis=1)
+    for row in np.flatnonzero((sizes < 6) | (sizes > MAX_CARDS))[:1].tolist():
+        raise ValueError(
+            f"compositions[{first + row}] has {sizes[row]} cards; it needs six to {MAX_CARDS}"
+        )
+    if rows.shape[1] == kinds:
+        return counts
+    firsts = np.searchsorted(COARSER[rows.shape[1], kinds], np.arange(kinds))
+    return np.add.reduceat(counts, firsts, axis=1)

@@ -1,0 +1,58 @@
+"""When a simulation ends, if not after a number of shoes."""
+
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..._engine.running.job import Goal, State
+from ..._game.stream import check_range
+
+
+def rounds_in(state: State) -> int:
+    return int(state.tally["outcomes"].sum()) if state.done else 0
+
+
+@dataclass(frozen=True)
+class RoundsGoal(Goal):
+    """Whole shoes, for as long as they are sure not to pass `size` rounds."""
+
+    most_a_shoe: int
+
+    def next_stop(self, state: State) -> int:
+        if rounds_in(state) > self.size:
+            raise ValueError(f"the checkpoint has {rounds_in(state):,} rounds, more than asked for")
+        stop = state.done + (self.size - rounds_in(state)) // self.most_a_shoe
+        check_range(state.start, stop)
+        return stop
+
+    def last_rounds(self, state: State) -> int:
+        return self.size - rounds_in(state)
+
+    def progress(self, state: State) -> tuple[int, int]:
+        return rounds_in(state), self.size
+
+
+@dataclass(frozen=True)
+class PrecisionGoal(Goal):
+    """At least `size` rounds, and then on until the result is precise enough.
+
+    It looks only at the rungs of a fixed ladder of shoe counts, so it stops at the same shoe
+    however the work was split or resumed. `size` comes from the exact variance: a rare pay that
+    has not come up yet would otherwise pass for no variance at all.
+    """
+
+    most_a_shoe: int
+    precise: Callable[[State], bool]
+
+    def next_stop(self, state: State) -> int:
+        least = max(state.done, math.ceil(self.size / self.most_a_shoe))
+        ladder = (step << power for power in itertools.count(7) for step in range(16, 32))
+        stop = next(rung for rung in ladder if rung >= least)
+        if stop == state.done and not (rounds_in(state) >= self.size and self.precise(state)):
+            stop = next(ladder)
+        check_range(state.start, stop)
+        return stop
+
+    def progress(self, state: State) -> tuple[int, int]:
+        return rounds_in(state), max(rounds_in(state), self.size)

@@ -1,0 +1,58 @@
+"""Tallying many bets for the price of few lookups.
+
+A bet that reads only the outcome needs none. The others share tables, in which each has one
+digit of a mixed-radix byte.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._engine.arrays import Counts
+from ..._engine.pricing.grids import Shape
+from ..._engine.pricing.tabulate import LineTable
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Tables that share a lookup."""
+
+    members: tuple[LineTable, ...]
+
+    @property
+    def count(self) -> int:
+        return math.prod(member.count for member in self.members)
+
+    def joined(self) -> LineTable:
+        first = self.members[0]
+        shape = Shape(first.shape.depth, max(member.shape.kinds for member in self.members))
+        entries = first.lifted(shape)
+        for member in self.members[1:]:
+            entries = entries * np.uint8(member.count) + member.lifted(shape)
+        return LineTable(shape, entries, self.count)
+
+    def split(self, batches: Counts) -> Iterator[tuple[LineTable, Counts]]:
+        """Each member's tally, from that of the joined table."""
+        digits = batches.reshape(len(batches), *(member.count for member in self.members))
+        for axis, member in enumerate(self.members, 1):
+            yield member, digits.sum(axis=tuple(set(range(1, digits.ndim)) - {axis}))
+
+
+def pack(tables: Iterable[LineTable]) -> list[Layer]:
+    """Layers for the tables that read cards. The same shapes and counts pack the same way."""
+    layers: list[Layer] = []
+    for table in tables:
+        if table.shape.depth == 0:
+            continue
+        for place, layer in enumerate(layers):
+            if (
+                layer.members[0].shape.depth == table.shape.depth
+                and layer.count * table.count <= 256
+            ):
+                layers[place] = Layer((*layer.members, table))
+                break
+        else:
+            layers.append(Layer((table,)))
+    return layers

@@ -1,0 +1,239 @@
+"""`simulate`: many shoes, tallied by outcome."""
+
+import itertools
+import math
+from dataclasses import asdict, dataclass, field, replace
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+
+from ..._core import native
+from ..._engine import outcomes
+from ..._engine.arrays import Counts
+from ..._engine.dealing.dealer import make_dealer
+from ..._engine.pricing.enumeration import fresh_shoe
+from ..._engine.pricing.lookup import make_lookup
+from ..._engine.pricing.stored import pack_bet, unpack_bet
+from ..._engine.pricing.tabulate import TabulatedBet, tabulate
+from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
+from ..._engine.running.job import Goal, Job, State, Tally
+from ..._engine.running.provenance import Provenance, provenance
+from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
+from ..._game.catalogue import BetsLike, find_bets
+from ..._game.money import Number, positive
+from ..._game.procedure import Procedure, check_procedure, most_rounds, reaches_cut_card
+from ..._game.rules import Winner
+from ..._game.stream import check_range
+from ..._support.atomic import PathLike
+from ..._support.checks import whole
+from ..._support.lazy import cached_property
+from ..._support.packing import Json
+from .goals import PrecisionGoal, RoundsGoal, rounds_in
+from .layers import Layer, pack
+
+MAX_ROUNDS = 10**18
+
+
+@dataclass(frozen=True)
+class SimulatedBet:
+    """A unit on one bet, every round."""
+
+    ev: Estimate
+    ev_exact: Fraction  # off the top of a fresh shoe
+    z_score: float | None  # standard errors between the two
+    hits: tuple[int, ...]  # the rounds that paid each line, and last those lost
+
+
+@dataclass(frozen=True, repr=False)
+class Simulation(Provenance):
+    """What `simulate` found. Equal settings give equal results, whatever ran them."""
+
+    shoes: int  # a partly played one included
+    rounds: int
+    wins: dict[Winner, int]
+    win_rates: dict[Winner, Estimate]
+    totals: Counts = field(compare=False)  # rounds, by [Player's total, Banker's total]
+    total_rates: dict[tuple[int, int], Estimate]
+    naturals: int  # rounds in which either hand had one
+    natural_rate: Estimate
+    cards_per_round: Estimate
+    rounds_per_shoe: Estimate
+    bets: dict[str, SimulatedBet]
+    cut_card_effect: bool  # whether the cut card shifts these results from exact odds
+
+    def __repr__(self) -> str:
+        rates = ", ".join(f"{side.name.lower()} {rate}" for side, rate in self.win_rates.items())
+        return f"<Simulation: {self.rounds:,} rounds of seed {self.seed}; {rates}>"
+
+
+@dataclass(frozen=True)
+class SimulationJob(Job[Simulation]):
+    """Its tallies have a row for each batch, and a column for each outcome or layer entry."""
+
+    seed: int
+    procedure: Procedure
+    bets: tuple[TabulatedBet, ...] = ()
+
+    study = "simulate"
+
+    def settings(self) -> Json:
+        return {
+            "seed": str(self.seed),
+            "procedure": asdict(self.procedure),
+            "bets": list(map(pack_bet, self.bets)),
+        }
+
+    @classmethod
+    def from_settings(cls, settings: Json) -> Self:
+        bets = tuple(map(unpack_bet, settings["bets"]))
+        return cls(int(settings["seed"]), Procedure(**settings["procedure"]), bets)
+
+    @property
+    def smallest(self) -> int:
+        return 2**14  # a whole vector for each batch, on any kernel
+
+    @cached_property
+    def _layers(self) -> list[Layer]:
+        return pack(bet.table for bet in self.bets)
+
+    @cached_property
+    def _kinds(self) -> int:
+        return max((bet.table.shape.kinds for bet in self.bets), default=10)
+
+    @cached_property
+    def _lookups(self) -> list[native.Lookup]:
+        return [make_lookup(layer.joined(), self._kinds) for layer in self._layers]
+
+    @cached_property
+    def exact_lines(self) -> list[list[int]]:
+        """For each bet, the sequences of a fresh shoe that pay each line."""
+        return list(map(fresh_shoe(self.procedure.decks).lines, self.bets))
+
+    def run(self, indices: range, stop: bytearray) -> Tally:
+        dealer = make_dealer(self.procedure, seed=self.seed, kinds=self._kinds)
+        *columns, width = itertools.accumulate([native.SLOTS, *(a.count for a in self._layers)])
+        batches = np.zeros((BATCHES, width), np.int64)
+        native.tally(dealer, indices.start, len(indices), self._lookups, columns, batches, stop)
+        first, *layers = np.split(batches, columns, axis=1)
+        return {
+            "outcomes": first[:, : outcomes.OUTCOMES],
+            **{f"layer{number}": layer for number, layer in enumerate(layers)},
+        }
+
+    def _bets(self, state: State) -> dict[str, SimulatedBet]:
+        by_outcome = state.tally["outcomes"]
+        by_table = {
+            table: batches
+            for number, layer in enumerate(self._layers)
+            for table, batches in layer.split(state.tally[f"layer{number}"])
+        }
+        found = {}
+        for bet, sequences in zip(self.bets, self.exact_lines, strict=True):
+            lines = by_table.get(bet.table)
+            if lines is None:
+                lines = by_outcome @ (bet.table.entries[:, None] == np.arange(bet.table.count))
+            ev = ratio(bet.winnings(lines), lines.sum(axis=1), min(state.done, BATCHES))
+            exact = bet.mean(sequences)
+            z = None
+            if ev.value is not None and ev.standard_error:
+                z = (ev.value - float(exact)) / ev.standard_error
+            found[bet.name] = SimulatedBet(ev, exact, z, tuple(lines.sum(axis=0).tolist()))
+        return found
+
+    def report(self, state: State, *, partial: bool = False) -> Simulation:
+        batches = state.tally["outcomes"]
+        rounds, used = batches.sum(axis=1), min(state.done, BATCHES)
+        player, banker = outcomes.column("player_total"), outcomes.column("banker_total")
+        size = outcomes.column("player_size") + outcomes.column("banker_size")
+        wins = {side: batches @ (outcomes.column("winner") == side) for side in Winner}
+        totals = batches.reshape(BATCHES, -1, 10, 10).sum(axis=1)
+        naturals = batches @ outcomes.is_natural(size, player, banker)
+        return Simulation(
+            shoes=state.done,
+            rounds=int(rounds.sum()),
+            wins={side: int(won.sum()) for side, won in wins.items()},
+            win_rates={side: ratio(won, rounds, used) for side, won in wins.items()},
+            totals=totals.sum(axis=0),
+            total_rates={
+                (p, b): ratio(totals[:, p, b], rounds, used) for p, b in np.ndindex(10, 10)
+            },
+            naturals=int(naturals.sum()),
+            natural_rate=ratio(naturals, rounds, used),
+            cards_per_round=ratio(batches @ size, rounds, used),
+            rounds_per_shoe=ratio(rounds, batch_sizes(state.start, state.done), used),
+            bets=self._bets(state),
+            cut_card_effect=reaches_cut_card(self.procedure),
+            **provenance(self.seed, self.procedure, state, partial),
+        )
+
+
+def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
+    def precise(state: State) -> bool:
+        result = job.report(state)
+        watched = [bet.ev for bet in result.bets.values()] or result.win_rates.values()
+        return all(e.standard_error is not None and e.standard_error < precision for e in watched)
+
+    variances = map(TabulatedBet.variance, job.bets, job.exact_lines)
+    rounds = math.ceil(max(variances, default=Fraction(6, 25)) / precision**2)  # a win rate's
+    if rounds > MAX_ROUNDS:
+        raise ValueError(f"precision={float(precision):g} would take over {MAX_ROUNDS:.0e} rounds")
+    return PrecisionGoal(rounds, most_rounds(job.procedure), precise)
+
+
+def play_on(job: SimulationJob, state: State, rounds: int) -> State:
+    """Exactly so many more rounds, a shoe at a time."""
+    total = rounds_in(state) + rounds
+    while (left := total - rounds_in(state)) > 0:
+        shoe = check_range(state.start, state.done + 1)[-1:]
+        short = replace(job.procedure, max_rounds=min(left, most_rounds(job.procedure)))
+        state = state.plus(1, replace(job, procedure=short).run(shoe, bytearray(1)))
+    return state
+
+
+def simulate(
+    *,
+    shoes: int | None = None,
+    rounds: int | None = None,
+    precision: Number | None = None,
+    bets: BetsLike = (),
+    seed: int | None = None,
+    start: int = 0,
+    procedure: Procedure | None = None,
+    threads: int | None = None,
+    executor: AnyExecutor | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: Number = CHECKPOINT_EVERY,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play `shoes` shoes, or exactly the first `rounds` rounds, from shoe `start` on.
+
+    Or, with `precision`, play until the standard error of every bet's return (with no bets,
+    of every win rate) is under it.
+
+    seed: without one, one is drawn and reported.
+    threads: by default, all cores. With an executor, the tasks that it can run at once.
+    executor: any `concurrent.futures.Executor`, or a Dask `Client`.
+    checkpoint: a file to save to every `checkpoint_every` seconds, and to resume from.
+    progress: is called as `progress(done, total)`, in the calling thread, as work finishes.
+
+    >>> simulate(shoes=2000, seed=1).wins[Winner.BANKER]
+    74519
+    """
+    if [shoes, rounds, precision].count(None) != 2:
+        raise ValueError("give exactly one of shoes, rounds and precision")
+    tabulated = tuple(map(tabulate, find_bets(bets)))
+    runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
+    job = SimulationJob(runner.seed, check_procedure(procedure), tabulated)
+    indices = check_range(start, 1 if shoes is None else shoes, least=1)
+    goal = Goal(len(indices))
+    if rounds is not None:
+        goal = RoundsGoal(whole("rounds", rounds, 1, MAX_ROUNDS), most_rounds(job.procedure))
+    elif precision is not None:
+        goal = _precision_goal(job, positive("precision", precision))
+    state = runner.run(job, indices.start, goal)
+    if goal.last_rounds(state):
+        state = play_on(job, state, goal.last_rounds(state))
+        if progress is not None:
+            progress(*goal.progress(state))
+    return job.report(state)

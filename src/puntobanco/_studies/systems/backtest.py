@@ -1,0 +1,65 @@
+"""`backtest`: one session over rounds that have already been dealt."""
+
+import functools
+import itertools
+from collections.abc import Iterable
+
+from ..._engine.pricing.lines import UNKNOWN, lines_by_winner
+from ..._engine.pricing.tabulate import tabulate
+from ..._game.bets import Bet
+from ..._game.catalogue import BetLike
+from ..._game.roads import ResultsLike, parse_results
+from ..._game.round import Round, play_round
+from ..._game.session import Session, SessionResult, play_session, session_bets
+from ..._game.systems import SystemLike, find_system
+from ..._logs.records import Record
+from ..._support.checks import about, of_type
+
+
+def backtest(
+    system: SystemLike,
+    rounds: Iterable[Round | Record] | ResultsLike,
+    *,
+    session: Session,
+    bet: BetLike | tuple[BetLike, BetLike] = "banker",
+) -> SessionResult:
+    """Play one session over a Log, any rounds, or results as `roads` takes them.
+
+    A bet that the winner alone settles goes by the recorded winner; any other needs the cards.
+
+    >>> backtest("martingale", "PPTB", session=Session(bankroll=100)).profit
+    Fraction(4, 5)
+    """
+    by_winner = functools.cache(lambda bet: lines_by_winner(tabulate(bet).table))
+
+    def line_for(bet: Bet, played: Round | Record) -> int:
+        line: int = by_winner(bet)[played.winner]
+        if line != UNKNOWN:
+            return line
+        if isinstance(played, Round):
+            return bet.line_for(played)
+        with about(f"row {played.row}: bet {bet.name!r} cannot be settled"):
+            if played.player_cards is None or played.banker_cards is None:
+                raise ValueError("the record has no cards")
+            player, banker = played.player_cards, played.banker_cards
+            legal = play_round(
+                [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]]
+            )
+            if legal.player_size != len(player):
+                raise ValueError("the wrong hand drew")
+            return bet.line_for(legal)
+
+    def recorded(row: int, given: Round | Record | str | int) -> Iterable[Round | Record]:
+        if isinstance(given, Round | Record):
+            return [given]
+        return [Record(row, 0, None, None, None, None, side) for side in parse_results([given])]
+
+    listed = [rounds] if isinstance(rounds, str) else rounds
+    every = itertools.chain.from_iterable(map(recorded, itertools.count(1), listed))
+    return play_session(
+        find_system(system),
+        of_type("session", session, Session),
+        session_bets(bet),
+        every,
+        line_for,
+    )

@@ -1,0 +1,42 @@
+"""Quantiles in bounded memory: histograms of whole numbers cut to four significant digits."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..._engine.arrays import Counts, Floats
+from ..._engine.running.estimate import Estimate
+
+QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
+
+_POWERS = 10 ** np.arange(19, dtype=np.int64)
+_A_DECADE = 9000  # the bins from 1,000 to 9,999
+
+
+def histogram(values: Counts) -> Counts:
+    dropped = np.searchsorted(_POWERS[4:], values, side="right")  # digits
+    return np.bincount(values // _POWERS[dropped] + _A_DECADE * dropped).astype(np.int64)
+
+
+def bins(counts: Counts) -> tuple[Counts, Counts]:
+    """The lowest value of each bin that is not empty, and its count."""
+    (places,) = np.nonzero(counts)
+    dropped = np.maximum((places - 1000) // _A_DECADE, 0)
+    return (places - _A_DECADE * dropped) * _POWERS[dropped], counts[places]
+
+
+def quantiles(values: Floats, counts: Counts) -> dict[float, Estimate]:
+    """From values in rising order. An error is half the span of one binomial deviation each way."""
+    below, total = np.cumsum(counts), int(counts.sum())
+
+    def at(shares: Sequence[float]) -> list[float]:
+        ranks = np.clip(np.ceil(np.multiply(shares, total)), 1, total)
+        return [float(value) for value in values[np.searchsorted(below, ranks)]]
+
+    found = {}
+    for share in QUANTILES:
+        spread = math.sqrt(share * (1 - share) / total)
+        low, value, high = at([share - spread, share, share + spread])
+        found[share] = Estimate(value, (high - low) / 2 if total > 1 else None)
+    return found

@@ -1,0 +1,151 @@
+"""Sessions in the core, and their tally."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..._core import native
+from ..._engine import outcomes
+from ..._engine.arrays import Counts
+from ..._engine.dealing.dealer import make_dealer
+from ..._engine.pricing.lookup import make_lookup
+from ..._engine.pricing.tabulate import TabulatedBet
+from ..._engine.running.estimate import BATCHES
+from ..._engine.running.job import Tally, add
+from ..._game.money import common_scale, decimal_places
+from ..._game.procedure import Procedure, most_rounds
+from ..._game.rules import Winner
+from ..._game.session import ENDINGS, OVERRUNS, Session, largest_stake
+from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, RULES, System
+from ..._support.lazy import cached_property
+from .histogram import histogram
+
+# What is summed by batch. Money is in ticks, but stakes are in units.
+SUMS = ("profit", "rounds", "drawdown", "staked_first", "staked_second", "ahead", *ENDINGS)
+
+_SESSIONS_A_CALL = 2**15
+_TOO_LARGE = (
+    "a session's amounts would pass 2^61 of the smallest amount in play, or its length 2^32 shoes; "
+    "set a table maximum or a round limit, or use rounder figures"
+)
+
+
+@dataclass(frozen=True)
+class Sessions:
+    """The settings of a study of systems.
+
+    For system k the tally has `k_sums`, by [low or high 32 bits, batch, SUMS], and histograms.
+    A final bankroll goes in `k_left`, `k_lost` or `k_won`, by whichever is the smallest amount,
+    so that both ruin and a small gain on a large bankroll keep their digits.
+    """
+
+    seed: int
+    procedure: Procedure
+    session: Session
+    systems: tuple[System, ...]
+    bets: tuple[TabulatedBet, TabulatedBet]
+
+    @cached_property
+    def scale(self) -> int:
+        """Ticks to one of money: a power of ten where one will do."""
+        pays = (self.session.unit * pay for bet in self.bets for pay in bet.pays)
+        scale = common_scale([self.session.bankroll, *pays])
+        places = decimal_places(scale)
+        return scale if places is None else int(10**places)
+
+    @cached_property
+    def bankroll(self) -> int:
+        return int(self.session.bankroll * self.scale)
+
+    @cached_property
+    def pays(self) -> Counts:
+        """[bet, line], in ticks a unit."""
+        rows = [
+            [int(pay * self.session.unit * self.scale) for pay in bet.pays] for bet in self.bets
+        ]
+        if max(self.bankroll, *map(max, rows)) >= native.MOST_TICKS:
+            raise ValueError(_TOO_LARGE)
+        return np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64)
+
+    @cached_property
+    def _kinds(self) -> int:
+        return max(bet.table.shape.kinds for bet in self.bets)
+
+    @cached_property
+    def _lookups(self) -> list[native.Lookup]:
+        return [make_lookup(bet.table, self._kinds) for bet in self.bets]
+
+    def _core(self, system: System) -> native.Sessions:
+        session, most = self.session, native.MOST_TICKS
+        goal = most if session.goal is None else math.ceil(session.goal * self.scale)
+        loss = most if session.stop_loss is None else math.ceil(session.stop_loss * self.scale)
+        rules = {
+            "rule": list(RULES).index(system._rule),
+            "overrun": OVERRUNS.index(session.overrun),
+            "unit": int(session.unit * self.scale),
+            "bankroll": self.bankroll,
+            "goal": min(self.bankroll + goal, most),
+            "floor": max(self.bankroll - loss, -1),
+            "rounds": session.rounds or -1,
+            "largest_stake": largest_stake(session),
+            "safe_stake": most // int(np.abs(self.pays).max()),
+            "longest_line": LONGEST_LINE,
+        }
+        # A short session needs only the top of its shoe.
+        needed = min(most_rounds(self.procedure), session.rounds or 2**32)
+        dealer = make_dealer(
+            replace(self.procedure, max_rounds=needed), seed=self.seed, kinds=self._kinds
+        )
+        steps = np.array(system._steps or [LABOUCHERE_LINE], np.int64)
+        sides = {Winner.BANKER: 0, Winner.PLAYER: 1, Winner.TIE: 2}
+        next_side = np.array([sides[side] for side in Winner], np.uint8)[outcomes.column("winner")]
+        first, second = self._lookups
+        return native.Sessions(dealer, rules, steps, first, second, self.pays, next_side)
+
+    def play(self, system: System, indices: range, stop: bytearray) -> Counts:
+        """A row a session: final bankroll, rounds, drawdown, units on each bet, and ending."""
+        results = np.zeros((len(indices), 6), np.int64)
+        self._core(system).run(indices.start, results, stop)
+        if (results[:, -1] >= len(ENDINGS)).any():
+            raise ValueError(f"{system.name}: {_TOO_LARGE}")
+        return results
+
+    def tally(self, indices: range, stop: bytearray) -> Tally:
+        total: Tally = {}
+        for number, system in enumerate(self.systems):
+            for at in range(0, len(indices), _SESSIONS_A_CALL):
+                part = indices[at : at + _SESSIONS_A_CALL]
+                found = self._summarise(part.start, self.play(system, part, stop))
+                total = add(total, {f"{number}_{name}": array for name, array in found.items()})
+        return total
+
+    def _summarise(self, first: int, results: Counts) -> Tally:
+        final, rounds, drawdown, *staked, ending = results.T
+        profit = final - self.bankroll
+        columns = [
+            profit,
+            rounds,
+            drawdown,
+            *staked,
+            profit > 0,
+            *(ending == e for e in range(len(ENDINGS))),
+        ]
+        # Padding at both ends puts each batch in a column.
+        before = first % BATCHES
+        padded = np.zeros(
+            (len(SUMS), before + len(results) + -(before + len(results)) % BATCHES), np.int64
+        )
+        padded[:, before : before + len(results)] = columns
+        by_batch = padded.reshape(len(SUMS), -1, BATCHES)
+        low = 2 * final < self.bankroll
+        return {
+            "sums": np.stack(
+                [(by_batch & (2**32 - 1)).sum(axis=1).T, (by_batch >> 32).sum(axis=1).T]
+            ),
+            "left": histogram(final[low]),
+            "lost": histogram(-profit[~low & (profit < 0)]),
+            "won": histogram(profit[profit >= 0]),
+            "rounds": histogram(rounds),
+            "drawdown": histogram(drawdown),
+        }

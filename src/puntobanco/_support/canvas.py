@@ -1,0 +1,27 @@
+"""What every picture shares."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .atomic import PathLike, check_target
+from .checks import one_of
+from .extras import require
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+BLUE, RED, GREEN, GREY = "#1f62b5", "#cf2e2e", "#1d8a4a", "#8a8a8a"
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    """A figure that belongs to no window, so that nothing global is touched."""
+    figure: Figure = require("matplotlib.figure").Figure((width, height), layout="constrained")
+    return figure
+
+
+def check_picture(path: PathLike, *, overwrite: bool) -> str:
+    """Refuse, before any long run, a picture that could not be written. Returns its format."""
+    ending = one_of("file ending", Path(path).suffix, (".png", ".svg", ".pdf"))
+    check_target(path, overwrite=overwrite)
+    require("matplotlib")
+    return ending[1:]

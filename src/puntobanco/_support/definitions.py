@@ -1,0 +1,57 @@
+"""TOML files of named definitions. They are data: nothing in them is executed."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .atomic import PathLike
+from .checks import about, check_name, checked_table, shown
+from .text import unicode_encoding
+
+FORMAT_VERSION = 1
+MAX_BYTES = 2**20
+SECTIONS = ("bets", "systems")
+
+Defined = TypeVar("Defined")
+
+
+def load(path: PathLike, kind: str, make: Callable[[str, object], Defined]) -> dict[str, Defined]:
+    """What `make` makes of each `[{kind}s.NAME]` table, by name."""
+    with about(os.fspath(path)):
+        document = checked_table(_parse(Path(path)), ("format_version", *SECTIONS))
+        version = document.get("format_version", FORMAT_VERSION)
+        if str(version) != str(FORMAT_VERSION):
+            raise ValueError(f"format_version {shown(version)} needs a newer puntobanco")
+        section = document.get(f"{kind}s")
+        if not isinstance(section, dict) or not section:
+            raise ValueError(f"no {kind} is defined; begin each with [{kind}s.NAME]")
+        made: dict[str, Defined] = {}
+        for key, definition in section.items():
+            name = check_name(kind, key)
+            if name in made:
+                raise ValueError(f"two {kind}s are named {name!r}")
+            try:
+                made[name] = make(name, definition)
+            except TypeError as error:  # in a file, a wrong type is just a wrong value
+                raise ValueError(str(error)) from None
+        return made
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        raw = file.read(MAX_BYTES + 1)
+    if len(raw) > MAX_BYTES:
+        raise ValueError(f"the file is over the limit of {MAX_BYTES:,} bytes")
+    try:
+        text = raw.decode(unicode_encoding(raw) or "cp1252")  # Notepad's "ANSI"
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+        return tomllib.loads(text, parse_float=Decimal)
+    except UnicodeError:
+        raise ValueError("the file is not text; save it as UTF-8") from None
+    except RecursionError:
+        raise ValueError("the file is nested too deeply") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"not valid TOML: {error}") from None

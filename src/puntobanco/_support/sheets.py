@@ -1,0 +1,40 @@
+"""Small tables as CSV or Markdown, in which users' text stays text."""
+
+import codecs
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from .atomic import PathLike, writing
+
+Row: TypeAlias = Sequence[object]
+
+
+@contextmanager
+def csv_writer(path: PathLike, *, overwrite: bool) -> Iterator[Callable[[Row], object]]:
+    """A function that writes a row. The byte order mark keeps Excel from misreading UTF-8."""
+    with writing(path, overwrite=overwrite) as file:
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "backslashreplace"))
+        yield lambda row: writer.writerow(map(_inert, row))
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    if not isinstance(cell, str) or re.fullmatch(r"-?[\d.]+", cell):
+        return cell
+    return f"'{cell}" if re.match(r"[\t\r]|\s*[-+=@]|\d+/\d+$", cell) else cell  # 1/3 is no date
+
+
+def markdown_text(text: object) -> str:
+    return re.sub(
+        r"([\\`*\[\]<>|&~#$!]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(str(text).split())
+    )
+
+
+def markdown_table(headers: Row, rows: Iterable[Row]) -> str:
+    """Text in the first column, and figures in the others."""
+    lines = [" | ".join(map(markdown_text, row)) for row in (headers, *rows)]
+    lines.insert(1, " | ".join(["---"] + ["---:"] * (len(headers) - 1)))
+    return "".join(f"| {line} |\n" for line in lines)

@@ -1,0 +1,1 @@
+"""A table to play at, and the picture of its roads."""
