@@ -20,10 +20,13 @@ TITLES = {
     "cockroach": "Cockroach Pig",
 }
 
+SPELLINGS = {
+    Winner.PLAYER: "player|punto|jugador|joueur|闲家|閒家|閑家|闲|閒|閑|p",
+    Winner.BANKER: "banker|banco|banko|banquier|banca|bank|庄家|莊家|庄|莊|b",
+    Winner.TIE: "tie|egalite|empate|draw|push|和局|和|t",
+}
 LETTERS = {
-    **dict.fromkeys("p闲閒閑", Winner.PLAYER),
-    **dict.fromkeys("b庄莊", Winner.BANKER),
-    **dict.fromkeys("t和", Winner.TIE),
+    word: side for side, words in SPELLINGS.items() for word in words.split("|") if len(word) == 1
 }
 _WORDS = {side.name.lower(): side for side in Winner}
 _SEPARATORS = frozenset(",;:|/-_.>→、。·\"'[]()")

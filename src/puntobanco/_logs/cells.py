@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from .._engine.pricing.lines import ABSENT, UNKNOWN
 from .._game.cards import Card, split_cards
 from .._game.money import exact
-from .._game.rules import Winner
+from .._game.roads import SPELLINGS
 
 BAD = -2  # a cell that cannot be read
 NOTHING = frozenset(
@@ -34,18 +34,13 @@ NOTHING = frozenset(
     ]
 )
 
-SIDES = {
-    Winner.PLAYER: "player|punto|jugador|joueur|闲家|閒家|閑家|闲|閒|閑|p",
-    Winner.BANKER: "banker|banco|banko|banquier|banca|bank|庄家|莊家|庄|莊|b",
-    Winner.TIE: "tie|egalite|empate|draw|push|和局|和|t",
-}
 _FLOURISH = (
     "(?:winner|outcome|result|itsa|wins?|won|the|hand|with|natural"
     "|super|six|lucky|dragon|panda|pair|[赢贏胜勝])"
 )
 _WINNERS = {
     side: re.compile(f"{_FLOURISH}*(?:{words})(?:{_FLOURISH}|\\d\\d?(?!\\d))*")
-    for side, words in SIDES.items()
+    for side, words in SPELLINGS.items()
 }
 _TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d) ?$")
 _SIGNS = {

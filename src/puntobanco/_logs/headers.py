@@ -2,12 +2,13 @@
 
 import re
 
+from .._game.roads import SPELLINGS
 from .._game.rules import Winner
-from .cells import BAD, SIDES, card, tidy
+from .cells import BAD, card, tidy
 
 _VOCABULARY = {
-    "player": SIDES[Winner.PLAYER] + "|players",
-    "banker": SIDES[Winner.BANKER] + "|bankers|dealer",
+    "player": SPELLINGS[Winner.PLAYER] + "|players",
+    "banker": SPELLINGS[Winner.BANKER] + "|bankers|dealer",
     "card": "cards|card|cartas|rank|ranks|dealt|deal|sequence|c|手牌|牌面|牌型|牌",
     "hand": "hands|hand",
     "suit": "suit|花色",

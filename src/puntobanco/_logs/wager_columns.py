@@ -4,6 +4,7 @@ import functools
 import re
 from fractions import Fraction
 
+from .._game.roads import SPELLINGS
 from .._game.rules import Winner
 from . import cells
 from .card_columns import Column
@@ -51,6 +52,6 @@ class WagerColumns:
             return "the wager's result is not an amount"
         name = squashed(bet)
         for side in Winner:
-            if re.fullmatch(cells.SIDES[side], name):
+            if re.fullmatch(SPELLINGS[side], name):
                 name = side.name.lower()
         return Wager(name, amount, paid, sign)
