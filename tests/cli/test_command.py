@@ -8,7 +8,7 @@ import puntobanco as pb
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    heavy = "typer rich pyarrow matplotlib openpyxl distributed"
+    heavy = "typer rich pyarrow matplotlib openpyxl distributed charset_normalizer"
     code = f"import puntobanco, sys; print([m for m in {heavy.split()} if m in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

@@ -1,4 +1,4 @@
-"""Text files: their encoding, delimited tables, and plain strings of results."""
+"""Text files: delimited tables, and plain strings of results."""
 
 import csv
 import io
@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .._game.roads import parse_results
-from .._support.text import decoded, unicode_encoding
 from . import cells
 from .headers import candidates
 from .sheet import MAX_FIELD, MAX_LINE, SAMPLE, Row, Sheet, check_width
@@ -18,22 +17,8 @@ Lines: TypeAlias = Callable[[], Iterator[str]]
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _DIVIDED = re.compile("[,;\t|]")
-_TELLTALES = "庄闲莊閒閑和牌局靴结結果♠♥♦♣"
 _END = "\x1e"  # a last line, which an unclosed quote would swallow
 _SHOE_LABEL = re.compile(r"^\s*(?:(?:shoe|靴)\W*)?\d+\s*[:,;.)\s]", re.IGNORECASE)
-
-
-def find_encoding(head: bytes) -> str:
-    """Unicode if it can be; else the encoding in which the most baccarat words appear."""
-    unicode = unicode_encoding(head)
-    texts = {
-        e: decoded(head, e) for e in ([unicode] if unicode else ("cp1252", "gb18030", "cp950"))
-    }
-    fitting = {name: text for name, text in texts.items() if text is not None}
-    best = max(fitting, key=lambda name: sum(map(fitting[name].count, _TELLTALES)), default=None)
-    if best is None or len(re.findall(r"[\x00-\x08\x0e-\x19]", fitting[best])) > len(head) // 100:
-        raise ValueError("the file is binary: not text, JSON, xlsx or Parquet")
-    return best
 
 
 def line_reader(path: Path, encoding: str) -> Lines:

@@ -10,17 +10,19 @@ from typing import Literal
 
 from .._support.atomic import PathLike
 from .._support.checks import about, one_of
-from .._support.text import decoded
+from .._support.text import decode
 from .binary import parquet, workbook
 from .cells import is_remark
 from .decoder import Decoder
-from .delimited import delimited, find_encoding, line_reader, result_strings
+from .delimited import delimited, line_reader, result_strings
 from .layout import find_layout
 from .nested import json_sheet
 from .origin import MARK, Origin, changed_bets, read_origin
 from .records import Record, Records
 from .sheet import SAMPLE, Sheet
 
+_CODE_PAGES = ("cp1252", "gb18030", "cp950")
+_TELLING = "庄闲莊閒閑和牌局靴结結果♠♥♦♣"
 _REFUSED = {
     b"\xd0\xcf\x11\xe0": "an old Excel file, or one with a password; save it as .xlsx or CSV",
     b"\x1f\x8b": "compressed; unpack it first",
@@ -123,11 +125,12 @@ def _open(path: Path, *, mapped: bool) -> Sheet:
     for mark, cause in _REFUSED.items():
         if head.startswith(mark):
             raise ValueError(f"the file is {cause}")
-    encoding = find_encoding(head)
-    text, lines = (
-        (decoded(head, encoding) or "").lstrip("\ufeff \t\r\n"),
-        line_reader(path, encoding),
-    )
+    # The head, or the file itself, may end up to three bytes into a character.
+    samples = (head[: -cut or None] for cut in range(4))
+    if not (decoded := decode(samples, _CODE_PAGES, _TELLING)):
+        raise ValueError("the file is binary: not text, JSON, xlsx or Parquet")
+    text, encoding = decoded
+    text, lines = text.lstrip("\ufeff \t\r\n"), line_reader(path, encoding)
     if not text and len(head) < 2**16:
         raise ValueError("the file is empty")
     text = "\n".join(itertools.filterfalse(is_remark, text.splitlines())).lstrip()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from .atomic import PathLike
 from .checks import about, check_name, checked_table, shown
-from .text import unicode_encoding
+from .text import decode
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2**20
@@ -45,12 +45,11 @@ def _parse(path: Path) -> dict[str, Any]:
         raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise ValueError(f"the file is over the limit of {MAX_BYTES:,} bytes")
+    if not (decoded := decode([raw], ["cp1252"])):  # Notepad's "ANSI"
+        raise ValueError("the file is not text; save it as UTF-8")
+    text = decoded[0].replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
     try:
-        text = raw.decode(unicode_encoding(raw) or "cp1252")  # Notepad's "ANSI"
-        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
         return tomllib.loads(text, parse_float=Decimal)
-    except UnicodeError:
-        raise ValueError("the file is not text; save it as UTF-8") from None
     except RecursionError:
         raise ValueError("the file is nested too deeply") from None
     except tomllib.TOMLDecodeError as error:

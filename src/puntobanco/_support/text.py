@@ -1,30 +1,44 @@
 """Decoding the text files that people bring."""
 
 import codecs
+import math
+import re
+from collections.abc import Iterable
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
-def unicode_encoding(head: bytes) -> str | None:
-    """The Unicode encoding that a file's first bytes are in, if any."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 8 and min(even, odd) * 8 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8" if decoded(head, "utf-8") is not None else None
+def decode(
+    samples: Iterable[bytes], code_pages: Iterable[str], telling: Iterable[str] = ()
+) -> tuple[str, str] | None:
+    """The text and encoding of the reading with the most `telling` words. None if not text.
 
+    Of readings as good as each other, Unicode comes first, then `code_pages` in order.
+    """
+    from charset_normalizer import CharsetMatch, from_bytes  # few programs read files
 
-def decoded(head: bytes, encoding: str) -> str | None:
-    """The first bytes of a file as text, if they are valid up to a character cut short."""
-    try:
-        return codecs.getincrementaldecoder(encoding)().decode(head)
-    except UnicodeError:
+    encodings = [*_UNICODE, *code_pages]
+    words = [*"\r\n\t ,;", *telling]
+
+    def sense(match: CharsetMatch) -> tuple[int, int, int]:
+        text = str(match)
+        return (
+            sum(map(text.count, words)) - len(_CONTROL.findall(text)),
+            len(text.encode("ascii", "ignore")),
+            -encodings.index(match.encoding),
+        )
+
+    # No threshold: it measures likeness to prose, and a table of symbols has none.
+    matches = (
+        match
+        for sample in samples
+        for match in from_bytes(
+            sample, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
+        )
+    )
+    best = max(matches, key=sense, default=None)
+    if best is None or len(_CONTROL.findall(str(best))) > len(best.raw) // 100:
         return None
+    signed = best.bom and best.encoding == "utf_8"
+    return str(best), "utf-8-sig" if signed else codecs.lookup(best.encoding).name
