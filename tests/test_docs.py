@@ -17,6 +17,11 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.DOTALL | re.MU
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
+def implied_status(shown):
+    """Every example succeeds, but for an audit that shows a fault."""
+    return 1 if re.search(r"^Faults$", shown, re.MULTILINE) else 0
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -28,10 +33,17 @@ def test_a_page(page, cli, tmp_path, monkeypatch):
             test = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0)
             assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
             names = test.globs
-        elif language == "console":
-            for example in body.split("$ puntobanco ")[1:]:
+        elif language != "sh":  # installing and starting servers, which are not run
+            assert language == "console"
+            before, *examples = re.split(r"^\$ ", body, flags=re.MULTILINE)
+            assert examples
+            assert not before
+            for example in examples:
                 command, _, shown = example.partition("\n")
-                done = cli.run(*shlex.split(command))
+                program, *words = shlex.split(command)
+                assert program == "puntobanco"
+                done = cli.run(*words)
+                assert done.returncode == implied_status(shown), done
                 wanted = re.sub(r"kernel \w+", "kernel ...", shown)
                 assert doctest.OutputChecker().check_output(wanted, done.stdout, FLAGS), done
     for target in re.findall(r"\]\(([^)#]+)[)#]", text):

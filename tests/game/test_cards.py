@@ -55,6 +55,11 @@ def test_a_negative_number_is_not_read_as_a_card(text):
         parse_cards(text)
 
 
+@given(st.lists(st.integers(0, 51).map(pb.Card), max_size=6))
+def test_the_parser_reads_whatever_is_spelled(cards):
+    assert list(parse_cards(spell(cards))) == cards
+
+
 @settings(max_examples=400)
 @given(st.text() | st.text("0123456789atjqkcdhs♠♥ .,-_\ufe0f", max_size=12))
 def test_the_parser_reads_or_refuses(text):

@@ -1,6 +1,5 @@
 """Reading logs."""
 
-import contextlib
 import io
 import json
 import zipfile
@@ -31,6 +30,20 @@ def faults(result):
     return [(fault.row, fault.kind) for fault in result.faults]
 
 
+def values(*hands):
+    return [[card.value for card in hand] for hand in hands]
+
+
+def as_read(log):
+    return [
+        (r.shoe + 1, values(r.player_cards, r.banker_cards), r.winner.name.lower()) for r in log
+    ]
+
+
+def as_written(entries):
+    return [(e.shoe, values(e.player, e.banker), e.winner) for e in entries]
+
+
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
 def test_the_sample_logs(cli, path):
     expected = json.loads((DATA / "logs/expected.json").read_text())
@@ -43,18 +56,7 @@ def test_the_sample_logs(cli, path):
 def test_every_layout_reads_the_same(file, layout):
     entries = with_faults()
     log = pb.read_log(file(LAYOUTS[layout](entries)))
-    assert [
-        (
-            r.shoe + 1,
-            [c.value for c in r.player_cards],
-            [c.value for c in r.banker_cards],
-            r.winner.name.lower(),
-        )
-        for r in log
-    ] == [
-        (e.shoe, [c.value for c in e.player], [c.value for c in e.banker], e.winner)
-        for e in entries
-    ]
+    assert as_read(log) == as_written(entries)
     result = pb.audit(log)
     assert (result.rounds, result.checked, faults(result)) == (
         60,
@@ -81,7 +83,8 @@ def test_batches_change_nothing(file, layout, monkeypatch):
 def test_a_tiny_log_has_no_false_faults(file, layout, rounds):
     entries = fair()
     for first in range(0, 30, rounds):
-        assert pb.audit(file(LAYOUTS[layout](entries[first : first + rounds]))).passed
+        result = pb.audit(file(LAYOUTS[layout](entries[first : first + rounds])))
+        assert (result.passed, result.checked) == (True, rounds)
 
 
 def test_an_unknown_mark_for_no_card_is_refused(file):
@@ -205,11 +208,29 @@ def test_a_workbook_that_unpacks_too_large(file, monkeypatch):
         pb.audit(file(zipped(**{"[Content_Types].xml": " " * 2_000_000})))
 
 
+@settings(max_examples=60)
+@given(st.sampled_from(list(LAYOUTS)), st.integers(0, 2**32))
+def test_a_well_formed_log_is_read_right(file, layout, seed):
+    entries = fair(seed=seed)
+    log = pb.read_log(file(LAYOUTS[layout](entries)))
+    assert as_read(log) == as_written(entries)
+    result = pb.audit(log)
+    assert (result.rounds, result.checked, faults(result)) == (60, 60, [])
+
+
 def read_or_refuse(path):
-    with contextlib.suppress(ValueError):
+    """The audit; or None, after a refusal of the reader's own that names the file."""
+    try:
         result = pb.audit(path)
+    except ValueError as error:
+        refusal = error
+    else:
         assert 0 <= result.checked <= result.rounds
         assert all(1 <= fault.row <= result.rounds for fault in result.faults)
+        return result
+    assert type(refusal) is ValueError
+    assert str(path) in str(refusal)
+    return None
 
 
 WRITTEN = [write(with_faults()[:45]) for write in LAYOUTS.values()] + [
@@ -225,11 +246,14 @@ PIECES = st.binary(max_size=3) | st.sampled_from(
     st.sampled_from(WRITTEN),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), PIECES), max_size=4),
 )
-def test_a_damaged_log_is_read_or_refused(file, content, edits):
+def test_a_damaged_log_is_read_or_refused(file, whole, edits):
+    content = whole
     for share, lost, piece in edits:
         at = int(share**2 * len(content))
         content = content[:at] + piece + content[at + lost :]
-    read_or_refuse(file(content))
+    result = read_or_refuse(file(content))
+    if content == whole:
+        assert result.checked == result.rounds > 0
 
 
 WORDS = "player banker cards p1 b1 p2 b2 p3 card1 winner results shoe round bet stake net rank 0 1"

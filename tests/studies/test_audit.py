@@ -54,7 +54,9 @@ def test_an_export_audits_clean_and_reads_back_equal(tmp_path, monkeypatch, endi
         for shoe, r in zip(dealt.shoe, dealt, strict=True)
     ]
     at_table = pb.Table(bankroll=0, seed=origin.seed, start=start, procedure=procedure)
-    for row in exported(path):
+    rows = exported(path)
+    assert len(rows) == 500
+    for row in rows:
         assert (int(row["shoe"]), int(row["round"])) == (at_table.shoe, len(at_table.results) + 1)
         assert [int(row[f"unseen_{rank}"]) for rank in "A23456789TJQK"] == np.reshape(
             at_table.unseen.counts, (13, 4)
@@ -209,7 +211,9 @@ def test_fair_logs_raise_alarms_no_more_than_one_time_in_a_hundred(tmp_path):
             bets=["banker", "tie2"],
             overwrite=True,
         )
-        alarms += any(each.alarm for each in pb.audit(tmp_path / "a.csv").comparisons)
+        comparisons = pb.audit(tmp_path / "a.csv").comparisons
+        assert comparisons
+        alarms += any(each.alarm for each in comparisons)
     assert alarms <= stats.binom.ppf(0.95, 300, 0.01)
 
 

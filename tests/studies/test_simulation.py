@@ -1,4 +1,5 @@
 import _thread
+import itertools
 import threading
 
 import numpy as np
@@ -50,9 +51,8 @@ def test_exactly_the_first_rounds(procedure, rounds):
 @pytest.mark.core
 def test_threads_chunks_and_kernels_change_nothing(monkeypatch):
     wanted = pb.simulate(rounds=1_500_000, seed=4, threads=1)
-    for kernel, threads, chunk in zip(
-        pb.kernels() * 2, (2, 3, 7, 2), (33, 1000, 257, 10**6), strict=False
-    ):
+    ways = [(2, 33), (3, 1000), (7, 257), (2, 10**6)]
+    for kernel, (threads, chunk) in itertools.product(pb.kernels(), ways):
         monkeypatch.setenv("PUNTOBANCO_KERNEL", kernel)
         monkeypatch.setattr(SimulationJob, "smallest", chunk)
         assert pb.simulate(rounds=1_500_000, seed=4, threads=threads) == wanted

@@ -170,6 +170,7 @@ def test_every_system_loses_the_edge_times_its_turnover(bet):
     study = pb.simulate_sessions(
         SYSTEMS, session=session, bet=bet, sessions=40_000, seed=1, procedure=SIXTY
     )
+    assert list(study.systems) == list(SYSTEMS)
     for result in study.systems.values():
         assert abs(z_score(result.loss_per_unit_staked, result.house_edge)) < 3.5
         assert result.loss_per_unit_staked.standard_error < 0.001

@@ -1,4 +1,3 @@
-import contextlib
 import pickle
 from decimal import Decimal
 from fractions import Fraction
@@ -121,10 +120,15 @@ def test_money_is_conserved_and_the_cards_never_change(steps, step):
             assert settlement.round == untouched.deal().round
             assert {wager.bet.name: wager.stake for wager in settlement.wagers} == stakes
             wealth += settlement.net
-        else:
-            with contextlib.suppress(ValueError):
+        elif name == "clear":
+            table.clear()
+            assert not table.wagers
+        elif arguments[-1] <= 0 or (name == "wager" and arguments[-1] > table.balance):
+            with pytest.raises(ValueError, match=r"more than"):
                 getattr(table, name)(*arguments)
-                wealth += arguments[0] if name == "add_funds" else 0
+        else:
+            getattr(table, name)(*arguments)
+            wealth += arguments[0] if name == "add_funds" else 0
         assert table.balance >= 0
         assert table.balance + sum(table.wagers.values()) == wealth
         assert (table.results, table.unseen) == (untouched.results, untouched.unseen)
