@@ -8,10 +8,9 @@ from .._support.checks import one_of, shown
 from .cards import RANKS, in_rank_order, parse_cards
 from .explain import ranges
 from .round import Round
-from .rules import Winner
+from .rules import THIRDS, Winner
 
 _TOTAL, _SIZE, _TRUTH = range(10), range(2, 4), (False, True)
-_THIRD = (*range(10), None)
 _TWO_RANKS = tuple(map("".join, itertools.combinations_with_replacement(RANKS, 2)))
 
 # The attributes of Round that a condition may name, and the values that rounds can have.
@@ -26,8 +25,8 @@ ATTRIBUTES: dict[str, Sequence[Any]] = {
     "size": range(4, 7),
     "player_start": _TOTAL,
     "banker_start": _TOTAL,
-    "player_third": _THIRD,
-    "banker_third": _THIRD,
+    "player_third": THIRDS,
+    "banker_third": THIRDS,
     "highest_value": _TOTAL,
     "natural": _TRUTH,
     "player_natural": _TRUTH,

@@ -1,10 +1,13 @@
 """One round: dealing it by the tableau, and what can be said of it afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from .cards import VALUES, Card, CardsLike, in_rank_order, parse_cards, spell
-from .rules import NATURAL, Winner, banker_draws, player_draws, winner_of
+from .rules import Winner, banker_draws, is_natural, player_draws, winner_of
+
+Fact = TypeVar("Fact")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,32 +41,42 @@ class Round:
         return len(self.banker_cards)
 
     @property
+    def _thirds(self) -> tuple[Card | None, Card | None]:
+        return (*self.player_cards, None)[2], (*self.banker_cards, None)[2]
+
+    def _read(self, fact: Callable[..., Fact], *cards: Card | None) -> Fact:
+        return fact(*cards)
+
+    # The engine runs the properties below on whole arrays of rounds too. So they use `&` and `|`
+    # where `and` and `or` would otherwise do, and leave what is not arithmetic to `_read`, for
+    # which the engine looks up every hand in a table.
+
+    @property
     def player_third(self) -> int | None:
         """The value of Player's third card, if there is one."""
-        return self.player_cards[2].value if self.player_size == 3 else None
+        return self._read(_value, self._thirds[0])
 
     @property
     def banker_third(self) -> int | None:
         """The value of Banker's third card, if there is one."""
-        return self.banker_cards[2].value if self.banker_size == 3 else None
+        return self._read(_value, self._thirds[1])
 
     @property
     def highest_value(self) -> int:
         """The highest point value of any card in the round."""
-        return max(card.value for card in self.cards)
+        player = self._read(_highest, *self.player_cards[:2], self._thirds[0])
+        banker = self._read(_highest, *self.banker_cards[:2], self._thirds[1])
+        return player + (banker - player) * (banker > player)
 
     @property
     def player_ranks(self) -> str:
         """The ranks of Player's first two cards, lower first, such as "QK"."""
-        return in_rank_order(card.rank for card in self.player_cards[:2])
+        return self._read(_ranks, *self.player_cards[:2])
 
     @property
     def banker_ranks(self) -> str:
         """The ranks of Banker's first two cards, lower first."""
-        return in_rank_order(card.rank for card in self.banker_cards[:2])
-
-    # The engine runs the properties below on whole arrays of rounds too, so they
-    # use `&` and `|` where `and` and `or` would otherwise do.
+        return self._read(_ranks, *self.banker_cards[:2])
 
     @property
     def size(self) -> int:
@@ -93,12 +106,12 @@ class Round:
     @property
     def player_natural(self) -> bool:
         """Whether Player has 8 or 9 in two cards."""
-        return self.player_start >= NATURAL
+        return is_natural(self.player_start)
 
     @property
     def banker_natural(self) -> bool:
         """Whether Banker has 8 or 9 in two cards."""
-        return self.banker_start >= NATURAL
+        return is_natural(self.banker_start)
 
     @property
     def natural(self) -> bool:
@@ -146,6 +159,18 @@ class Round:
             f"<Round: Player {spell(self.player_cards)} = {self.player_total}, "
             f"Banker {spell(self.banker_cards)} = {self.banker_total}, {self.winner.name.lower()}>"
         )
+
+
+def _value(card: Card | None) -> int | None:
+    return None if card is None else card.value
+
+
+def _highest(*cards: Card | None) -> int:
+    return max(card.value for card in cards if card is not None)
+
+
+def _ranks(*cards: Card) -> str:
+    return in_rank_order(card.rank for card in cards)
 
 
 def deal_round(cards: Sequence[Card], at: int = 0) -> Round:

@@ -6,6 +6,10 @@ NATURAL = 8  # a two-card total of this or more, in either hand, ends the round
 PLAYER_DRAWS_ON = range(6)
 BANKER_DRAWS_ON = range(6)  # when Player stood
 
+# A third card's value, or None for a hand that stood. In an array, each is its place here.
+THIRDS = (*range(10), None)
+NO_THIRD = THIRDS.index(None)
+
 # When Player drew: by Banker's total, the values of Player's third card that Banker draws against.
 BANKER_DRAWS_AGAINST = {
     0: {0, 1, 2, 3, 4, 5, 6, 7, 8, 9},
@@ -27,16 +31,21 @@ class Winner(IntEnum):
     TIE = 2
 
 
+def is_natural(start: int) -> bool:
+    """Whether a two-card total ends the round."""
+    return start >= NATURAL
+
+
 def player_draws(player: int, banker: int) -> bool:
     """Whether Player takes a third card, given both two-card totals."""
-    if player >= NATURAL or banker >= NATURAL:
+    if is_natural(player) or is_natural(banker):
         return False
     return player in PLAYER_DRAWS_ON
 
 
 def banker_draws(player: int, banker: int, player_third: int | None) -> bool:
     """Whether Banker does, given also the value of Player's third card (None if Player stood)."""
-    if player >= NATURAL or banker >= NATURAL:
+    if is_natural(player) or is_natural(banker):
         return False
     if player_third is None:
         return banker in BANKER_DRAWS_ON

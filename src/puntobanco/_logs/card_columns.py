@@ -43,8 +43,7 @@ def _dealt(cards: Small) -> Mask:
 
 def _agreement(cards: Small, winners: Small) -> int:
     """The records that follow the tableau and, if they name a winner, name the right one."""
-    player, banker = totals(cards).T
-    right = (winners < 0) | (winners == outcomes.column("winner")[10 * player + banker])
+    right = (winners < 0) | (winners == outcomes.winners(*totals(cards).T))
     drawn = (should_draw(cards) == (cards[:, 4:] != ABSENT)).all(axis=1)
     return int((right & drawn & (cards[:, :4] != ABSENT).all(axis=1)).sum())
 

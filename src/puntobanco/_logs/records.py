@@ -78,7 +78,7 @@ class Records:
     def true_winner(self) -> Small:
         """By `true_totals`; without both, the one written."""
         player, banker = self.true_totals.T
-        by_totals = outcomes.column("winner").astype(np.int8)[10 * (player % 10) + banker % 10]
+        by_totals = outcomes.winners(player % 10, banker % 10)
         return np.where((player == UNKNOWN) | (banker == UNKNOWN), self.winner, by_totals)
 
     @cached_property

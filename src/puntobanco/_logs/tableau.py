@@ -6,20 +6,17 @@ import numpy as np
 
 from .._engine.arrays import Mask
 from .._engine.pricing.lines import ABSENT, POINTS
-from .._game.rules import banker_draws, player_draws
+from .._game.rules import NO_THIRD, THIRDS, banker_draws, player_draws
 from .records import Small
-
-_STOOD = 10  # in place of the value of Player's third card
 
 
 @functools.cache
 def _tableau() -> Mask:
     """Whether [Player, Banker] should draw, by both starts and Player's third card."""
-    thirds = (*range(10), None)
     return np.array(
         [
             [
-                [(player_draws(p, b), banker_draws(p, b, third)) for third in thirds]
+                [(player_draws(p, b), banker_draws(p, b, third)) for third in THIRDS]
                 for b in range(10)
             ]
             for p in range(10)
@@ -35,5 +32,5 @@ def starts(cards: Small) -> Small:
 
 def should_draw(cards: Small) -> Mask:
     """[record, 2]. Banker answers to the card that Player took, rightly or not."""
-    third = np.where(cards[:, 4] == ABSENT, _STOOD, POINTS[cards[:, 4]])
+    third = np.where(cards[:, 4] == ABSENT, NO_THIRD, POINTS[cards[:, 4]])
     return np.asarray(_tableau()[(*starts(cards).T, third)])

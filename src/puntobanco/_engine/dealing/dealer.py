@@ -16,7 +16,7 @@ def _rules() -> dict[str, Any]:
     """The tableau as the lowest total on which each hand stands."""
     totals = range(rules.NATURAL)
     banker_stands = [
-        sum(rules.banker_draws(0, total, third) for total in totals) for third in (*range(10), None)
+        sum(rules.banker_draws(0, total, third) for total in totals) for third in rules.THIRDS
     ]
     return {
         "banker_stands": bytes(banker_stands).ljust(16, b"\0"),

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ..._game.cards import CARDS, NO_CARD
 from ..._game.round import Round
 from ..._support.extras import require
+from .. import outcomes
 from ..arrays import Bytes, Counts, Mask
-from ..outcomes import is_natural
 from .columns import round_columns
 
 
@@ -39,7 +39,9 @@ class Rounds:
     @property
     def natural(self) -> Mask:
         """Whether either hand has a natural."""
-        return is_natural(self.size, self.player_total, self.banker_total)
+        drew = self.player_size - 2, self.banker_size - 2
+        outcome = outcomes.number(*drew, self.player_total, self.banker_total)
+        return outcomes.column("natural")[outcome]
 
     def to_arrow(self) -> Any:
         """A PyArrow table, with hands and winners as text; `.to_pandas()` goes on from there."""

@@ -6,62 +6,41 @@ not know raises UnknownError.
 """
 
 import functools
+import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._game.cards import UnknownError, in_rank_order
+from ..._game.cards import Card, UnknownError
 from ..._game.composition import KINDS
 from ..._game.round import Round, deal_round
+from ..._game.rules import NO_THIRD
 from ..._support.lazy import cached_property
 from .. import outcomes
 from ..arrays import Mask
 
 Column: TypeAlias = NDArray[Any]
 
-NO_THIRD = 10  # None, in a column of third cards
-
-# What the outcome alone settles.
-BY_OUTCOME = frozenset(
-    [
-        *outcomes.COLUMNS,
-        "size",
-        "total_sum",
-        "margin",
-        "natural",
-        "player_natural",
-        "banker_natural",
-    ]
-)
-
 
 @functools.cache
-def _tableau() -> tuple[NDArray[np.uint16], dict[int, Round]]:
-    """By the pure rules: outcomes by [both starts, fifth, sixth], and a round with each outcome."""
+def _tableau() -> NDArray[np.uint16]:
+    """By the pure rules: outcomes by [both starts, fifth, sixth]."""
     by_value = sorted(KINDS[10], key=lambda card: card.value)
-    table, examples = np.zeros((10,) * 4, np.uint16), {}
+    table = np.zeros((10,) * 4, np.uint16)
     for player, banker in np.ndindex(10, 10):
         opening = [by_value[player], by_value[banker], by_value[0], by_value[0]]
         for fifth, sixth in np.ndindex(10, 10):
             played = deal_round([*opening, by_value[fifth], by_value[sixth]])
-            table[player, banker, fifth, sixth] = outcome = outcomes.outcome_of(played)
-            examples[outcome] = played
-    return table, examples
-
-
-@functools.cache
-def _by_outcome(name: str) -> Column:
-    examples = _tableau()[1]
-    any_round = next(iter(examples.values()))  # stands in for the outcomes that cannot happen
-    column = np.array([getattr(examples.get(o, any_round), name) for o in range(outcomes.OUTCOMES)])
-    return column if column.dtype == np.bool_ else column.astype(np.int8)
+            table[player, banker, fifth, sixth] = outcomes.outcome_of(played)
+    return table
 
 
 @functools.cache
 def possible_outcomes() -> Mask:
-    return np.isin(np.arange(outcomes.OUTCOMES), list(_tableau()[1]))
+    return np.isin(np.arange(outcomes.OUTCOMES), _tableau())
 
 
 class Shape(NamedTuple):
@@ -82,14 +61,18 @@ def dimensions(shape: Shape) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class _Card:
-    """One card of every round. Ranks and suits are their letters' code points."""
+    """One card of every round. Ranks and suits are their letters' code points.
+
+    Where a hand has no third card, its kind is `kinds`.
+    """
 
     kind: Column
     kinds: int
 
     def _each(self, attribute: str) -> Column:
         known = [getattr(card, attribute) for card in KINDS[self.kinds]]
-        return np.array([ord(k) if isinstance(k, str) else k for k in known], np.int8)[self.kind]
+        codes = [ord(k) if isinstance(k, str) else k for k in known]
+        return np.array([*codes, 0], np.int8)[self.kind]
 
     value = property(lambda self: self._each("value"))
     rank = property(lambda self: self._each("rank"))
@@ -110,8 +93,8 @@ class Grid:
 
     def __getattr__(self, name: str) -> Column:
         column: Column
-        if name in BY_OUTCOME and self.shape.depth != 4:
-            column = _by_outcome(name)[self.outcome]
+        if name in outcomes.SETTLED and self.shape.depth != 4:
+            column = outcomes.column(name)[self.outcome]
         elif name in outcomes.COLUMNS:
             raise UnknownError(f"it reads {name}, which depends on more than the first four cards")
         else:
@@ -124,7 +107,7 @@ class Grid:
         if self.shape == OUTCOME:
             return np.arange(outcomes.OUTCOMES)
         fifth, sixth = self.card(4).value, self.card(5).value
-        found: Column = _tableau()[0][self.player_start, self.banker_start, fifth, sixth]
+        found: Column = _tableau()[self.player_start, self.banker_start, fifth, sixth]
         return found
 
     @property
@@ -135,35 +118,22 @@ class Grid:
     def banker_cards(self) -> tuple[_Card, ...]:
         return self.card(1), self.card(3)
 
+    @cached_property
+    def _thirds(self) -> tuple[_Card, _Card]:
+        fifth, sixth, none = self.card(4).kind, self.card(5).kind, np.uint8(self.shape.kinds)
+        player = np.where(self.player_size == 3, fifth, none)
+        banker = np.where(self.banker_size == 3, np.where(player == none, fifth, sixth), none)
+        return _Card(player, self.shape.kinds), _Card(banker, self.shape.kinds)
+
     def third_card(self, side: str) -> _Card:
-        """The third card of a hand, where it has one."""
-        fifth = self.card(4)
-        if side == "player":
-            return fifth
-        return _Card(np.where(self.player_size == 3, self.card(5).kind, fifth.kind), fifth.kinds)
+        return self._thirds[side == "banker"]
 
-    @property
-    def player_third(self) -> Column:
-        return np.where(self.player_size == 3, self.third_card("player").value, NO_THIRD)
-
-    @property
-    def banker_third(self) -> Column:
-        return np.where(self.banker_size == 3, self.third_card("banker").value, NO_THIRD)
-
-    @property
-    def highest_value(self) -> Column:
-        used = [self.card(place).value * (place < self.size) for place in range(6)]
-        return np.asarray(functools.reduce(np.maximum, used))
-
-    @property
-    def player_ranks(self) -> Column:
-        return _both_ranks(self.player_cards)
-
-    @property
-    def banker_ranks(self) -> Column:
-        return _both_ranks(self.banker_cards)
-
-
-def _both_ranks(hand: tuple[_Card, ...]) -> Column:
-    spell = np.vectorize(lambda first, second: in_rank_order(chr(first) + chr(second)))
-    return np.asarray(spell(hand[0].rank, hand[1].rank))
+    def _read(self, fact: Callable[..., object], *cards: _Card) -> Column:
+        """As `Round._read`: the fact is worked out once for each kind of each card."""
+        kinds: tuple[Card | None, ...] = (*KINDS[self.shape.kinds], None)
+        choices = [kinds[: int(card.kind.max()) + 1] for card in cards]
+        facts = itertools.starmap(fact, itertools.product(*choices))
+        table = np.array([NO_THIRD if found is None else found for found in facts])
+        table = table.astype(np.int8) if table.dtype.kind == "i" else table
+        column: Column = table.reshape(list(map(len, choices)))[tuple(card.kind for card in cards)]
+        return column

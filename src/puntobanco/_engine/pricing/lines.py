@@ -31,7 +31,7 @@ def lines_by_cards(table: LineTable, cards: Codes) -> NDArray[np.int16]:
     """For rounds that follow the tableau; UNKNOWN where the cards do not say enough."""
     drew = cards[:, 4:] != ABSENT
     if table.shape == OUTCOME:
-        outcome = np.ravel_multi_index((*drew.T, *totals(cards).T), outcomes.SHAPE)
+        outcome = outcomes.number(*drew.T, *totals(cards).T)
         return np.asarray(table.entries[outcome], np.int16)
     depth, kinds = table.shape
     known = [kind_of(card, kinds) if kinds_known(card) >= kinds else UNKNOWN for card in CARDS]

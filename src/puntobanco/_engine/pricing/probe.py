@@ -13,9 +13,9 @@ import numpy as np
 
 from ..._game.cards import Card
 from ..._game.conditions import ATTRIBUTES
-from ..._game.rules import Winner
+from ..._game.rules import THIRDS, Winner
 from ..arrays import Mask
-from .grids import NO_THIRD, Column, Grid
+from .grids import Column, Grid
 
 # What was read: an attribute of the round, or of a card. A third card goes by its hand's name.
 Feature: TypeAlias = str | tuple[int | str, str]
@@ -51,7 +51,7 @@ class _Reader:
         if feature == "winner":
             values = list(map(Winner, values))
         elif feature in ("player_third", "banker_third"):
-            values = [None if value == NO_THIRD else value for value in values]
+            values = [THIRDS[value] for value in values]
         elif not isinstance(feature, str) and feature[1] != "value":
             values = list(map(chr, values))
         self.values[feature] = values

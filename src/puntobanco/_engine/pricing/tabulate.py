@@ -15,6 +15,7 @@ from ..._game.composition import COARSER, kind_of
 from ..._game.conditions import Conditions
 from ..._game.money import common_scale
 from ..._game.round import Round
+from ..._game.rules import NO_THIRD
 from ..._support.checks import about
 from ..._support.lazy import cached_property
 from ..arrays import Bytes, Counts, Floats, Mask
@@ -153,7 +154,7 @@ def _holds(when: Callable[[Any], object], grid: Grid) -> Mask:
     holds = np.ones((1,) * len(grids.dimensions(grid.shape)), np.bool_)
     for name, allowed in when.items():
         column = getattr(grid, name)
-        matches = [column == (grids.NO_THIRD if value is None else value) for value in allowed]
+        matches = [column == (NO_THIRD if value is None else value) for value in allowed]
         holds = holds & functools.reduce(np.logical_or, matches)
     return holds
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..._engine.arrays import Mask
 from ..._engine.pricing.lines import ABSENT, UNKNOWN
 from ..._game.cards import spell
-from ..._game.rules import NATURAL, Winner
+from ..._game.rules import Winner, is_natural
 from ..._logs.records import Finding, Records
 from ..._logs.tableau import should_draw, starts
 
@@ -36,7 +36,7 @@ def round_faults(records: Records, wrong: Mask) -> Iterator[Finding]:
         player = records.hand(place, 0)
         move = "drew" if len(records.hand(place, side)) == 3 else "stood"
         pattern = f"{_SIDES[side]} {move} on {start[side]}"
-        if max(start) >= NATURAL:
+        if any(map(is_natural, start)):
             pattern = f"{_SIDES[side]} drew after a natural"
         elif side == Winner.BANKER:
             pattern += (

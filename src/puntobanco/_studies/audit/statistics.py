@@ -10,7 +10,7 @@ from ..._engine.pricing.lines import ABSENT, UNKNOWN
 from ..._game.bets import Bet, Line
 from ..._game.cards import CARDS, DECK
 from ..._game.composition import KINDS, kind_of, kinds_known, merged
-from ..._game.rules import NATURAL, Winner
+from ..._game.rules import Winner, is_natural
 from ..._logs.records import Records
 from ..._logs.tableau import starts
 from ..odds.study import odds
@@ -58,7 +58,7 @@ class Statistics:
         cards = records.cards[records.has_cards & ~records.repeat]
         self._cards += np.bincount(cards.ravel(), minlength=ABSENT + 1)
         self._with_cards += len(cards)
-        self._naturals += int((starts(cards) >= NATURAL).any(axis=1).sum())
+        self._naturals += int(np.logical_or(*map(is_natural, starts(cards).T)).sum())
 
         decided = winner[(winner == Winner.PLAYER) | (winner == Winner.BANKER)]
         if len(decided):

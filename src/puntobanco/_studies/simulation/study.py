@@ -144,11 +144,9 @@ class SimulationJob(Job[Simulation]):
     def report(self, state: State, *, partial: bool = False) -> Simulation:
         batches = state.tally["outcomes"]
         rounds, used = batches.sum(axis=1), min(state.done, BATCHES)
-        player, banker = outcomes.column("player_total"), outcomes.column("banker_total")
-        size = outcomes.column("player_size") + outcomes.column("banker_size")
         wins = {side: batches @ (outcomes.column("winner") == side) for side in Winner}
         totals = batches.reshape(BATCHES, -1, 10, 10).sum(axis=1)
-        naturals = batches @ outcomes.is_natural(size, player, banker)
+        naturals = batches @ outcomes.column("natural")
         return Simulation(
             shoes=state.done,
             rounds=int(rounds.sum()),
@@ -160,7 +158,7 @@ class SimulationJob(Job[Simulation]):
             },
             naturals=int(naturals.sum()),
             natural_rate=ratio(naturals, rounds, used),
-            cards_per_round=ratio(batches @ size, rounds, used),
+            cards_per_round=ratio(batches @ outcomes.column("size"), rounds, used),
             rounds_per_shoe=ratio(rounds, batch_sizes(state.start, state.done), used),
             bets=self._bets(state),
             cut_card_effect=reaches_cut_card(self.procedure),
