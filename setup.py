@@ -1,4 +1,4 @@
-"""Builds the one extension module. Everything else is in pyproject.toml."""
+"""Builds the extension modules. Everything else is in pyproject.toml."""
 
 import os
 import sys
@@ -26,19 +26,33 @@ FLAGS = (
     else [*OPTIMISE, "-ffp-contract=off", "-fno-wrapv"]
 )
 
-native = Extension(
-    "puntobanco._core.native",
-    sources=files("native.pyx", "kernels/*.c"),
-    depends=files("*.pyx", "*.pxd", "*.pxi", "kernels/*.h"),
-    include_dirs=[(CORE / "kernels").as_posix()],
-    define_macros=[("Py_LIMITED_API", "0x030B0000")],
-    py_limited_api=True,
-    extra_compile_args=FLAGS,
-)
+SHARED = "puntobanco._core._cython"  # Cython's own support code, compiled once for all
+
+
+def extension(name: str, *sources: str) -> Extension:
+    return Extension(
+        name,
+        sources=files(*sources),
+        depends=files("*.pxd", "kernels/*.h"),
+        include_dirs=[(CORE / "kernels").as_posix()],
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
+        extra_compile_args=FLAGS,
+    )
+
+
+# The kernels are linked into the dealer, and the other modules reach them through it.
+MODULES = [
+    extension(
+        f"puntobanco._core.{path.stem}", path.name, *["kernels/*.c"] * (path.stem == "dealer")
+    )
+    for path in sorted(CORE.glob("*.pyx"))
+]
 
 setup(
     ext_modules=cythonize(
-        [native],
+        [*MODULES, extension(SHARED)],
+        shared_utility_qualified_name=SHARED,
         build_dir="build/cython",
         force=True,  # a changed directive regenerates nothing otherwise
         compiler_directives={
@@ -51,5 +65,5 @@ setup(
             "autotestdict": False,
         },
     ),
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    options={"build_ext": {"parallel": os.cpu_count()}, "bdist_wheel": {"py_limited_api": "cp311"}},
 )

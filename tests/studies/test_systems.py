@@ -8,12 +8,14 @@ from hypothesis import strategies as st
 from support import DATA, SIXTY, procedures, seeds, z_score
 
 import puntobanco as pb
+from puntobanco._core import sessions as core_sessions
 from puntobanco._engine.pricing.tabulate import tabulate
-from puntobanco._game.session import ENDINGS, play_session, session_bets
+from puntobanco._game.session import play_session, session_bets
 from puntobanco._game.systems import progression
 from puntobanco._studies.systems.tally import Sessions
 
 SAMPLE = DATA / "formats/systems-1.toml"
+ENDINGS = {code: name for name, code in core_sessions.ENDINGS.items()}
 SYSTEMS = {**pb.systems, **pb.load_systems(SAMPLE)}
 
 

@@ -2,7 +2,7 @@
 
 import os
 
-from .._core import native
+from .._core import dealer as core
 from .._support.checks import shown
 
 
@@ -11,7 +11,7 @@ def kernels() -> tuple[str, ...]:
 
     The first is used, unless the environment variable PUNTOBANCO_KERNEL names another.
     """
-    return native.kernels()
+    return core.kernels()
 
 
 def chosen_kernel() -> str:

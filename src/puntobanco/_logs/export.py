@@ -5,17 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from .._engine.arrays import Bytes
 from .._engine.dealing.columns import Column, first_of_shoe, numbers, round_columns
-from .._engine.dealing.rounds import Rounds
-from .._engine.dealing.shoes import deal, shuffle
+from .._engine.dealing.shoes import deal, shuffle, unseen_ranks
 from .._engine.pricing.lines import ABSENT, lines_by_cards
 from .._engine.pricing.tabulate import TabulatedBet, tabulate
 from .._engine.running.runner import Progress
 from .._game.cards import RANKS
 from .._game.catalogue import BetsLike, catalogue, find_bets
 from .._game.money import decimal_places, written
-from .._game.procedure import FIRST_CARD, Procedure, check_procedure, most_rounds
+from .._game.procedure import Procedure, check_procedure, most_rounds
 from .._game.stream import check_range, seed_or_new
 from .._support.atomic import PathLike, writing
 from .._support.checks import flag, one_of, whole
@@ -80,7 +78,8 @@ def _batches(
         }
         hands = np.stack([dealt.player_cards, dealt.banker_cards], axis=2).reshape(-1, 6)
         if unseen:
-            batch |= _unseen(procedure, cards, dealt, hands)
+            counts = unseen_ranks(cards, procedure)[: len(dealt)]
+            batch |= {f"unseen_{r}": numbers(n) for r, n in zip(RANKS, counts.T, strict=True)}
         for bet in bets:
             labels = np.array([written(pay) for pay in bet.pays], np.bytes_)
             lines = lines_by_cards(bet.table, np.minimum(hands, ABSENT))
@@ -89,15 +88,3 @@ def _batches(
         first, done = first + count, done + (count if origin.shoes else len(dealt))
         if progress is not None:
             progress(done, total)
-
-
-def _unseen(procedure: Procedure, cards: Bytes, dealt: Rounds, hands: Bytes) -> Batch:
-    batch, begins = {}, first_of_shoe(dealt.shoe)
-    for rank, name in enumerate(RANKS):
-        here = sum((card // 4 == rank for card in hands.T), np.zeros(len(hands), np.int32))
-        before = np.cumsum(here) - here
-        shown = before - before[begins]
-        if procedure.burn == FIRST_CARD:
-            shown += (cards[:, 0] // 4 == rank)[dealt.shoe]
-        batch[f"unseen_{name}"] = numbers(4 * procedure.decks - shown)
-    return batch

@@ -4,10 +4,11 @@ import functools
 import struct
 from typing import Any
 
-from ..._core import native
+from ..._core.dealer import Dealer
 from ..._game import rules, stream
 from ..._game.cards import DECK, PIPS
 from ..._game.procedure import TEN_BURNS, Procedure, cut_line, largest_burn, most_rounds, shoe_size
+from .. import outcomes
 from ..kernels import chosen_kernel
 
 
@@ -28,7 +29,7 @@ def _rules() -> dict[str, Any]:
 
 def make_dealer(
     procedure: Procedure, *, seed: int = 0, kinds: int = DECK, whole_shoe: bool = False
-) -> native.Dealer:
+) -> Dealer:
     """A dealer that tells `kinds` kinds of card apart, and draws only as deep as it must."""
     face_down = procedure.burn if isinstance(procedure.burn, int) else 0
     one_more = procedure.after_cut == "one-more"
@@ -36,7 +37,7 @@ def make_dealer(
         cut_line(procedure) + (5 if one_more else 0),
         largest_burn(procedure) + 6 * (most_rounds(procedure) - 1),
     )
-    return native.Dealer(
+    return Dealer(
         chosen_kernel(),
         {
             "key": struct.unpack("<8I", stream.key(seed)),
@@ -54,4 +55,5 @@ def make_dealer(
             "windows": (last_start - face_down) // 4 + 1,
         },
         most_rounds(procedure),
+        outcomes.column("size").tobytes(),
     )

@@ -3,10 +3,10 @@
 import itertools
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ..._core import native
-from ..._game.cards import CARDS, DECK, NO_CARD
+from ..._core import rounds as core
+from ..._game.cards import CARDS, DECK, NO_CARD, RANKS, SUITS
 from ..._game.procedure import Procedure, check_decks, check_procedure, most_rounds, shoe_size
 from ..._game.round import Round, deal_round
 from ..._game.stream import check_range, check_seed
@@ -28,7 +28,7 @@ def shuffle(shoes: int, *, decks: int = 8, seed: int, start: int = 0) -> Bytes:
     seed, indices, out = shuffle_arguments(shoes, decks, seed, start)
     dealer = make_dealer(Procedure(decks=decks), seed=seed, whole_shoe=True)
     for row in range(0, len(out), _SHOES_A_CALL):
-        native.shuffle(dealer, indices[row], out[row : row + _SHOES_A_CALL])
+        core.shuffle(dealer, indices[row], out[row : row + _SHOES_A_CALL])
     return out
 
 
@@ -39,8 +39,8 @@ def resolve(cards: ArrayLike) -> Rounds:
     """
     rows = resolve_arguments(cards)
     dealer = make_dealer(Procedure())
-    columns, hands = _allocate(len(rows) + native.MAX_LANES)
-    near = native.resolve(dealer, rows, columns, hands)
+    columns, hands = _allocate(len(rows) + core.MAX_LANES)
+    near = core.resolve(dealer, rows, columns, hands)
     if near >= 0:
         for row in range(near, len(rows)):
             play_row(rows, row)  # raises, and says where
@@ -58,8 +58,15 @@ def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
     columns, hands = _allocate(len(rows) * most_rounds(procedure))
     lengths = np.zeros(len(rows), np.int64)
     if len(rows):
-        native.deal(dealer, rows, outcomes.facts(), columns, hands, lengths)
+        core.deal(dealer, rows, outcomes.facts(), columns, hands, lengths)
     return _rounds(columns, hands, np.repeat(np.arange(len(rows), dtype=np.int64), lengths))
+
+
+def unseen_ranks(shoes: Bytes, procedure: Procedure) -> NDArray[np.uint16]:
+    """[round, rank]: the cards not yet shown before each round, and then some rows to spare."""
+    counts = np.empty((len(shoes) * most_rounds(procedure), len(RANKS)), np.uint16)
+    core.unseen(make_dealer(procedure, kinds=len(RANKS)), shoes // len(SUITS), counts)
+    return counts
 
 
 def _allocate(rounds: int) -> tuple[Bytes, Bytes]:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..._core import native
+from ..._core.lookup import Lookup
 from ..._game.composition import COARSER
 from .tabulate import LineTable
 
 
-def make_lookup(table: LineTable, dealt_kinds: int) -> native.Lookup:
+def make_lookup(table: LineTable, dealt_kinds: int) -> Lookup:
     """For a dealer that tells `dealt_kinds` kinds of card apart.
 
     The cards go in twos: Player's, Banker's, and the next. Twos that the table treats alike
@@ -16,7 +16,7 @@ def make_lookup(table: LineTable, dealt_kinds: int) -> native.Lookup:
     depth, kinds = table.shape
     offsets = np.zeros((3, 64, 64), np.int32)
     if depth == 0:
-        return native.Lookup(table.entries, depth, offsets)
+        return Lookup(table.entries, depth, offsets)
 
     by_twos = table.entries.transpose((0, 2, 1, 3, 4, 5)[:depth]).reshape(
         (kinds**2,) * (depth // 2)
@@ -33,4 +33,4 @@ def make_lookup(table: LineTable, dealt_kinds: int) -> native.Lookup:
             stride * places[kinds * kind_of[:, None] + kind_of]
         )
         stride *= len(kept)
-    return native.Lookup(np.ascontiguousarray(by_twos).ravel(), depth, offsets)
+    return Lookup(np.ascontiguousarray(by_twos).ravel(), depth, offsets)

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core import native
+from ..._core.odds import Monomials
 from ..arrays import Bytes, Counts
 from ..outcomes import OUTCOMES
 from .grids import OUTCOME, SIX_VALUES, Grid, Shape
@@ -39,8 +39,8 @@ def plan() -> dict[str, Any]:
 
 
 @functools.cache
-def monomials() -> native.Monomials:
-    return native.Monomials(plan())
+def monomials() -> Monomials:
+    return Monomials(plan())
 
 
 @functools.cache

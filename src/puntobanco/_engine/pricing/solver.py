@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._core import native
+from ..._core.odds import Solver
 from ..arrays import Bytes, Floats
 from ..kernels import chosen_kernel
 from .grids import FOUR_RANKS
@@ -40,5 +40,5 @@ def solver_terms(bet: TabulatedBet) -> Floats:
     )
 
 
-def make_solver(bet: TabulatedBet) -> native.Solver:
-    return native.Solver(chosen_kernel(), monomials(), solver_terms(bet), bet.scale)
+def make_solver(bet: TabulatedBet) -> Solver:
+    return Solver(chosen_kernel(), monomials(), solver_terms(bet), bet.scale)

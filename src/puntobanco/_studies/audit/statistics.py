@@ -58,7 +58,7 @@ class Statistics:
         cards = records.cards[records.has_cards & ~records.repeat]
         self._cards += np.bincount(cards.ravel(), minlength=ABSENT + 1)
         self._with_cards += len(cards)
-        self._naturals += int(np.logical_or(*map(is_natural, starts(cards).T)).sum())
+        self._naturals += int(np.count_nonzero(is_natural(starts(cards).max(axis=1))))
 
         decided = winner[(winner == Winner.PLAYER) | (winner == Winner.BANKER)]
         if len(decided):

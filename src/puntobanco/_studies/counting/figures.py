@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core import native
+from ..._core import counting as core
 from ..._engine.arrays import Counts, Floats, Mask
 from ..._engine.running.estimate import UNDEFINED, Estimate
 from ..._engine.running.job import Tally
@@ -114,7 +114,7 @@ class Tallied:
         bet, lines = self.settings.bet, cells[..., :-1]
         bets = lines.sum(axis=-1)
         rounds = bets[..., :-1].sum(axis=-1, keepdims=True)
-        won = cells[..., -1] / native.FIXED_POINT if self.name == "solved" else bet.winnings(lines)
+        won = cells[..., -1] / core.FIXED_POINT if self.name == "solved" else bet.winnings(lines)
         squares, hits = (
             bet.winnings(lines, 2),
             lines[..., [pay > 0 for pay in bet.pays]].sum(axis=-1),

@@ -6,7 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..._core import native
+from ..._core.counting import Counter
+from ..._core.lookup import Lookup
+from ..._core.odds import Solver
 from ..._engine.arrays import Bytes
 from ..._engine.dealing.dealer import make_dealer
 from ..._engine.pricing.lookup import make_lookup
@@ -96,7 +98,7 @@ class Counting:
         return slots
 
     @cached_property
-    def _lookup(self) -> native.Lookup:
+    def _lookup(self) -> Lookup:
         return make_lookup(self.bet.table, self.bet.table.shape.kinds)
 
     def tally(self, indices: range, stop: bytearray) -> Tally:
@@ -108,15 +110,13 @@ class Counting:
             found |= self._tally("solved", sample, make_solver(self.bet), stop)
         return found
 
-    def _tally(
-        self, name: str, shoes: range, solver: native.Solver | None, stop: bytearray
-    ) -> Tally:
+    def _tally(self, name: str, shoes: range, solver: Solver | None, stop: bytearray) -> Tally:
         kinds, size = self.bet.table.shape.kinds, shoe_size(self.procedure)
         cells = (len(self.triggers) + 2, self.bet.table.count + 1)
         depths = np.zeros((cut_line(self.procedure) + 1, *cells), np.int64)
         batches = np.zeros((BATCHES, len(self.cuts), *cells), np.int64)
         band_at = np.searchsorted(self.cuts, size - np.arange(len(depths)), side="right") - 1
-        counter = native.Counter(
+        counter = Counter(
             make_dealer(self.procedure, seed=self.seed, kinds=kinds),
             self._lookup,
             solver,

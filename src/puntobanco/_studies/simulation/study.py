@@ -8,7 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from ..._core import native
+from ..._core import tally as core
+from ..._core.lookup import Lookup
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
 from ..._engine.dealing.dealer import make_dealer
@@ -102,7 +103,7 @@ class SimulationJob(Job[Simulation]):
         return max((bet.table.shape.kinds for bet in self.bets), default=10)
 
     @cached_property
-    def _lookups(self) -> list[native.Lookup]:
+    def _lookups(self) -> list[Lookup]:
         return [make_lookup(layer.joined(), self._kinds) for layer in self._layers]
 
     @cached_property
@@ -112,9 +113,9 @@ class SimulationJob(Job[Simulation]):
 
     def run(self, indices: range, stop: bytearray) -> Tally:
         dealer = make_dealer(self.procedure, seed=self.seed, kinds=self._kinds)
-        *columns, width = itertools.accumulate([native.SLOTS, *(a.count for a in self._layers)])
+        *columns, width = itertools.accumulate([core.SLOTS, *(a.count for a in self._layers)])
         batches = np.zeros((BATCHES, width), np.int64)
-        native.tally(dealer, indices.start, len(indices), self._lookups, columns, batches, stop)
+        core.tally(dealer, indices.start, len(indices), self._lookups, columns, batches, stop)
         first, *layers = np.split(batches, columns, axis=1)
         return {
             "outcomes": first[:, : outcomes.OUTCOMES],

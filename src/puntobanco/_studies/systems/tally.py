@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..._core import native
+from ..._core import sessions as core
+from ..._core.lookup import Lookup
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
 from ..._engine.dealing.dealer import make_dealer
@@ -16,8 +17,8 @@ from ..._engine.running.job import Tally, add
 from ..._game.money import common_scale, decimal_places
 from ..._game.procedure import Procedure, most_rounds
 from ..._game.rules import Winner
-from ..._game.session import ENDINGS, OVERRUNS, Session, largest_stake
-from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, RULES, System
+from ..._game.session import ENDINGS, Session, largest_stake
+from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
 from ..._support.lazy import cached_property
 from .histogram import histogram
 
@@ -64,7 +65,7 @@ class Sessions:
         rows = [
             [int(pay * self.session.unit * self.scale) for pay in bet.pays] for bet in self.bets
         ]
-        if max(self.bankroll, *map(max, rows)) >= native.MOST_TICKS:
+        if max(self.bankroll, *map(max, rows)) >= core.MOST_TICKS:
             raise ValueError(_TOO_LARGE)
         return np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64)
 
@@ -73,16 +74,16 @@ class Sessions:
         return max(bet.table.shape.kinds for bet in self.bets)
 
     @cached_property
-    def _lookups(self) -> list[native.Lookup]:
+    def _lookups(self) -> list[Lookup]:
         return [make_lookup(bet.table, self._kinds) for bet in self.bets]
 
-    def _core(self, system: System) -> native.Sessions:
-        session, most = self.session, native.MOST_TICKS
+    def _core(self, system: System) -> core.Sessions:
+        session, most = self.session, core.MOST_TICKS
         goal = most if session.goal is None else math.ceil(session.goal * self.scale)
         loss = most if session.stop_loss is None else math.ceil(session.stop_loss * self.scale)
         rules = {
-            "rule": list(RULES).index(system._rule),
-            "overrun": OVERRUNS.index(session.overrun),
+            "rule": core.RULES[system._rule],
+            "overrun": core.OVERRUNS[session.overrun],
             "unit": int(session.unit * self.scale),
             "bankroll": self.bankroll,
             "goal": min(self.bankroll + goal, most),
@@ -101,13 +102,13 @@ class Sessions:
         sides = {Winner.BANKER: 0, Winner.PLAYER: 1, Winner.TIE: 2}
         next_side = np.array([sides[side] for side in Winner], np.uint8)[outcomes.column("winner")]
         first, second = self._lookups
-        return native.Sessions(dealer, rules, steps, first, second, self.pays, next_side)
+        return core.Sessions(dealer, rules, steps, first, second, self.pays, next_side)
 
     def play(self, system: System, indices: range, stop: bytearray) -> Counts:
         """A row a session: final bankroll, rounds, drawdown, units on each bet, and ending."""
         results = np.zeros((len(indices), 6), np.int64)
         self._core(system).run(indices.start, results, stop)
-        if (results[:, -1] >= len(ENDINGS)).any():
+        if not np.isin(results[:, -1], list(core.ENDINGS.values())).all():
             raise ValueError(f"{system.name}: {_TOO_LARGE}")
         return results
 
@@ -129,7 +130,7 @@ class Sessions:
             drawdown,
             *staked,
             profit > 0,
-            *(ending == e for e in range(len(ENDINGS))),
+            *(ending == core.ENDINGS[name] for name in ENDINGS),
         ]
         # Padding at both ends puts each batch in a column.
         before = first % BATCHES

@@ -1,14 +1,10 @@
-# A kernel with its settings and working memory.
+"""A kernel with its settings and working memory, and the one walk over a shoe's rounds."""
+cimport cython
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
 
 cdef enum:
     CACHE_LINE = 64
-
-ctypedef struct planes:
-    uint8_t cards[PB_ROWS * PB_MAX_LANES]
-    uint16_t picks[PB_ROWS * PB_MAX_LANES]
-    uint16_t outcomes[PB_WINDOWS * PB_MAX_LANES]
-
-ctypedef const volatile uint8_t *flag
 
 
 def kernels():
@@ -27,9 +23,6 @@ cdef const pb_kernel *find_kernel(str name) except NULL:
 cdef class Memory:
     """Zeroed bytes that start on a cache line."""
 
-    cdef char *block
-    cdef void *at
-
     def __cinit__(self, size_t size):
         self.block = <char *>calloc(size + CACHE_LINE, 1)
         if self.block == NULL:
@@ -40,21 +33,8 @@ cdef class Memory:
         free(self.block)
 
 
-cdef uint8_t SIZE_OF[PB_OUTCOMES]  # the cards that a round uses
-SIZE_OF = bytes([4] * 100 + [5] * 200 + [6] * 100)
-
-
-# A range of shoes, taken batch by batch so that one batch's tally at a time stays in the cache.
-# A shoe's batch is its index modulo `batches`.
-ctypedef struct walk:
-    uint64_t first, count, step, batches
-    uint64_t turn, place  # the next shoe is number `place` of the range, in its batch number `turn`
-    Py_ssize_t filled  # the lanes that hold a shoe
-    Py_ssize_t batch_of[PB_MAX_LANES]
-
-
-cdef walk start_walk(uint64_t first, uint64_t count, uint64_t step, uint64_t batches):
-    cdef walk shoes
+cdef shoe_range start_range(uint64_t first, uint64_t count, uint64_t step, uint64_t batches):
+    cdef shoe_range shoes
     shoes.first, shoes.count, shoes.step, shoes.batches = first, count, step, batches
     shoes.turn = shoes.place = 0
     return shoes
@@ -64,17 +44,9 @@ cdef walk start_walk(uint64_t first, uint64_t count, uint64_t step, uint64_t bat
 cdef class Dealer:
     """Shuffles and deals a vector of shoes at a time. One thread may use it at a time."""
 
-    cdef const pb_kernel *kernel
-    cdef Py_ssize_t lanes
-    cdef pb_shuffle shuffling
-    cdef pb_rules rules
-    cdef pb_procedure procedure
-    cdef int max_rounds
-    cdef Memory memory
-    cdef planes *planes
-    cdef uint64_t indices[PB_MAX_LANES]  # the shoe in each lane
-
-    def __cinit__(self, str kernel, dict shuffling, dict rules, dict procedure, int max_rounds):
+    def __cinit__(
+        self, str kernel, dict shuffling, dict rules, dict procedure, int max_rounds, bytes sizes
+    ):
         self.kernel = find_kernel(kernel)
         self.lanes = self.kernel.lanes
         self.shuffling = shuffling
@@ -82,6 +54,7 @@ cdef class Dealer:
         self.rules = rules
         self.procedure = procedure
         self.max_rounds = max_rounds
+        self.size_of = sizes
         self.memory = Memory(sizeof(planes))
         self.planes = <planes *>self.memory.at
 
@@ -93,8 +66,8 @@ cdef class Dealer:
             &self.rules, &self.procedure, self.planes.cards, self.planes.outcomes, tally
         )
 
-    cdef bint shuffle_next(self, walk *shoes) noexcept nogil:
-        """Shuffle the walk's next shoes, if there are any. `batches` is a power of two."""
+    cdef bint shuffle_next(self, shoe_range *shoes) noexcept nogil:
+        """Shuffle the range's next shoes, if there are any. `batches` is a power of two."""
         shoes.filled = 0
         while shoes.filled < self.lanes and shoes.turn < min(shoes.batches, shoes.count):
             self.indices[shoes.filled] = shoes.first + shoes.place * shoes.step
@@ -108,22 +81,34 @@ cdef class Dealer:
             self.shuffle()
         return shoes.filled > 0
 
-    cdef int rounds_in(self, Py_ssize_t lane, uint16_t *played) noexcept nogil:
-        """Gather the lane's outcomes in played[PB_WINDOWS], and return how many there are."""
+    cdef void walk(self, Py_ssize_t lane, dealt_shoe *shoe) noexcept nogil:
+        """Find the rounds of a lane's shoe, once it is dealt."""
         cdef const uint16_t *outcome = self.planes.outcomes + lane
-        cdef Py_ssize_t lanes = self.lanes, count = 0, window
-        cdef uint16_t found
+        cdef Py_ssize_t lanes = self.lanes, count = 0, window, number
+        cdef uint16_t found, at = self.procedure.burn
+        cdef int rank = self.planes.cards[lane] // (4 if self.procedure.kinds == 52 else 1)
+        if self.procedure.ten_burns:
+            at = 1 + (rank + 1 if rank < self.rules.pips else self.procedure.ten_burns)
         for window in range(self.procedure.windows):
             found = outcome[window * lanes]
-            played[count] = found
+            shoe.outcomes[count] = found
             count += found < PB_OUTCOMES
-        return min(<int>count, self.max_rounds)
+        shoe.rounds, shoe.cards = min(<int>count, self.max_rounds), self.planes.cards + lane
+        for number in range(shoe.rounds):
+            shoe.starts[number] = at
+            at += self.size_of[shoe.outcomes[number]]
+        shoe.starts[shoe.rounds] = at
 
-    cdef int burned(self, Py_ssize_t lane) noexcept nogil:
-        """The cards gone before the lane's first round."""
-        cdef int rank = self.planes.cards[lane]
-        if not self.procedure.ten_burns:
-            return self.procedure.burn
-        if self.procedure.kinds == 52:
-            rank //= 4
-        return 1 + (rank + 1 if rank < self.rules.pips else self.procedure.ten_burns)
+    cdef void unseen(self, const dealt_shoe *shoe, uint16_t *counts) noexcept nogil:
+        """Fill counts[round, kind] with the cards not yet shown before each round."""
+        cdef Py_ssize_t kinds = self.procedure.kinds, number, at, kind
+        cdef int each = self.shuffling.decks * (1 if kinds == 52 else 4)
+        for kind in range(kinds):
+            counts[kind] = each
+        counts[kinds - 1] += 52 * self.shuffling.decks - kinds * each  # faces may count as tens
+        if self.procedure.ten_burns:
+            counts[shoe.cards[0]] -= 1
+        for number in range(shoe.rounds - 1):
+            counts = <uint16_t *>memcpy(counts + kinds, counts, kinds * sizeof(uint16_t))
+            for at in range(shoe.starts[number], shoe.starts[number + 1]):
+                counts[shoe.cards[at * self.lanes]] -= 1

@@ -1,14 +1,14 @@
-# Odds from a composition: exactly in integers, or a block at a time in doubles.
+"""Odds from a composition: exactly in integers, or a block at a time in doubles."""
+cimport cython
+from libc.stdint cimport int16_t, int64_t, uint16_t
 
-cdef enum:
-    RANKS = 13
+from .dealer cimport find_kernel
+from .kernel cimport PB_HALF_MONOMIALS, PB_MONOMIALS
 
 
 @cython.final
 cdef class Monomials:
     """The plan for building the odds polynomial's monomials."""
-
-    cdef pb_monomials plan
 
     def __cinit__(self, dict plan):
         self.plan = plan
@@ -51,15 +51,6 @@ cdef class Solver:
 
     `terms` is its polynomial in ten counts, or its pays by two of thirteen ranks.
     """
-
-    cdef const pb_kernel *kernel
-    cdef Monomials monomials
-    cdef const double[::1] terms
-    cdef double scale
-    cdef Memory scratch
-    cdef int kinds
-    cdef double counts[RANKS][PB_BLOCK]  # in: a composition a column
-    cdef double returns[PB_BLOCK]  # out
 
     def __cinit__(self, str kernel, Monomials monomials, const double[::1] terms, double scale):
         self.kernel = find_kernel(kernel)

@@ -1,14 +1,34 @@
-# Betting sessions: the mirror of play_session in _game/session.py.
-# Stakes are in units, and other money in ticks: fractions of a unit that make every pay whole.
+"""Betting sessions: the mirror of play_session in _game/session.py.
 
-cdef enum:  # as RULES in _game/systems.py
+Stakes are in units, and other money in ticks: fractions of a unit that make every pay whole.
+"""
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from .dealer cimport Dealer, dealt_shoe, flag
+from .kernel cimport PB_MAX_LANES
+from .lookup cimport Lookup, look_up, lookup
+
+cdef enum:
     MACHINE, DALEMBERT, LABOUCHERE, OSCAR
 
-cdef enum:  # as OVERRUNS in _game/session.py
+cdef enum:
     CAP, RESET, STOP
 
-cdef enum:  # as ENDINGS there, and two more
+cdef enum:
     GOAL, RUIN, STOP_LOSS, ROUNDS, TABLE_MAX, TOO_LARGE, PLAYING
+
+# The codes above, by the game's names for them.
+RULES = {"machine": MACHINE, "dalembert": DALEMBERT, "labouchere": LABOUCHERE, "oscar": OSCAR}
+OVERRUNS = {"cap": CAP, "reset": RESET, "stop": STOP}
+ENDINGS = {
+    "goal": GOAL,
+    "ruin": RUIN,
+    "stop-loss": STOP_LOSS,
+    "round-limit": ROUNDS,
+    "table-max": TABLE_MAX,
+}
 
 cdef enum:
     LINE_ROOM = 2048  # a power of two, and more than the longest Labouchere line
@@ -143,22 +163,20 @@ cdef class Sessions:
         cdef bettor player = self.bettors[lane]
         cdef session_rules rules = self.rules
         cdef Py_ssize_t lanes = self.dealer.lanes, number
-        cdef const uint8_t *cards = self.dealer.planes.cards + lane
         cdef const lookup *bets[2]
-        cdef uint16_t played[PB_WINDOWS]
+        cdef dealt_shoe shoe
         cdef int64_t stake, pays, side
         bets[0], bets[1] = &self.first_bet.table, &self.second_bet.table
-        cards += self.dealer.burned(lane) * lanes
+        self.dealer.walk(lane, &shoe)
 
-        for number in range(self.dealer.rounds_in(lane, played)):
+        for number in range(shoe.rounds):
             stake = min(player.wanted, rules.largest_stake)
             if stake > rules.safe_stake or stake * rules.unit > player.bankroll:
                 stake = min(stake, player.bankroll // rules.unit)
                 if stake > rules.safe_stake:
                     player.ending = TOO_LARGE
                     break
-            pays = self.pays[player.side, look_up(bets[player.side], cards, lanes, played[number])]
-            cards += SIZE_OF[played[number]] * lanes
+            pays = self.pays[player.side, look_up(bets[player.side], &shoe, number, lanes)]
             player.bankroll += stake * pays
             player.staked[player.side] += stake
             player.rounds += 1
@@ -166,7 +184,7 @@ cdef class Sessions:
             player.drawdown = max(player.drawdown, player.peak - player.bankroll)
             if pays:
                 self.advance(&player, self.lines[lane], pays > 0, stake)
-            side = self.next_side[played[number]]
+            side = self.next_side[shoe.outcomes[number]]
             player.side = side if side < 2 else player.side
 
             player.ending = ending_of(&player, &rules)

@@ -1,4 +1,9 @@
-# Shoes and rounds as arrays, a row each.
+"""Shoes and rounds as arrays, a row each."""
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy
+
+from .dealer cimport Dealer, dealt_shoe
+from .kernel cimport PB_MAX_LANES, pb_rounds
 
 MAX_LANES = PB_MAX_LANES
 
@@ -61,6 +66,21 @@ cdef inline void record(
         out.columns[column * out.capacity + row] = facts[column]
 
 
+cdef Py_ssize_t deal_rows(
+    Dealer dealer, const uint8_t[:, ::1] shoes, Py_ssize_t first
+) noexcept nogil:
+    """Deal as many shoes as there are lanes, from row `first` on, and return how many."""
+    cdef Py_ssize_t lanes = dealer.lanes, count = min(lanes, shoes.shape[0] - first), lane, at
+    cdef uint8_t *plane = dealer.planes.cards
+    cdef const uint8_t *shoe
+    for lane in range(count):
+        shoe = &shoes[first + lane, 0]
+        for at in range(dealer.shuffling.cards):
+            plane[at * lanes + lane] = shoe[at]
+    dealer.deal(NULL)
+    return count
+
+
 def deal(
     Dealer dealer,
     const uint8_t[:, ::1] shoes,
@@ -71,23 +91,28 @@ def deal(
 ):
     """Deal each shoe, and count its rounds in `lengths`. `facts` has each outcome's columns."""
     cdef pb_rounds out = as_rounds(columns, hands)
-    cdef Py_ssize_t lanes = dealer.lanes, first = 0, row = 0, count, lane, at, number
-    cdef uint8_t *plane = dealer.planes.cards
-    cdef const uint8_t *shoe
-    cdef uint16_t played[PB_WINDOWS]
+    cdef Py_ssize_t first = 0, row = 0, lane, number
+    cdef const uint8_t *cards
+    cdef dealt_shoe shoe
     with nogil:
         while first < shoes.shape[0]:
-            count = min(lanes, shoes.shape[0] - first)
-            for lane in range(count):
-                shoe = &shoes[first + lane, 0]
-                for at in range(dealer.shuffling.cards):
-                    plane[at * lanes + lane] = shoe[at]
-            dealer.deal(NULL)
-            for lane in range(count):
-                at = dealer.burned(lane)
-                lengths[first + lane] = dealer.rounds_in(lane, played)
-                for number in range(lengths[first + lane]):
-                    record(out, row, &shoes[first + lane, at], &facts[played[number], 0])
-                    at += SIZE_OF[played[number]]
+            for lane in range(deal_rows(dealer, shoes, first)):
+                dealer.walk(lane, &shoe)
+                cards, lengths[first + lane] = &shoes[first + lane, 0], shoe.rounds
+                for number in range(shoe.rounds):
+                    record(out, row, cards + shoe.starts[number], &facts[shoe.outcomes[number], 0])
                     row += 1
-            first += lanes
+            first += dealer.lanes
+
+
+def unseen(Dealer dealer, const uint8_t[:, ::1] shoes, uint16_t[:, ::1] counts):
+    """Deal shoes of the dealer's kinds of card. Before each round, count those not yet shown."""
+    cdef Py_ssize_t first = 0, row = 0, lane
+    cdef dealt_shoe shoe
+    with nogil:
+        while first < shoes.shape[0]:
+            for lane in range(deal_rows(dealer, shoes, first)):
+                dealer.walk(lane, &shoe)
+                dealer.unseen(&shoe, &counts[row, 0])
+                row += shoe.rounds
+            first += dealer.lanes

@@ -1,4 +1,13 @@
-# Counting cards, and perfect play.
+"""Counting cards, and perfect play."""
+cimport cython
+from libc.math cimport llrint
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy
+
+from .dealer cimport Dealer, dealt_shoe, flag, shoe_range, start_range
+from .kernel cimport PB_BLOCK, PB_MAX_LANES, PB_TAG_BIAS, PB_WINDOWS
+from .lookup cimport Lookup, look_up, lookup
+from .odds cimport RANKS, Solver
 
 cdef enum:
     EV_UNIT = 1 << 24  # expectations are added in fixed point, so that the order cannot matter
@@ -8,12 +17,10 @@ FIXED_POINT = EV_UNIT
 cdef double NO_EDGE = 1e-12  # an expectation up to this is rounding error, not an advantage
 
 ctypedef struct shoe_count:  # how far one lane's shoe has come
-    int rounds
-    int at  # the cards gone
+    dealt_shoe dealt
     int depth  # the fewest cards ahead of the cut card with which the next round is played
     int64_t *by_band
     Py_ssize_t base  # takes the face-down cards, which stay unseen, out of the place in `slot_at`
-    uint16_t played[PB_WINDOWS]
     double returns[PB_WINDOWS]
 
 
@@ -56,7 +63,7 @@ cdef class Counter:
 
     def run(self, uint64_t first, uint64_t count, uint64_t step, const uint8_t[::1] stop):
         """Tally `count` shoes, `step` apart."""
-        cdef walk shoes = start_walk(first, count, step, self.by_batch.shape[0])
+        cdef shoe_range shoes = start_range(first, count, step, self.by_batch.shape[0])
         cdef flag stopped = &stop[0]
         with nogil:
             while not stopped[0] and self.dealer.shuffle_next(&shoes):
@@ -66,11 +73,11 @@ cdef class Counter:
                 else:
                     self.tally_rounds(self.start_shoes(&shoes), shoes.filled, True)
 
-    cdef int start_shoes(self, const walk *shoes) noexcept nogil:
+    cdef int start_shoes(self, const shoe_range *shoes) noexcept nogil:
         """Count every card, burn, and return the most rounds that any lane has."""
         cdef uint16_t *running = self.dealer.planes.picks  # free again, once the cards are drawn
         cdef Py_ssize_t lanes = self.dealer.lanes, lane
-        cdef int shown = self.dealer.procedure.ten_burns > 0, most = 0
+        cdef int shown = self.dealer.procedure.ten_burns > 0, most = 0, burned
         cdef shoe_count *shoe
         self.dealer.kernel.count(
             &self.dealer.rules, &self.dealer.shuffling, self.tags, self.zero,
@@ -78,23 +85,22 @@ cdef class Counter:
         )
         for lane in range(shoes.filled):
             shoe = &self.shoes[lane]
-            shoe.rounds = self.dealer.rounds_in(lane, shoe.played)
-            shoe.at, shoe.depth = self.dealer.burned(lane), 0
+            self.dealer.walk(lane, &shoe.dealt)
+            burned, shoe.depth = shoe.dealt.starts[0], 0
             shoe.by_band = &self.by_batch[shoes.batch_of[lane], 0, 0, 0]
-            shoe.base = (shown - shoe.at) * self.slot_at.shape[1]
-            shoe.base += running[shown * lanes + lane] - running[shoe.at * lanes + lane]
-            most = max(most, shoe.rounds)
+            shoe.base = (shown - burned) * self.slot_at.shape[1]
+            shoe.base += running[shown * lanes + lane] - running[burned * lanes + lane]
+            most = max(most, shoe.dealt.rounds)
             if self.solver is not None:
-                self.solve_shoe(shoe, self.dealer.planes.cards + lane)
+                self.solve_shoe(shoe)
         return most
 
     cdef inline void tally_rounds(self, int most, Py_ssize_t filled, bint solved) noexcept nogil:
         """Round by round across the lanes, which are all at about one depth of the tally."""
         cdef Py_ssize_t lanes = self.dealer.lanes, counts = self.slot_at.shape[1]
         cdef Py_ssize_t columns = self.by_depth.shape[2], width = self.by_depth.shape[1] * columns
-        cdef Py_ssize_t number, lane, at, slot, line, size
+        cdef Py_ssize_t number, lane, at, slot, line
         cdef bint one_more = self.dealer.procedure.one_more
-        cdef const uint8_t *cards = self.dealer.planes.cards
         cdef const uint16_t *running = self.dealer.planes.picks
         cdef const uint8_t *slot_at = &self.slot_at[0, 0]
         cdef const uint8_t *band_at = &self.band_at[0]
@@ -111,14 +117,14 @@ cdef class Counter:
             found = 0
             for lane in range(filled):
                 shoe = &self.shoes[lane]
-                if number >= shoe.rounds:
+                if number >= shoe.dealt.rounds:
                     continue
-                at, size = shoe.at, SIZE_OF[shoe.played[number]]
+                at = shoe.dealt.starts[number]
                 slot = slot_at[shoe.base + at * counts + running[at * lanes + lane]] * columns
-                line = look_up(bet, cards + at * lanes + lane, lanes, shoe.played[number])
+                line = look_up(bet, &shoe.dealt, number, lanes)
                 deep = by_depth + shoe.depth * width
                 band = shoe.by_band + band_at[shoe.depth] * width
-                shoe.at, shoe.depth = <int>(at + size), <int>(at + (1 if one_more else size))
+                shoe.depth = <int>at + 1 if one_more else shoe.dealt.starts[number + 1]
                 cells[found], cells[found + 1] = deep + slot + line, band + slot + line
                 found += 2
                 if solved:
@@ -127,28 +133,21 @@ cdef class Counter:
             for lane in range(found):
                 cells[lane][0] += 1
 
-    cdef void solve_shoe(self, shoe_count *shoe, const uint8_t *cards) noexcept nogil:
+    cdef void solve_shoe(self, shoe_count *shoe) noexcept nogil:
         """The bet's expectation before each round, from the cards not yet shown."""
-        cdef double unseen[RANKS]
-        cdef int kinds = self.solver.kinds, at = shoe.at, filled = 0, number, kind
-        for kind in range(kinds):
-            unseen[kind] = 4 * self.dealer.shuffling.decks
-        unseen[kinds - 1] *= RANKS + 1 - kinds  # with ten kinds, the faces count as tens
-        if self.dealer.procedure.ten_burns:
-            unseen[cards[0]] -= 1
-        for number in range(shoe.rounds):
+        cdef uint16_t unseen[PB_WINDOWS * RANKS]
+        cdef int kinds = self.solver.kinds, filled = 0, number, kind
+        self.dealer.unseen(&shoe.dealt, unseen)
+        for number in range(shoe.dealt.rounds):
             for kind in range(kinds):
-                self.solver.counts[kind][filled] = unseen[kind]
+                self.solver.counts[kind][filled] = unseen[number * kinds + kind]
             filled += 1
-            if filled == PB_BLOCK or number == shoe.rounds - 1:
+            if filled == PB_BLOCK or number == shoe.dealt.rounds - 1:
                 self.solver.solve(filled)
                 memcpy(
                     shoe.returns + number + 1 - filled, self.solver.returns, filled * sizeof(double)
                 )
                 filled = 0
-            for _ in range(SIZE_OF[shoe.played[number]]):
-                unseen[cards[at * self.dealer.lanes]] -= 1
-                at += 1
 
 
 cdef inline void add_expectation(

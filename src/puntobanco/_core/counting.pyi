@@ -1,0 +1,26 @@
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .dealer import Dealer
+from .lookup import Lookup
+from .odds import Solver
+
+FIXED_POINT: int
+
+@final
+class Counter:
+    def __new__(
+        cls,
+        dealer: Dealer,
+        bet: Lookup,
+        solver: Solver | None,
+        tags: list[int],
+        slot_at: NDArray[np.uint8],
+        zero: int,
+        band_at: NDArray[np.uint8],
+        by_depth: NDArray[np.int64],
+        by_batch: NDArray[np.int64],
+    ) -> Self: ...
+    def run(self, first: int, count: int, step: int, stop: bytearray) -> None: ...
