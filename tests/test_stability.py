@@ -68,7 +68,7 @@ def python_surface():
             else [name]
         )
 
-    # Results that have no public name of their own.
+    # Results that release 1.0.0 listed by where they are found.
     table = pb.Table(bankroll=1)
     table.wager("tie", 1)
     log = FORMATS / "export-1.csv"
@@ -157,6 +157,14 @@ def test_checkpoints_of_version_1(study, tmp_path):
     assert pb.merge(sample) == STUDIES[study](30, seed=1)
     extended = STUDIES[study](300, checkpoint=shutil.copy(sample, tmp_path))
     assert extended == STUDIES[study](300, seed=1)
+
+
+def test_a_simulation_checkpoint_of_version_2(tmp_path):
+    sample = FORMATS / "checkpoint-2-simulate.json"
+    bets = ["banker", "perfect-pair", "tiger-pair", "player-pair"]
+    assert pb.merge(sample) == pb.simulate(shoes=30, bets=bets, seed=1)
+    extended = pb.simulate(shoes=300, bets=bets, checkpoint=shutil.copy(sample, tmp_path))
+    assert extended == pb.simulate(shoes=300, bets=bets, seed=1)
 
 
 def test_a_pickled_table_of_version_1():

@@ -5,7 +5,7 @@
 <Winner.PLAYER: 0>
 """
 
-from . import reference
+from . import _names, reference
 from ._engine.dealing.rounds import Rounds
 from ._engine.dealing.shoes import deal, resolve, shuffle
 from ._engine.kernels import kernels
@@ -18,26 +18,28 @@ from ._game.catalogue import catalogue
 from ._game.composition import Composition
 from ._game.explain import explain
 from ._game.procedure import Procedure
-from ._game.roads import Roads, roads
+from ._game.roads import Cell, Roads, roads
 from ._game.round import Round, play_round
 from ._game.rules import Winner
 from ._game.session import Session, SessionResult
-from ._game.settlement import Settlement
+from ._game.settlement import SettledWager, Settlement
 from ._game.systems import System, systems
 from ._logs.export import export
 from ._logs.log import Log, read_log
+from ._logs.origin import Origin
 from ._logs.records import Record
 from ._merge import merge
 from ._plot import plot
 from ._studies.audit.report import Audit, Fault
+from ._studies.audit.statistics import Comparison
 from ._studies.audit.study import audit
 from ._studies.counting.figures import CountResult
 from ._studies.counting.study import CountStudy, count
 from ._studies.counting.tags import betting_correlation, effects_of_removal, suggest_tags
 from ._studies.odds.batch import expected_returns
 from ._studies.odds.par_sheet import write_par_sheet
-from ._studies.odds.study import BetOdds, Odds, odds
-from ._studies.simulation.study import Simulation, simulate
+from ._studies.odds.study import BetOdds, LineOdds, Odds, odds
+from ._studies.simulation.study import SimulatedBet, Simulation, simulate
 from ._studies.systems.backtest import backtest
 from ._studies.systems.study import SessionStudy, SystemResult, simulate_sessions
 from ._studies.systems.system_file import load_systems
@@ -50,6 +52,8 @@ __all__ = [
     "Bet",
     "BetOdds",
     "Card",
+    "Cell",
+    "Comparison",
     "Composition",
     "CountResult",
     "CountStudy",
@@ -57,8 +61,10 @@ __all__ = [
     "Fault",
     "Interrupted",
     "Line",
+    "LineOdds",
     "Log",
     "Odds",
+    "Origin",
     "Procedure",
     "Record",
     "Roads",
@@ -67,7 +73,9 @@ __all__ = [
     "Session",
     "SessionResult",
     "SessionStudy",
+    "SettledWager",
     "Settlement",
+    "SimulatedBet",
     "Simulation",
     "System",
     "SystemResult",
@@ -101,3 +109,5 @@ __all__ = [
     "systems",
     "write_par_sheet",
 ]
+
+_names.publish({name: globals()[name] for name in __all__})

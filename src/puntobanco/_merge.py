@@ -5,14 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ._engine.running.checkpoint import read_checkpoint, write_checkpoint
-from ._engine.running.job import Job
-from ._studies.counting.study import CountJob, CountStudy
-from ._studies.simulation.study import Simulation, SimulationJob, play_on
-from ._studies.systems.study import SessionJob, SessionStudy
 from ._support.atomic import PathLike
-from ._support.checks import one_of
-
-_JOBS: dict[str, type[Job[Any]]] = {job.study: job for job in (SimulationJob, CountJob, SessionJob)}
 
 
 def merge(
@@ -20,11 +13,11 @@ def merge(
     *,
     output: PathLike | None = None,
     overwrite: bool = False,
-) -> Simulation | CountStudy | SessionStudy:
+) -> Any:
     """The result of one run over all that these checkpoints cover, in any order.
 
-    They must have the same settings, and leave no gap or overlap. `output` saves the whole as
-    one checkpoint, which a larger run can go on from.
+    It is of the type that their study returns. They must have the same settings, and leave no gap
+    or overlap. `output` saves the whole as one checkpoint, which a larger run can go on from.
     """
     paths = (
         checkpoints
@@ -35,7 +28,7 @@ def merge(
     if not any(shard.state.done or shard.last_rounds for shard in shards):
         raise ValueError("there is nothing to merge: no checkpoint has any work in it")
     first, last = shards[0], shards[-1]
-    job, state = first.job(_JOBS[one_of("study", first.study, _JOBS)]), first.state
+    job, state = first.job, first.state
     for before, shard in itertools.pairwise(shards):
         shard.check_same(job, first.path)
         end, start = state.start + state.done, shard.state.start
@@ -44,7 +37,7 @@ def merge(
         if start > end:
             cause = "" if before.finished else f"; {before.path} is unfinished"
             raise ValueError(f"no checkpoint has indices {end} to {start - 1}{cause}")
-        state = state.plus(shard.state.done, shard.state.tally)
+        state = job.extend(state, shard.state.done, shard.state.tally)
 
     if output is not None:
         write_checkpoint(
@@ -55,7 +48,4 @@ def merge(
             last_rounds=last.last_rounds,
             overwrite=overwrite,
         )
-    if isinstance(job, SimulationJob):
-        state = play_on(job, state, last.last_rounds)
-    result: Simulation | CountStudy | SessionStudy = job.report(state, partial=not last.finished)
-    return result
+    return job.report(job.play_on(state, last.last_rounds), partial=not last.finished)

@@ -17,6 +17,7 @@ from support import COMMAND, posix_only
 
 import puntobanco as pb
 from puntobanco._engine.running import workers
+from puntobanco._studies.simulation.study import SimulationJob
 
 LAMBDA = pb.Bet(
     "mine", [pb.Line(lambda r: r.cards[0].value == r.cards[1].value, pays=5, reads="values")]
@@ -105,10 +106,18 @@ def test_an_unreachable_scheduler():
     assert f"cannot reach a Dask scheduler at {address}" in done.stderr
 
 
-@pytest.mark.parametrize("version", ["STREAM", "RESULT_FORMAT"])
-def test_a_worker_of_another_version_is_refused(client, monkeypatch, version):
-    monkeypatch.setattr(workers, version, 2)
-    with pytest.raises(ValueError, match="a worker has stream 1 and result format 1"):
+@pytest.mark.parametrize(
+    ("owner", "name", "value", "message"),
+    [
+        (workers, "STREAM", 9, "has stream 1 and result format 2, but this run needs 9 and 2"),
+        (workers, "TASK_FORMAT", 9, "has stream 1 and result format 2, but this run needs 1 and 9"),
+        (SimulationJob, "version", 9, "has version 2 of `simulate`, but this run needs 9"),
+        (SimulationJob, "study", "later", "worker.*'later' needs a newer puntobanco"),
+    ],
+)
+def test_a_worker_of_another_version_is_refused(client, monkeypatch, owner, name, value, message):
+    monkeypatch.setattr(owner, name, value)
+    with pytest.raises(ValueError, match=message):
         pb.simulate(shoes=10**9, executor=client)
 
 
@@ -199,7 +208,8 @@ def test_a_run_killed_at_random_moments(cli, tmp_path):
     [
         (lambda b: b[:-50], "", "is damaged"),
         (lambda b: b.replace(b'"done": "100"', b'"done": "101"'), "", "checksum is wrong"),
-        (lambda b: b.replace(b'"format_version": 1', b'"format_version": 2'), "", "needs a newer"),
+        (lambda b: b.replace(b'"format_version": 2', b'"format_version": 3'), "", "needs a newer"),
+        (lambda b: b.replace(b'"simulate"', b'"later"'), "", "'later' needs a newer"),
         (lambda b: b"my thesis", "", "not a checkpoint"),
         (lambda b: b"", "", "not a checkpoint"),
         (bytes, "--seed 2", "different seed: '1', not '2'"),

@@ -99,9 +99,9 @@ def test_counts_past_32_bits():
     core.tally(make_dealer(job.procedure, seed=1), 0, 2000, [], [], batches, bytearray(1))
     assert np.array_equal(batches[:, :400] - (2**32 - 1), small)
 
-    state = State(0).plus(2000, {"outcomes": small})
+    state = State(0, 2000, {"outcomes": small})
     for _ in range(20):
-        state = state.plus(state.done, state.tally)
+        state = job.extend(state, state.done, state.tally)
     assert job.report(state).wins[pb.Winner.BANKER] == 74_519 * 2**20
 
 

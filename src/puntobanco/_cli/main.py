@@ -1,6 +1,8 @@
 """The command's entry point, and what every failure turns into."""
 
+import importlib
 import io
+import pkgutil
 import signal
 import sys
 import warnings
@@ -11,21 +13,8 @@ import typer
 from .. import __version__
 from .._engine.kernels import chosen_kernel
 from .._game.stream import STREAM
-from . import (
-    audit,
-    bets,
-    count,
-    export,
-    merge,
-    odds,
-    play,
-    roads,
-    round,
-    rules,
-    shoe,
-    simulate,
-    system,
-)
+from . import commands
+from .options import Panel
 from .output import BAD_INPUT, INTERRUPTED, say
 
 app = typer.Typer(
@@ -35,22 +24,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (
-    simulate,
-    odds,
-    bets,
-    count,
-    system,
-    merge,
-    export,
-    audit,
-    play,
-    roads,
-    round,
-    shoe,
-    rules,
-):
-    app.command(module.__name__.rpartition(".")[2])(module.command)
+
+
+def _add_commands() -> None:
+    names = [found.name for found in pkgutil.iter_modules(commands.__path__)]
+    modules = {name: importlib.import_module(f"{commands.__name__}.{name}") for name in names}
+    for name in sorted(names, key=lambda name: list(Panel).index(modules[name].PANEL)):
+        app.command(name, rich_help_panel=modules[name].PANEL.value)(modules[name].command)
+
+
+_add_commands()
 
 
 def _version(asked: bool) -> None:

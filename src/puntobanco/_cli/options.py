@@ -5,6 +5,7 @@ import inspect
 import re
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
+from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
@@ -13,6 +14,14 @@ import typer
 from .._game.procedure import FIRST_CARD, Procedure
 from .._game.stream import SHOES_A_SEED
 from .._support.checks import shown
+
+
+class Panel(Enum):
+    """The groups of subcommands in the help, in order."""
+
+    STUDIES = "Odds and studies"
+    LOGS = "Logs"
+    TABLE = "At the table"
 
 
 def number(text: str) -> int:
@@ -50,10 +59,14 @@ def option(metavar: str, help: str, *names: str, panel: str | None = None) -> An
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
 
 
+def seed_option(panel: str | None = None) -> Any:
+    return whole_option("The seed. Without one, a new one is drawn and shown.", panel=panel)
+
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that exists.")]
 Plot = Annotated[Path | None, option("FILE", "Also draw it, as .png, .svg or .pdf.")]
-Seed = Annotated[int | None, whole_option("The seed. Without one, a new one is drawn and shown.")]
+Seed = Annotated[int | None, seed_option()]
 Index = Annotated[int, typer.Option(parser=_index, metavar="N", help="Which shoe, from 0.")]
 
 

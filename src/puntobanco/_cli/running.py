@@ -1,31 +1,31 @@
 """What the long-running subcommands share: their options, a progress bar and Ctrl-C."""
 
+import functools
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from .._engine.running.provenance import Provenance
 from .._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Interrupted
+from .._plot import plot
+from .._support.canvas import check_picture
 from .._support.extras import require
-from .options import option, refuse_unused, whole_option
+from .options import Overwrite, Plot, option, refuse_unused, seed_option, whole_option
 from .output import INTERRUPTED, Json, procedure_json, progress_bar, say
 
 CONNECT_SECONDS = 5
 
-Result = TypeVar("Result")
+Result = TypeVar("Result", bound=Provenance)
 
 
 @dataclass(frozen=True)
 class RunOptions:
-    seed: Annotated[
-        int | None,
-        whole_option("The seed. Without one, a new one is drawn and shown.", panel="Run"),
-    ] = None
+    seed: Annotated[int | None, seed_option("Run")] = None
     start: Annotated[int, whole_option("The first shoe or session.", panel="Run")] = 0
     threads: Annotated[int | None, whole_option("Threads; by default, all cores.", panel="Run")] = (
         None
@@ -39,6 +39,26 @@ class RunOptions:
     checkpoint_every: Annotated[str, option("SECONDS", "How often to save.", panel="Run")] = str(
         CHECKPOINT_EVERY
     )
+
+
+@dataclass(frozen=True)
+class PictureOptions:
+    plot: Plot = None
+    overwrite: Overwrite = False
+
+    def __post_init__(self) -> None:
+        if self.plot:
+            check_picture(self.plot, overwrite=self.overwrite)
+
+    def draw(self, result: Any) -> None:
+        if self.plot:
+            plot(result, self.plot, overwrite=self.overwrite)
+
+
+@functools.singledispatch
+def show_result(result: object, *, as_json: bool) -> None:
+    """Each study's command registers how its result is printed, which `merge` then uses."""
+    raise ValueError(f"no command prints a {type(result).__name__}; use merge() in Python")
 
 
 @contextmanager
@@ -63,7 +83,10 @@ def _cluster(address: str | None) -> Iterator[AnyExecutor | None]:
 
 
 def run_and_show(
-    study: Callable[..., Result], options: RunOptions, show: Callable[[Result], None]
+    study: Callable[..., Result],
+    options: RunOptions,
+    show: Callable[[Result], None],
+    picture: PictureOptions | None = None,
 ) -> None:
     """Run `study` with the options and show its result, or as much as Ctrl-C left of it."""
     if options.checkpoint is None:
@@ -84,6 +107,8 @@ def run_and_show(
         say(f"Interrupted.{saved}", stderr=True)
         raise typer.Exit(INTERRUPTED) from None
     show(result)
+    if picture:
+        picture.draw(result)
 
 
 def run_json(result: Provenance) -> Json:

@@ -8,7 +8,7 @@ from .._game.money import written
 from .._game.session import Session, SessionResult, session_settings
 from .._studies.systems.study import SessionStudy, SystemResult
 from .output import Json, estimates, percent, say, show_json, show_table
-from .running import run_json, show_heading
+from .running import run_json, show_heading, show_result
 
 
 def _describe(session: Session, bets: Sequence[str]) -> str:
@@ -27,6 +27,7 @@ _MEANS = ("mean_rounds", "mean_staked", "mean_profit", "mean_drawdown")
 _QUANTILES = {"final_bankroll": "Final bankroll", "length": "Rounds", "drawdown": "Drawdown"}
 
 
+@show_result.register(SessionStudy)
 def show(study: SessionStudy, *, as_json: bool) -> None:
     if as_json:
         show_json(_json(study))

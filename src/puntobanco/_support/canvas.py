@@ -1,16 +1,23 @@
 """What every picture shares."""
 
+import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .atomic import PathLike, check_target
-from .checks import one_of
+from .checks import one_of, shown
 from .extras import require
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 BLUE, RED, GREEN, GREY = "#1f62b5", "#cf2e2e", "#1d8a4a", "#8a8a8a"
+
+
+@functools.singledispatch
+def picture_of(result: object) -> "Figure":
+    """Each study registers the picture of its own result."""
+    raise TypeError(f"there is no picture of {shown(result)}")
 
 
 def new_figure(width: float, height: float) -> "Figure":

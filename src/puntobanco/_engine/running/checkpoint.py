@@ -8,17 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ..._game.stream import STREAM, check_range, check_seed
 from ..._support.atomic import PathLike, writing
-from ..._support.checks import shown
-from ..._support.packing import Json, pack_array, unpack_array
-from .job import RESULT_FORMAT, Job, State
+from ..._support.checks import about, shown
+from ..._support.packing import Json
+from .job import Job, State, find_job
 
 FORMAT = "puntobanco checkpoint"
-
-AnyJob = TypeVar("AnyJob", bound=Job[Any])
 
 
 @dataclass(frozen=True)
@@ -26,41 +24,32 @@ class Saved:
     """What a checkpoint holds."""
 
     path: str
-    study: str
     seed: int
-    settings: Json
+    job: Job[Any]
     state: State
     finished: bool
     last_rounds: int  # that a run of so many rounds played after the whole shoes of `state`
 
-    def job(self, kind: type[AnyJob]) -> AnyJob:
-        """The job that the settings describe, once the tally is seen to fit it."""
-        with _damage(self.path):
-            job = kind.from_settings(self.settings)
-            if self.state.done and _form(self.state.tally) != _form(
-                job.run(range(1), bytearray(1))
-            ):
-                raise ValueError("the tally does not fit the settings")
-        return job
-
     def check_same(self, job: Job[Any], other: str) -> None:
         """Refuse unless `job`, which is `other`, has these settings."""
-        if self.study != job.study:
-            raise ValueError(f"{self.path} is from `{self.study}`, but {other} is `{job.study}`")
+        if self.job.study != job.study:
+            raise ValueError(
+                f"{self.path} is from `{self.job.study}`, but {other} is `{job.study}`"
+            )
         # Through the job and back, since two versions of zlib may pack one table differently.
-        mine, theirs = self.job(type(job)).settings(), job.settings()
+        mine, theirs = self.job.settings(), job.settings()
         for name in mine:
             if mine[name] != theirs[name]:
                 values = f": {shown(mine[name], 120)}, not {shown(theirs[name], 120)}"
-                detail = "" if name in ("bet", "bets", "systems") else values
+                detail = values if _is_flat(mine[name]) and _is_flat(theirs[name]) else ""
                 raise ValueError(
                     f"{self.path} is from another run than {other}, with different {name}{detail}"
                 )
 
 
-def _form(tally: dict[str, Any]) -> dict[str, tuple[int, ...]]:
-    """The shapes of the arrays, but for the lengths of histograms."""
-    return {name: array.shape if array.ndim > 1 else () for name, array in tally.items()}
+def _is_flat(setting: object) -> bool:
+    """Whether it is worth showing, as a table nested in it would not be."""
+    return "{" not in json.dumps(setting)[1:]
 
 
 @contextmanager
@@ -94,7 +83,7 @@ def write_checkpoint(
 ) -> None:
     content = {
         "format": FORMAT,
-        "format_version": RESULT_FORMAT,
+        "format_version": job.version,
         "stream": STREAM,
         "study": job.study,
         "start": str(state.start),
@@ -102,7 +91,7 @@ def write_checkpoint(
         "finished": finished,
         "last_rounds": last_rounds,
         "settings": job.settings(),
-        "tally": {name: pack_array(array, "<i8") for name, array in state.tally.items()},
+        "tally": job.pack_tally(state.tally) if state.done else {},
     }
     with writing(path, overwrite=overwrite) as file:
         file.write(json.dumps({**content, "sha256": _checksum(content)}).encode() + b"\n")
@@ -118,21 +107,25 @@ def read_checkpoint(path: PathLike) -> Saved:
         file.seek(0)
         with _damage(name):
             content = json.load(file)
-            versions = content["format_version"], content["stream"]
-    if versions != (RESULT_FORMAT, STREAM):
+            study, version, stream = (content[key] for key in ("study", "format_version", "stream"))
+    with about(name):
+        kind = find_job(str(study))
+    if version not in range(1, kind.version + 1) or stream != STREAM:
         raise ValueError(
-            f"{name} has format and stream {shown(versions)}, and needs a newer puntobanco"
+            f"{name} has format and stream {shown((version, stream))}, and needs a newer puntobanco"
         )
     with _damage(name):
         if content.pop("sha256") != _checksum(content):
             raise ValueError("its checksum is wrong")
         done = check_range(int(content["start"]), int(content["done"]))
-        tally = {key: unpack_array(array, "<i8") for key, array in content["tally"].items()}
+        job, tally = kind.from_settings(content["settings"]), {}
+        if done:
+            tally = job.unpack_tally(content["tally"], version)
+            job.check_tally(tally)
         return Saved(
             path=name,
-            study=content["study"],
             seed=check_seed(int(content["settings"]["seed"])),
-            settings=content["settings"],
+            job=job,
             state=State(done.start, len(done), tally),
             finished=bool(content["finished"]),
             last_rounds=int(content["last_rounds"]),

@@ -1,17 +1,18 @@
 """The one shape of every long job: a pure function from a range of indices to a small tally."""
 
+import json
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..._support.packing import Json
-from ..arrays import Counts
+from ..._support.checks import shown
+from ..._support.packing import Json, pack_array, unpack_array
 
-RESULT_FORMAT = 1  # the version of every job's settings and tally
-
-Tally: TypeAlias = dict[str, Counts]
+Tally: TypeAlias = dict[str, NDArray[Any]]
+Parcel: TypeAlias = str | bytes  # a job, on its way to another process
 Result_co = TypeVar("Result_co", covariant=True)
 
 
@@ -35,14 +36,30 @@ class State:
     done: int = 0
     tally: Tally = field(default_factory=dict)
 
-    def plus(self, count: int, tally: Tally) -> "State":
-        return State(self.start, self.done + count, add(self.tally, tally))
+
+_JOBS: dict[str, type["Job[Any]"]] = {}
+
+
+def find_job(study: str) -> type["Job[Any]"]:
+    if study not in _JOBS:
+        raise ValueError(f"the study {shown(study)} needs a newer puntobanco")
+    return _JOBS[study]
 
 
 class Job(ABC, Generic[Result_co]):
-    """A study's settings, how to tally a range of it, and how to report on a tally."""
+    """A study's settings, how to tally a range of it, and how to report on a tally.
 
-    study: ClassVar[str]  # the subcommand that runs it
+    Defining a subclass with a `study` is all that workers and `merge` need to find it. The methods
+    that are not abstract suit settings that are JSON, and tallies of 64-bit counts.
+    """
+
+    study: ClassVar[str]  # its name in checkpoints and tasks
+    version: ClassVar[int] = 1  # of its settings and tally; every earlier one must still open
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "study" in vars(cls):
+            _JOBS[cls.study] = cls
 
     @abstractmethod
     def settings(self) -> Json:
@@ -50,12 +67,18 @@ class Job(ABC, Generic[Result_co]):
 
     @classmethod
     @abstractmethod
-    def from_settings(cls, settings: Json) -> Self: ...
+    def from_settings(cls, settings: Json) -> Self:
+        """The job that `settings`, of this version or an earlier one, describe."""
 
     @property
     @abstractmethod
     def smallest(self) -> int:
         """The fewest indices worth a task."""
+
+    @property
+    def block(self) -> int:
+        """Tasks begin and end at multiples of this index, but for the ends of what a goal asks."""
+        return 1
 
     @abstractmethod
     def run(self, indices: range, stop: bytearray) -> Tally:
@@ -64,6 +87,46 @@ class Job(ABC, Generic[Result_co]):
     @abstractmethod
     def report(self, state: State, *, partial: bool = False) -> Result_co:
         """The result for users."""
+
+    def combine(self, first: Tally, second: Tally) -> Tally:
+        """The tally of a range, from those of its two parts in order. It changes neither."""
+        return add(first, second)
+
+    def extend(self, state: State, count: int, tally: Tally) -> State:
+        """`state`, and then `count` more indices with this tally."""
+        if not count:
+            return state
+        total = self.combine(state.tally, tally) if state.done else tally
+        return State(state.start, state.done + count, total)
+
+    def play_on(self, state: State, rounds: int) -> State:
+        """`state`, and then the `last_rounds` of a goal, if the study's goals have any."""
+        return state
+
+    def pack_tally(self, tally: Tally) -> Json:
+        return {name: pack_array(array, "<i8") for name, array in tally.items()}
+
+    def unpack_tally(self, stored: Json, version: int) -> Tally:
+        """Today's form of a tally that `version` packed."""
+        return {name: unpack_array(array, "<i8") for name, array in stored.items()}
+
+    def check_tally(self, tally: Tally) -> None:
+        """Raise ValueError unless this job could have made it."""
+        if _form(tally) != _form(self.run(range(1), bytearray(1))):
+            raise ValueError("the tally does not fit the settings")
+
+    def parcel(self) -> Parcel:
+        """What a worker in another process is sent."""
+        return json.dumps(self.settings())
+
+    @classmethod
+    def from_parcel(cls, parcel: Parcel) -> Self:
+        return cls.from_settings(json.loads(parcel))
+
+
+def _form(tally: Tally) -> dict[str, tuple[int, ...]]:
+    """The shapes of the arrays, but for the lengths of histograms."""
+    return {name: array.shape if array.ndim > 1 else () for name, array in tally.items()}
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,8 @@ def _advance(
                 while sent < target and _has_room(flying, count):
                     share = max(-((sent - target) // (2 * count)), job.smallest)  # even at the end
                     length = min(size, share) // job.smallest * job.smallest  # fills the vectors
-                    first, length = state.start + sent, min(length, target - sent)
+                    first = state.start + sent
+                    length = min(_to_an_edge(first, length, job.block), target - sent)
                     flying.append((length, workers.submit(range(first, first + length))))
                     sent += length
                 _await_any([future for _, future in flying])
@@ -119,11 +120,16 @@ def _advance(
                     tally, seconds = future.result()
                     fitting = done * workers.task_seconds() / max(seconds, 1e-6)
                     size = max(job.smallest, min(int(fitting), 8 * size))
-                    state = state.plus(done, tally)
+                    state = job.extend(state, done, tally)
                     yield state
     finally:
         for _, future in flying:
             future.cancel()
+
+
+def _to_an_edge(first: int, length: int, block: int) -> int:
+    """`length`, made up to the end of a block."""
+    return length + -(first + length) % block
 
 
 def _has_room(flying: deque[tuple[int, Task]], workers: int) -> bool:

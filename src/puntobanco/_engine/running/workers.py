@@ -1,7 +1,6 @@
 """Where a job's tasks run."""
 
 import functools
-import json
 import os
 import time
 import warnings
@@ -9,10 +8,11 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, Protocol, TypeAlias
 
 from ..._game.stream import STREAM
-from ..._support.checks import shown, whole
-from .job import RESULT_FORMAT, Job, Tally
+from ..._support.checks import about, shown, whole
+from .job import Job, Parcel, Tally, find_job
 
 MAX_THREADS = 4096
+TASK_FORMAT = 2  # the version of what `run_task` takes and returns
 
 Task: TypeAlias = Future[tuple[Tally, float]]  # a tally, and the seconds that it took
 
@@ -92,11 +92,11 @@ class _Threads:
 
 
 class _Elsewhere:
-    """Other processes. They get the job's settings as text, with its bets as tables."""
+    """Other processes. They get the study's name and the job's parcel, and no class of its own."""
 
     def __init__(self, job: Job[Any], executor: Executor, count: int) -> None:
         self._executor, self._count = executor, count
-        self._job = (STREAM, RESULT_FORMAT), type(job), json.dumps(job.settings())
+        self._job = (STREAM, TASK_FORMAT, job.version), job.study, job.parcel()
 
     def count(self) -> int:
         return self._count
@@ -132,17 +132,28 @@ class _Dask(_Elsewhere):
 
 
 def run_task(
-    versions: tuple[int, int], kind: type[Job[Any]], settings: str, first: int, end: int
+    versions: tuple[int, ...], study: str, parcel: Parcel, first: int, end: int
 ) -> tuple[Tally, float]:
-    """What a worker runs. Every release must keep this name, to refuse the others clearly."""
-    if tuple(versions) != (STREAM, RESULT_FORMAT):
+    """What a worker runs. `versions` are those of the stream, the task and the study."""
+    if tuple(versions[:2]) != (STREAM, TASK_FORMAT):
         raise ValueError(
-            f"a worker has stream {STREAM} and result format {RESULT_FORMAT}, but this run needs "
+            f"a worker has stream {STREAM} and result format {TASK_FORMAT}, but this run needs "
             f"{versions[0]} and {versions[1]}; install the same puntobanco everywhere"
         )
-    return timed(_job(kind, settings), range(first, end), bytearray(1))
+    return timed(_job(study, versions[2], parcel), range(first, end), bytearray(1))
+
+
+# Every release keeps this address and these five arguments, so as to refuse the others clearly.
+run_task.__module__ = "puntobanco._engine.workers"
 
 
 @functools.lru_cache(maxsize=4)
-def _job(kind: type[Job[Any]], settings: str) -> Job[Any]:
-    return kind.from_settings(json.loads(settings))
+def _job(study: str, version: int, parcel: Parcel) -> Job[Any]:
+    with about("on a worker"):
+        kind = find_job(study)
+    if kind.version != version:
+        raise ValueError(
+            f"a worker has version {kind.version} of `{study}`, but this run needs {version}; "
+            "install the same puntobanco everywhere"
+        )
+    return kind.from_parcel(parcel)

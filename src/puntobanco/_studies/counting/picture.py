@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..._engine.running.estimate import Estimate
 from ..._game.money import written
-from ..._support.canvas import BLUE, GREY, RED, new_figure
+from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
 from .study import CountStudy
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _RAREST = 3e-4  # rarer counts are only noise
 
 
+@picture_of.register(CountStudy)
 def draw_count(study: CountStudy) -> "Figure":
     figure = new_figure(13 if study.tags else 6, 4)
     way = f"tags {','.join(map(str, study.tags))}" if study.tags else "perfect play"

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from fractions import Fraction
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ..._engine.pricing.stored import pack_bet, unpack_bet
 from ..._engine.pricing.tabulate import tabulate
 from ..._engine.running.estimate import Estimate, ratio
 from ..._engine.running.job import Goal, Job, State, Tally
-from ..._engine.running.provenance import Provenance, provenance
+from ..._engine.running.provenance import WithSettings, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
 from ..._game.catalogue import BetLike, find_bet
 from ..._game.money import Number, exact, written
@@ -21,6 +21,7 @@ from ..._game.procedure import Procedure, check_procedure
 from ..._game.stream import check_range
 from ..._support.atomic import PathLike
 from ..._support.checks import flag, whole
+from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from .figures import SHOES, WON, CountResult, Tallied
 from .tags import best_tags, check_tags, correlation, imbalance, removal_effects
@@ -31,7 +32,7 @@ MAX_COUNT = 10**6
 
 
 @dataclass(frozen=True, repr=False)
-class CountStudy(Provenance):
+class CountStudy(WithSettings):
     """What `count` found."""
 
     bet: str
@@ -48,7 +49,16 @@ class CountStudy(Provenance):
     cuts: tuple[int, ...]  # the usual ones; `at` takes any that is shallower than the run's
     shoes: int
     solved_shoes: int
-    _answers: "_Answers" = field(compare=False)
+    _tally: Tally = field(compare=False)
+
+    @cached_property
+    def _answers(self) -> "_Answers":
+        return _Answers(CountJob.from_settings(self._settings), self._tally)
+
+    @staticmethod
+    def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
+        answers = state.pop("_answers")
+        return state | {"_settings": answers.settings.settings(), "_tally": answers.counted.tally}
 
     def at(self, *, trigger: Number | None = None, cut: int | None = None) -> CountResult:
         """`result` as it would be with another trigger, a shallower cut, or both."""
@@ -177,7 +187,8 @@ class CountJob(Counting, Job[CountStudy]):
             shoes=state.done,
             solved_shoes=int(state.tally["solved_shoes"].sum()) if self.solve_every else 0,
             **provenance(self.seed, self.procedure, state, partial),
-            _answers=answers,
+            _settings=self.settings(),
+            _tally=state.tally,
         )
 
 

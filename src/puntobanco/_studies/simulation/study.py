@@ -70,13 +70,17 @@ class Simulation(Provenance):
 
 @dataclass(frozen=True)
 class SimulationJob(Job[Simulation]):
-    """Its tallies have a row for each batch, and a column for each outcome or layer entry."""
+    """Its tallies have a row for each batch, and a column for each outcome or line.
+
+    They are `outcomes`, and `hits{k}` for each bet k that reads more than the outcome.
+    """
 
     seed: int
     procedure: Procedure
     bets: tuple[TabulatedBet, ...] = ()
 
     study = "simulate"
+    version = 2
 
     def settings(self) -> Json:
         return {
@@ -117,21 +121,41 @@ class SimulationJob(Job[Simulation]):
         batches = np.zeros((BATCHES, width), np.int64)
         core.tally(dealer, indices.start, len(indices), self._lookups, columns, batches, stop)
         first, *layers = np.split(batches, columns, axis=1)
-        return {
-            "outcomes": first[:, : outcomes.OUTCOMES],
-            **{f"layer{number}": layer for number, layer in enumerate(layers)},
+        return {"outcomes": first[:, : outcomes.OUTCOMES], **self._hits(layers)}
+
+    def _hits(self, layers: list[Counts]) -> Tally:
+        by_table = {
+            table: hits
+            for layer, batches in zip(self._layers, layers, strict=True)
+            for table, hits in layer.split(batches)
         }
+        return {
+            f"hits{number}": by_table[bet.table]
+            for number, bet in enumerate(self.bets)
+            if bet.table in by_table
+        }
+
+    def unpack_tally(self, stored: Json, version: int) -> Tally:
+        tally = super().unpack_tally(stored, version)
+        if version == 1:  # it kept the layers, as `pack` makes them
+            layers = [tally.pop(f"layer{number}") for number in range(len(self._layers))]
+            tally |= self._hits(layers)
+        return tally
+
+    def play_on(self, state: State, rounds: int) -> State:
+        """Exactly so many more rounds, a shoe at a time."""
+        total = rounds_in(state) + rounds
+        while (left := total - rounds_in(state)) > 0:
+            shoe = check_range(state.start, state.done + 1)[-1:]
+            short = replace(self.procedure, max_rounds=min(left, most_rounds(self.procedure)))
+            state = self.extend(state, 1, replace(self, procedure=short).run(shoe, bytearray(1)))
+        return state
 
     def _bets(self, state: State) -> dict[str, SimulatedBet]:
         by_outcome = state.tally["outcomes"]
-        by_table = {
-            table: batches
-            for number, layer in enumerate(self._layers)
-            for table, batches in layer.split(state.tally[f"layer{number}"])
-        }
         found = {}
-        for bet, sequences in zip(self.bets, self.exact_lines, strict=True):
-            lines = by_table.get(bet.table)
+        for number, (bet, sequences) in enumerate(zip(self.bets, self.exact_lines, strict=True)):
+            lines = state.tally.get(f"hits{number}")
             if lines is None:
                 lines = by_outcome @ (bet.table.entries[:, None] == np.arange(bet.table.count))
             ev = ratio(bet.winnings(lines), lines.sum(axis=1), min(state.done, BATCHES))
@@ -180,16 +204,6 @@ def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
     return PrecisionGoal(rounds, most_rounds(job.procedure), precise)
 
 
-def play_on(job: SimulationJob, state: State, rounds: int) -> State:
-    """Exactly so many more rounds, a shoe at a time."""
-    total = rounds_in(state) + rounds
-    while (left := total - rounds_in(state)) > 0:
-        shoe = check_range(state.start, state.done + 1)[-1:]
-        short = replace(job.procedure, max_rounds=min(left, most_rounds(job.procedure)))
-        state = state.plus(1, replace(job, procedure=short).run(shoe, bytearray(1)))
-    return state
-
-
 def simulate(
     *,
     shoes: int | None = None,
@@ -232,7 +246,7 @@ def simulate(
         goal = _precision_goal(job, positive("precision", precision))
     state = runner.run(job, indices.start, goal)
     if goal.last_rounds(state):
-        state = play_on(job, state, goal.last_rounds(state))
+        state = job.play_on(state, goal.last_rounds(state))
         if progress is not None:
             progress(*goal.progress(state))
     return job.report(state)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._game.session import SessionResult
-from ..._support.canvas import BLUE, GREY, RED, new_figure
+from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
 from .study import SessionStudy
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 PATHS, PATH_ROUNDS = 30, 2000  # the most that a picture shows
 
 
+@picture_of.register(SessionStudy)
 def draw_sessions(study: SessionStudy) -> "Figure":
     indices = range(study.start, study.start + min(study.sessions, PATHS))
     paths = {
@@ -37,6 +38,12 @@ def draw_sessions(study: SessionStudy) -> "Figure":
     return figure
 
 
+@picture_of.register(SessionResult)
+def draw_session(result: SessionResult) -> "Figure":
+    return draw_backtest({"": result})
+
+
+@picture_of.register(Mapping)
 def draw_backtest(results: Mapping[str, SessionResult]) -> "Figure":
     figure = new_figure(9, 2.6 * len(results))
     rows = figure.subplots(len(results), squeeze=False)[:, 0]

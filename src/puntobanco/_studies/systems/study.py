@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..._engine.pricing.stored import pack_bet, unpack_bet
 from ..._engine.pricing.tabulate import TabulatedBet, tabulate
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
 from ..._engine.running.job import Goal, Job, State, Tally
-from ..._engine.running.provenance import Provenance, provenance
+from ..._engine.running.provenance import WithSettings, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
 from ..._game.catalogue import BetLike
 from ..._game.money import Number
@@ -33,6 +33,7 @@ from ..._game.stream import SESSIONS
 from ..._game.systems import System, SystemLike, find_system, pack_system, unpack_system
 from ..._support.atomic import PathLike
 from ..._support.checks import of_type, whole
+from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from .histogram import bins, quantiles
 from .tally import SUMS, Sessions
@@ -72,21 +73,28 @@ class SystemResult:
 
 
 @dataclass(frozen=True, repr=False)
-class SessionStudy(Provenance):
+class SessionStudy(WithSettings):
     """What `simulate_sessions` found."""
 
     systems: dict[str, SystemResult]
     bets: tuple[str, str]  # after a Banker win, and after a Player win
     session: Session
     sessions: int
-    _settings: Sessions = field(compare=False)
+
+    @cached_property
+    def _bets(self) -> tuple[TabulatedBet, TabulatedBet]:
+        return _unpack_bets(self._settings)
+
+    @staticmethod
+    def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
+        return state | {"_settings": state["_settings"].settings()}
 
     def replay(self, system: str, index: int, *, rounds: int | None = None) -> SessionResult:
         """Session `index` of one of `systems`, with its path; only its first `rounds`, if given."""
-        systems = {each.name: each for each in self._settings.systems}
+        systems = {each.name: each for each in map(unpack_system, self._settings["systems"])}
         dealt = _session_rounds(self.seed, whole("index", index, 0, SESSIONS - 1), self.procedure)
         limit = None if rounds is None else whole("rounds", rounds, 0, 2**63 - 1)
-        chosen, bets = find_system(system, systems), self._settings.bets
+        chosen, bets = find_system(system, systems), self._bets
         return play_session(
             chosen, self.session, bets, itertools.islice(dealt, limit), TabulatedBet.line_for
         )
@@ -111,13 +119,12 @@ class SessionJob(Sessions, Job[SessionStudy]):
 
     @classmethod
     def from_settings(cls, settings: Json) -> Self:
-        first, second = map(unpack_bet, settings["bets"])
         return cls(
             seed=int(settings["seed"]),
             procedure=Procedure(**settings["procedure"]),
             session=Session(**settings["session"]),
             systems=tuple(map(unpack_system, settings["systems"])),
-            bets=(first, second),
+            bets=_unpack_bets(settings),
         )
 
     @property
@@ -134,7 +141,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
             session=self.session,
             sessions=state.done,
             **provenance(self.seed, self.procedure, state, partial),
-            _settings=self,
+            _settings=self.settings(),
         )
 
     def _result(self, state: State, number: int) -> SystemResult:
@@ -168,6 +175,11 @@ class SessionJob(Sessions, Job[SessionStudy]):
             drawdown=quantiles(drawdown[0] / self.scale, drawdown[1]),
             distribution=distribution,
         )
+
+
+def _unpack_bets(settings: Json) -> tuple[TabulatedBet, TabulatedBet]:
+    first, second = map(unpack_bet, settings["bets"])
+    return first, second
 
 
 def _session_rounds(seed: int, index: int, procedure: Procedure) -> Iterator[Round]:

@@ -7,16 +7,18 @@ from typing import Annotated
 
 import typer
 
-from .._game.bets import Bet
-from .._game.catalogue import MAIN_BETS
-from .._game.composition import Composition
-from .._game.money import written
-from .._studies.odds import par_sheet
-from .._studies.odds.study import BetOdds, Odds, odds
-from .._support.checks import about
-from .bet_options import BetOptions
-from .options import AsJson, Overwrite, number, numbers, option, with_options
-from .output import Json, say, show_json, show_table, show_totals
+from ..._game.bets import Bet
+from ..._game.catalogue import MAIN_BETS
+from ..._game.composition import Composition
+from ..._game.money import written
+from ..._studies.odds import par_sheet
+from ..._studies.odds.study import BetOdds, Odds, odds
+from ..._support.checks import about
+from ..bet_options import BetOptions
+from ..options import AsJson, Overwrite, Panel, number, numbers, option, with_options
+from ..output import Json, say, show_json, show_table, show_totals
+
+PANEL = Panel.STUDIES
 
 
 @with_options(choice=BetOptions)

@@ -4,11 +4,13 @@ from typing import Annotated
 
 import typer
 
-from .._game.cards import spell
-from .._game.explain import explain
-from .._game.round import Round, play_round
-from .options import AsJson
-from .output import round_json, say, show_json
+from ..._game.cards import spell
+from ..._game.explain import explain
+from ..._game.round import Round, play_round
+from ..options import AsJson, Panel
+from ..output import round_json, say, show_json
+
+PANEL = Panel.TABLE
 
 
 def command(

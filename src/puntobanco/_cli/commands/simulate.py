@@ -3,13 +3,14 @@
 import functools
 from typing import Annotated
 
-from .._game.procedure import Procedure
-from .._studies.simulation.study import Simulation, simulate
-from .bet_options import BetOptions
-from .options import AsJson, option, procedure_options, whole_option, with_options
-from .output import Json, estimates, percent, say, show_json, show_table, show_totals
-from .running import RunOptions, run_and_show, run_json, show_heading
+from ..._game.procedure import Procedure
+from ..._studies.simulation.study import Simulation, simulate
+from ..bet_options import BetOptions
+from ..options import AsJson, Panel, option, procedure_options, whole_option, with_options
+from ..output import Json, estimates, percent, say, show_json, show_table, show_totals
+from ..running import RunOptions, run_and_show, run_json, show_heading, show_result
 
+PANEL = Panel.STUDIES
 DEFAULT_SHOES = 10**6
 
 
@@ -40,6 +41,7 @@ def command(
     run_and_show(study, run, functools.partial(show, as_json=as_json))
 
 
+@show_result.register(Simulation)
 def show(result: Simulation, *, as_json: bool) -> None:
     if as_json:
         show_json(_json(result))

@@ -7,19 +7,20 @@ from typing import Annotated
 
 import typer
 
-from .._game.bets import Bet
-from .._game.catalogue import find_bet
-from .._game.money import positive, written
-from .._game.procedure import Procedure
-from .._game.roads import roads
-from .._game.settlement import Settlement
-from .._table.table import Table
+from ..._game.bets import Bet
+from ..._game.catalogue import find_bet
+from ..._game.money import positive, written
+from ..._game.procedure import Procedure
+from ..._game.roads import roads
+from ..._game.settlement import Settlement
+from ..._table.table import Table
+from ..bet_options import PayOptions
+from ..options import Index, Panel, Seed, option, procedure_options, with_options
+from ..output import INTERRUPTED, say
 from . import round as round_command
-from .bet_options import PayOptions
-from .options import Index, Seed, option, procedure_options, with_options
-from .output import INTERRUPTED, say
 from .roads import show_all, show_grid
 
+PANEL = Panel.TABLE
 HELP = """\
   b 10           10 on Banker; p is Player and t is Tie
   p 25 panda8 5  several bets at once; `bets` lists them

@@ -7,15 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
-from .._studies.audit.report import Audit
-from .._studies.audit.statistics import LEVEL
-from .._studies.audit.study import audit
-from .._support.sheets import csv_writer
-from .bet_options import PayOptions
-from .log_options import LogOptions
-from .options import AsJson, Overwrite, option, whole_option, with_options
-from .output import FAULTS_FOUND, say, show_json, show_table
+from ..._studies.audit.report import Audit
+from ..._studies.audit.statistics import LEVEL
+from ..._studies.audit.study import audit
+from ..._support.sheets import csv_writer
+from ..bet_options import PayOptions
+from ..log_options import LogOptions
+from ..options import AsJson, Overwrite, Panel, option, whole_option, with_options
+from ..output import FAULTS_FOUND, say, show_json, show_table
 
+PANEL = Panel.LOGS
 SHOWN = 200  # faults in the terminal
 
 

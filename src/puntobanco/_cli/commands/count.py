@@ -6,31 +6,31 @@ from typing import Annotated
 
 import typer
 
-from .._engine.running.estimate import Estimate
-from .._game.money import written
-from .._game.procedure import Procedure
-from .._plot import plot as draw
-from .._studies.counting.figures import CountResult, check_risk
-from .._studies.counting.study import CountStudy, count
-from .._support.canvas import check_picture
-from .bet_options import BetOptions
-from .options import (
+from ..._engine.running.estimate import Estimate
+from ..._game.money import written
+from ..._game.procedure import Procedure
+from ..._studies.counting.figures import CountResult, check_risk
+from ..._studies.counting.study import CountStudy, count
+from ..bet_options import BetOptions
+from ..options import (
     AsJson,
-    Overwrite,
-    Plot,
+    Panel,
     numbers,
     option,
     procedure_options,
     whole_option,
     with_options,
 )
-from .output import Json, estimates, percent, say, show_json, show_table
-from .running import RunOptions, run_and_show, run_json, show_heading
+from ..output import Json, estimates, percent, say, show_json, show_table
+from ..running import PictureOptions, RunOptions, run_and_show, run_json, show_heading, show_result
 
+PANEL = Panel.STUDIES
 RISK_OF_RUIN = "5%"
 
 
-@with_options(choice=BetOptions, procedure=procedure_options, run=RunOptions)
+@with_options(
+    choice=BetOptions, procedure=procedure_options, run=RunOptions, picture=PictureOptions
+)
 def command(
     *,
     tags: Annotated[str | None, option("A,2,...,9,T", "Ten tags; by default, suggested.")] = None,
@@ -42,23 +42,15 @@ def command(
     perfect: Annotated[bool, typer.Option("--perfect", help="Solve every round exactly.")] = False,
     shoes: Annotated[int | None, whole_option("By default 5e6, or 1e5 with --perfect.")] = None,
     risk_of_ruin: Annotated[str, option("P", "The risk to size the bankroll for.")] = RISK_OF_RUIN,
-    plot: Plot = None,
-    overwrite: Overwrite = False,
     as_json: AsJson = False,
     choice: BetOptions,
     procedure: Procedure,
     run: RunOptions,
+    picture: PictureOptions,
 ) -> None:
     """Find how much a card counter could win from a bet, and at what depth."""
     name, known = choice.only()
     check_risk(risk_of_ruin)
-    if plot:
-        check_picture(plot, overwrite=overwrite)
-
-    def finish(study: CountStudy) -> None:
-        show(study, as_json=as_json, risk_of_ruin=risk_of_ruin)
-        if plot and not study.partial:
-            draw(study, plot, overwrite=overwrite)
 
     study = functools.partial(
         count,
@@ -71,9 +63,12 @@ def command(
         shoes=shoes,
         procedure=procedure,
     )
-    run_and_show(study, run, finish)
+    run_and_show(
+        study, run, functools.partial(show, as_json=as_json, risk_of_ruin=risk_of_ruin), picture
+    )
 
 
+@show_result.register(CountStudy)
 def show(study: CountStudy, *, as_json: bool, risk_of_ruin: str = RISK_OF_RUIN) -> None:
     if as_json:
         show_json(_json(study, risk_of_ruin))

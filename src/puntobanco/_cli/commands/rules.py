@@ -1,9 +1,11 @@
 """`puntobanco rules`."""
 
-from .._game.explain import ranges
-from .._game.rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, NATURAL, PLAYER_DRAWS_ON
-from .options import AsJson
-from .output import say, show_json, show_table
+from ..._game.explain import ranges
+from ..._game.rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, NATURAL, PLAYER_DRAWS_ON
+from ..options import AsJson, Panel
+from ..output import say, show_json, show_table
+
+PANEL = Panel.TABLE
 
 
 def command(as_json: AsJson = False) -> None:

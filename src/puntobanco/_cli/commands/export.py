@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from .._game.procedure import Procedure
-from .._game.stream import STREAM
-from .._logs.export import export
-from .bet_options import BetOptions
-from .options import AsJson, Overwrite, Seed, procedure_options, whole_option, with_options
-from .output import procedure_json, progress_bar, say, show_json
+from ..._game.procedure import Procedure
+from ..._game.stream import STREAM
+from ..._logs.export import export
+from ..bet_options import BetOptions
+from ..options import AsJson, Overwrite, Panel, Seed, procedure_options, whole_option, with_options
+from ..output import procedure_json, progress_bar, say, show_json
+
+PANEL = Panel.LOGS
 
 
 @with_options(choice=BetOptions, procedure=procedure_options)

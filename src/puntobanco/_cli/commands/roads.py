@@ -8,15 +8,16 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from .._engine.dealing.shoes import deal, shuffle
-from .._game.procedure import Procedure
-from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
-from .._plot import plot as draw
-from .log_options import LogOptions
-from .options import (
+from ..._engine.dealing.shoes import deal, shuffle
+from ..._game.procedure import Procedure
+from ..._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
+from ..._plot import plot as draw
+from ..log_options import LogOptions
+from ..options import (
     AsJson,
     Index,
     Overwrite,
+    Panel,
     Plot,
     option,
     procedure_options,
@@ -24,8 +25,9 @@ from .options import (
     whole_option,
     with_options,
 )
-from .output import console, say, show_json
+from ..output import console, say, show_json
 
+PANEL = Panel.TABLE
 _STYLES = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
 _MARKS = {"r": "red", "b": "blue", None: "none"}
 

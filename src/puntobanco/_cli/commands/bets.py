@@ -4,12 +4,14 @@ from typing import Annotated
 
 import typer
 
-from .._game.bets import Bet
-from .._game.catalogue import find_bet
-from .._game.money import written
-from .bet_options import PayOptions
-from .options import AsJson, with_options
-from .output import Json, say, show_json, show_table
+from ..._game.bets import Bet
+from ..._game.catalogue import find_bet
+from ..._game.money import written
+from ..bet_options import PayOptions
+from ..options import AsJson, Panel, with_options
+from ..output import Json, say, show_json, show_table
+
+PANEL = Panel.STUDIES
 
 
 @with_options(choice=PayOptions)

@@ -6,31 +6,29 @@ from typing import Annotated, Any
 
 import typer
 
-from .._game.bets import Bet
-from .._game.catalogue import find_bet
-from .._game.procedure import Procedure
-from .._game.session import CHASES, Session
-from .._game.systems import System, find_system, systems
-from .._plot import plot as draw
-from .._studies.systems.backtest import backtest
-from .._studies.systems.study import SessionStudy, simulate_sessions
-from .._studies.systems.system_file import load_systems
-from .._support.canvas import check_picture
-from .bet_options import BetOptions
-from .log_options import LogOptions
-from .options import (
+from ..._game.bets import Bet
+from ..._game.catalogue import find_bet
+from ..._game.procedure import Procedure
+from ..._game.session import CHASES, Session
+from ..._game.systems import System, find_system, systems
+from ..._studies.systems.backtest import backtest
+from ..._studies.systems.study import simulate_sessions
+from ..._studies.systems.system_file import load_systems
+from ..bet_options import BetOptions
+from ..log_options import LogOptions
+from ..options import (
     AsJson,
-    Overwrite,
-    Plot,
+    Panel,
     option,
     procedure_options,
     refuse_unused,
     whole_option,
     with_options,
 )
-from .running import RunOptions, run_and_show
-from .system_report import show, show_backtest
+from ..running import PictureOptions, RunOptions, run_and_show
+from ..system_report import show, show_backtest
 
+PANEL = Panel.STUDIES
 SESSIONS = 100_000
 
 
@@ -70,6 +68,7 @@ def session_options(
     choice=BetOptions,
     procedure=procedure_options,
     run=RunOptions,
+    picture=PictureOptions,
 )
 def command(
     *,
@@ -79,19 +78,16 @@ def command(
     file: Annotated[Path | None, option("FILE", "A TOML file of your own.", "--systems")] = None,
     sessions: Annotated[int, whole_option("How many sessions to play.")] = SESSIONS,
     log: Annotated[Path | None, option("FILE", "Or back-test one session on this log.")] = None,
-    plot: Plot = None,
-    overwrite: Overwrite = False,
     as_json: AsJson = False,
     session: Session,
     reader: LogOptions,
     choice: BetOptions,
     procedure: Procedure,
     run: RunOptions,
+    picture: PictureOptions,
 ) -> None:
     """Test betting systems on the same shoes. --bet also takes follow and oppose."""
     chosen, bets = _systems(names or [], file), _bets(choice)
-    if plot:
-        check_picture(plot, overwrite=overwrite)
     if log is None:
         refuse_unused("without --log", reader)
     else:
@@ -99,19 +95,13 @@ def command(
         recorded = reader.read(log)
         results = {s.name: backtest(s, recorded, session=session, bet=bets) for s in chosen}
         show_backtest(results, session, [bet.name for bet in bets], as_json=as_json)
-        if plot:
-            draw(results, plot, overwrite=overwrite)
+        picture.draw(results)
         return
-
-    def finish(study: SessionStudy) -> None:
-        show(study, as_json=as_json)
-        if plot and not study.partial:
-            draw(study, plot, overwrite=overwrite)
 
     study = functools.partial(
         simulate_sessions, chosen, session=session, bet=bets, sessions=sessions, procedure=procedure
     )
-    run_and_show(study, run, finish)
+    run_and_show(study, run, functools.partial(show, as_json=as_json), picture)
 
 
 def _systems(names: list[str], file: Path | None) -> list[System]:
