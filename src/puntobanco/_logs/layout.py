@@ -9,6 +9,7 @@ from .._engine.pricing.lines import ABSENT
 from .._game.rules import Winner
 from .._support.checks import one_of, shown, suggestion
 from . import cells
+from .amounts import is_amount
 from .delimited import results_in
 from .export import NET
 from .headers import candidates
@@ -28,10 +29,6 @@ _HEADER_ROWS = 50  # how far down a header may be
 _CHECKED = 300  # cells of a column that are tried
 
 
-def _is_amount(cell: str) -> bool:
-    return cells.amount(cell, decimal_comma=False) is not None
-
-
 def _is_deal(cell: str) -> bool:
     codes = list(map(cells.card, cells.slots(cell)))
     return cells.BAD not in codes and len(codes) - codes.count(ABSENT) >= 4 and len(codes) <= 6
@@ -46,9 +43,9 @@ _FITS: dict[str, Callable[[str], bool]] = {
     r"winner": lambda cell: cells.winner(cell) >= 0,
     r"results": lambda cell: bool(results_in(cell[:1000])),
     r"round": lambda cell: cells.whole(cell) >= 0,
-    r"bet\d?": lambda cell: not _is_amount(cell),
-    r"(stake|net)\d?": _is_amount,
-    r"payout\d?": lambda cell: _is_amount(cell) or cells.sign(cell) is not None,
+    r"bet\d?": lambda cell: not is_amount(cell),
+    r"(stake|net)\d?": is_amount,
+    r"payout\d?": lambda cell: is_amount(cell) or cells.sign(cell) is not None,
     r".*": lambda cell: True,
 }
 

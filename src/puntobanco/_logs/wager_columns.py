@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from .._game.roads import SPELLINGS
 from .._game.rules import Winner
-from . import cells
+from . import amounts, cells
 from .card_columns import Column
 from .layout import Layout
 from .records import Wager
@@ -30,14 +30,14 @@ class WagerColumns:
             if f"bet{number}" in roles and f"stake{number}" in roles and results:
                 self.sets.append((f"bet{number}", f"stake{number}", results[0]))
         self.all_net = all(result.startswith("net") for _, _, result in self.sets)
-        amounts = (cell for each in self.sets for role in each[1:] for cell in sample(role))
-        points = any(re.search(r"\.(\d\d?|\d{4,})\D*$", cell[:100]) for cell in amounts)
+        written = (cell for each in self.sets for role in each[1:] for cell in sample(role))
+        points = any(re.search(r"\.(\d\d?|\d{4,})\D*$", cell[:100]) for cell in written)
         self._decimal_comma = semicolons and not points
         self.read = functools.lru_cache(2**16)(self._read)
 
     def _read(self, bet: str, stake: str, result: str) -> Wager | str | None:
         """A wager; None where none was made; or what is wrong with the cells."""
-        amount = cells.amount(stake, decimal_comma=self._decimal_comma)
+        amount = amounts.amount(stake, decimal_comma=self._decimal_comma)
         if (
             cells.is_blank(bet)
             or cells.tidy(bet) in _NO_BET
@@ -47,7 +47,7 @@ class WagerColumns:
             return None
         if amount is None or not Fraction(1, 10**30) < amount < 10**30:
             return "the stake is not an amount"
-        paid, sign = cells.amount(result, decimal_comma=self._decimal_comma), cells.sign(result)
+        paid, sign = amounts.amount(result, decimal_comma=self._decimal_comma), cells.sign(result)
         if (paid is None and sign is None) or abs(paid or Fraction()) >= 10**40:
             return "the wager's result is not an amount"
         name = squashed(bet)
