@@ -33,7 +33,7 @@ def test_a_page(page, cli, tmp_path, monkeypatch):
             test = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0)
             assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
             names = test.globs
-        elif language != "sh":  # installing and starting servers, which are not run
+        elif language not in ("sh", "text"):  # installing and starting servers; pictures
             assert language == "console"
             before, *examples = re.split(r"^\$ ", body, flags=re.MULTILINE)
             assert examples
