@@ -18,6 +18,18 @@ class LogOptions:
     zero: Annotated[
         str | None, option("ten|none", "What a third card of 0 means.", panel="Log")
     ] = None
+    winner_codes: Annotated[
+        str | None,
+        option("CODES", "What winners' codes mean, such as 1=player,2=banker,3=tie.", panel="Log"),
+    ] = None
+    card_numbers: Annotated[
+        str | None,
+        option(
+            "ORDER",
+            "How cards are numbered: 1,cdhs,A-K is 1=Ac, 2=2c; 0,2-A,shdc is 0=2s, 1=2h.",
+            panel="Log",
+        ),
+    ] = None
 
     def read(self, path: Path) -> Log:
         columns = {}
@@ -29,4 +41,10 @@ class LogOptions:
                 )
             columns[role] = name
         zero: Any = self.zero
-        return read_log(path, columns=columns, zero=zero)
+        return read_log(
+            path,
+            columns=columns,
+            zero=zero,
+            winner_codes=self.winner_codes,
+            card_numbers=self.card_numbers,
+        )

@@ -112,7 +112,7 @@ _SPELLINGS = {
 }
 # A dash separates cards, as in "Q-7", but is no separator in "9 -5".
 _SEPARATORS = re.compile(r"""(?<=\S) - (?=\S)|(?<=[\w♣♦♥♠])-(?=\S)|[\s,;|/、+\[\](){}'"]+""")
-_OF = re.compile(r"\s+of\s+")
+_OF = re.compile(r"(?<!\s)\s+of\s+")  # from the start of a run only, or time is quadratic
 _RUN_TOGETHER = re.compile(r"(?:10|[2-9atjqk])[cdhs♣♦♥♠]")
 
 

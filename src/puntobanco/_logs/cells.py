@@ -44,7 +44,7 @@ _WINNERS = {
 _TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d) ?$")
 _SIGNS = {
     **dict.fromkeys(["win", "wins", "won", "w", "赢", "贏"], 1),
-    **dict.fromkeys(["push", "tie", "draw", "和"], 0),
+    **dict.fromkeys(["push", "pushed", "p", "tie", "tied", "t", "draw", "d", "和"], 0),
     **dict.fromkeys(["lose", "loses", "loss", "lost", "l", "输", "輸"], -1),
 }
 
@@ -78,7 +78,7 @@ def is_blank(cell: str) -> bool:
     return tidy(cell) in NOTHING
 
 
-def _plain_number(text: str) -> str:
+def plain_number(text: str) -> str:
     """A whole number without the 9.0, 9,0 or 9.00e+00 of a float. Other text is left alone."""
     if re.fullmatch(r"[-+]?[0-9]{1,18}([.,][0-9]{1,20})?(e[-+]?[0-9]{1,2})?", text):
         number = Fraction(text.replace(",", "."))
@@ -86,10 +86,14 @@ def _plain_number(text: str) -> str:
     return text
 
 
-@functools.lru_cache(4096)
 def card(cell: str) -> int:
     """A card's code, ABSENT or BAD."""
-    text = _plain_number(tidy(cell))
+    return _card(cell) if len(cell) < 100 else _card.__wrapped__(cell)  # keep no long ones
+
+
+@functools.lru_cache(4096)
+def _card(cell: str) -> int:
+    text = plain_number(tidy(cell))
     if text in NOTHING or text == "-1":
         return ABSENT
     try:
@@ -144,7 +148,7 @@ def whole(cell: str) -> int:
     """A whole number, UNKNOWN or BAD."""
     if cell.isascii() and cell.isdigit() and len(cell) < 19:  # ids are all different, so be quick
         return int(cell)
-    text = _plain_number(tidy(cell))
+    text = plain_number(tidy(cell))
     return int(text) if re.fullmatch("[0-9]{1,18}", text) else UNKNOWN if text in NOTHING else BAD
 
 
@@ -175,9 +179,3 @@ def sign(cell: str) -> int | None:
 def marks_shoe(text: str) -> bool:
     """Whether a record that holds no round announces a shoe, or its end."""
     return bool(re.search(r"shoe|shuffle|sabot|靴|洗牌|^\W*[-=*]{3}", text[:200].lower()))
-
-
-def is_aside(text: str) -> bool:
-    """Whether a record that holds no round says why: a burn, a void round or a line of sums."""
-    words = r"burn|void|cancel|misdeal|cut.?card|(grand )?total|sum\b|summary|合[计計]"
-    return bool(re.match(words, tidy(text[:200])))

@@ -1,5 +1,6 @@
 """Rows of text to batches of records."""
 
+import functools
 import itertools
 import operator
 from collections.abc import Callable, Iterator, Sequence
@@ -8,14 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._engine import outcomes
 from .._engine.arrays import Mask
+from .._engine.pricing import lines
 from .._engine.pricing.lines import ABSENT, UNKNOWN
 from .._support.checks import shown
 from . import cells
+from .asides import QUOTED, is_aside, resembles_round, tally
 from .card_columns import CardColumns
-from .delimited import results_in
+from .headers import candidates
 from .layout import Layout
+from .notations import UNKNOWN_CODES, borne_out, decoded
 from .records import Finding, Records
+from .results import results_or_rubbish
 from .sheet import SAMPLE, Row, Sheet
 from .shoe_marks import Shoes
 from .wager_columns import WagerColumns
@@ -27,7 +33,7 @@ class _Batch:
     """Some rows, by role."""
 
     def __init__(self, rows: Sequence[Row], layout: Layout) -> None:
-        self.rows, self._roles = rows, layout.columns
+        self.rows, self._roles, self._spellings = rows, layout.columns, layout.spellings
         self.widths = np.fromiter(map(len, rows), np.int64, len(rows))
         self._narrowest = int(self.widths.min(initial=2**31))
 
@@ -37,7 +43,10 @@ class _Batch:
         return [row[place] if place < len(row) else "" for row in self.rows]
 
     def column(self, role: str) -> Sequence[str]:
-        return self.at(self._roles[role]) if role in self._roles else [""] * len(self.rows)
+        if role not in self._roles:
+            return [""] * len(self.rows)
+        written = self.at(self._roles[role])
+        return list(map(self._spellings[role], written)) if role in self._spellings else written
 
     def read(self, role: str, memo: cells.Memo[int]) -> NDArray[np.int64]:
         if role not in self._roles:
@@ -52,7 +61,8 @@ class Decoder:
         self.sheet, self.layout = sheet, layout
         self._by_results = "results" in layout.columns and "winner" not in layout.columns
         if self._by_results:
-            self.layout = Layout(["shoe", "winner"], 0, {"shoe": 0, "winner": 1}, {}, [])
+            columns = {"shoe": 0, "winner": 1}
+            self.layout = Layout(list(columns), 0, columns, {}, [], titles=layout.titles)
             self._rows: Callable[[], Iterator[Row]] = lambda: _spread(sheet, layout)
         else:
             self._rows = lambda: itertools.islice(sheet.rows(), layout.skip, None)
@@ -60,16 +70,48 @@ class Decoder:
             cells.Memo, (cells.winner, cells.total, cells.whole)
         )
         self._labels = cells.Memo(lambda cell: hash(_label(cell)) if _label(cell) else 0)
+        for role, spelling in layout.spellings.items():
+            layout.spellings[role] = cells.Memo(spelling).__getitem__
+        self._headings = {_words(row) for row in (self.layout.header, *layout.heading)}
+        self._titles = set(map(_words, layout.titles))
         sample = _Batch(list(itertools.islice(self._rows(), SAMPLE)), self.layout)
         self.wagers = WagerColumns(self.layout, sample.column, semicolons=sheet.semicolons)
         self.cards = CardColumns(self.layout, sample.column, zero)
+        self._has_hands = bool(self.cards.roles) or "player_total" in self.layout.columns
+        if layout.coded:
+            self._explain_codes(sample)
         steps = np.diff(
             [number for number in sample.read("round", self._wholes).tolist() if number >= 0]
         )
         self._direction = -1 if (steps < 0).sum() > (steps > 0).sum() else 1  # newest first
         self._has_markers = False
         self.skipped = 0  # rows with words but no round, in the latest reading
+        self.first_skipped: list[Row] = []
         self.shoes_marked = "shoe" in self.layout.columns or self._sample_has_shoes()
+
+    def _explain_codes(self, sample: _Batch) -> None:
+        """Takes the winners' codes from the hands. A log that swaps them all then looks right."""
+        layout, cards = self.layout, self.cards.read(sample.column)
+        dealt = (cards[:, :1] >= 0) & (cards[:, :1] != ABSENT)
+        totals = np.where(dealt, lines.totals(np.where(dealt, cards, ABSENT)), self._stated(sample))
+        winners = np.where((totals >= 0).all(axis=1), outcomes.winners(*(totals % 10).T), UNKNOWN)
+        name = layout.name(layout.columns["winner"])
+        if codes := borne_out(sample.column("winner"), winners.tolist()):
+            spelling = functools.partial(decoded, codes=codes)
+            layout.spellings["winner"] = cells.Memo(spelling).__getitem__
+            layout.doubts.append(
+                f"The codes in {name}: winners are checked as "
+                f"{','.join(map('='.join, codes.items()))}, which most rounds bear out; "
+                "give --winner-codes to check that too."
+            )
+        elif self._has_hands and "payout" in candidates(name.strip("'")):  # such as 1 for a win
+            del layout.columns["winner"]
+            layout.doubts.append(f"{name} was not read; if it holds winners, use --winner-codes.")
+        else:
+            raise ValueError(UNKNOWN_CODES)
+
+    def _stated(self, batch: _Batch) -> NDArray[np.int64]:
+        return np.stack([batch.read(f"{s}_total", self._totals) for s in ("player", "banker")], 1)
 
     def _sample_has_shoes(self) -> bool:
         """Without an id, a log marks its shoes if its first rows have a marker or a restart."""
@@ -79,7 +121,7 @@ class Decoder:
     def batches(self, size: int | None = None) -> Iterator[Records]:
         rows, shoes, first_row = self._rows(), Shoes(self._direction), 1
         size = size or max(_CELLS_A_BATCH // min(max(len(self.layout.header), 4), 32), 100)
-        self.skipped = 0
+        self.skipped, self.first_skipped = 0, []
         while some := list(itertools.islice(rows, size)):
             records = self._decode(_Batch(some, self.layout), shoes, first_row)
             if len(records):
@@ -88,18 +130,21 @@ class Decoder:
 
     def _decode(self, batch: _Batch, shoes: Shoes, first_row: int) -> Records:
         cards, winner = self.cards.read(batch.column), batch.read("winner", self._winners)
-        totals = np.stack(
-            [batch.read(f"{s}_total", self._totals) for s in ("player", "banker")], axis=1
-        )
+        totals = self._stated(batch)
         number = batch.read("round", self._wholes)
         bad = {
             "cards": cards[:, 0] == cells.BAD,
             "winner": winner == cells.BAD,
             "total": (totals == cells.BAD).any(axis=1),
         }
-        says = (
-            (cards[:, 0] >= 0) & (cards[:, 0] != ABSENT) | (winner >= 0) | (totals >= 0).all(axis=1)
-        )
+        says = (cards[:, 0] >= 0) & (cards[:, 0] != ABSENT) | (totals >= 0).all(axis=1)
+        sums = [
+            place
+            for place in np.flatnonzero(~says & (winner >= 0) & self._has_hands).tolist()
+            if tally(batch.rows[place]) is not None and number[place] < 0
+        ]
+        says |= winner >= 0
+        says[sums] = False
         misshapen = self._misshapen(batch)
 
         keep, begins = np.ones(len(says), np.bool_), np.zeros(len(says), np.bool_)
@@ -149,19 +194,26 @@ class Decoder:
 
     def _classify(self, row: Row, tried: bool, numbered: bool) -> tuple[bool, bool]:
         """For a row with no readable round: is it still a record, and does it begin a shoe?"""
-        filled = [cell for cell in row if not cells.is_blank(cell)]
-        if not filled or list(map(cells.tidy, filled)) == [
-            cells.tidy(c) for c in self.layout.header if not cells.is_blank(c)
-        ]:
+        filled = _words(row)
+        if not self._has_hands and "winner" in self.layout.columns:  # where x is a slip, no blank
+            place = self.layout.columns["winner"]
+            if cells.tidy("".join(row[place : place + 1])) == "x":
+                return True, False
+        if not filled or filled in self._headings:
             return False, False
+        if resembles_round(row):
+            return True, False
         words = [cell for cell in filled if cell.strip("-=* ") and cells.whole(cell) < 0]
         if any(map(cells.marks_shoe, filled)) and (not tried or len(words) <= 1):
             self._has_markers = True
             return False, True
         garbled = tried and (len(filled) > 1 or len(self.layout.columns) == 1)
-        if (numbered or garbled) and not any(map(cells.is_aside, words)):
+        excused = any(map(is_aside, words)) or tally(row) is not None or filled in self._titles
+        if (numbered or garbled) and not excused:
             return True, False
         self.skipped += 1
+        if self.skipped <= QUOTED:
+            self.first_skipped.append(row)
         return False, False
 
     def _reason(
@@ -212,13 +264,19 @@ class Decoder:
         return columns
 
 
+def _words(row: Row) -> tuple[str, ...]:
+    return tuple(word for word in map(cells.tidy, row) if word not in cells.NOTHING)
+
+
 def _label(cell: str) -> str:
     return "" if cells.is_blank(cell) else cells.tidy(cell).removesuffix(".0")
 
 
 def _spread(sheet: Sheet, layout: Layout) -> Iterator[Row]:
     """A row a shoe, as a row a round."""
-    place = layout.columns["results"]
+    place, spelling = layout.columns["results"], layout.spellings.get("results", str)
     for number, row in enumerate(itertools.islice(sheet.rows(), layout.skip, None)):
-        text = row[place] if place < len(row) else ""
-        yield from ((str(number), word) for word in results_in(text) or [text] if text.strip())
+        if words := results_or_rubbish(spelling("".join(row[place : place + 1]))):
+            yield from ((str(number), word) for word in words if row not in layout.heading)
+        else:
+            yield "", "", *row  # beside the columns, so that it is reported

@@ -1,24 +1,33 @@
-"""Text files: delimited tables, and plain strings of results."""
+"""Text files that are tables."""
 
 import csv
 import io
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeAlias
 
-from .._game.roads import parse_results
 from . import cells
 from .headers import candidates
-from .sheet import MAX_FIELD, MAX_LINE, SAMPLE, Row, Sheet, check_width
+from .sheet import MAX_FIELD, MAX_LINE, Row, Sheet, check_width
 
 Lines: TypeAlias = Callable[[], Iterator[str]]
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_DIVIDED = re.compile("[,;\t|]")
+DIVIDED = re.compile("[,;\t|]")
+# Gaps that divide a line where no delimiter does, the most marked first. Each may begin only at
+# the start of a run of spaces, or time would be quadratic.
+_SPACINGS = {
+    "dashes or the like": re.compile(
+        r"(?<! ) +(?:-+|[\u2013\u2014:/~]|[-=]>|\u2192|vs?\.?) +", re.IGNORECASE
+    ),
+    "wide spaces": re.compile(r"(?<![ \t])(?:[ \t]{2,}|\t)"),
+    "spaces": re.compile(r"(?<![ \t,])[ \t]+(?![^\[\]()\n]{0,20}[\])])"),  # outside brackets
+    "colons": re.compile(":"),
+}
+_GAP = "\x1f"  # stands for any of them
 _END = "\x1e"  # a last line, which an unclosed quote would swallow
-_SHOE_LABEL = re.compile(r"^\s*(?:(?:shoe|靴)\W*)?\d+\s*[:,;.)\s]", re.IGNORECASE)
 
 
 def line_reader(path: Path, encoding: str) -> Lines:
@@ -38,10 +47,11 @@ def line_reader(path: Path, encoding: str) -> Lines:
 def delimited(lines: Lines, encoding: str) -> Sheet:
     head = [line[:MAX_FIELD] for line in itertools.islice((a for a in lines() if a.strip()), 60)]
     delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(head, delimiter))
+    spacing = _spacing([line[:2000] for line in head], delimiter)
 
     def blocks() -> Iterator[list[Row]]:
-        ended = itertools.chain(lines(), [_END])
-        reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
+        ended = itertools.chain(_regapped(lines(), spacing) if spacing else lines(), [_END])
+        reader = csv.reader(ended, delimiter=_GAP if spacing else delimiter, skipinitialspace=True)
         try:
             # Tuples, which the garbage collector soon stops visiting.
             while rows := list[Row](map(tuple, itertools.islice(reader, 64))):
@@ -58,20 +68,28 @@ def delimited(lines: Lines, encoding: str) -> Sheet:
         except csv.Error as error:
             raise ValueError(f"line {reader.line_num}: {error}") from None
 
-    description = f"text in {encoding}, divided by {_DELIMITERS[delimiter]}"
+    description = f"text in {encoding}, divided by {spacing or _DELIMITERS[delimiter]}"
     return Sheet(
         description, lambda: itertools.chain.from_iterable(blocks()), semicolons=delimiter == ";"
     )
 
 
+def _split(lines: Iterable[str], delimiter: str) -> list[list[str]]:
+    try:
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return []
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    widths = [len(row) for row in rows if len(row) > 1]
+    return max(widths, key=widths.count, default=0)
+
+
 def _fit(head: list[str], delimiter: str) -> tuple[int, int, int]:
     """The most column names recognised in any row; then how evenly, and finely, rows divide."""
-    try:
-        rows = list(csv.reader(head, delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        return 0, 0, 0
-    widths = [len(row) for row in rows if len(row) > 1]
-    usual = max(widths, key=widths.count, default=0)
+    rows = _split(head, delimiter)
+    usual = _usual_width(rows)
     named = max(
         (
             sum(bool(candidates(cell)) for cell in set(row[:100]))
@@ -80,54 +98,31 @@ def _fit(head: list[str], delimiter: str) -> tuple[int, int, int]:
         ),
         default=0,
     )
-    return named if named > 2 else 0, widths.count(usual), usual
+    return named if named > 2 else 0, sum(len(row) == usual > 0 for row in rows), usual
 
 
-def results_in(text: str) -> list[str] | None:
-    """A run of results, such as "BPPTB" or "Banker, Tie", as one word each."""
-    try:
-        return [side.name for side in parse_results(text)]
-    except ValueError:
-        return None if cells.winner(text) < 0 or _DIVIDED.search(text) else [text]
+def _spacing(head: list[str], delimiter: str) -> str | None:
+    """The kind of gap that brings out far more names and winners than the delimiter does."""
 
+    def telling(rows: list[list[str]]) -> int:
+        return sum(
+            any(cells.winner(cell) >= 0 or candidates(cell) for cell in row[:100])
+            for row in rows
+            if len(row) > 1 or not re.search(r"\d", "".join(row))
+        )
 
-def _results_or_rubbish(text: str) -> list[str]:
-    """As `results_in`, but keeping what is not a result, to be reported in its place."""
-    words = re.findall(r"[^\W_]+|[?*#]", text)
-    return results_in(text) or [
-        r for w in words for r in results_in(w) or (w if _mostly(w) else [w])
-    ]
+    def fit(name: str) -> tuple[int, int]:
+        rows = _split(_regapped(head, name), _GAP)
+        usual = _usual_width(rows)
+        even = [row for row in rows if len(row) == usual]
+        short = [row for row in rows[:1] if len(row) == usual - 1]  # as R writes a header
+        return (telling(even + short), len(even)) if len(even) > len(rows) / 2 else (0, 0)
 
-
-def _mostly(word: str) -> bool:
-    return sum(cells.winner(letter) >= 0 for letter in word[:200]) >= 0.8 * len(word[:200])
-
-
-def result_strings(lines: Lines, encoding: str) -> Sheet | None:
-    """Nothing but results: a line a shoe, or a line a round. None if the file is not that."""
-
-    def unlabelled() -> Iterator[str]:
-        return (text for line in lines() if (text := _SHOE_LABEL.sub("", line, 1).strip()))
-
-    head = [
-        _results_or_rubbish(text[:2000]) for text in itertools.islice(unlabelled(), SAMPLE // 10)
-    ]
-    good = [sum(cells.winner(word) >= 0 for word in line) for line in head]
-    titles = next((at for at, line in enumerate(head) if good[at] > len(line) * 0.8), len(head))
-    if not any(good[titles:]) or sum(good[titles:]) < 0.9 * sum(map(len, head[titles:])):
+    if _fit(head, delimiter)[0]:
         return None
-    for title in itertools.islice(unlabelled(), titles):
-        names = [name for name in _DIVIDED.split(title[:2000]) if name.strip()]
-        if len(names) > 1 and any("winner" in candidates(name) for name in names):
-            return None  # a table's header
-    by_shoe = sum(good) > 1.5 * len(head[titles:])
+    best = max(_SPACINGS, key=fit)
+    return best if fit(best)[0] > 2 * telling(_split(head, delimiter)) else None
 
-    def rows() -> Iterator[Row]:
-        yield ("shoe", "winner") if by_shoe else ("winner",)
-        for number, text in enumerate(itertools.islice(unlabelled(), titles, None)):
-            if by_shoe and not cells.marks_shoe(text):
-                yield from ((str(number), word) for word in _results_or_rubbish(text))
-            elif not by_shoe:
-                yield from ((word,) for word in results_in(text) or [text])
 
-    return Sheet(f"results in {encoding}, a line a {'shoe' if by_shoe else 'round'}", rows)
+def _regapped(lines: Iterable[str], spacing: str) -> Iterator[str]:
+    return (_SPACINGS[spacing].sub(_GAP, line.strip()) + "\n" for line in lines)

@@ -13,7 +13,7 @@ _VOCABULARY = {
     "hand": "hands|hand",
     "suit": "suit|花色",
     "total": "totals|total|scores|score|points|point|pts|values|value|val|sum|点数|點數|点|點",
-    "result": "results|result|outcomes|outcome|resultado|结果|結果|赛果|賽果",
+    "result": "results|result|res|outcomes|outcome|resultado|结果|結果|赛果|賽果",
     "winner": "winners|winner|winning|ganador|赢家|贏家|胜方|勝方",
     "shoe": "shoe|sabot|靴号|靴號|靴",
     "table": "table|桌号|桌號|台号|桌",
@@ -26,7 +26,7 @@ _VOCABULARY = {
     "1": "first|1st|one|一",
     "2": "second|2nd|two|二",
     "3": "third|3rd|three|draw|drawn|三|补|補",
-    "": "number|num|no|nr|index|idx|id|final|of|in|the|s|第|张|張",
+    "": "number|num|no|nr|index|idx|id|code|final|of|in|the|s|第|张|張",
 }
 _MEANING = {word: meaning for meaning, words in _VOCABULARY.items() for word in words.split("|")}
 _WORD = re.compile("|".join(sorted(_MEANING, key=len, reverse=True)) + r"|[0-9]+")

@@ -1,18 +1,23 @@
 """Working out which column holds what, from names and from contents."""
 
 import itertools
+import operator
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from .._engine.pricing.lines import ABSENT
 from .._game.rules import Winner
 from .._support.checks import one_of, shown, suggestion
 from . import cells
 from .amounts import is_amount
-from .delimited import results_in
+from .asides import COUNTS, resembles_round, side_counted
+from .column_sample import Sample
 from .export import NET
+from .header_row import find_header, squashed
 from .headers import candidates
+from .notations import UNKNOWN_CODES, Notation, Spelling, are_codes, is_run
+from .numbered_columns import claim_cards, claim_runs, claim_winner
 from .origin import MARK
 from .sheet import Row
 
@@ -25,33 +30,7 @@ ROLES = (
 )
 HOW = "name the columns with --column ROLE=NAME, such as --column player_cards=left"
 
-_HEADER_ROWS = 50  # how far down a header may be
-_CHECKED = 300  # cells of a column that are tried
-
-
-def _is_deal(cell: str) -> bool:
-    codes = list(map(cells.card, cells.slots(cell)))
-    return cells.BAD not in codes and len(codes) - codes.count(ABSENT) >= 4 and len(codes) <= 6
-
-
-# Whether a cell could be of each role, by a pattern for the role's name.
-_FITS: dict[str, Callable[[str], bool]] = {
-    r"\w+_cards": lambda cell: cells.BAD not in cells.hand(cell),
-    r"cards": _is_deal,
-    r"(player|banker|card)\d": lambda cell: cells.card(cell) != cells.BAD,
-    r"\w+_total": lambda cell: cells.total(cell) >= 0,
-    r"winner": lambda cell: cells.winner(cell) >= 0,
-    r"results": lambda cell: bool(results_in(cell[:1000])),
-    r"round": lambda cell: cells.whole(cell) >= 0,
-    r"bet\d?": lambda cell: not is_amount(cell),
-    r"(stake|net)\d?": is_amount,
-    r"payout\d?": lambda cell: is_amount(cell) or cells.sign(cell) is not None,
-    r".*": lambda cell: True,
-}
-
-
-def _test_for(role: str) -> Callable[[str], bool]:
-    return next(test for pattern, test in _FITS.items() if re.fullmatch(pattern, role))
+_COUNTED = re.compile("count|share|freq|percent|pct|prob|rate|%|wins|total")
 
 
 @dataclass(frozen=True)
@@ -61,60 +40,21 @@ class Layout:
     columns: dict[str, int]  # by role; further wagers have roles such as "stake2"
     unit_nets: dict[str, int]  # by bet: an export's columns of what one unit won
     doubts: list[str]
+    spellings: dict[str, Spelling] = field(default_factory=dict)  # by role, where cells need one
+    heading: Sequence[Row] = ()  # the rows that give the header
+    titles: Sequence[Row] = ()  # the other rows before the first record
+    coded: bool = False  # whether the winners are codes that only the rounds can explain
 
     def name(self, place: int) -> str:
         named = place < len(self.header) and self.header[place].strip()
         return shown(" ".join(self.header[place].split()), 40) if named else f"column {place + 1}"
 
 
-class _Columns:
-    """The first rows, by column."""
-
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self._rows = [row for row in rows if sum(map(bool, row)) > 1] or rows  # not markers
-        self.width = max(map(len, rows), default=0)
-
-    def filled(self, place: int) -> list[str]:
-        column = (row[place] for row in self._rows if place < len(row))
-        return [cell for cell in column if cell and not cells.is_blank(cell)][:_CHECKED]
-
-    def misfit(self, place: int, role: str) -> str:
-        return next(itertools.filterfalse(_test_for(role), self.filled(place)))
-
-    def share(self, place: int, role: str) -> float:
-        """Of the column's filled cells that fit the role; 1 for an empty column."""
-        filled = [cell for cell in self.filled(place) if not cells.marks_shoe(cell)]
-        return sum(map(_test_for(role), filled)) / len(filled) if filled else 1
-
-
-def _squashed(name: str) -> str:
-    return "".join(cells.tidy(name).split())
-
-
-def _find_header(rows: Sequence[Row], names: Iterable[str]) -> int | None:
-    """The row with the most names that were asked for, or else that are recognised."""
-    wanted = set(map(_squashed, names))
-
-    def score(row: Row) -> tuple[int, int]:
-        named = {tuple(candidates(cell)) for cell in row if cells.winner(cell) < 0} - {()}
-        sides = {cells.winner(cell) for cell in row if candidates(cell)} - {cells.BAD}
-        found = len(named) + len(sides) if named or len(sides) == 2 else 0
-        is_data = any(
-            cell.strip() and cells.BAD not in cells.hand(cell) and not cells.is_blank(cell)
-            for cell in row
-        )
-        return len(wanted & set(map(_squashed, row))), 0 if is_data else found
-
-    filled = [at for at, row in enumerate(rows) if any(row)][:_HEADER_ROWS]
-    best = max(filled, key=lambda at: score(rows[at]), default=None)
-    return best if best is not None and any(score(rows[best])) else None
-
-
 def _mapped(mapping: Mapping[str, str | int], header: Row, width: int) -> dict[str, int]:
-    names, found = [_squashed(name) for name in header], {}
+    names, found = [squashed(name) for name in header], {}
     for role, name in mapping.items():
-        if not isinstance(name, int) and _squashed(name) in names:
-            place = names.index(_squashed(name))
+        if not isinstance(name, int) and squashed(name) in names:
+            place = names.index(squashed(name))
         elif re.fullmatch(r"[0-9]{1,4}", str(name)) and 1 <= int(name) <= width:
             place = int(name) - 1
         else:
@@ -128,26 +68,10 @@ def _mapped(mapping: Mapping[str, str | int], header: Row, width: int) -> dict[s
     return found
 
 
-def _with_sides(header: Row, above: Row) -> Row:
-    """A header under a row of "Player" and "Banker", each over several columns, joined to it."""
-    sides = [cells.winner(cell) for cell in above]
-    if not {Winner.PLAYER, Winner.BANKER} <= set(sides) or len(set(header)) == len(header):
-        return header
-    joined, side = [], ""
-    for name, cell in itertools.zip_longest(header, above, fillvalue=""):
-        side = (cell if cells.winner(cell) >= 0 else "") if cell.strip() else side
-        joined.append(
-            f"{side} {name}"
-            if side and candidates(f"{side} {name}") and "winner" not in candidates(name)
-            else name
-        )
-    return joined
-
-
-def _drop_false_totals(layout: Layout, data: _Columns) -> None:
+def _drop_false_totals(layout: Layout, data: Sample) -> None:
     """Numbers under a bare "player" may be seats, stakes or tallies. Totals are 0-9, for both."""
     places = [layout.columns.get(f"{side}_total") for side in ("player", "banker")]
-    bare = [p for p in places if p is not None and cells.winner(layout.header[p]) >= 0]
+    bare = [p for p in places if p is not None and cells.winner(layout.name(p)) >= 0]
     numbers = [cells.total(cell) for place in bare for cell in data.filled(place)]
     beside_tie = any(cells.winner(name) == Winner.TIE for name in layout.header)
     if bare and (None in places or beside_tie or sum(n > 9 for n in numbers) > len(numbers) / 2):
@@ -174,25 +98,68 @@ def _suggested(header: Row) -> list[list[str]]:
     ]
 
 
-def find_layout(rows: Sequence[Row], mapping: Mapping[str, str | int]) -> Layout:
+def find_layout(
+    rows: Sequence[Row], mapping: Mapping[str, str | int], notation: Notation
+) -> Layout:
     """From a file's first rows. `mapping` settles some roles, by a column's name or number."""
-    at = _find_header(rows, (name for name in mapping.values() if not str(name).isdigit()))  # type: ignore[misc]
-    header = [] if at is None else _with_sides(rows[at], rows[at - 1] if at else [])
-    skip = 0 if at is None else at + 1
-    data = _Columns([row for row in rows[skip:] if row != header])
-    if not any(any(map(str.strip, row)) for row in rows[skip:]):
+    header, heading = find_header(rows, (str(n) for n in mapping.values() if not str(n).isdigit()))
+    names = rows[heading.start : heading.stop]
+    body = [row for row in rows[heading.stop :] if row not in names]
+    if not any(any(map(str.strip, row)) for row in body):
         raise ValueError("the file has no records" + (", only a header" if header else ""))
+    data = Sample(body)
 
     columns = _mapped(mapping, header, max(data.width, len(header)))
-    layout = Layout(header, skip, columns, {}, [])
+    layout = Layout(header, heading.stop, columns, {}, [], heading=names)
+    suggested = _suggested(header)
+    layout = _by_notation(layout, data, suggested, notation)
+    _by_names(layout, data, suggested)
+    if header and not any(role.lower().endswith("total") for role in mapping):
+        _drop_false_totals(layout, data)
+    _by_contents(layout, data)
+    _refuse_counts(layout, data)
+    _check_complete(layout, data)
+
+    # Without a header, titles or a header in no known words come before the first record.
+    above = rows[: heading.start if header else _first_record(rows, layout)]
+    early = next((at for at, row in enumerate(above) if resembles_round(row)), None)
+    skip = max(heading.stop, len(above)) if early is None else early
+    return replace(layout, skip=skip, titles=[row for row in above[:skip] if any(row)])
+
+
+def _by_notation(
+    layout: Layout, data: Sample, suggested: list[list[str]], notation: Notation
+) -> Layout:
+    """Gives their roles to the columns that must be spelled out before they can be read."""
+    places = range(min(data.width, 100))
+    possible = {place: suggested[place] if place < len(suggested) else [] for place in places}
+    for role, place in layout.columns.items():
+        possible = {p: [r for r in roles if r != role] for p, roles in possible.items()}
+        possible[place] = [role]
+    cards = claim_cards(data, possible, notation.deck) or claim_runs(data, possible)
+    winner = claim_winner(data, possible, notation.codes)
+    for role, (place, spelling) in (cards | winner).items():
+        if layout.columns.setdefault(role, place) == place:
+            layout.spellings[role] = spelling
+    return replace(layout, coded=bool(winner) and not notation.codes)
+
+
+def _by_names(layout: Layout, data: Sample, suggested: list[list[str]]) -> None:
+    header, columns = layout.header, layout.columns
     exported = "winner" in header and "player_cards" in header
     claims: dict[str, list[int]] = {}
-    for place, roles in enumerate(_suggested(header)):
+    for place, roles in enumerate(suggested):
         if exported and header[place].startswith(NET) and "stake" not in header:
             layout.unit_nets[header[place].removeprefix(NET)] = place
         elif place not in columns.values() and roles:
             fitting = [role for role in roles if data.share(place, role) >= 0.5]
-            if fitting and (data.filled(place) or re.search(r"\d", fitting[0])):
+            if "payout" in fitting and data.share(place, "payout") > data.share(place, "results"):
+                fitting = [role for role in fitting if role not in ("winner", "results")]
+            if _is_flag(data, suggested, place):
+                layout.doubts.append(
+                    f"{layout.name(place)} was not read: it says whether a card was drawn."
+                )
+            elif fitting and (data.filled(place) or re.search(r"\d", fitting[0])):
                 claims.setdefault(fitting[0], []).append(place)
             elif data.filled(place) and roles[0] != "round":
                 example = shown(data.misfit(place, roles[0]), 30)
@@ -207,16 +174,23 @@ def find_layout(rows: Sequence[Row], mapping: Mapping[str, str | int]) -> Layout
         if role not in columns:
             columns[role] = _choose(layout, data, role, places)
 
-    if header and not any(role.lower().endswith("total") for role in mapping):
-        _drop_false_totals(layout, data)
-    _by_contents(layout, data)
-    _check_complete(layout, data)
-    if at is None:  # titles, or a header in no known words, come before the first record
-        return Layout([], _first_record(rows, columns), columns, {}, layout.doubts)
-    return layout
+
+def _is_flag(data: Sample, suggested: list[list[str]], place: int) -> bool:
+    """Under a third card's name, 0 and 1 are no and yes if the card itself is elsewhere."""
+    role, filled = suggested[place][0], data.filled(place)
+    if role not in SLOTS[4:] or not filled or not data.is_flag(place):
+        return False
+    return data.share(place, role) < 0.8 or any(
+        (role in roles and not data.is_flag(other))
+        or (
+            f"{role[:-1]}_cards" in roles
+            and any(len(cells.slots(cell)) > 2 or is_run(cell) for cell in data.filled(other))
+        )
+        for other, roles in enumerate(suggested)
+    )
 
 
-def _choose(layout: Layout, data: _Columns, role: str, places: list[int]) -> int:
+def _choose(layout: Layout, data: Sample, role: str, places: list[int]) -> int:
     """Between columns that claim one role. It matters only where they say different things."""
     read = cells.winner if role == "winner" else cells.tidy
     places = sorted(places, key=lambda place: -round(data.share(place, role), 1))
@@ -243,23 +217,64 @@ def _has_cards(columns: Mapping[str, int]) -> bool:
     )
 
 
-def _by_contents(layout: Layout, data: _Columns) -> None:
+def _by_contents(layout: Layout, data: Sample) -> None:
     """Where no name says so, the one column that can only be the winner, or the cards."""
     columns = layout.columns
     for role in ("winner", "cards"):
         if role in columns or (_has_cards(columns) if role == "cards" else "results" in columns):
             continue
-        unnamed = set(range(min(data.width, 100))) - set(columns.values())
         fitting = [
-            p for p in unnamed if len(set(data.filled(p))) > 1 and data.share(p, role) >= 0.8
+            p
+            for p in _free(layout, data)
+            if len(set(data.filled(p))) > 1 and data.share(p, role) >= 0.8
         ]
-        if len(fitting) == 1 and not (
-            layout.header and re.search("predict|bet|pick", layout.name(fitting[0]).lower())
-        ):
+        fitting = [p for p in fitting if not re.search("predict|bet|pick", layout.name(p).lower())]
+        fitting = [p for p in fitting if not any(data.lags(p, q) for q in set(fitting) - {p})]
+        if len(fitting) == 1:
             columns[role] = fitting[0]
+    if not _has_hands(columns):
+        layout.doubts.extend(
+            f"{layout.name(place)} has results too, and was not read."
+            for place in _free(layout, data)
+            if "winner" in columns and data.filled(place) and data.share(place, "results") >= 0.8
+        )
 
 
-def _check_complete(layout: Layout, data: _Columns) -> None:
+def _free(layout: Layout, data: Sample) -> list[int]:
+    return [place for place in range(min(data.width, 100)) if place not in layout.columns.values()]
+
+
+def _has_hands(columns: Mapping[str, int]) -> bool:
+    return _has_cards(columns) or {"player_total", "banker_total"} <= set(columns)
+
+
+def _refuse_counts(layout: Layout, data: Sample) -> None:
+    """A summary has figures for each side: in a row each, or in a column each."""
+    columns = layout.columns
+    if _has_hands(columns) or "results" in columns or "stake" in columns:
+        return
+    figures = [
+        place
+        for place in _free(layout, data) + [columns[r] for r in ("payout", "round") if r in columns]
+        if (filled := data.filled(place))
+        and all(is_amount(cell.replace("%", "")) for cell in filled)
+        and set(itertools.starmap(operator.sub, itertools.pairwise(map(cells.whole, filled))))
+        not in ({1}, {-1})  # a counter
+    ]
+    if "winner" not in columns:
+        counted = {side_counted(layout.name(p)) for p in figures if not data.is_flag(p)}
+        if counted >= set(Winner):
+            raise ValueError(COUNTS)
+    for place in [columns["winner"]] if "winner" in columns else _free(layout, data):
+        sides = [side for side in map(side_counted, data.filled(place)) if side >= 0]
+        named = any(_COUNTED.search(layout.name(p).lower()) for p in figures)
+        once = len(sides) == len(set(sides)) and not all(map(data.is_flag, figures))
+        in_turn = named and len(set(Counter(sides).values())) == 1 and sides[3:] == sides[:-3]
+        if figures and len(set(sides)) > 1 and (once or in_turn):
+            raise ValueError(COUNTS)
+
+
+def _check_complete(layout: Layout, data: Sample) -> None:
     columns = layout.columns
     for group in (("player_cards", "banker_cards"), SLOTS[:4], DEALT[:4]):
         missing = [role for role in group if role not in columns]
@@ -275,15 +290,15 @@ def _check_complete(layout: Layout, data: _Columns) -> None:
             columns.pop(role, None)
     if _has_cards(columns):
         return
-    free = set(range(min(data.width, 100))) - set(columns.values())
-    hands = [p for p in sorted(free) if data.filled(p) and data.share(p, "player_cards") >= 0.8]
+    free = _free(layout, data)
+    hands = [p for p in free if data.filled(p) and data.share(p, "player_cards") >= 0.8]
     if len(hands) >= 2:
         raise ValueError(
             f"{layout.name(hands[0])} and {layout.name(hands[1])} hold hands, but whose? {HOW}"
         )
-    if not (
-        {"winner", "results"} & set(columns) or {"player_total", "banker_total"} <= set(columns)
-    ):
+    if not ({"winner", "results"} & set(columns) or _has_hands(columns)):
+        if any(are_codes(data.filled(place)) for place in free) and len(free) < 4:
+            raise ValueError(UNKNOWN_CODES)
         names = ", ".join(
             layout.name(p)
             for p in range(min(data.width, 8))
@@ -300,12 +315,11 @@ def _check_complete(layout: Layout, data: _Columns) -> None:
         )
 
 
-def _first_record(rows: Sequence[Row], columns: Mapping[str, int]) -> int:
-    telling = {
-        role: place for role, place in columns.items() if role not in ("shoe", "table", "bet")
-    }
+def _first_record(rows: Sequence[Row], layout: Layout) -> int:
     for at, row in enumerate(rows):
-        one = _Columns([row])
-        if any(one.filled(place) and one.share(place, role) for role, place in telling.items()):
-            return at
+        for role, place in layout.columns.items():
+            if role not in ("shoe", "table", "bet") and place < len(row):
+                one = Sample([[layout.spellings.get(role, str)(row[place])]])
+                if one.filled(0) and one.share(0, role):
+                    return at
     return 0

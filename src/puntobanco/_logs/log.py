@@ -3,26 +3,32 @@
 import errno
 import itertools
 import os
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from .._game.rules import Winner
 from .._support.atomic import PathLike
 from .._support.checks import about, one_of
 from .._support.text import decode
+from .asides import quoted
 from .binary import parquet, workbook
 from .cells import is_remark
 from .decoder import Decoder
-from .delimited import delimited, line_reader, result_strings
+from .delimited import delimited, line_reader
 from .layout import find_layout
 from .nested import json_sheet
+from .notations import Codes, Notation, parse_codes, parse_numbering
 from .origin import MARK, Origin, changed_bets, read_origin
 from .records import Record, Records
+from .results import result_strings
 from .sheet import SAMPLE, Sheet
 
 _CODE_PAGES = ("cp1252", "gb18030", "cp950")
 _TELLING = "庄闲莊閒閑和牌局靴结結果♠♥♦♣"
+_JSON = re.compile(r'{|\[\s*+(?![^\[\]{\n]*\] ?\[)(?:[{["\]]|$)')  # but not lists side by side
 _REFUSED = {
     b"\xd0\xcf\x11\xe0": "an old Excel file, or one with a password; save it as .xlsx or CSV",
     b"\x1f\x8b": "compressed; unpack it first",
@@ -52,6 +58,8 @@ class Log:
         ]
         roles += [f"{layout.name(place)} as a unit's result" for place in layout.unit_nets.values()]
         lines = [f"The file is {decoder.sheet.description}.", f"Columns: {', '.join(roles)}."]
+        if titles := layout.titles:
+            lines.append(f"Taken as titles, and not checked: {quoted(titles, len(titles))}.")
         if self._origin:
             lines.append(
                 f"It says that it was exported from seed {self._origin.seed}: "
@@ -60,11 +68,18 @@ class Log:
         return (*lines, *decoder.cards.reading)
 
     def __iter__(self) -> Iterator[Record]:
-        unreadable = 0
+        unreadable = named = 0
         for records in self._batches():
             unreadable += len(records.unreadable)
+            if unreadable and not named:  # at once, since the caller may not read to the end
+                first, named = records.unreadable[0], 1
+                warnings.warn(
+                    f"{self._path}: row {records.first_row + first.place} is unreadable, and was "
+                    f"left out ({first.pattern}: {first.detail}); audit lists every such record",
+                    stacklevel=2,
+                )
             yield from records.each_round()
-        if unreadable:
+        if unreadable > named:
             warnings.warn(
                 f"{unreadable:,} unreadable records were left out; audit lists them", stacklevel=2
             )
@@ -80,9 +95,9 @@ class Log:
     def _not_read(self) -> list[str]:
         """As of the latest reading."""
         decoder = self._decoder
-        skipped = [f"{decoder.skipped:,} rows hold no round, and were passed over."] * bool(
-            decoder.skipped
-        )
+        count, rows = decoder.skipped, decoder.first_skipped
+        hold = "row holds no round, and was" if count == 1 else "rows hold no round, and were"
+        skipped = [f"{count:,} {hold} passed over: {quoted(rows, count)}."] * bool(count)
         return [*decoder.cards.gaps, *decoder.layout.doubts, *decoder.sheet.notes, *skipped]
 
     def __repr__(self) -> str:
@@ -94,23 +109,31 @@ def read_log(
     *,
     columns: Mapping[str, str | int] | None = None,
     zero: Literal["ten", "none"] | None = None,
+    winner_codes: str | Mapping[Any, str | Winner] | None = None,
+    card_numbers: str | None = None,
 ) -> Log:
     """Open a log in CSV, TSV, JSON, JSON Lines, xlsx, Parquet or plain results.
 
     columns: by role, a column's name or its number from 1, where the reader cannot tell.
     zero: whether a third card of 0 is a "ten" or "none", where the file does not show.
+    winner_codes: such as "1=player,2=banker,3=tie", or a mapping that says the same.
+    card_numbers: such as "1,cdhs,A-K" (1 is Ac, 2 is 2c) or "0,2-A,shdc" (0 is 2s, 1 is 2h).
     """
     meaning = None if zero is None else one_of("zero", zero, ("ten", "none"))
+    notation = Notation(
+        {} if winner_codes is None else parse_codes(winner_codes),
+        None if card_numbers is None else parse_numbering(card_numbers),
+    )
     with about(os.fspath(path)):
-        sheet = _open(Path(path), mapped=bool(columns))
-        layout = find_layout(list(itertools.islice(sheet.rows(), SAMPLE)), columns or {})
+        sheet = _open(Path(path), notation.codes, is_table=bool(columns or card_numbers))
+        layout = find_layout(list(itertools.islice(sheet.rows(), SAMPLE)), columns or {}, notation)
         origin = next(
             (text for text in (sheet.origin, *layout.header) if text.startswith(MARK)), ""
         )
         return Log(os.fspath(path), Decoder(sheet, layout, meaning), origin)
 
 
-def _open(path: Path, *, mapped: bool) -> Sheet:
+def _open(path: Path, codes: Codes, *, is_table: bool) -> Sheet:
     """By what the file holds, whatever its name."""
     if path.exists() and not path.is_file():
         raise OSError(
@@ -134,6 +157,7 @@ def _open(path: Path, *, mapped: bool) -> Sheet:
     if not text and len(head) < 2**16:
         raise ValueError("the file is empty")
     text = "\n".join(itertools.filterfalse(is_remark, text.splitlines())).lstrip()
-    if text.startswith("{") or (text.startswith("[") and text[1:].lstrip()[:1] in '{["]'):
+    if _JSON.match(text):
         return json_sheet(path, encoding, lines)
-    return (None if mapped else result_strings(lines, encoding)) or delimited(lines, encoding)
+    results = None if is_table else result_strings(lines, encoding, codes)
+    return results or delimited(lines, encoding)

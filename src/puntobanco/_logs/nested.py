@@ -11,8 +11,10 @@ from typing import Any, TypeAlias
 from .._game.cards import DECK, ZERO_POINTS
 from .._support.checks import shown
 from . import cells
-from .delimited import Lines, results_in
+from .delimited import Lines
 from .headers import candidates
+from .notations import numbers_in
+from .results import results_or_rubbish, share_of_results
 from .sheet import MAX_FIELD, SAMPLE, Row, Sheet, check_width
 
 MAX_DOCUMENT = 2**28  # bytes of one JSON document, which is read whole
@@ -99,17 +101,17 @@ def _has_cards(flat: Flat) -> bool:
         roles = _roles(key)
         if roles and roles[0].startswith(("banker", "cards")) and "total" not in roles[0]:
             codes = list(map(cells.card, cells.slots(text[:200])))
-            if cells.BAD not in codes and len(codes) >= {"cards": 4, "banker_cards": 2}.get(
-                roles[0], 1
-            ):
+            readable = cells.BAD not in codes or numbers_in(text)
+            if readable and len(codes) >= {"cards": 4, "banker_cards": 2}.get(roles[0], 1):
                 return True
     return False
 
 
 def _is_round(flat: Flat) -> bool:
     winners = (text for key, text in flat.items() if "winner" in _roles(key))
-    return any(cells.winner(text) >= 0 or results_in(text[:100]) for text in winners) or _has_cards(
-        flat
+    return _has_cards(flat) or any(
+        share_of_results(results_or_rubbish(text[:100])) >= 0.75 or numbers_in(text[:60])
+        for text in winners
     )
 
 
@@ -283,7 +285,11 @@ def _sheet(description: str, records: Callable[[], Iterator[Flat]]) -> Sheet:
                         f"The key {shown(key)} first appears after record {SAMPLE:,}, and was "
                         "not read."
                     )
-            yield row if _says_more(record) else [*row, *record]  # a marker may be all in its keys
+            if not _says_more(record):
+                row += record  # a marker may be all in its keys
+            elif not record.keys() <= known and not _is_round(dict(zip(header, row, strict=True))):
+                row += (record[key] for key in record if key not in known)  # to be reported
+            yield row
 
     sheet = Sheet(description, rows, origin=sample[0].get("origin", "") if sample else "")
     return sheet

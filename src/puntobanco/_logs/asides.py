@@ -1,0 +1,72 @@
+"""Rows that give no round as they stand: titles, sums, burns, and rounds written amiss."""
+
+import re
+from collections.abc import Sequence
+
+from .._engine.pricing.lines import ABSENT, UNKNOWN
+from .._game.cards import DECK
+from .._support.checks import shown
+from . import cells
+from .sheet import Row
+
+COUNTS = (
+    "the file is a table of counts or shares, not a list of rounds; give the log that it was "
+    "made from"
+)
+QUOTED = 5  # rows that a report quotes
+
+_COUNTING = re.compile(
+    r"\b(total|count|number|no|of|share|rate|percent|pct|hands|rounds|games|wins)\b|(?<=tie)s\b"
+)
+_FIGURES = re.compile(r"([^\d]*?[^\W\d])[\s:=,;|(%)]+\d[\d\s.,;|%()/]*")
+_DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d\d?:\d\d(:\d\d)?")
+
+
+def text_of(row: Row) -> str:
+    return ", ".join(cell.strip()[:300] for cell in row if cell.strip())[:300]
+
+
+def quoted(rows: Sequence[Row], count: int) -> str:
+    """The first of `count` rows."""
+    more = f" and {count - QUOTED:,} more" * (count > QUOTED)
+    return "; ".join(shown(text_of(row), 50) for row in rows[:QUOTED]) + more
+
+
+def side_counted(label: str) -> int:
+    """The Winner that a label such as "Ties" or "banker_count" is about; else negative."""
+    return cells.winner(_COUNTING.sub("", cells.tidy(label[:60]).replace("_", " ")))
+
+
+def tally(row: Row) -> int | None:
+    """For a line of sums such as "Banker wins, 27, 45%", the side that it counts."""
+    figures = _FIGURES.fullmatch(text_of(row)[:80])
+    side = side_counted(figures[1]) if figures and len(figures[1]) > 1 else UNKNOWN
+    return side if side >= 0 else None
+
+
+def is_aside(text: str) -> bool:
+    """Whether a cell says why its row holds no round: a burn, a void round or a line of sums."""
+    words = r"burn|void|cancel|misdeal|cut.?card|(grand )?total|sum\b|summary|合[计計]"
+    counts = r"(number of )?(hands|rounds|games)( played| dealt)?:?$"
+    return bool(re.match(f"{words}|{counts}", cells.tidy(text[:200])))
+
+
+def resembles_round(row: Row) -> bool:
+    """Whether a row has the makings of a round, however it is divided."""
+    text = _DATE_OR_TIME.sub("", cells.tidy(text_of(row)))
+    if re.search("burn|cut.?card", text) or any(map(is_aside, row)) or tally(row) is not None:
+        return False
+    words = re.findall(r"[^\W_]+[♣♦♥♠]?|[♣♦♥♠][^\W_]+", text)
+    cards = [code for code in map(cells.card, words) if code not in (cells.BAD, ABSENT)]
+    sides = {cells.winner(word) for word in words} - {cells.BAD, UNKNOWN}
+    known = len(cards) + sum(cells.winner(w) >= 0 or w == "wins" for w in words)
+    fields = [re.split("[,;\t|]", cell[:300]) for cell in row]
+    return (
+        sum(code < DECK for code in cards) >= 3
+        or (len(cards) >= 4 and (bool(sides) or known >= 0.75 * len(words)))
+        or (len(sides) == 1 and known >= 0.75 * len(words))
+        or (
+            len(sides) == 1
+            and any(len(parts) > 1 and max(map(cells.winner, parts)) >= 0 for parts in fields)
+        )
+    )

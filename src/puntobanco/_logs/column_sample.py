@@ -1,0 +1,66 @@
+"""A log's first rows, by column, and which roles their cells could have."""
+
+import itertools
+import re
+from collections.abc import Callable, Sequence
+
+from .._engine.pricing.lines import ABSENT
+from . import cells
+from .amounts import is_amount
+from .results import results_or_rubbish, share_of_results
+from .sheet import Row
+
+_CHECKED = 300  # cells of a column that are tried
+_FLAGS = {"0", "1", "true", "false", "yes", "no", "y", "n", "t", "f"}
+
+
+def _is_deal(cell: str) -> bool:
+    codes = list(map(cells.card, cells.slots(cell)))
+    return cells.BAD not in codes and len(codes) - codes.count(ABSENT) >= 4 and len(codes) <= 6
+
+
+# Whether a cell could be of each role, by a pattern for the role's name.
+_FITS: dict[str, Callable[[str], bool]] = {
+    r"\w+_cards": lambda cell: cells.BAD not in cells.hand(cell),
+    r"cards": _is_deal,
+    r"(player|banker|card)\d": lambda cell: cells.card(cell) != cells.BAD,
+    r"\w+_total": lambda cell: cells.total(cell) >= 0,
+    r"winner": lambda cell: cells.winner(cell) >= 0,
+    r"results": lambda cell: share_of_results(results_or_rubbish(cell[:1000])) >= 0.75,
+    r"round": lambda cell: cells.whole(cell) >= 0,
+    r"bet\d?": lambda cell: not is_amount(cell),
+    r"(stake|net)\d?": is_amount,
+    r"payout\d?": lambda cell: is_amount(cell) or cells.sign(cell) is not None,
+    r".*": lambda cell: True,
+}
+
+
+def _test_for(role: str) -> Callable[[str], bool]:
+    return next(test for pattern, test in _FITS.items() if re.fullmatch(pattern, role))
+
+
+class Sample:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._rows = [row for row in rows if sum(map(bool, row)) > 1] or rows  # not markers
+        self.width = max(map(len, rows), default=0)
+
+    def filled(self, place: int) -> list[str]:
+        column = (row[place] for row in self._rows if place < len(row))
+        return [cell for cell in column if cell and not cells.is_blank(cell)][:_CHECKED]
+
+    def misfit(self, place: int, role: str) -> str:
+        return next(itertools.filterfalse(_test_for(role), self.filled(place)))
+
+    def share(self, place: int, role: str) -> float:
+        """Of the column's filled cells that fit the role; 1 for an empty column."""
+        filled = [cell for cell in self.filled(place) if not cells.marks_shoe(cell)]
+        return sum(map(_test_for(role), filled)) / len(filled) if filled else 1
+
+    def is_flag(self, place: int) -> bool:
+        """Whether the column says only yes or no."""
+        return {cells.plain_number(cells.tidy(cell)) for cell in self.filled(place)} <= _FLAGS
+
+    def lags(self, place: int, other: int) -> bool:
+        """Whether the column mostly repeats what the other said a row before."""
+        pairs = list(zip(self.filled(place)[1:], self.filled(other), strict=False))
+        return sum(now == before for now, before in pairs) > 0.85 * len(pairs)

@@ -1,0 +1,116 @@
+"""Strings of results, such as "BPPTB", and files that hold nothing else."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+from .._game.roads import parse_results
+from . import cells
+from .asides import COUNTS, quoted, tally
+from .delimited import DIVIDED, Lines
+from .headers import candidates
+from .notations import UNKNOWN_CODES, Codes, are_codes, decoded
+from .sheet import SAMPLE, Row, Sheet
+
+_NUMBER = r"(?:(?:shoe|靴)\W{0,9})?\d{1,18}"
+_LABEL = re.compile(rf"^{_NUMBER}(?:[:,;.)=\s]|(?=[\[({{]))", re.IGNORECASE)
+_LABEL_OF_CODES = re.compile(  # where a bare number is a result
+    rf"^(?:(?=shoe|靴){_NUMBER}\W|{_NUMBER} ?(?:[:)=]|(?=[\[({{])))", re.IGNORECASE
+)
+_NEXT_SHOE = re.compile(  # on the same line
+    rf"(?<=[\])}}])[\s,;]{{0,9}}(?={_NUMBER}[\s:=]{{0,9}}[\[({{])"
+    r"|(?<=[\"']\])[ ,]{0,9}(?=\[)|\b(?=shoe\W{0,9}\d{1,18} ?[:=\[])",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W_]+|[?*#!@$%^&~\ufffd]")
+
+
+def results_in(text: str) -> list[str] | None:
+    """A run of results, such as "BPPTB" or "Banker, Tie", as one word each."""
+    try:
+        return [side.name for side in parse_results(text)]
+    except ValueError:
+        return None if cells.winner(text) < 0 or DIVIDED.search(text) else [text]
+
+
+def results_or_rubbish(text: str) -> list[str]:
+    """As `results_in`, but keeping what is not a result, to be reported in its place."""
+    return results_in(text) or [
+        result
+        for word in _WORD.findall(text)
+        for result in results_in(word) or (word if _is_mistyped(word) else [word])
+    ]
+
+
+def _is_mistyped(word: str) -> bool:
+    return share_of_results(word[:200]) >= (0.6 if word.isupper() else 0.8)
+
+
+def share_of_results(words: Sequence[str]) -> float:
+    return sum(cells.winner(word) >= 0 for word in words) / max(len(words), 1)
+
+
+def _are_windows(texts: Sequence[str], lines: Sequence[list[str]]) -> bool:
+    """Whether each line is one result after some earlier ones, as data for a predictor is."""
+    if len(lines) < 3 or min(map(len, lines)) < 2:
+        return False
+    fields = [list(map(results_or_rubbish, DIVIDED.split(text))) for text in texts]
+    apart = sum(len(line) == 2 and len(line[0]) > len(line[1]) == 1 for line in fields)
+    slid = sum(b[:-1] == a[1 - len(b) :] for a, b in itertools.pairwise(lines) if len(b) > 2)
+    return max(apart, slid + 1) >= 0.8 * len(lines)
+
+
+def result_strings(lines: Lines, encoding: str, codes: Codes) -> Sheet | None:
+    """Nothing but results: a line a shoe, or a line a round. None if the file is not that."""
+
+    def unlabelled(label: re.Pattern[str] = _LABEL_OF_CODES if codes else _LABEL) -> Iterator[str]:
+        parts = (part.strip() for line in lines() for part in _NEXT_SHOE.split(line))
+        return (text for part in parts if (text := label.sub("", part, 1).strip()))
+
+    def first(texts: Iterator[str]) -> list[str]:
+        return [text[:2000] for text in itertools.islice(texts, SAMPLE // 10)]
+
+    def spelled(text: str) -> str:
+        return decoded(text, codes) if codes else text
+
+    if not codes and are_codes(first(unlabelled(_LABEL_OF_CODES))):
+        raise ValueError(UNKNOWN_CODES)
+    texts = first(unlabelled())
+    sums = {text: side for text in texts if (side := tally([text])) is not None}
+    if len(set(sums.values())) == len(sums) > max(len(texts) - 3, 1) and not any(
+        results_in(text) for text in texts if text not in sums
+    ):
+        raise ValueError(COUNTS)
+    has_footer = len(sums) < len(texts) / 2 or len(set(sums.values())) == len(sums)
+    texts = [text for text in texts if not (has_footer and text in sums)]
+    head = [results_or_rubbish(spelled(text)) for text in texts]
+    start = next((at for at, line in enumerate(head) if share_of_results(line) > 0.6), len(head))
+    titles, head = texts[:start], head[start:]
+    words = list(itertools.chain.from_iterable(head))
+    good = round(share_of_results(words) * len(words))
+    if good < 0.9 * len(words) - (len(words) > 3) or not good or _are_windows(texts[start:], head):
+        return None
+    for title in titles:
+        names = [name for name in DIVIDED.split(title) if name.strip()] * (not results_in(title))
+        names = names if len(names) > 1 or not codes else title.split()
+        if len(names) > 1 and any("winner" in candidates(name) for name in names):
+            return None  # a table's header
+    by_shoe = good > 1.5 * len(head)
+
+    def rows() -> Iterator[Row]:
+        yield ("shoe", "winner") if by_shoe else ("winner",)
+        body = itertools.dropwhile(titles.__contains__, unlabelled())
+        for number, text in enumerate(body):
+            if has_footer and len(text) > 2 and tally([text]) is not None:
+                yield "", "", text  # beside the columns, so that it is passed over, and named
+            elif not by_shoe:
+                yield from ((word,) for word in results_in(spelled(text)) or [text])
+            else:
+                found = results_or_rubbish(spelled(text))
+                if not cells.marks_shoe(text) or share_of_results(found) > 0.6:
+                    yield from ((str(number), word) for word in found)
+
+    sheet = Sheet(f"results in {encoding}, a line a {'shoe' if by_shoe else 'round'}", rows)
+    if unread := [[title] for title in titles if not candidates(title)]:
+        sheet.note(f"Above the results, and not read: {quoted(unread, len(unread))}.")
+    return sheet
