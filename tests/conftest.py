@@ -47,6 +47,16 @@ def engine(request, monkeypatch):
     return pb
 
 
+@pytest.fixture
+def file(tmp_path):
+    def write(content):
+        path = tmp_path / "log"  # no ending: the reader goes by content
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
 class Command:
     """The `puntobanco` command, run in this process through its real entry point."""
 

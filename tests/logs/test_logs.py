@@ -16,16 +16,6 @@ from puntobanco._logs import binary, decoder
 SAMPLES = sorted(path for path in (DATA / "logs").iterdir() if path.name != "expected.json")
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(content):
-        path = tmp_path / "log"  # no ending: the reader goes by content
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
-
-
 def faults(result):
     return [(fault.row, fault.kind) for fault in result.faults]
 

@@ -65,13 +65,13 @@ class CardColumns:
         )
         self._thirds_apart = [(slot, SLOTS[slot]) for slot in (4, 5) if SLOTS[slot] in roles]
         self._suits = any(f"{slot}_suit" in roles for slot in SLOTS)
+        self._order, self._in_deal_order = _ORDERS[0], False
         self.reading: list[str] = []
         self.gaps: list[str] = []
 
         cards = self._as_written(sample)
         readable = (cards != cells.BAD).all(axis=1) & (cards[:, 0] != ABSENT)
         cards = cards[readable]
-        self._order, self._in_deal_order = _ORDERS[0], False
         if self.roles and self.roles[0].startswith("card"):
             winners = np.array(list(map(cells.winner, sample("winner"))), np.int8)[readable]
             padded = all(len(cells.slots(cell)) in (0, 1, 6) for cell in sample("cards")[:200])
@@ -152,6 +152,8 @@ class CardColumns:
         codes = list(map(self._cards.__getitem__, cell.split("," if "," in cell else None)))
         if cells.BAD in codes or "-" in cell:
             codes = list(map(self._cards.__getitem__, cells.slots(cell)))
+        if len(codes) == 4 and self._order[7] == "3":  # two to a hand, where slots go by hand
+            codes.insert(2, ABSENT)
         return codes + [ABSENT] * (6 - len(codes)) if len(codes) <= 6 else [cells.BAD] * 6
 
     def read(self, column: Column) -> Small:

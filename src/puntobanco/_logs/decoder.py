@@ -17,6 +17,7 @@ from .._support.checks import shown
 from . import cells
 from .asides import QUOTED, is_aside, resembles_round, tally
 from .card_columns import CardColumns
+from .delimited import DIVIDED
 from .headers import candidates
 from .layout import Layout
 from .notations import UNKNOWN_CODES, borne_out, decoded
@@ -123,10 +124,23 @@ class Decoder:
         size = size or max(_CELLS_A_BATCH // min(max(len(self.layout.header), 4), 32), 100)
         self.skipped, self.first_skipped = 0, []
         while some := list(itertools.islice(rows, size)):
-            records = self._decode(_Batch(some, self.layout), shoes, first_row)
+            records = self._decode(self._batch(some), shoes, first_row)
             if len(records):
                 yield records
                 first_row += len(records)
+
+    def _batch(self, rows: list[Row]) -> _Batch:
+        """A row that goes from its four cards straight on to its winner gets its empty slots."""
+        batch, columns = _Batch(rows, self.layout), self.layout.columns
+        places = sorted(columns.get(role, -1) for role in self.cards.roles)
+        thirds = sorted(columns.get(role, -1) for role in self.cards.roles[4:])
+        if len(places) < 6 or thirds != places[4:] or columns.get("winner", -1) < places[-1]:
+            return batch
+        for place in np.flatnonzero(batch.widths == len(self.layout.header) - 2).tolist():
+            row = [*rows[place][: thirds[0]], "", "", *rows[place][thirds[0] :]]
+            if thirds[1] == thirds[0] + 1 and self._winners[self._winner_cell(row)] >= 0:
+                rows[place] = row
+        return _Batch(rows, self.layout)
 
     def _decode(self, batch: _Batch, shoes: Shoes, first_row: int) -> Records:
         cards, winner = self.cards.read(batch.column), batch.read("winner", self._winners)
@@ -138,11 +152,7 @@ class Decoder:
             "total": (totals == cells.BAD).any(axis=1),
         }
         says = (cards[:, 0] >= 0) & (cards[:, 0] != ABSENT) | (totals >= 0).all(axis=1)
-        sums = [
-            place
-            for place in np.flatnonzero(~says & (winner >= 0) & self._has_hands).tolist()
-            if tally(batch.rows[place]) is not None and number[place] < 0
-        ]
+        sums = self._sums(batch, says, winner >= 0, number >= 0) if self._has_hands else []
         says |= winner >= 0
         says[sums] = False
         misshapen = self._misshapen(batch)
@@ -182,6 +192,15 @@ class Decoder:
             ],
         )
 
+    def _sums(self, batch: _Batch, has_hands: Mask, has_winner: Mask, numbered: Mask) -> list[int]:
+        """The rows, such as "Banker wins, 27", whose label happens to be among the winners."""
+        places = np.flatnonzero(has_winner & ~has_hands).tolist()
+        if not (places := [place for place in places if tally(batch.rows[place]) is not None]):
+            return []
+        labels = batch.column("winner")
+        usual = set(itertools.compress(labels, has_hands.tolist()))
+        return [place for place in places if not (numbered[place] and labels[place] in usual)]
+
     def _misshapen(self, batch: _Batch) -> Mask:
         """Rows that stop short of their winner, or run on past the header."""
         width = len(self.layout.header)
@@ -192,13 +211,15 @@ class Decoder:
                 misshapen[place] = any(map(str.strip, batch.rows[place][width:]))
         return misshapen
 
+    def _winner_cell(self, row: Row) -> str:
+        place = self.layout.columns.get("winner", len(row))
+        return row[place] if place < len(row) else ""
+
     def _classify(self, row: Row, tried: bool, numbered: bool) -> tuple[bool, bool]:
         """For a row with no readable round: is it still a record, and does it begin a shoe?"""
         filled = _words(row)
-        if not self._has_hands and "winner" in self.layout.columns:  # where x is a slip, no blank
-            place = self.layout.columns["winner"]
-            if cells.tidy("".join(row[place : place + 1])) == "x":
-                return True, False
+        if not self._has_hands and cells.tidy(self._winner_cell(row)) == "x":
+            return True, False  # among results alone, a slip and not a blank
         if not filled or filled in self._headings:
             return False, False
         if resembles_round(row):
@@ -220,6 +241,8 @@ class Decoder:
         self, batch: _Batch, place: int, bad: dict[str, Mask], misshapen: Mask
     ) -> tuple[str, str]:
         row, columns = batch.rows[place], self.layout.columns
+        if len(row) < len(self.layout.header) and any(map(_is_divided, row)):
+            return "the record has another separator", shown(",".join(row))
         if misshapen[place]:
             return (
                 "the record is cut short or runs on",
@@ -236,6 +259,8 @@ class Decoder:
                     row[columns[r]] for r in roles[part] if columns.get(r, len(row)) < len(row)
                 ]
                 return f"cannot read the {part}", ", ".join(shown(cell, 40) for cell in written)
+        if not self._has_hands and (cell := self._winner_cell(row)):
+            return "cannot read the winner", shown(cell, 40)
         return "the record has no cards and no winner", shown(",".join(row))
 
     def _wagers(
@@ -262,6 +287,10 @@ class Decoder:
                             )
             columns.append(column)
         return columns
+
+
+def _is_divided(cell: str) -> bool:
+    return len(DIVIDED.findall(cell[:300])) > 1 and cells.BAD in cells.hand(cell[:300])
 
 
 def _words(row: Row) -> tuple[str, ...]:

@@ -105,11 +105,10 @@ def _spacing(head: list[str], delimiter: str) -> str | None:
     """The kind of gap that brings out far more names and winners than the delimiter does."""
 
     def telling(rows: list[list[str]]) -> int:
-        return sum(
-            any(cells.winner(cell) >= 0 or candidates(cell) for cell in row[:100])
-            for row in rows
-            if len(row) > 1 or not re.search(r"\d", "".join(row))
-        )
+        rows = [row[:100] for row in rows if len(row) > 1 or not re.search(r"\d", "".join(row))]
+        names = (cell for row in rows for cell in row if cell[:1].isalpha())
+        winners = sum(any(cells.winner(cell) >= 0 for cell in row) for row in rows)
+        return winners + any(map(candidates, names))
 
     def fit(name: str) -> tuple[int, int]:
         rows = _split(_regapped(head, name), _GAP)

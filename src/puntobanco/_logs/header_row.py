@@ -44,12 +44,14 @@ def _best_row(rows: Sequence[Row], wanted: set[str]) -> int | None:
             cell.strip() and cells.BAD not in cells.hand(cell) and not cells.is_blank(cell)
             for cell in row
         )
-        only_results = (
-            len(row) > 2 and min(map(cells.winner, row)) >= 0 and len(set(row)) < len(row)
-        )
-        return len(wanted & set(map(squashed, row))), 0 if is_data or only_results else found
+        return len(wanted & set(map(squashed, row))), 0 if is_data else found
 
-    filled = [at for at, row in enumerate(rows) if any(row)][:_HEADER_ROWS]
+    def all_results(row: Row) -> bool:
+        return all(cells.winner(cell) >= 0 for cell in row)
+
+    filled = [at for at, row in enumerate(rows) if any(row)][: _HEADER_ROWS + 1]
+    if not wanted and sum(all_results(rows[at]) for at in filled) > max(len(filled) / 2, 1):
+        filled = [at for at in filled if not all_results(rows[at])]  # "P, B" is then no header
     best = max(filled, key=lambda at: score(rows[at]), default=None)
     return best if best is not None and any(score(rows[best])) else None
 

@@ -31,6 +31,8 @@ _VOCABULARY = {
 _MEANING = {word: meaning for meaning, words in _VOCABULARY.items() for word in words.split("|")}
 _WORD = re.compile("|".join(sorted(_MEANING, key=len, reverse=True)) + r"|[0-9]+")
 
+_RESULTS = re.compile(r"[pbt](?:\W*[pbt])+", re.IGNORECASE)  # such as "BBB", which is no name
+
 
 def _meanings(name: str) -> set[str] | None:
     """None if the name has a word that is not in the vocabulary."""
@@ -48,6 +50,8 @@ def candidates(header: str) -> list[str]:
     """The roles that the column may have, likeliest first. JSON gives names such as "a.b.c"."""
     parts = [part for part in header.split(".") if part.strip()] or [""]
     if _meanings(parts[-1]) is None or card(header[:50]) != BAD:
+        return []
+    if _RESULTS.fullmatch(header[:200].strip()):
         return []
     known = [meanings for part in parts if (meanings := _meanings(part)) is not None]
     words = set().union(*known)

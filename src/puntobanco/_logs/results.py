@@ -55,8 +55,10 @@ def _are_windows(texts: Sequence[str], lines: Sequence[list[str]]) -> bool:
     if len(lines) < 3 or min(map(len, lines)) < 2:
         return False
     fields = [list(map(results_or_rubbish, DIVIDED.split(text))) for text in texts]
-    apart = sum(len(line) == 2 and len(line[0]) > len(line[1]) == 1 for line in fields)
-    slid = sum(b[:-1] == a[1 - len(b) :] for a, b in itertools.pairwise(lines) if len(b) > 2)
+    apart = sum(
+        len(line) == 2 and max(map(len, line)) > min(map(len, line)) == 1 for line in fields
+    )
+    slid = sum(b[:-1] == a[1 - len(b) :] for a, b in itertools.pairwise(lines))
     return max(apart, slid + 1) >= 0.8 * len(lines)
 
 
