@@ -1,14 +1,16 @@
 """Builds the extension modules. Everything else is in pyproject.toml."""
 
 import os
-import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/puntobanco/_core")
 CHECKED = os.environ.get("PUNTOBANCO_CHECKED") == "1"  # bounds checks, for sanitizer runs
+LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")  # free-threaded Python has none
 
 
 def files(*patterns: str) -> list[str]:
@@ -20,11 +22,8 @@ def files(*patterns: str) -> list[str]:
 # arithmetic, and nothing here relies on it. There is no -march: each kernel names
 # its own instruction set, and one is chosen at run time.
 OPTIMISE = ["-O1"] if CHECKED else ["-O3", "-g0"]
-FLAGS = (
-    ["/O2", "/std:c11"]
-    if sys.platform == "win32"
-    else [*OPTIMISE, "-ffp-contract=off", "-fno-wrapv"]
-)
+GNU_FLAGS = [*OPTIMISE, "-ffp-contract=off", "-fno-wrapv"]  # gcc, clang and MinGW
+MSVC_FLAGS = ["/O2", "/std:c11"]
 
 SHARED = "puntobanco._core._cython"  # Cython's own support code, compiled once for all
 
@@ -35,9 +34,8 @@ def extension(name: str, *sources: str) -> Extension:
         sources=files(*sources),
         depends=files("*.pxd", "kernels/*.h"),
         include_dirs=[(CORE / "kernels").as_posix()],
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
-        py_limited_api=True,
-        extra_compile_args=FLAGS,
+        define_macros=[("Py_LIMITED_API", "0x030B0000")] if LIMITED_API else [],
+        py_limited_api=LIMITED_API,
     )
 
 
@@ -49,21 +47,38 @@ MODULES = [
     for path in sorted(CORE.glob("*.pyx"))
 ]
 
+
+class Build(build_ext):
+    """Runs Cython only to build: an installer runs this file twice more, just for metadata."""
+
+    def build_extensions(self) -> None:
+        translated = cythonize(
+            self.extensions,
+            shared_utility_qualified_name=SHARED,
+            build_dir="build/cython",
+            force=True,  # a changed directive regenerates nothing otherwise
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": CHECKED,
+                "initializedcheck": CHECKED,
+                "wraparound": False,
+                "cdivision": True,
+                "auto_pickle": False,
+                "autotestdict": False,
+            },
+        )
+        sources = {module.name: module.sources for module in translated}
+        flags = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else GNU_FLAGS
+        for module in self.extensions:
+            module.sources, module.extra_compile_args = sources[module.name], flags
+        super().build_extensions()
+
+
 setup(
-    ext_modules=cythonize(
-        [*MODULES, extension(SHARED)],
-        shared_utility_qualified_name=SHARED,
-        build_dir="build/cython",
-        force=True,  # a changed directive regenerates nothing otherwise
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-            "autotestdict": False,
-        },
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}, "bdist_wheel": {"py_limited_api": "cp311"}},
+    ext_modules=[*MODULES, extension(SHARED)],
+    cmdclass={"build_ext": Build},
+    options={
+        "build_ext": {"parallel": os.cpu_count()},
+        "bdist_wheel": {"py_limited_api": "cp311"} if LIMITED_API else {},
+    },
 )

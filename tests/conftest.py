@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -23,6 +24,14 @@ settings.load_profile("seeded")
 def _ctrl_c():
     """A shell starts a background job with Ctrl-C ignored, which its children would inherit."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_ignore_collect(collection_path, config):
+    """`-m core` runs without the extras, so it imports only the modules that have core tests."""
+    if config.option.markexpr == "core" and collection_path.match("test_*.py"):
+        signs = r"mark\.core|def \w+\([^)]*\b(kernel|engine)\b"
+        return None if re.search(signs, collection_path.read_text("utf-8")) else True
+    return None
 
 
 def pytest_collection_modifyitems(items):

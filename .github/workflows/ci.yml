@@ -13,12 +13,12 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: |
             3.13
             3.12
             3.11
-      - uses: mamba-org/setup-micromamba@v2 # for actionlint
+      - uses: mamba-org/setup-micromamba@v3 # for actionlint
       - run: bash .ci/run
