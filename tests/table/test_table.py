@@ -1,4 +1,7 @@
+import copy
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 
@@ -157,3 +160,30 @@ def test_play_through_a_terminal(leave, status):
     child.expect(pexpect.EOF)
     child.close()
     assert child.exitstatus == status
+
+
+def test_threads_that_share_a_table_lose_no_money_and_no_round():
+    table, interval = pb.Table(bankroll=10**6, seed=1), sys.getswitchinterval()
+
+    def play(stake):
+        settlements = []
+        for turn in range(1500):
+            table.wager("banker", stake)
+            table.add_funds("1/7")
+            if turn % 100 == 0:
+                assert copy.copy(table).balance > 0
+                table.clear()
+            settlements.append(table.deal())
+        return settlements
+
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            settled = [each for some in pool.map(play, [1, 2, 3, "0.5"]) for each in some]
+    finally:
+        sys.setswitchinterval(interval)
+    assert table.balance == 10**6 + Fraction(6000, 7) + sum(each.net for each in settled)
+    alone = pb.Table(bankroll=0, seed=1)
+    wanted = [alone.deal().round.cards for _ in settled]
+    assert sorted(each.round.cards for each in settled) == sorted(wanted)
+    assert copy.deepcopy(table).deal() == alone.deal()

@@ -1,6 +1,7 @@
 """`Table`: wagers, rounds and exact settlements, one at a time."""
 
 import math
+import threading
 from collections.abc import Mapping
 from dataclasses import asdict
 from fractions import Fraction
@@ -37,6 +38,8 @@ class _Priced(NamedTuple):
 class Table:
     """A table with one player's money on it. With the same seed it deals what `deal` does.
 
+    Each method is atomic, so threads may share a table.
+
     minimum, maximum: limits on the stake on each bet; `limits` gives some bets their own.
     commission_step: round each commission to a multiple of this, in the direction of
         `commission_rounding`. By default it is exact.
@@ -71,6 +74,7 @@ class Table:
         )
         self._rounding = one_of("commission_rounding", commission_rounding, ROUNDINGS)
 
+        self._lock = threading.RLock()  # held by whatever reads or changes the state below
         # The balance is _funds / _scale: integers are many times quicker than fractions.
         self._funds, self._scale = funds.as_integer_ratio()
         self._wagers: dict[str, _Priced] = {}
@@ -102,54 +106,63 @@ class Table:
     @property
     def results(self) -> tuple[Winner, ...]:
         """The winners so far in that shoe, for `roads`."""
-        return tuple(played.winner for played in self._rounds)
+        with self._lock:
+            return tuple(played.winner for played in self._rounds)
 
     @property
     def unseen(self) -> Composition:
         """That shoe's cards not yet shown, face-down burns included, for `odds`."""
-        return self._unseen_after(())
+        with self._lock:
+            return self._unseen_after(())
 
     @property
     def balance(self) -> Fraction:
         """The money that is not on a bet."""
-        return Fraction(self._funds, self._scale)
+        with self._lock:
+            return Fraction(self._funds, self._scale)
 
     @property
     def wagers(self) -> dict[str, Fraction]:
         """The stakes on the next round, by bet."""
-        return {name: priced.stake for name, priced in self._wagers.items()}
+        with self._lock:
+            return {name: priced.stake for name, priced in self._wagers.items()}
 
     def add_funds(self, amount: Number) -> None:
         """Add to the balance. The shoe is untouched."""
-        total = self.balance + positive("amount", amount)
-        self._funds, self._scale = total.as_integer_ratio()
-        for priced in self._wagers.values():
-            self._widen(priced.scale)
+        with self._lock:
+            total = self.balance + positive("amount", amount)
+            self._funds, self._scale = total.as_integer_ratio()
+            for priced in self._wagers.values():
+                self._widen(priced.scale)
 
     def wager(self, bet: BetLike, stake: Number) -> None:
         """Put `stake` on a bet, on top of any already there. A refused wager changes nothing."""
-        bet = find_bet(bet)
-        placed = self._wagers.get(bet.name)
-        if placed is not None:
-            if placed.bet != bet:
-                raise ValueError(f"a different bet named {bet.name!r} is on the table")
-            stake = placed.stake + positive("stake", stake)
-        priced = self._priced(bet, stake)
-        if self._scale % priced.scale:
-            self._widen(priced.scale)
-        cost = priced.cost * (self._scale // priced.scale)
-        if placed is not None:
-            cost -= placed.cost * (self._scale // placed.scale)
-        if cost > self._funds:
-            asked = written(Fraction(cost, self._scale))
-            raise ValueError(f"stake={asked} is more than the balance of {written(self.balance)}")
-        self._funds -= cost
-        self._wagers[bet.name] = priced
+        with self._lock:
+            bet = find_bet(bet)
+            placed = self._wagers.get(bet.name)
+            if placed is not None:
+                if placed.bet != bet:
+                    raise ValueError(f"a different bet named {bet.name!r} is on the table")
+                stake = placed.stake + positive("stake", stake)
+            priced = self._priced(bet, stake)
+            if self._scale % priced.scale:
+                self._widen(priced.scale)
+            cost = priced.cost * (self._scale // priced.scale)
+            if placed is not None:
+                cost -= placed.cost * (self._scale // placed.scale)
+            if cost > self._funds:
+                asked = written(Fraction(cost, self._scale))
+                raise ValueError(
+                    f"stake={asked} is more than the balance of {written(self.balance)}"
+                )
+            self._funds -= cost
+            self._wagers[bet.name] = priced
 
     def clear(self) -> None:
         """Take back every wager."""
-        self._funds += sum(p.cost * (self._scale // p.scale) for p in self._wagers.values())
-        self._wagers = {}
+        with self._lock:
+            self._funds += sum(p.cost * (self._scale // p.scale) for p in self._wagers.values())
+            self._wagers = {}
 
     def deal(self, cards: CardsLike | None = None) -> Settlement:
         """Deal a round and settle the wagers. After a shoe's last round, the next shoe is ready.
@@ -157,44 +170,48 @@ class Table:
         `cards` are one round's, in deal order, from the caller. A shoe's rounds come all from
         the seed or all from the caller, who then also says when it ends, with `new_shoe`.
         """
-        if cards is not None:
-            played = self._supplied(cards)
-        elif self._shown is not None:
-            raise ValueError(
-                "this shoe's cards come from the caller; give cards, or call new_shoe()"
-            )
-        else:
-            shoe = self._cards or self._shuffle()
-            played = deal_round(shoe, self._gone)
+        with self._lock:
+            if cards is not None:
+                played = self._supplied(cards)
+            elif self._shown is not None:
+                raise ValueError(
+                    "this shoe's cards come from the caller; give cards, or call new_shoe()"
+                )
+            else:
+                shoe = self._cards or self._shuffle()
+                played = deal_round(shoe, self._gone)
 
-        settled, returned = [], 0
-        for priced in self._wagers.values():
-            try:
-                line = priced.bet.line_for(played)
-            except ValueError as error:
-                raise ValueError(f"bet {priced.bet.name!r} cannot be settled: {error}") from error
-            settled.append(priced.endings[line])
-            returned += priced.returns[line] * (self._scale // priced.scale)
+            settled, returned = [], 0
+            for priced in self._wagers.values():
+                try:
+                    line = priced.bet.line_for(played)
+                except ValueError as error:
+                    raise ValueError(
+                        f"bet {priced.bet.name!r} cannot be settled: {error}"
+                    ) from error
+                settled.append(priced.endings[line])
+                returned += priced.returns[line] * (self._scale // priced.scale)
 
-        # Nothing has changed so far, and nothing below can fail.
-        self._funds += returned
-        self._wagers = {}
-        self._rounds.append(played)
-        if cards is not None:
-            self._shown = self._shown or ()
-            return Settlement(played, tuple(settled), False)
-        before, self._gone = self._gone, self._gone + played.size
-        last = is_last_round(self._procedure, len(self._rounds), before, self._gone)
-        if last:
-            self._begin_shoe(self._index + 1)
-        return Settlement(played, tuple(settled), last)
+            # Nothing has changed so far, and nothing below can fail.
+            self._funds += returned
+            self._wagers = {}
+            self._rounds.append(played)
+            if cards is not None:
+                self._shown = self._shown or ()
+                return Settlement(played, tuple(settled), False)
+            before, self._gone = self._gone, self._gone + played.size
+            last = is_last_round(self._procedure, len(self._rounds), before, self._gone)
+            if last:
+                self._begin_shoe(self._index + 1)
+            return Settlement(played, tuple(settled), last)
 
     def new_shoe(self, *, shown: CardsLike | None = None) -> None:
         """Go on to the next shoe now. If the caller deals it, `shown` are any burn cards seen."""
-        seen = None if shown is None else parse_cards(shown)
-        Composition.full(decks=self._procedure.decks).without(seen or ())
-        self._begin_shoe(self._index + 1)
-        self._shown = seen
+        with self._lock:
+            seen = None if shown is None else parse_cards(shown)
+            Composition.full(decks=self._procedure.decks).without(seen or ())
+            self._begin_shoe(self._index + 1)
+            self._shown = seen
 
     def _shuffle(self) -> list[Card]:
         shoe = shuffle(1, decks=self._procedure.decks, seed=self._seed, start=self._index)
@@ -251,23 +268,24 @@ class Table:
 
     def __getstate__(self) -> dict[str, Any]:
         """Plain data with a version, so that a pickle outlives changes to this class."""
-        return {
-            "version": PICKLE_VERSION,
-            "procedure": asdict(self._procedure),
-            "settings": {
-                "bankroll": self.balance + sum(self.wagers.values()),
-                "seed": self._seed,
-                "start": self._index,
-                "minimum": self._limits[0],
-                "maximum": self._limits[1],
-                "limits": self._own_limits,
-                "commission_step": self._step,
-                "commission_rounding": self._rounding,
-            },
-            "shown": None if self._shown is None else spell(self._shown),
-            "rounds": [spell(played.cards) for played in self._rounds],
-            "wagers": [(priced.bet, priced.stake) for priced in self._wagers.values()],
-        }
+        with self._lock:
+            return {
+                "version": PICKLE_VERSION,
+                "procedure": asdict(self._procedure),
+                "settings": {
+                    "bankroll": self.balance + sum(self.wagers.values()),
+                    "seed": self._seed,
+                    "start": self._index,
+                    "minimum": self._limits[0],
+                    "maximum": self._limits[1],
+                    "limits": self._own_limits,
+                    "commission_step": self._step,
+                    "commission_rounding": self._rounding,
+                },
+                "shown": None if self._shown is None else spell(self._shown),
+                "rounds": [spell(played.cards) for played in self._rounds],
+                "wagers": [(priced.bet, priced.stake) for priced in self._wagers.values()],
+            }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] != PICKLE_VERSION:
@@ -281,8 +299,9 @@ class Table:
             self.wager(bet, stake)
 
     def __repr__(self) -> str:
-        place = f"shoe {self._index}, round {len(self._rounds) + 1}"
-        return f"<Table: balance {written(self.balance)}; {place} is next>"
+        with self._lock:
+            place = f"shoe {self._index}, round {len(self._rounds) + 1}"
+            return f"<Table: balance {written(self.balance)}; {place} is next>"
 
 
 def _limits(
