@@ -1,5 +1,6 @@
 """Conditions on a round, written as data: attributes, and the values that they may have."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -81,16 +82,23 @@ class Conditions(Mapping[str, frozenset[Any]]):
         return "; ".join(_describe(name, values) for name, values in self.items()) or "any round"
 
 
+_NO_VALUE = object()
+
+
+@functools.lru_cache(maxsize=1024)  # a file may repeat one word many thousands of times
+def _spelled(name: str, word: str) -> Any:
+    possible, text = ATTRIBUTES[name], " ".join(word.lower().split())
+    if possible is _TWO_RANKS:
+        cards = parse_cards(list(text) if len(text) == 2 else text)
+        text = in_rank_order(card.rank for card in cards).lower()
+    return next((value for value in possible if text == _word(value).lower()), _NO_VALUE)
+
+
 def _value(name: str, given: Any) -> Any:
     possible = ATTRIBUTES[name]
     if isinstance(given, str):
-        text = given.strip().lower()
-        if possible is _TWO_RANKS:
-            cards = parse_cards(list(text) if len(text) == 2 else text)
-            text = in_rank_order(card.rank for card in cards).lower()
-        for value in possible:
-            if text == _word(value).lower():
-                return value
+        if (value := _spelled(name, given)) is not _NO_VALUE:
+            return value
     elif isinstance(given, bool) == (possible is _TRUTH) and given in possible:
         value = possible[possible.index(given)]
         if name != "winner" or isinstance(given, Winner):

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 Kind = TypeVar("Kind")
 
+_LISTED = 60  # names in one message
+
 
 def shown(value: object, limit: int = 60) -> str:
     """The value as an error message quotes it: escaped, and never very long."""
@@ -53,7 +55,8 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     """The end of a message about a mistyped name."""
     names = list(known)
     nearest = difflib.get_close_matches(str(word)[:100].lower(), names, n=1)
-    return f"did you mean {nearest[0]!r}?" if nearest else f"use one of {', '.join(names)}"
+    listed = ", ".join(names[:_LISTED]) + ", ..." * (len(names) > _LISTED)
+    return f"did you mean {nearest[0]!r}?" if nearest else f"use one of {listed}"
 
 
 def one_of(name: str, value: object, known: Collection[str]) -> str:

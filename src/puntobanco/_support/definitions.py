@@ -1,6 +1,7 @@
 """TOML files of named definitions. They are data: nothing in them is executed."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from decimal import Decimal
@@ -14,6 +15,16 @@ from .text import decode
 FORMAT_VERSION = 1
 MAX_BYTES = 2**20
 SECTIONS = ("bets", "systems")
+MAX_KEY_PARTS = 32  # tomllib's time and memory grow as the square of this
+MAX_WORD = 1000
+MAX_PARTS = 150_000  # of all keys and lists, which cost far more than their two bytes each
+MAX_DEFINITIONS = 1000
+
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_TOO_LONG = {
+    f"a key of more than {MAX_KEY_PARTS} dotted parts": f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}",
+    f"a name or number of more than {MAX_WORD:,} characters": rf"\b\w{{{MAX_WORD + 1}}}",
+}
 
 Defined = TypeVar("Defined")
 
@@ -28,6 +39,10 @@ def load(path: PathLike, kind: str, make: Callable[[str, object], Defined]) -> d
         section = document.get(f"{kind}s")
         if not isinstance(section, dict) or not section:
             raise ValueError(f"no {kind} is defined; begin each with [{kind}s.NAME]")
+        if len(section) > MAX_DEFINITIONS:
+            raise ValueError(
+                f"a file takes up to {MAX_DEFINITIONS:,} {kind}s, not {len(section):,}"
+            )
         made: dict[str, Defined] = {}
         for key, definition in section.items():
             name = check_name(kind, key)
@@ -48,8 +63,16 @@ def _parse(path: Path) -> dict[str, Any]:
     if not (decoded := decode([raw], ["cp1252"])):  # Notepad's "ANSI"
         raise ValueError("the file is not text; save it as UTF-8")
     text = decoded[0].replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    for fault, pattern in _TOO_LONG.items():
+        if found := re.search(pattern, text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise ValueError(f"line {line} has {fault}")
+    if text.count(".") + text.count(",") > MAX_PARTS:
+        raise ValueError(f"the file is over the limit of {MAX_PARTS:,} dots and commas")
     try:
         return tomllib.loads(text, parse_float=Decimal)
+    except ArithmeticError:
+        raise ValueError("a number has far too large an exponent") from None
     except RecursionError:
         raise ValueError("the file is nested too deeply") from None
     except tomllib.TOMLDecodeError as error:
