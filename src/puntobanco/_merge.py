@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ._engine.running.checkpoint import read_checkpoint, write_checkpoint
-from ._support.atomic import PathLike
+from ._support.atomic import PathLike, check_target
 
 
 def merge(
@@ -19,6 +19,8 @@ def merge(
     It is of the type that their study returns. They must have the same settings, and leave no gap
     or overlap. `output` saves the whole as one checkpoint, which a larger run can go on from.
     """
+    if output is not None:
+        check_target(output, overwrite=overwrite)
     paths = (
         checkpoints
         if isinstance(checkpoints, Iterable) and not isinstance(checkpoints, str)

@@ -1,3 +1,5 @@
+import os
+import re
 import subprocess
 import sys
 
@@ -5,6 +7,7 @@ import pytest
 from support import COMMAND, posix_only
 
 import puntobanco as pb
+from puntobanco._cli.main import app
 
 
 def test_importing_the_package_loads_nothing_heavy():
@@ -60,6 +63,7 @@ def test_rules(cli):
         ("simulate --rounds 1.5", "not a whole number"),
         ("simulate --rounds 1e999999999", "not a whole number"),
         ("simulate --rounds nan", "not a whole number"),
+        ("odds --bet tie --pays tie=9 --pays TIE=8", "--pays is given twice for tie"),
         ("round 2 3 A", "too few cards"),
         ("shoe --index 18446744073709551616", "out of range"),
     ],
@@ -109,3 +113,23 @@ def test_an_option_that_would_do_nothing_is_refused(cli, words):
 def test_a_wrong_kind_of_argument_is_named(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+@pytest.mark.parametrize("words", [[], *([command.name] for command in app.registered_commands)])
+def test_help_shows_no_python_types(cli, words):
+    page = cli.text(*words, "--help")
+    assert "Usage: puntobanco" in page
+    assert not re.search(r"<\w|[{}]|\[\[", page)
+
+
+@posix_only
+@pytest.mark.parametrize("words", ["rules", "rules --json", "--help", "odds --output sheet.md"])
+def test_a_closed_pipe_is_status_141_and_quiet(words, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        done = subprocess.run(
+            [*COMMAND, *words.split()], stdout=pipe, stderr=subprocess.PIPE, cwd=tmp_path
+        )
+    assert (done.returncode, done.stderr) == (141, b"")
+    assert (tmp_path / "sheet.md").exists() == ("--output" in words)

@@ -2,6 +2,7 @@
 
 import errno
 import functools
+import itertools
 import json
 import multiprocessing
 import os
@@ -9,9 +10,11 @@ import random
 import signal
 import socket
 import subprocess
+import sys
 import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
+import distributed
 import pytest
 from support import COMMAND, posix_only
 
@@ -42,21 +45,20 @@ def plain(name):
     return STUDIES[name](SIZE, seed=1)
 
 
+def local_cluster(size):
+    return distributed.LocalCluster(
+        n_workers=size,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    )
+
+
 @pytest.fixture(scope="module")
 def client():
-    from distributed import Client, LocalCluster
-
-    with (
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            processes=True,
-            host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        ) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
+    with local_cluster(2) as cluster, distributed.Client(cluster, set_as_default=False) as client:
         yield client
 
 
@@ -93,6 +95,43 @@ def test_the_command_on_a_cluster(cli, client):
     words = ["simulate", "--rounds", "3e6", "--seed", "1", "--json"]
     remote = subprocess.check_output([*COMMAND, *words, "--scheduler", client.scheduler.address])
     assert json.loads(remote) == json.loads(cli.text(*words))
+
+
+def test_a_lost_scheduler(tmp_path):
+    path = tmp_path / "run"
+    with local_cluster(1) as cluster:
+        address = cluster.scheduler_address
+        words = ["--rounds", "1e13", "--checkpoint", path, "--checkpoint-every", "0.01"]
+        child = subprocess.Popen(
+            [*COMMAND, "simulate", "--scheduler", address, *words],
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        while not path.exists() or json.loads(path.read_bytes())["done"] == "0":
+            assert child.poll() is None
+            time.sleep(0.05)
+    assert child.communicate(timeout=60)[1] == f"error: lost the Dask scheduler at {address}\n"
+    assert child.returncode == 2
+    assert pb.merge(path).shoes
+
+
+def test_a_worker_without_the_package(cli, client):
+    client.wait_for_workers(2, timeout=60)
+    worker = min(client.nthreads())
+    hide = "import sys, puntobanco; sys.hidden, sys.modules['puntobanco'] = puntobanco, None"
+    restore = "import sys; sys.modules['puntobanco'] = sys.hidden"
+    client.run(lambda: exec(hide), workers=[worker])
+    try:
+        message = cli.error("simulate", "--scheduler", client.scheduler.address)
+    finally:
+        client.run(lambda: exec(restore), workers=[worker])
+    assert message.startswith(f"error: the Dask worker at {worker} cannot import puntobanco")
+
+
+def test_a_scheduler_without_the_package(client, monkeypatch):
+    monkeypatch.setitem(sys.modules, "puntobanco", None)  # the scheduler is in this process
+    with pytest.raises(ImportError, match="the Dask scheduler cannot import puntobanco"):
+        pb.simulate(shoes=10, executor=client)
 
 
 def test_an_unreachable_scheduler():
@@ -240,6 +279,23 @@ def test_a_full_disk_keeps_the_last_good_checkpoint(tmp_path, monkeypatch):
         pb.simulate(shoes=10**9, seed=1, checkpoint=path, checkpoint_every="1e-9", progress=fill)
     assert list(tmp_path.iterdir()) == [path]
     assert pb.merge(path).wins == pb.simulate(shoes=reached[0], seed=1).wins
+
+
+@pytest.mark.parametrize("refusals", [7, 10**9])
+def test_a_checkpoint_that_another_program_holds_open(tmp_path, monkeypatch, refusals):
+    def as_on_windows(draft, target):
+        if next(tries) < refusals:
+            raise PermissionError(errno.EACCES, "Access is denied", draft, 5, target)
+        replace(draft, target)
+
+    path, tries, replace = tmp_path / "run", itertools.count(), os.replace
+    before, wanted = pb.simulate(shoes=9, seed=1, checkpoint=path), pb.simulate(shoes=9000, seed=1)
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    with pytest.warns(UserWarning, match="run was not saved this time.*another program"):
+        assert pb.simulate(shoes=9000, checkpoint=path, checkpoint_every="1e-9") == wanted
+    assert pb.merge(path) == (wanted if refusals == 7 else before)
+    assert list(tmp_path.iterdir()) == [path]
 
 
 @pytest.mark.parametrize("name", ["simulate", "count", "system"])

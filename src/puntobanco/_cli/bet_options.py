@@ -31,13 +31,17 @@ class PayOptions:
         """The catalogue and the file's bets as the options change them, and the file's names."""
         own = load_bets(self.bets) if self.bets else {}
         known = {**catalogue, **own}
+        changed: dict[str, Bet] = {}
         for change in self.pays or []:
             name, equals, pays = change.partition("=")
             if not equals:
                 raise ValueError(f"--pays {shown(change)} needs a bet's name, as in tie=9")
             bet = find_bet(name, known)
             with about(f"--pays {bet.name}"):
-                known[bet.name] = bet.with_pays(*pays.split(","))
+                repriced = bet.with_pays(*pays.split(","))
+            if changed.setdefault(bet.name, repriced) != repriced:
+                raise ValueError(f"--pays is given twice for {bet.name}; keep one")
+        known |= changed
         if self.commission is not None:
             charged = [bet for bet in known.values() if bet.commission is not None]
             known |= {bet.name: bet.with_commission(self.commission) for bet in charged}

@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import signal
 import sys
@@ -14,11 +15,13 @@ from .. import __version__
 from .._engine.kernels import chosen_kernel
 from .._game.stream import STREAM
 from . import commands
+from .help import Command, Group
 from .options import Panel
-from .output import BAD_INPUT, INTERRUPTED, say
+from .output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, say
 
 app = typer.Typer(
     name="puntobanco",
+    cls=Group,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -30,7 +33,8 @@ def _add_commands() -> None:
     names = [found.name for found in pkgutil.iter_modules(commands.__path__)]
     modules = {name: importlib.import_module(f"{commands.__name__}.{name}") for name in names}
     for name in sorted(names, key=lambda name: list(Panel).index(modules[name].PANEL)):
-        app.command(name, rich_help_panel=modules[name].PANEL.value)(modules[name].command)
+        module = modules[name]
+        app.command(name, cls=Command, rich_help_panel=module.PANEL.value)(module.command)
 
 
 _add_commands()
@@ -47,7 +51,7 @@ def _options(
     version: Annotated[
         bool,
         typer.Option(
-            "--version", callback=_version, is_eager=True, help="Name version and kernel."
+            "--version", callback=_version, is_eager=True, help="Show the version and kernel."
         ),
     ] = False,
 ) -> None:
@@ -65,9 +69,23 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # a narrow code page is no reason to fail
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a batch system's Ctrl-C
     try:
+        _run()
+    except (BrokenPipeError, SystemExit) as leaving:
+        # Typer and Rich each turn a closed pipe into status 1, which here means "faults found".
+        if BrokenPipeError not in (type(leaving), type(leaving.__context__)):
+            raise
+        for descriptor in (1, 2):  # or Python would complain, as it flushes them at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        sys.exit(CLOSED_PIPE)
+
+
+def _run() -> None:
+    try:
         with warnings.catch_warnings():
             warnings.showwarning = _warn
             app(prog_name="puntobanco")
+    except BrokenPipeError:
+        raise
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (ValueError, OSError, MemoryError, ImportError) as error:

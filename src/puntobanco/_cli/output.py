@@ -16,9 +16,10 @@ from .._engine.running.runner import Progress
 from .._game.procedure import Procedure
 from .._game.round import Round
 from .._support.packing import Json as Json
+from .._support.sheets import printable
 
 FORMAT_VERSION = 1
-FAULTS_FOUND, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
+FAULTS_FOUND, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # exit statuses
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -27,11 +28,6 @@ def console(*, stderr: bool = False) -> Console:
     if not made.is_terminal:
         made.width = 400
     return made
-
-
-def printable(text: str) -> str:
-    """Text with its control characters spelled out, so that a file cannot steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def say(*lines: str, style: str = "", stderr: bool = False) -> None:
@@ -64,7 +60,8 @@ def show_totals(shares: Mapping[tuple[int, int], float]) -> None:
 
 
 def show_json(data: Json) -> None:
-    print(json.dumps({"format_version": FORMAT_VERSION, **data}, indent=2, allow_nan=False))
+    text = json.dumps({"format_version": FORMAT_VERSION, **data}, indent=2, allow_nan=False)
+    print(text, flush=True)  # so that a closed pipe shows now, and not at exit
 
 
 def percent(estimate: Estimate) -> str:

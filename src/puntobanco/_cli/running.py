@@ -3,7 +3,7 @@
 import functools
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -50,9 +50,14 @@ class PictureOptions:
         if self.plot:
             check_picture(self.plot, overwrite=self.overwrite)
 
-    def draw(self, result: Any) -> None:
-        if self.plot:
-            plot(result, self.plot, overwrite=self.overwrite)
+    @contextmanager
+    def drawn_after(self, result: Any) -> Iterator[None]:
+        """The block prints the result. Neither a closed pipe nor a failed picture costs both."""
+        try:
+            yield
+        finally:
+            if self.plot:
+                plot(result, self.plot, overwrite=self.overwrite)
 
 
 @functools.singledispatch
@@ -68,18 +73,29 @@ def _cluster(address: str | None) -> Iterator[AnyExecutor | None]:
         yield None
         return
     distributed = require("distributed")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except Exception as error:
-        raise ConnectionError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    with ExitStack() as stack:
+        logging.disable()  # Dask and Tornado log tracebacks, some of them as the client closes
+        stack.callback(logging.disable, logging.NOTSET)
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            raise ConnectionError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        stack.enter_context(client)
         try:
             yield client
-        except (ValueError, OSError):
-            raise
+        except distributed.KilledWorker as error:
+            raise OSError(
+                f"one task ended several Dask workers, the last at {error.last_worker.address}; "
+                "check that each has puntobanco installed, and enough memory"
+            ) from None
         except Exception as error:
-            raise OSError(f"the cluster failed: {type(error).__name__}: {error}") from None
+            # A task's cancellation, a closed stream or a closed client: whichever comes first.
+            if client.status != "running" or isinstance(error, distributed.comm.CommClosedError):
+                raise ConnectionError(f"lost the Dask scheduler at {address}") from None
+            if isinstance(error, ValueError | OSError | ImportError):
+                raise
+            cause = " ".join(str(error).split())
+            raise OSError(f"the cluster failed: {type(error).__name__}: {cause}") from None
 
 
 def run_and_show(
@@ -106,9 +122,8 @@ def run_and_show(
         )
         say(f"Interrupted.{saved}", stderr=True)
         raise typer.Exit(INTERRUPTED) from None
-    show(result)
-    if picture:
-        picture.draw(result)
+    with (picture or PictureOptions()).drawn_after(result):
+        show(result)
 
 
 def run_json(result: Provenance) -> Json:

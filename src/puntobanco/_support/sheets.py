@@ -3,6 +3,7 @@
 import codecs
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
@@ -10,6 +11,18 @@ from typing import TypeAlias
 from .atomic import PathLike, writing
 
 Row: TypeAlias = Sequence[object]
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that a file cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or _is_spacing(c) else ascii(c)[1:-1] for c in text)
+
+
+def _is_spacing(character: str) -> bool:
+    """Wide and unbreakable spaces, and the joiners that some scripts are spelled with."""
+    return unicodedata.category(character) == "Zs" or character in "\u200c\u200d"
 
 
 @contextmanager
@@ -24,13 +37,13 @@ def _inert(cell: object) -> object:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     if not isinstance(cell, str) or re.fullmatch(r"-?[\d.]+", cell):
         return cell
-    return f"'{cell}" if re.match(r"[\t\r]|\s*[-+=@]|\d+/\d+$", cell) else cell  # 1/3 is no date
+    formula = re.match(r"[\t\r]|\s*[-+=@]|\d+/\d+$", cell)  # and 1/3 is no date
+    return f"'{printable(cell)}" if formula else printable(cell)
 
 
 def markdown_text(text: object) -> str:
-    return re.sub(
-        r"([\\`*\[\]<>|&~#$!]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(str(text).split())
-    )
+    line = printable(" ".join(str(text).split()))
+    return re.sub(r"([\\`*\[\]<>|&~#$!]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", line)
 
 
 def markdown_table(headers: Row, rows: Iterable[Row]) -> str:

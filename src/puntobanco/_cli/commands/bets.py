@@ -18,7 +18,7 @@ PANEL = Panel.STUDIES
 def command(
     *,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Describe these bets in full.")
+        list[str] | None, typer.Argument(metavar="NAME", help="Describe these bets in full.")
     ] = None,
     as_json: AsJson = False,
     choice: PayOptions,

@@ -35,12 +35,12 @@ def command(
     *,
     tags: Annotated[str | None, option("A,2,...,9,T", "Ten tags; by default, suggested.")] = None,
     level: Annotated[int | None, whole_option("The largest suggested tag; by default, 2.")] = None,
-    trigger: Annotated[str | None, option("X", "Bet at or above it; by default, the best.")] = None,
+    trigger: Annotated[str | None, option("X", "Bet from this count up; by default, best.")] = None,
     running_start: Annotated[
         int | None, whole_option("Use the running count, from N, and not the true count.")
     ] = None,
     perfect: Annotated[bool, typer.Option("--perfect", help="Solve every round exactly.")] = False,
-    shoes: Annotated[int | None, whole_option("By default 5e6, or 1e5 with --perfect.")] = None,
+    shoes: Annotated[int | None, whole_option("Shoes to play: 5e6, or 1e5 with --perfect.")] = None,
     risk_of_ruin: Annotated[str, option("P", "The risk to size the bankroll for.")] = RISK_OF_RUIN,
     as_json: AsJson = False,
     choice: BetOptions,

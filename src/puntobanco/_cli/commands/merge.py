@@ -13,7 +13,7 @@ PANEL = Panel.STUDIES
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Checkpoints of one run.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Checkpoints of one run.")],
     output: Annotated[Path | None, option("FILE", "Also save the whole, as a checkpoint.")] = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,

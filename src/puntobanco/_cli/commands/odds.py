@@ -39,14 +39,21 @@ def command(
     choice: BetOptions,
 ) -> None:
     """Print the exact PAR sheet of some bets (--bet all for every one), for any shoe."""
+    if output:
+        par_sheet.check_sheet(output, overwrite=overwrite)
     result = _analyse(choice.chosen(MAIN_BETS), decks, counts, " ".join(remove or []))
     matrix = _covariances(result) if covariance else {}
-    if output:
-        par_sheet.write_par_sheet(result, output, overwrite=overwrite)
-    if as_json:
-        show_json(_json(result, matrix))
-        return
+    try:
+        if as_json:
+            show_json(_json(result, matrix))
+        else:
+            _show(result, matrix, totals=totals)
+    finally:  # neither a closed pipe nor a full disk costs both
+        if output:
+            par_sheet.write_par_sheet(result, output, overwrite=overwrite)
 
+
+def _show(result: Odds, matrix: dict[tuple[str, str], Fraction], *, totals: bool) -> None:
     say(par_sheet.heading(result), style="bold")
     chances = [
         f"{side.name.title()} {float(p):.4%}" for side, p in result.win_probabilities.items()

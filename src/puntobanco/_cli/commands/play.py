@@ -37,7 +37,7 @@ def command(
     *,
     bankroll: Annotated[str, option("AMOUNT", "The play money to start with.")] = "1000",
     table_min: Annotated[str | None, option("AMOUNT", "The least stake on a bet.")] = None,
-    table_max: Annotated[str | None, option("AMOUNT", "The most.")] = None,
+    table_max: Annotated[str | None, option("AMOUNT", "The largest stake on a bet.")] = None,
     commission_step: Annotated[
         str | None, option("AMOUNT", "Round commission up to a multiple of this.")
     ] = None,

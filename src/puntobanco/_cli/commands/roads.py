@@ -11,41 +11,38 @@ from rich.text import Text
 from ..._engine.dealing.shoes import deal, shuffle
 from ..._game.procedure import Procedure
 from ..._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
-from ..._plot import plot as draw
 from ..log_options import LogOptions
 from ..options import (
     AsJson,
     Index,
-    Overwrite,
     Panel,
-    Plot,
     option,
     procedure_options,
     refuse_unused,
     whole_option,
     with_options,
 )
-from ..output import console, say, show_json
+from ..output import Json, console, say, show_json
+from ..running import PictureOptions
 
 PANEL = Panel.TABLE
 _STYLES = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
 _MARKS = {"r": "red", "b": "blue", None: "none"}
 
 
-@with_options(reader=LogOptions, procedure=procedure_options)
+@with_options(reader=LogOptions, procedure=procedure_options, picture=PictureOptions)
 def command(
     *,
     results: Annotated[
-        list[str] | None, typer.Argument(metavar="[RESULTS]", help="Such as BBPTP, or 庄庄闲和闲.")
+        list[str] | None, typer.Argument(metavar="RESULTS", help="Such as BBPTP, or 庄庄闲和闲.")
     ] = None,
     seed: Annotated[int | None, whole_option("Or deal a shoe of this seed.")] = None,
     log: Annotated[Path | None, option("FILE", "Or take a shoe from this log.")] = None,
     index: Index = 0,
-    plot: Plot = None,
-    overwrite: Overwrite = False,
     as_json: AsJson = False,
     reader: LogOptions,
     procedure: Procedure,
+    picture: PictureOptions,
 ) -> None:
     """Draw the bead plate, the big road and the three derived roads."""
     if [results or None, seed, log].count(None) != 2:
@@ -65,19 +62,20 @@ def command(
         drawn = roads(deal(shoe, procedure=procedure).winner)
     if results:
         drawn = roads(" ".join(results))
-    if plot:
-        draw(drawn, plot, overwrite=overwrite)
-    if as_json:
-        show_json(
-            {
-                "results": drawn.results,
-                **{name: getattr(drawn, name) for name in DERIVED},
-                "ask": {side.name.lower(): marks for side, marks in drawn.ask.items()},
-                "grids": {name: list(map(asdict, cells)) for name, cells in drawn.grids.items()},
-            }
-        )
-    else:
-        show_all(drawn)
+    with picture.drawn_after(drawn):
+        if as_json:
+            show_json(_json(drawn))
+        else:
+            show_all(drawn)
+
+
+def _json(drawn: Roads) -> Json:
+    return {
+        "results": drawn.results,
+        **{name: getattr(drawn, name) for name in DERIVED},
+        "ask": {side.name.lower(): marks for side, marks in drawn.ask.items()},
+        "grids": {name: list(map(asdict, cells)) for name, cells in drawn.grids.items()},
+    }
 
 
 def show_all(drawn: Roads) -> None:

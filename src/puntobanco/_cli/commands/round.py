@@ -15,7 +15,7 @@ PANEL = Panel.TABLE
 
 def command(
     cards: Annotated[
-        list[str], typer.Argument(metavar="CARD...", help="In deal order, such as 2 3 A 3 7h 4♠.")
+        list[str], typer.Argument(metavar="CARD", help="In deal order, such as 2 3 A 3 7h 4♠.")
     ],
     as_json: AsJson = False,
 ) -> None:

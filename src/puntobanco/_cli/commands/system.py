@@ -73,7 +73,7 @@ def session_options(
 def command(
     *,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="NAME...", help=f"{', '.join(systems)}, or all.")
+        list[str] | None, typer.Argument(metavar="NAME", help=f"{', '.join(systems)}, or all.")
     ] = None,
     file: Annotated[Path | None, option("FILE", "A TOML file of your own.", "--systems")] = None,
     sessions: Annotated[int, whole_option("How many sessions to play.")] = SESSIONS,
@@ -94,8 +94,8 @@ def command(
         refuse_unused("with --log", run, procedure, sessions=sessions != SESSIONS)
         recorded = reader.read(log)
         results = {s.name: backtest(s, recorded, session=session, bet=bets) for s in chosen}
-        show_backtest(results, session, [bet.name for bet in bets], as_json=as_json)
-        picture.draw(results)
+        with picture.drawn_after(results):
+            show_backtest(results, session, [bet.name for bet in bets], as_json=as_json)
         return
 
     study = functools.partial(

@@ -1,16 +1,17 @@
 """The one runner: it splits a job into tasks, and merges their tallies in order."""
 
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import FIRST_COMPLETED, Executor, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..._game.money import Number, positive
 from ..._game.stream import seed_or_new
-from ..._support.atomic import PathLike
+from ..._support.atomic import FileInUseError, PathLike
 from ..._support.checks import shown
 from .checkpoint import read_checkpoint, write_checkpoint
 from .job import Goal, Job, State
@@ -67,11 +68,13 @@ class Runner:
                             self._progress(*goal.progress(state))
             except BaseException as error:
                 workers.close()
-                self._save(job, state)
                 if not isinstance(error, KeyboardInterrupt):
+                    with suppress(OSError):  # the first failure is the one to report
+                        self._save(job, state)
                     raise
+                self._save(job, state, survive=OSError)
                 raise Interrupted(job.report(state, partial=True) if state.done else None) from None
-        self._save(job, state, finished=True, last_rounds=goal.last_rounds(state))
+        self._save(job, state, survive=OSError, finished=True, last_rounds=goal.last_rounds(state))
         return state
 
     def _resume(self, job: Job[Any], start: int) -> State:
@@ -85,10 +88,22 @@ class Runner:
         return self._saved.state
 
     def _save(
-        self, job: Job[Any], state: State, *, finished: bool = False, last_rounds: int = 0
+        self,
+        job: Job[Any],
+        state: State,
+        *,
+        survive: type[OSError] = FileInUseError,
+        finished: bool = False,
+        last_rounds: int = 0,
     ) -> float:
+        """A file in use waits for the next save, and no failure of the last costs the result."""
         if self._path is not None:
-            write_checkpoint(self._path, job, state, finished=finished, last_rounds=last_rounds)
+            try:
+                write_checkpoint(self._path, job, state, finished=finished, last_rounds=last_rounds)
+            except survive as error:
+                warnings.warn(
+                    f"{self._path} was not saved this time: {error.strerror}", stacklevel=1
+                )
         return time.monotonic()
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import pkgutil
 import time
 import warnings
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -22,6 +23,8 @@ class DaskClient(Protocol):
 
     def get_executor(self, **options: Any) -> Executor: ...
     def nthreads(self) -> Any: ...
+    def run(self, function: Any, *args: Any, workers: Any, on_error: Any) -> Any: ...
+    def run_on_scheduler(self, function: Any, *args: Any) -> Any: ...
 
 
 class Workers(Protocol):
@@ -112,23 +115,45 @@ class _Elsewhere:
 
 
 class _Dask(_Elsewhere):
-    """Workers may come and go."""
+    """Workers may come and go.
+
+    One that lacks the package dies of the first task, and says nothing of why. So each is first
+    asked for the package, through a function of the standard library.
+    """
 
     _SECONDS_BETWEEN_COUNTS = 5
+    _ASK = (pkgutil.resolve_name, "puntobanco:__version__")
 
     def __init__(self, job: Job[Any], client: DaskClient) -> None:
         self._client, self._counted = client, time.monotonic()
+        self._asked: set[str] = set()
+        try:
+            client.run_on_scheduler(*self._ASK)
+        except ImportError as error:
+            raise _not_installed("the Dask scheduler", error) from None
         super().__init__(job, client.get_executor(pure=False), self._threads())
         if not self._count:
             warnings.warn("the Dask scheduler has no workers yet; waiting for some", stacklevel=1)
 
     def _threads(self) -> int:
-        return int(sum(self._client.nthreads().values()))
+        threads = self._client.nthreads()
+        if new := sorted(threads.keys() - self._asked):
+            for worker, answer in self._client.run(
+                *self._ASK, workers=new, on_error="return"
+            ).items():
+                if isinstance(answer, ImportError):
+                    raise _not_installed(f"the Dask worker at {worker}", answer)
+            self._asked.update(new)
+        return int(sum(threads.values()))
 
     def count(self) -> int:
         if time.monotonic() > self._counted + self._SECONDS_BETWEEN_COUNTS:
             self._count, self._counted = self._threads(), time.monotonic()
         return max(self._count, 1)
+
+
+def _not_installed(place: str, error: ImportError) -> ImportError:
+    return ImportError(f"{place} cannot import puntobanco ({error}); install it on every machine")
 
 
 def run_task(

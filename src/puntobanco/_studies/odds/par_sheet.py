@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from ..._game.money import written
-from ..._support.atomic import PathLike, writing
+from ..._support.atomic import PathLike, check_target, writing
 from ..._support.checks import of_type, one_of
 from ..._support.sheets import Row, csv_writer, markdown_table, markdown_text
 from .study import BetOdds, Odds
@@ -105,10 +105,17 @@ def _csv_rows(odds: Odds) -> list[Row]:
     return [*map(list, records[:1]), *(list(record.values()) for record in records)]
 
 
+def check_sheet(path: PathLike, *, overwrite: bool) -> str:
+    """Refuse a sheet that could not be written. Returns its file ending."""
+    ending = one_of("file ending", Path(path).suffix, (".csv", ".md"))
+    check_target(path, overwrite=overwrite)
+    return ending
+
+
 def write_par_sheet(odds: Odds, path: PathLike, *, overwrite: bool = False) -> None:
     """Write the PAR sheet of every bet as CSV (.csv) or Markdown (.md)."""
     of_type("odds", odds, Odds)
-    if one_of("file ending", Path(path).suffix, (".csv", ".md")) == ".md":
+    if check_sheet(path, overwrite=overwrite) == ".md":
         with writing(path, overwrite=overwrite) as file:
             file.write(_markdown(odds))
     else:
