@@ -40,6 +40,17 @@ def test_a_first_round_with_another_separator_and_no_header(file):
     assert faults(file("\n".join(["Qs 8h 7c Ad;player", *rows]))) == [(1, "unreadable")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p_total,b_total,table\n6,9,one\n,3,one\n8,3,one",
+        "winner,player,banker\nPlayer,9 K,2 3\nPlayer,9 5,2\nPlayer,8 K,2 3",
+    ],
+)
+def test_a_round_with_a_part_missing_is_no_aside(file, text):
+    assert faults(file(text)) == [(2, "unreadable")]
+
+
 def test_a_record_with_other_keys(file, monkeypatch):
     monkeypatch.setattr("puntobanco._logs.nested.SAMPLE", 10)
     good = [dict(zip(HEADER.split(","), row.split(","), strict=True)) for row in ROWS]

@@ -180,6 +180,19 @@ TABLES = {
             ["Ties", 5],
         ]
     ),
+    "sums before their labels": lambda es: table(
+        [
+            ["Banker", "Player", "Winner", "Dealer's note"],
+            *([*hands(e)[::-1], e.winner] for e in es),
+            [27, "Banker wins", "", "checked"],
+        ]
+    ),
+    "row names and a last empty column": lambda es: table(
+        [[*SLOTS, "winner", ""], *([n, *slots(e), e.winner, ""] for n, e in enumerate(es))]
+    ),
+    "a terminal's colours": lambda es: table(
+        [["player", "banker", "winner"], *([*hands(e), f"\x1b[1;31m{e.winner}\x1b[0m"] for e in es)]
+    ),
     "a header that comes late": lambda es: table(
         [*([*hands(e), e.winner] for e in es[:3]), ["player", "banker", "winner"]]
         + [[*hands(e), e.winner] for e in es[3:]]
@@ -253,6 +266,7 @@ def test_shoes_of_results(file, write):
         ([["prev", "next"]], lambda run: run[4:]),
         ([], lambda run: [run[:5], run[5]]),
         ([], list),
+        ([["```"], [",,"]], lambda run: [run[:5], run[5], ""]),
     ],
 )
 def test_a_window_of_earlier_results_is_not_counted_again(file, header, row):

@@ -44,6 +44,18 @@ def tally(row: Row) -> int | None:
     return side if side >= 0 else None
 
 
+def is_sum(row: Row) -> bool:
+    """As `tally`, but with the label and its figures in any order, and perhaps a remark."""
+    filled = [cell[:80] for cell in row if cell.strip()]
+    words = [cell for cell in filled if not re.fullmatch(r"[\d.,]+ ?%?", cell.strip())]
+    labels = [word for word in words if _COUNTING.search(word.lower()) and side_counted(word) >= 0]
+    return tally(row) is not None or (
+        len(labels) == 1
+        and len(words) < min(len(filled), 3)
+        and all(cells.BAD in cells.hand(word) for word in words)
+    )
+
+
 def is_aside(text: str) -> bool:
     """Whether a cell says why its row holds no round: a burn, a void round or a line of sums."""
     words = r"burn|void|cancel|misdeal|cut.?card|(grand )?total|sum\b|summary|合[计計]"
@@ -54,7 +66,7 @@ def is_aside(text: str) -> bool:
 def resembles_round(row: Row) -> bool:
     """Whether a row has the makings of a round, however it is divided."""
     text = _DATE_OR_TIME.sub("", cells.tidy(text_of(row)))
-    if re.search("burn|cut.?card", text) or any(map(is_aside, row)) or tally(row) is not None:
+    if re.search("burn|cut.?card", text) or any(map(is_aside, row)) or is_sum(row):
         return False
     words = re.findall(r"[^\W_]+[♣♦♥♠]?|[♣♦♥♠][^\W_]+", text)
     cards = [code for code in map(cells.card, words) if code not in (cells.BAD, ABSENT)]

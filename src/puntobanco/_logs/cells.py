@@ -42,6 +42,8 @@ _WINNERS = {
     for side, words in SPELLINGS.items()
 }
 _TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d) ?$")
+_UNSEEN = re.compile(r"\0|\x1b\[[0-9;]{0,20}m")  # padding, and a terminal's colours
+_LONGEST_DEAL = 200  # characters, once runs of spaces are closed up
 _SIGNS = {
     **dict.fromkeys(["win", "wins", "won", "w", "赢", "贏"], 1),
     **dict.fromkeys(["push", "pushed", "p", "tie", "tied", "t", "draw", "d", "和"], 0),
@@ -68,6 +70,8 @@ class Memo(dict[str, Value], Generic[Value]):
 
 def tidy(cell: str) -> str:
     """Lower case, without accents, full-width forms, invisible marks or outer spaces and quotes."""
+    if not cell.isprintable():
+        cell = _UNSEEN.sub("", cell)
     if not cell.isascii():
         parts = unicodedata.normalize("NFKD", cell.replace("\N{MINUS SIGN}", "-"))
         cell = "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
@@ -113,6 +117,8 @@ def is_remark(line: str) -> bool:
 
 def slots(cell: str) -> list[str]:
     """The cards of a cell, still as text. Between commas or the like, blanks keep their place."""
+    if len(cell) > _LONGEST_DEAL and len(cell := " ".join(cell.split())) > _LONGEST_DEAL:
+        return ["?"]
     for separator in ",;|/":
         if separator in cell:
             parts = cell.strip("[](){} ").split(separator)

@@ -45,7 +45,7 @@ class Sample:
         self.width = max(map(len, rows), default=0)
 
     def filled(self, place: int) -> list[str]:
-        column = (row[place] for row in self._rows if place < len(row))
+        column = (row[place][:2000] for row in self._rows if place < len(row))
         return [cell for cell in column if cell and not cells.is_blank(cell)][:_CHECKED]
 
     def misfit(self, place: int, role: str) -> str:

@@ -15,7 +15,7 @@ from .._engine.pricing import lines
 from .._engine.pricing.lines import ABSENT, UNKNOWN
 from .._support.checks import shown
 from . import cells
-from .asides import QUOTED, is_aside, resembles_round, tally
+from .asides import QUOTED, is_aside, is_sum, resembles_round, tally
 from .card_columns import CardColumns
 from .delimited import DIVIDED
 from .headers import candidates
@@ -159,7 +159,7 @@ class Decoder:
 
         keep, begins = np.ones(len(says), np.bool_), np.zeros(len(says), np.bool_)
         for place in np.flatnonzero(~says).tolist():
-            tried = any(mask[place] for mask in bad.values())
+            tried = any(mask[place] for mask in bad.values()) or bool(totals[place].max() >= 0)
             keep[place], begins[place] = self._classify(
                 batch.rows[place], tried, bool(number[place] >= 0)
             )
@@ -199,7 +199,16 @@ class Decoder:
             return []
         labels = batch.column("winner")
         usual = set(itertools.compress(labels, has_hands.tolist()))
-        return [place for place in places if not (numbered[place] and labels[place] in usual)]
+
+        def is_bare(row: Row) -> bool:
+            """Whether nothing but one figure follows the label."""
+            return len(words := _words(row)) == 2 and cells.whole(words[1]) >= 0
+
+        return [
+            place
+            for place in places
+            if labels[place] not in usual or (is_bare(batch.rows[place]) and not numbered[place])
+        ]
 
     def _misshapen(self, batch: _Batch) -> Mask:
         """Rows that stop short of their winner, or run on past the header."""
@@ -229,7 +238,7 @@ class Decoder:
             self._has_markers = True
             return False, True
         garbled = tried and (len(filled) > 1 or len(self.layout.columns) == 1)
-        excused = any(map(is_aside, words)) or tally(row) is not None or filled in self._titles
+        excused = any(map(is_aside, words)) or is_sum(row) or filled in self._titles
         if (numbered or garbled) and not excused:
             return True, False
         self.skipped += 1

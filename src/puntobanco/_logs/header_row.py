@@ -114,7 +114,8 @@ def _has_row_names(header: Row, below: Sequence[Row]) -> bool:
     """As R writes a table: each row begins with a name of its own, which has no heading."""
     rows = [row for row in below if any(row)]
     longer = [row for row in rows if len(row) == len(header) + 1]
-    if len(longer) <= 0.8 * len(rows) or not any(row[-1].strip() for row in longer):
+    last = max(place for place, name in enumerate(header) if name)
+    if len(longer) <= 0.8 * len(rows) or not any(row[last + 1].strip() for row in longer):
         return False
     winners = Counter(
         shift

@@ -288,6 +288,11 @@ def _check_complete(layout: Layout, data: Sample) -> None:
             )
         for role in group:
             columns.pop(role, None)
+    for found, lacking in itertools.permutations(SLOTS[4:]):
+        if found in columns and lacking not in columns and SLOTS[0] in columns:
+            layout.doubts.append(
+                f"No column was found for {lacking}; if there is one, use --column {lacking}=NAME."
+            )
     if _has_cards(columns):
         return
     free = _free(layout, data)

@@ -22,6 +22,7 @@ _NEXT_SHOE = re.compile(  # on the same line
     r"|(?<=[\"']\])[ ,]{0,9}(?=\[)|\b(?=shoe\W{0,9}\d{1,18} ?[:=\[])",
     re.IGNORECASE,
 )
+_NEXT_SHOE_HINT = re.compile(r"[\[({:=]")
 _WORD = re.compile(r"[^\W_]+|[?*#!@$%^&~\ufffd]")
 
 
@@ -52,21 +53,25 @@ def share_of_results(words: Sequence[str]) -> float:
 
 def _are_windows(texts: Sequence[str], lines: Sequence[list[str]]) -> bool:
     """Whether each line is one result after some earlier ones, as data for a predictor is."""
-    if len(lines) < 3 or min(map(len, lines)) < 2:
-        return False
-    fields = [list(map(results_or_rubbish, DIVIDED.split(text))) for text in texts]
-    apart = sum(
-        len(line) == 2 and max(map(len, line)) > min(map(len, line)) == 1 for line in fields
-    )
-    slid = sum(b[:-1] == a[1 - len(b) :] for a, b in itertools.pairwise(lines))
-    return max(apart, slid + 1) >= 0.8 * len(lines)
+    runs = [line for line in lines if len(line) > 1]
+    fields = (sorted(map(len, map(results_or_rubbish, DIVIDED.split(text)))) for text in texts)
+    apart = sum(sizes[-2:-1] == [1] and sum(sizes) == sizes[-1] + 1 > 2 for sizes in fields)
+    slid = sum(b[:-1] == a[1 - len(b) :] for a, b in itertools.pairwise(runs))
+    return len(runs) > 2 and max(apart, slid + 1) >= 0.8 * sum(map(bool, lines))
+
+
+def _shoes_of(line: str) -> list[str]:
+    """Nearly always, just the line. Long gaps are closed up, since reading them is slow."""
+    if len(line) > 2000:
+        line = " ".join(line.split())
+    return _NEXT_SHOE.split(line) if _NEXT_SHOE_HINT.search(line) else [line]
 
 
 def result_strings(lines: Lines, encoding: str, codes: Codes) -> Sheet | None:
     """Nothing but results: a line a shoe, or a line a round. None if the file is not that."""
 
     def unlabelled(label: re.Pattern[str] = _LABEL_OF_CODES if codes else _LABEL) -> Iterator[str]:
-        parts = (part.strip() for line in lines() for part in _NEXT_SHOE.split(line))
+        parts = (part.strip() for line in lines() for part in _shoes_of(line))
         return (text for part in parts if (text := label.sub("", part, 1).strip()))
 
     def first(texts: Iterator[str]) -> list[str]:
@@ -103,7 +108,7 @@ def result_strings(lines: Lines, encoding: str, codes: Codes) -> Sheet | None:
         yield ("shoe", "winner") if by_shoe else ("winner",)
         body = itertools.dropwhile(titles.__contains__, unlabelled())
         for number, text in enumerate(body):
-            if has_footer and len(text) > 2 and tally([text]) is not None:
+            if has_footer and not text[-1].isalpha() and tally([text]) is not None:
                 yield "", "", text  # beside the columns, so that it is passed over, and named
             elif not by_shoe:
                 yield from ((word,) for word in results_in(spelled(text)) or [text])
