@@ -70,6 +70,12 @@ def test_titles_asides_and_sums_are_quoted(file):
     )
 
 
+def test_what_only_looks_like_cards_is_no_round(file):
+    marker = "New shoe: 5h 2c 3d 4s Kh Kd Ks 9c"
+    result = pb.audit(file("\n".join(["1,2,3,4", HEADER, marker, *ROWS])))
+    assert (result.passed, result.rounds) == (True, 20)
+
+
 @pytest.mark.parametrize("slip", "XN8?&")
 @pytest.mark.parametrize(
     "text",

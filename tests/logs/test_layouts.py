@@ -336,6 +336,15 @@ def test_codes_beside_cards_are_never_left_unchecked(cli, file):
     assert "--winner-codes" in cli.error("audit", file(table([["p", "b", "winner"], *rows])))
 
 
+def test_numbers_that_are_no_codes(file):
+    rows = [[*hands(e), int(e.winner == "player")] for e in fair()]
+    result = pb.audit(file(table([["player", "banker", "win"], *rows])))
+    assert result.passed
+    assert "'win' was not read; if it holds winners" in result.not_checked[-1]
+    rounds = [{"winner": e.winner, "bets": [{"result": 1}, {"result": 0}]} for e in fair()]
+    assert winners(pb.read_log(file(json.dumps(rounds)))) == [e.winner for e in fair()]
+
+
 def test_a_code_that_was_not_given_is_unreadable(file):
     log = pb.read_log(file("winner\n1\n2\n7\nX\n1\n2\n1\n1\n2\n1\n"), winner_codes="1=P,2=B,X=T")
     assert faults(pb.audit(log)) == [(3, "unreadable")]

@@ -72,13 +72,19 @@ def resembles_round(row: Row) -> bool:
     cards = [code for code in map(cells.card, words) if code not in (cells.BAD, ABSENT)]
     sides = {cells.winner(word) for word in words} - {cells.BAD, UNKNOWN}
     known = len(cards) + sum(cells.winner(w) >= 0 or w == "wins" for w in words)
-    fields = [re.split("[,;\t|]", cell[:300]) for cell in row]
+    suited = sum(code < DECK for code in cards)
+    if not sides and (_is_counting(words) or (cells.marks_shoe(text) and not 4 <= suited <= 6)):
+        return False
+    fields = (re.split("[,;\t|]", cell[:300]) for cell in row)
+    divided = any(len(parts) > 2 and max(map(cells.winner, parts)) >= 0 for parts in fields)
+    little_else = known >= 0.75 * len(words)
     return (
-        sum(code < DECK for code in cards) >= 3
-        or (len(cards) >= 4 and (bool(sides) or known >= 0.75 * len(words)))
-        or (len(sides) == 1 and known >= 0.75 * len(words))
-        or (
-            len(sides) == 1
-            and any(len(parts) > 1 and max(map(cells.winner, parts)) >= 0 for parts in fields)
-        )
+        suited >= 3
+        or (len(cards) >= 4 and (bool(sides) or little_else))
+        or (len(sides) == 1 and (divided or little_else))
     )
+
+
+def _is_counting(words: Sequence[str]) -> bool:
+    """As a row that numbers the columns is."""
+    return any(list(words) == list(map(str, range(n, n + len(words)))) for n in (0, 1))

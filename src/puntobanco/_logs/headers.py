@@ -13,7 +13,7 @@ _VOCABULARY = {
     "hand": "hands|hand",
     "suit": "suit|花色",
     "total": "totals|total|scores|score|points|point|pts|values|value|val|sum|点数|點數|点|點",
-    "result": "results|result|res|outcomes|outcome|resultado|结果|結果|赛果|賽果",
+    "result": "results|result|outcomes|outcome|resultado|结果|結果|赛果|賽果",
     "winner": "winners|winner|winning|ganador|赢家|贏家|胜方|勝方",
     "shoe": "shoe|sabot|靴号|靴號|靴",
     "table": "table|桌号|桌號|台号|桌",
@@ -26,11 +26,12 @@ _VOCABULARY = {
     "1": "first|1st|one|一",
     "2": "second|2nd|two|二",
     "3": "third|3rd|three|draw|drawn|三|补|補",
-    "": "number|num|no|nr|index|idx|id|code|final|of|in|the|s|第|张|張",
+    "": "number|num|no|nr|index|idx|id|final|of|in|the|s|第|张|張",
 }
 _MEANING = {word: meaning for meaning, words in _VOCABULARY.items() for word in words.split("|")}
 _WORD = re.compile("|".join(sorted(_MEANING, key=len, reverse=True)) + r"|[0-9]+")
 
+_CODED = re.compile(r"res|(win|winner|result|res|outcome)[ _-]?code")
 _RESULTS = re.compile(r"[pbt](?:\W*[pbt])+", re.IGNORECASE)  # such as "BBB", which is no name
 
 
@@ -49,6 +50,8 @@ def _meanings(name: str) -> set[str] | None:
 def candidates(header: str) -> list[str]:
     """The roles that the column may have, likeliest first. JSON gives names such as "a.b.c"."""
     parts = [part for part in header.split(".") if part.strip()] or [""]
+    if _CODED.fullmatch(tidy(parts[-1][:50])):
+        return ["winner"]
     if _meanings(parts[-1]) is None or card(header[:50]) != BAD:
         return []
     if _RESULTS.fullmatch(header[:200].strip()):

@@ -234,7 +234,7 @@ def _by_contents(layout: Layout, data: Sample) -> None:
             columns[role] = fitting[0]
     if not _has_hands(columns):
         layout.doubts.extend(
-            f"{layout.name(place)} has results too, and was not read."
+            f"The results in {layout.name(place)} were not read."
             for place in _free(layout, data)
             if "winner" in columns and data.filled(place) and data.share(place, "results") >= 0.8
         )

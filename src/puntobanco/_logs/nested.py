@@ -101,8 +101,9 @@ def _has_cards(flat: Flat) -> bool:
         roles = _roles(key)
         if roles and roles[0].startswith(("banker", "cards")) and "total" not in roles[0]:
             codes = list(map(cells.card, cells.slots(text[:200])))
-            readable = cells.BAD not in codes or numbers_in(text)
-            if readable and len(codes) >= {"cards": 4, "banker_cards": 2}.get(roles[0], 1):
+            if cells.BAD not in codes and len(codes) >= {"cards": 4, "banker_cards": 2}.get(
+                roles[0], 1
+            ):
                 return True
     return False
 
@@ -110,9 +111,23 @@ def _has_cards(flat: Flat) -> bool:
 def _is_round(flat: Flat) -> bool:
     winners = (text for key, text in flat.items() if "winner" in _roles(key))
     return _has_cards(flat) or any(
-        share_of_results(results_or_rubbish(text[:100])) >= 0.75 or numbers_in(text[:60])
-        for text in winners
+        share_of_results(results_or_rubbish(text[:100])) >= 0.75 for text in winners
     )
+
+
+def _is_about_round(key: str) -> bool:
+    return any(role.startswith(("winner", "player", "banker", "card")) for role in _roles(key))
+
+
+def _is_coded_round(flat: Flat) -> bool:
+    return any(_is_about_round(key) and numbers_in(text) for key, text in flat.items())
+
+
+def _is_a_record(node: dict[str, Any]) -> bool:
+    """Whether it tells of a round itself, and not only through lists of records."""
+    return any(
+        _is_about_round(key) for key, value in node.items() if not _is_list_of_records(value)
+    ) or _is_round(flatten(node))
 
 
 def _is_list_of_records(value: Any) -> bool:
@@ -141,6 +156,8 @@ class _Walk:
     def _of_object(self, node: dict[str, Any], depth: int) -> Iterator[Flat]:
         inner = [value for value in node.values() if isinstance(value, dict | list)]
         holders = [value for value in inner if self._holds_rounds(value, depth + 1)]
+        if inner and not holders and not _is_a_record(node):
+            holders = [v for v in inner if self._holds_rounds(v, depth + 1, _is_coded_round)]
         own = {key: value for key, value in node.items() if not any(value is h for h in holders)}
         if holders and _has_cards(flatten(own)):  # a round, with a history of others beside it
             yield flatten(own)
@@ -156,15 +173,17 @@ class _Walk:
         else:
             yield flatten(node)
 
-    def _holds_rounds(self, value: Any, depth: int) -> bool:
+    def _holds_rounds(
+        self, value: Any, depth: int, test: Callable[[Flat], bool] = _is_round
+    ) -> bool:
         """Whether it is a list of rounds, or has one somewhere inside."""
         _check_depth(depth)
         if isinstance(value, dict) and not _keyed_by_id(value):
-            return any(self._holds_rounds(item, depth + 1) for item in value.values())
+            return any(self._holds_rounds(item, depth + 1, test) for item in value.values())
         items = list(itertools.islice(value.values(), 20)) if isinstance(value, dict) else value
         return _is_list_of_records(items) and any(
-            self._holds_rounds(item, depth + 1)
-            or (isinstance(item, dict) and _is_round(flatten(item)))
+            self._holds_rounds(item, depth + 1, test)
+            or (isinstance(item, dict) and test(flatten(item)))
             for item in items[:20]
         )
 

@@ -153,6 +153,7 @@ def borne_out(written: Sequence[str], winners: Sequence[int]) -> Codes | None:
         return sum(pairs[pair] for pair in zip(keys, sides, strict=True))
 
     best = max(itertools.permutations(Winner, len(keys)), key=agreeing)
-    if not used or agreeing(best) < 0.8 * used.total():
+    unexplained = {side for key, side in pairs if key in keys} - set(best)  # as by a win or a loss
+    if not used or unexplained or agreeing(best) < 0.8 * used.total():
         return None
     return dict(sorted((key, side.name.lower()) for key, side in zip(keys, best, strict=True)))

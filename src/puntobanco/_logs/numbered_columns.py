@@ -89,12 +89,13 @@ def claim_winner(data: Sample, possible: Possible, codes: Codes) -> Claims:
     if not codes:
         if any(data.filled(p) and data.share(p, "results") >= 0.8 for p in named + unnamed):
             return {}
-        firsts = {role for roles in possible.values() for role in roles[-1:]}
+        every = [role for roles in possible.values() for role in roles]
+        is_paid = "stake" in every and every.count("payout") == 1  # the wager's only result
         coded = [
             place
             for place in named
             if notations.are_codes(data.filled(place))
-            and not ("payout" in possible[place] and "stake" in firsts and "net" not in firsts)
+            and not (is_paid and "payout" in possible[place])
         ]
         return {"winner": (coded[0], str)} if coded else {}
 

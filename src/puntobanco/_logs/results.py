@@ -106,12 +106,13 @@ def result_strings(lines: Lines, encoding: str, codes: Codes) -> Sheet | None:
 
     def rows() -> Iterator[Row]:
         yield ("shoe", "winner") if by_shoe else ("winner",)
+        by_round = cells.Memo(lambda text: [(w,) for w in results_in(spelled(text)) or [text]])
         body = itertools.dropwhile(titles.__contains__, unlabelled())
         for number, text in enumerate(body):
             if has_footer and not text[-1].isalpha() and tally([text]) is not None:
                 yield "", "", text  # beside the columns, so that it is passed over, and named
             elif not by_shoe:
-                yield from ((word,) for word in results_in(spelled(text)) or [text])
+                yield from by_round[text]
             else:
                 found = results_or_rubbish(spelled(text))
                 if not cells.marks_shoe(text) or share_of_results(found) > 0.6:
