@@ -64,6 +64,8 @@ def test_rules(cli):
         ("simulate --rounds 1e999999999", "not a whole number"),
         ("simulate --rounds nan", "not a whole number"),
         ("odds --bet tie --pays tie=9 --pays TIE=8", "--pays is given twice for tie"),
+        ("odds --decks x", "--decks: 'x' is not a whole number"),
+        ("simulate --shoes x", "'--shoes': 'x' is not a whole number"),
         ("round 2 3 A", "too few cards"),
         ("shoe --index 18446744073709551616", "out of range"),
     ],

@@ -88,3 +88,15 @@ def test_a_hostile_file_is_refused(load, name):
     Path("own.toml").write_text(f"# mine\n{text}")
     with pytest.raises(ValueError, match=message):
         load("own.toml")
+
+
+def test_a_toml_error_quotes_its_line():
+    Path("own.toml").write_text('\n```toml\n[bets.a]\nlike = "tie"\n```\n')
+    with pytest.raises(ValueError, match=r"line 2, column 1\): '```toml'"):
+        pb.load_bets("own.toml")
+
+
+def test_a_name_typed_in_full_width_letters():
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "Tie")
+    Path("own.toml").write_text(f'[bets.a]\nlike = "{wide}"', "utf-8")
+    assert pb.load_bets("own.toml")["a"].lines == pb.catalogue["tie"].lines

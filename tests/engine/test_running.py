@@ -249,6 +249,7 @@ def test_a_run_killed_at_random_moments(cli, tmp_path):
         (lambda b: b.replace(b'"done": "100"', b'"done": "101"'), "", "checksum is wrong"),
         (lambda b: b.replace(b'"format_version": 2', b'"format_version": 3'), "", "needs a newer"),
         (lambda b: b.replace(b'"simulate"', b'"later"'), "", "'later' needs a newer"),
+        (lambda b: b.replace(b'"stream": 1', b'"stream": null'), "", "is damaged"),
         (lambda b: b"my thesis", "", "not a checkpoint"),
         (lambda b: b"", "", "not a checkpoint"),
         (bytes, "--seed 2", "different seed: '1', not '2'"),
@@ -264,6 +265,16 @@ def test_a_wrong_checkpoint_is_refused_and_left_alone(cli, tmp_path, damage, wor
     path.write_bytes(before := damage(path.read_bytes()))
     assert message in cli.error("simulate", "--shoes", "200", "--checkpoint", path, *words.split())
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["simulate", "count", "system"])
+def test_a_checkpoint_with_its_keys_reordered(name, tmp_path):
+    path = tmp_path / "run"
+    wanted = STUDIES[name](200, seed=1, checkpoint=path)
+    content = json.loads(path.read_bytes(), object_pairs_hook=lambda pairs: dict(pairs[::-1]))
+    path.write_text(json.dumps(content, indent=2))
+    assert pb.merge(path) == wanted
+    assert STUDIES[name](400, checkpoint=path) == STUDIES[name](400, seed=1)
 
 
 def test_a_full_disk_keeps_the_last_good_checkpoint(tmp_path, monkeypatch):

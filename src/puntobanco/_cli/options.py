@@ -24,15 +24,17 @@ class Panel(Enum):
     TABLE = "At the table"
 
 
-def number(text: str) -> int:
-    """A whole number, written as 1000000, 1_000_000 or 1e6."""
+def number(text: str, name: str | None = None) -> int:
+    """A whole number, written as 1000000, 1_000_000 or 1e6. Typer knows a parser's `name`."""
     try:
         value = Decimal(text)
         if value.is_finite() and value.adjusted() < 100 and value == value.to_integral_value():
             return int(value)
     except InvalidOperation:
         pass
-    raise typer.BadParameter(f"{shown(text)} is not a whole number such as 5000, 1_000_000 or 1e9")
+    raise typer.BadParameter(
+        f"{shown(text)} is not a whole number such as 5000, 1_000_000 or 1e9", param_hint=name
+    )
 
 
 def _index(text: str) -> int:
@@ -93,7 +95,7 @@ def procedure_options(
     ] = None,
 ) -> Procedure:
     loose: dict[str, Any] = {
-        "burn": number(burn) if burn.lstrip("-")[:1].isdigit() else burn,
+        "burn": number(burn, "--burn") if burn.lstrip("-")[:1].isdigit() else burn,
         "after_cut": after_cut,
     }
     return Procedure(decks=decks, cut=cut, max_rounds=max_rounds, **loose)

@@ -3,6 +3,7 @@
 import difflib
 import operator
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -60,8 +61,11 @@ def suggestion(word: object, known: Iterable[str]) -> str:
 
 
 def one_of(name: str, value: object, known: Collection[str]) -> str:
-    """Return the name in `known` that `value` spells, in any letter case."""
+    """Return the name in `known` that `value` spells, in any letter case or width."""
     spelled = value.strip().lower() if isinstance(value, str) else ""
+    if spelled in known:
+        return spelled
+    spelled = unicodedata.normalize("NFKC", spelled)
     for candidate in (spelled, spelled.replace("_", "-"), spelled.replace("-", "_")):
         if candidate in known:
             return candidate

@@ -76,4 +76,6 @@ def _parse(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise ValueError("the file is nested too deeply") from None
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+), column \d+\)$", str(error))
+        quoted = ": " + shown(text.split("\n")[int(place[1]) - 1].strip()) if place else ""
+        raise ValueError(f"not valid TOML: {error}{quoted}") from None

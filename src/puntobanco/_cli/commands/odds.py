@@ -95,7 +95,7 @@ def _analyse(bets: list[Bet], decks: str | None, counts: str | None, remove: str
             raise ValueError("removing cards does not change an infinite deck; leave out --remove")
         return odds(bets, decks="infinite")
     shoe = (
-        Composition.full(decks=number(decks or "8"))
+        Composition.full(decks=number(decks or "8", "--decks"))
         if counts is None
         else Composition(numbers(counts, "--counts"))
     )

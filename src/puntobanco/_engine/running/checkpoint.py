@@ -17,6 +17,7 @@ from ..._support.packing import Json
 from .job import Job, State, find_job
 
 FORMAT = "puntobanco checkpoint"
+_SEARCHED = 2**26  # bytes. FORMAT is written first, but a JSON tool may have moved it.
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def write_checkpoint(
 def read_checkpoint(path: PathLike) -> Saved:
     name = os.fspath(path)
     with Path(path).open("rb") as file:
-        if FORMAT.encode() not in file.read(4096):
+        if FORMAT.encode() not in file.read(_SEARCHED):
             raise ValueError(
                 f"{name} is not a checkpoint (--checkpoint writes those), and was left as it is"
             )
@@ -108,6 +109,8 @@ def read_checkpoint(path: PathLike) -> Saved:
         with _damage(name):
             content = json.load(file)
             study, version, stream = (content[key] for key in ("study", "format_version", "stream"))
+            if not (isinstance(version, int) and isinstance(stream, int)):
+                raise ValueError(f"its format and stream are {shown((version, stream))}")
     with about(name):
         kind = find_job(str(study))
     if version not in range(1, kind.version + 1) or stream != STREAM:
