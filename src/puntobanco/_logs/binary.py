@@ -1,20 +1,31 @@
 """Workbooks and Parquet files."""
 
+import functools
 import itertools
+import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from .._support.checks import shown
 from .._support.extras import require
 from .headers import candidates
 from .nested import as_text
+from .origin import read_origin
 from .sheet import MAX_COLUMNS, MAX_FIELD, Row, Sheet, check_width
+from .stated import listed, role_of
 
 MAX_UNPACKED = 2**29  # bytes
+_RESAVE = "open the workbook in a spreadsheet program and save it again"
+MAX_PARTS = 100_000  # files in a folder
+
+# Two steps of each narrow float, as a share of the number.
+_FLOAT_NOISE = {"float": Fraction(1, 2**22), "halffloat": Fraction(1, 2**9)}
 
 
 @contextmanager
@@ -43,6 +54,19 @@ def _guarded(kind: str, read: Callable[[], Iterator[Row]]) -> Iterator[Row]:
             yield check_width(row)
 
 
+def _has_formulas(path: Path) -> bool:
+    """A quick look, since finding their values takes two more readings."""
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            if "worksheets/" in name:
+                with archive.open(name) as part:
+                    blocks = iter(functools.partial(part.read, 2**20), b"")
+                    for last, block in itertools.pairwise(itertools.chain([b""], blocks)):
+                        if re.search(rb"[<:]f[ >]", last[-2:] + block):
+                            return True
+    return False
+
+
 def workbook(path: Path) -> Sheet:
     """The sheet whose columns look most like rounds, and after it any others with the same."""
     with _damage("workbook"), zipfile.ZipFile(path) as archive:
@@ -56,9 +80,9 @@ def workbook(path: Path) -> Sheet:
     openpyxl = require("openpyxl")
 
     @contextmanager
-    def worksheets() -> Iterator[list[Any]]:
+    def worksheets(*, values: bool = True) -> Iterator[list[Any]]:
         with path.open("rb") as file:  # by name, openpyxl would insist on the ending .xlsx
-            yield openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+            yield openpyxl.load_workbook(file, read_only=True, data_only=values).worksheets
 
     def cells(worksheet: Any) -> Iterator[Row]:
         worksheet.reset_dimensions()  # some programs write them wrongly
@@ -67,7 +91,9 @@ def workbook(path: Path) -> Sheet:
             yield texts
 
     def named(row: Row) -> list[tuple[int, str]]:
-        return [(place, cell) for place, cell in enumerate(row) if candidates(cell)]
+        return [
+            (place, cell) for place, cell in enumerate(row) if candidates(cell) or role_of(cell)
+        ]
 
     with _damage("workbook"), worksheets() as sheets:
         headers = {
@@ -76,6 +102,23 @@ def workbook(path: Path) -> Sheet:
         }
         best = max(headers.values(), key=len)
     chosen = [title for title, header in headers.items() if header == best]
+
+    def unsaved() -> Iterator[tuple[str, Any]]:
+        """Formulas that were never worked out. One that gave empty text has the type "str"."""
+        with worksheets() as sheets, worksheets(values=False) as formulas:
+            for pair in zip(sheets, formulas, strict=True):
+                if pair[0].title in chosen:
+                    for each in pair:
+                        each.reset_dimensions()
+                    for saved, written in zip(
+                        *map(itertools.chain.from_iterable, pair), strict=True
+                    ):
+                        if (
+                            written.data_type == "f"
+                            and saved.value is None
+                            and saved.data_type != "str"
+                        ):
+                            yield f"{written.coordinate} of sheet {shown(pair[0].title)}", written
 
     def rows() -> Iterator[Row]:
         with worksheets() as sheets:
@@ -89,15 +132,48 @@ def workbook(path: Path) -> Sheet:
         lambda: _guarded("workbook", rows),
         ragged=True,
     )
+    with _damage("workbook"):
+        blanks = list(itertools.islice(unsaved(), 1000)) if _has_formulas(path) else []
+    read = [where for where, cell in blanks if not best or cell.column - 1 in dict(best)]
+    if len(read) > 1:
+        raise ValueError(f"formulas have no saved (cached) values, such as {read[0]}; {_RESAVE}")
+    if blanks:
+        sheet.note(
+            f"Formulas with no saved (cached) value, such as {blanks[0][0]}, were read as empty; "
+            f"{_RESAVE}."
+        )
     for title in headers.keys() - chosen:
         sheet.note(f"Sheet {shown(title)} has other columns, and was not read.")
     return sheet
 
 
-def parquet(path: Path) -> Sheet:
+def parquet_folder(folder: Path) -> Sheet:
+    """Its parts as one log. Writers' own files, such as _SUCCESS, begin with _ or a dot."""
+
+    def natural(path: Path) -> list[Any]:
+        pieces = re.split(r"([0-9]+)", path.relative_to(folder).as_posix())
+        return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
+
+    def is_part(path: Path) -> bool:
+        with path.open("rb") as file:
+            return path.suffix == ".parquet" or file.read(4) == b"PAR1"
+
+    found = list(itertools.islice(folder.rglob("*"), MAX_PARTS + 1))
+    if len(found) > MAX_PARTS:
+        raise ValueError(f"the folder has over the limit of {MAX_PARTS:,} files")
+    hidden = re.compile(r"(^|/)[_.]").search
+    files = [p for p in found if p.is_file() and not hidden(p.relative_to(folder).as_posix())]
+    parts = sorted(filter(is_part, files), key=natural)
+    if not parts:
+        raise ValueError("a log must be an ordinary file, or a folder of Parquet parts")
+    sheet = parquet(parts, folder)
+    if others := sorted(shown(path.name) for path in set(files) - set(parts)):
+        sheet.note(f"Files that are not Parquet were not read: {listed(others)}.")
+    return sheet
+
+
+def parquet(parts: Sequence[Path], folder: Path | None = None) -> Sheet:
     arrow, library = require("pyarrow"), require("pyarrow.parquet")
-    with _damage("Parquet file"), library.ParquetFile(path) as file:
-        origin = (file.schema_arrow.metadata or {}).get(b"origin", b"").decode(errors="replace")
 
     def texts(column: Any) -> list[str]:
         if arrow.types.is_nested(column.type):
@@ -112,10 +188,58 @@ def parquet(path: Path) -> Sheet:
             table = table.flatten()
         return table
 
-    def rows() -> Iterator[Row]:
-        with library.ParquetFile(path, pre_buffer=False) as file:
-            yield flat(file.schema_arrow.empty_table()).column_names
-            for batch in file.iter_batches(2**13):
-                yield from zip(*map(texts, flat(arrow.table(batch)).columns), strict=True)
+    def kind(part: Path) -> str:
+        return f"Parquet part {shown(part.name)}" if folder else "Parquet file"
 
-    return Sheet("Parquet", lambda: _guarded("Parquet file", rows), origin=origin)
+    def partition(part: Path, columns: Row) -> dict[str, str]:
+        """A folder such as shoe=3 stands for a column."""
+        names = part.relative_to(folder).parts[:-1] if folder else ()
+        pairs = (name.split("=", 1) for name in names if "=" in name)
+        return {key: unquote(value) for key, value in pairs if key not in columns}
+
+    header: list[str] = []
+    origins: set[str] = set()
+    noise: dict[str, Fraction] = {}
+    for part in parts:
+        with _damage(kind(part)), library.ParquetFile(part) as file:
+            origins.add(
+                (file.schema_arrow.metadata or {}).get(b"origin", b"").decode(errors="replace")
+            )
+            schema = flat(file.schema_arrow.empty_table()).schema
+        names = [*schema.names, *partition(part, schema.names)]
+        header = header or names
+        if differing := sorted(map(shown, set(header) ^ set(names))):
+            raise ValueError(
+                f"{shown(parts[0].name)} and {shown(part.name)} are not parts of one log: only "
+                f"one has {listed(differing)}"
+            )
+        noise |= {f.name: _FLOAT_NOISE[str(f.type)] for f in schema if str(f.type) in _FLOAT_NOISE}
+
+    def rows_of(part: Path) -> Iterator[Row]:
+        with library.ParquetFile(part, pre_buffer=False) as file:
+            for batch in file.iter_batches(2**13):
+                table = flat(arrow.table(batch))
+                keys = partition(part, table.column_names)
+                names, columns = [*table.column_names, *keys], list(map(texts, table.columns))
+                columns += ([value] * len(table) for value in keys.values())
+                if names != header:
+                    columns = [columns[names.index(name)] for name in header]
+                yield from zip(*columns, strict=True)
+
+    def rows() -> Iterator[Row]:
+        yield check_width(header)
+        for part in parts:
+            yield from _guarded(kind(part), functools.partial(rows_of, part))
+
+    # Exports that differ have no one origin, but each still states its decks.
+    decks = [("decks", str(o.procedure.decks)) for o in map(read_origin, origins) if o]
+    first, last = shown(parts[0].name), shown(parts[-1].name)
+    return Sheet(
+        f"a folder of {len(parts):,} Parquet parts, from {first} to {last}"
+        if folder
+        else "Parquet",
+        rows,
+        origin=origins.pop() if len(origins) == 1 else "",
+        figures=decks,
+        noise=noise,
+    )

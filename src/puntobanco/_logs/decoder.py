@@ -15,6 +15,7 @@ from .._engine.pricing import lines
 from .._engine.pricing.lines import ABSENT, UNKNOWN
 from .._support.checks import shown
 from . import cells
+from .account_columns import AccountColumns, patron
 from .asides import QUOTED, is_aside, is_sum, resembles_round, tally
 from .card_columns import CardColumns
 from .delimited import DIVIDED
@@ -81,10 +82,14 @@ class Decoder:
         self._has_hands = bool(self.cards.roles) or "player_total" in self.layout.columns
         if layout.coded:
             self._explain_codes(sample)
+        self.accounts = AccountColumns(self.layout, self.wagers)
+        self.sampled_decks = set(sample.read("decks", self._wholes).tolist())
+        self._row_a_wager = self.wagers.has_row_a_wager(sample.column, self.cards.roles)
+        self._patrons = cells.Memo(patron)
         steps = np.diff(
             [number for number in sample.read("round", self._wholes).tolist() if number >= 0]
         )
-        self._direction = -1 if (steps < 0).sum() > (steps > 0).sum() else 1  # newest first
+        self.direction = -1 if (steps < 0).sum() > (steps > 0).sum() else 1  # newest first
         self._has_markers = False
         self.skipped = 0  # rows with words but no round, in the latest reading
         self.first_skipped: list[Row] = []
@@ -120,7 +125,8 @@ class Decoder:
         return self._has_markers or (records is not None and bool(records.shoe[-1] > 0))
 
     def batches(self, size: int | None = None) -> Iterator[Records]:
-        rows, shoes, first_row = self._rows(), Shoes(self._direction), 1
+        rows, first_row = self._rows(), 1
+        shoes = Shoes(self.direction, row_a_wager=self._row_a_wager)
         size = size or max(_CELLS_A_BATCH // min(max(len(self.layout.header), 4), 32), 100)
         self.skipped, self.first_skipped = 0, []
         while some := list(itertools.islice(rows, size)):
@@ -177,7 +183,14 @@ class Decoder:
             for role in ("shoe", "table")
             if role in self.layout.columns
         ]
-        shoe, repeat = shoes.follow(labels, number, cards, begins, keep)
+        results = np.column_stack([totals, winner]).astype(np.int8)
+        shoe, repeat = shoes.follow(labels, number, cards, results, begins, keep)
+        roles, kept = self.layout.columns, keep.tolist()
+        patrons = (
+            list(map(self._patrons.__getitem__, batch.column("patron")))
+            if "patron" in roles
+            else None
+        )
         places = np.cumsum(keep) - 1
         return Records(
             first_row=first_row,
@@ -185,11 +198,14 @@ class Decoder:
             cards=cards[keep],
             totals=totals[keep].astype(np.int8),
             winner=winner[keep].astype(np.int8),
-            repeat=repeat & bool(wagers),
-            wagers=[list(itertools.compress(column, keep.tolist())) for column in wagers],
+            repeat=repeat & (bool(wagers) or "patron" in roles),
+            wagers=[list(itertools.compress(column, kept)) for column in wagers],
             unreadable=[
                 Finding(int(places[at]), "unreadable", *reason) for at, reason in reasons.items()
             ],
+            patrons=patrons and list(itertools.compress(patrons, kept)),
+            accounts=self.accounts.read(batch.at, patrons, kept),
+            decks=batch.read("decks", self._wholes)[keep] if "decks" in roles else None,
         )
 
     def _sums(self, batch: _Batch, has_hands: Mask, has_winner: Mask, numbered: Mask) -> list[int]:
@@ -277,7 +293,10 @@ class Decoder:
     ) -> list[list[Any]]:
         """Each set of wager columns. Adds to `reasons` the records that have an unreadable one."""
         count = len(batch.rows)
-        sets = [list(map(batch.column, roles)) for roles in self.wagers.sets]
+        sets: list[list[Sequence[Any]]] = [
+            [batch.column(role) if role else [None] * count for role in roles]
+            for roles in self.wagers.sets
+        ]
         sets += [
             [[bet] * count, ["1"] * count, batch.at(at)]
             for bet, at in self.layout.unit_nets.items()
@@ -292,7 +311,10 @@ class Decoder:
                         if keep[place]:
                             reasons.setdefault(
                                 place,
-                                (wager, f"{shown(stakes[place], 30)}, {shown(results[place], 30)}"),
+                                (
+                                    wager,
+                                    ", ".join(shown(c[place] or "", 30) for c in (stakes, results)),
+                                ),
                             )
             columns.append(column)
         return columns

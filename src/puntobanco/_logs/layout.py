@@ -20,13 +20,14 @@ from .notations import UNKNOWN_CODES, Notation, Spelling, are_codes, is_run
 from .numbered_columns import claim_cards, claim_runs, claim_winner
 from .origin import MARK
 from .sheet import Row
+from .stated import STATED_ROLES, stated_columns
 
 SLOTS = [f"{side}{number}" for number in "123" for side in ("player", "banker")]
 DEALT = [f"card{number}" for number in "123456"]
 ROLES = (
     *("player_cards", "banker_cards", "cards", *SLOTS, *DEALT, *(f"{slot}_suit" for slot in SLOTS)),
     *("player_total", "banker_total", "winner", "results", "shoe", "table", "round"),
-    *("bet", "stake", "payout", "net"),
+    *("bet", "stake", "payout", "net", *STATED_ROLES),
 )
 HOW = "name the columns with --column ROLE=NAME, such as --column player_cards=left"
 
@@ -110,6 +111,7 @@ def find_layout(
     data = Sample(body)
 
     columns = _mapped(mapping, header, max(data.width, len(header)))
+    columns |= stated_columns(header, body, columns)
     layout = Layout(header, heading.stop, columns, {}, [], heading=names)
     suggested = _suggested(header)
     layout = _by_notation(layout, data, suggested, notation)

@@ -14,7 +14,7 @@ from .._support.atomic import PathLike
 from .._support.checks import about, one_of
 from .._support.text import decode
 from .asides import quoted
-from .binary import parquet, workbook
+from .binary import parquet, parquet_folder, workbook
 from .cells import is_remark
 from .decoder import Decoder
 from .delimited import delimited, line_reader
@@ -135,16 +135,16 @@ def read_log(
 
 def _open(path: Path, codes: Codes, *, is_table: bool) -> Sheet:
     """By what the file holds, whatever its name."""
+    if path.is_dir():
+        return parquet_folder(path)
     if path.exists() and not path.is_file():
-        raise OSError(
-            errno.EINVAL, "a log must be an ordinary file, not a folder or a pipe", os.fspath(path)
-        )
+        raise OSError(errno.EINVAL, "a log must be an ordinary file, not a pipe", os.fspath(path))
     with path.open("rb") as file:
         head = file.read(2**16)
     if head.startswith(b"PK\x03\x04"):
         return workbook(path)
     if head.startswith(b"PAR1"):
-        return parquet(path)
+        return parquet([path])
     for mark, cause in _REFUSED.items():
         if head.startswith(mark):
             raise ValueError(f"the file is {cause}")

@@ -16,9 +16,11 @@ from .headers import candidates
 from .notations import numbers_in
 from .results import results_or_rubbish, share_of_results
 from .sheet import MAX_FIELD, SAMPLE, Row, Sheet, check_width
+from .stated import role_of
 
 MAX_DOCUMENT = 2**28  # bytes of one JSON document, which is read whole
 MAX_DEPTH = 32
+_MOST_FIGURES = 5_000
 GROUP = "shoe (its list)"  # the list that a record sits in, where there are several
 BROKEN = "\0"  # the only key of a line that is not JSON
 
@@ -139,6 +141,7 @@ class _Walk:
 
     def __init__(self) -> None:
         self._lists = itertools.count()
+        self.figures: dict[tuple[str, str], None] = {}  # what sits beside the lists of rounds
 
     def records(self, node: Any, depth: int = 0) -> Iterator[Flat]:
         _check_depth(depth)
@@ -162,6 +165,8 @@ class _Walk:
         if holders and _has_cards(flatten(own)):  # a round, with a history of others beside it
             yield flatten(own)
         elif holders:
+            if len(self.figures) < _MOST_FIGURES:
+                self.figures |= dict.fromkeys(flatten(own).items())
             for holder in holders:
                 yield from self.records(holder, depth + 1)
         elif _keyed_by_id(node):
@@ -251,8 +256,7 @@ def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
             if (text := line.strip().lstrip("\ufeff")) and not cells.is_remark(text)
         )
 
-    def by_line() -> Iterator[Flat]:
-        walk = _Walk()
+    def by_line(walk: _Walk) -> Iterator[Flat]:
         for line in filled():
             try:
                 yield from walk.records(_parse(line.removesuffix(",")))
@@ -278,11 +282,12 @@ def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
         return Sheet(
             f"JSON in {encoding}", lambda: (check_width(list(map(as_text, r))) for r in rows)
         )
-    return _sheet(f"JSON in {encoding}", lambda: _Walk().records(document))
+    return _sheet(f"JSON in {encoding}", lambda walk: walk.records(document))
 
 
-def _sheet(description: str, records: Callable[[], Iterator[Flat]]) -> Sheet:
-    sample = list(itertools.islice(records(), SAMPLE))
+def _sheet(description: str, records: Callable[[_Walk], Iterator[Flat]]) -> Sheet:
+    walk = _Walk()
+    sample = list(itertools.islice(records(walk), SAMPLE))
     keys = dict.fromkeys(key for record in sample for key in record if key != BROKEN)
     if len({record.get(GROUP) for record in sample}) < 2:
         keys.pop(GROUP, None)
@@ -291,7 +296,7 @@ def _sheet(description: str, records: Callable[[], Iterator[Flat]]) -> Sheet:
 
     def rows() -> Iterator[Row]:
         yield header
-        for record in records():
+        for record in records(_Walk()):
             if max(map(len, record.values()), default=0) > MAX_FIELD and "results" not in record:
                 raise ValueError(f"a field is over the limit of {MAX_FIELD:,} characters")
             if BROKEN in record:
@@ -299,7 +304,7 @@ def _sheet(description: str, records: Callable[[], Iterator[Flat]]) -> Sheet:
                 continue
             row = [record.get(key, "") for key in header]
             for key in record.keys() - known:
-                if _roles(key):
+                if _roles(key) or role_of(key):
                     sheet.note(
                         f"The key {shown(key)} first appears after record {SAMPLE:,}, and was "
                         "not read."
@@ -310,7 +315,8 @@ def _sheet(description: str, records: Callable[[], Iterator[Flat]]) -> Sheet:
                 row += (record[key] for key in record if key not in known)  # to be reported
             yield row
 
-    sheet = Sheet(description, rows, origin=sample[0].get("origin", "") if sample else "")
+    origin = sample[0].get("origin", "") if sample else ""
+    sheet = Sheet(description, rows, origin=origin, figures=list(walk.figures))
     return sheet
 
 

@@ -1,6 +1,6 @@
 """A log's records, as they were written: right or wrong, whole or partial."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -17,7 +17,9 @@ from .._game.rules import Winner
 from .._support.lazy import cached_property
 
 Small = NDArray[np.int8]
-Kind = Literal["drawing", "total", "winner", "payout", "supply", "unreadable"]
+Kind = Literal["drawing", "total", "winner", "payout", "balance", "supply", "unreadable"]
+
+UNIT = 10**9  # balances are summed as whole numbers of these parts of 1
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Wager(NamedTuple):
     bet: str
     stake: Fraction
     paid: Fraction | None  # the amount in the log
-    sign: int | None  # or only that it won (1), pushed (0) or lost (-1)
+    sign: int | None  # or only that it won (1), pushed (0) or lost (-1); or neither is given
 
 
 class Finding(NamedTuple):
@@ -47,6 +49,17 @@ class Finding(NamedTuple):
     kind: Kind
     pattern: str
     detail: str
+
+
+class Accounts(NamedTuple):
+    """A batch's money in UNITs, for all its rows: those with no round may move money too."""
+
+    kept: Sequence[bool]  # the rows that are records
+    patrons: Sequence[str]
+    balances: dict[str, list[int | None]]  # by role
+    transfers: list[int | None]  # deposits, less withdrawals
+    garbled: dict[int, str]  # cells that are not amounts
+    other_wagers: set[int]  # rows with a wager in a column that is not read
 
 
 @dataclass(frozen=True)
@@ -61,6 +74,9 @@ class Records:
     repeat: Mask  # the previous round again, for another wager
     wagers: list[list[Wager | None]]  # for each set of wager columns
     unreadable: list[Finding]
+    patrons: list[str] | None = None  # each of these is None in a log with no such column
+    accounts: Accounts | None = None
+    decks: Counts | None = None
 
     def __len__(self) -> int:
         return len(self.shoe)

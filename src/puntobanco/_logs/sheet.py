@@ -1,7 +1,8 @@
 """What every kind of file becomes: rows of text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import TypeAlias
 
 MAX_FIELD = 131_072  # characters, as the csv module allows
@@ -19,6 +20,8 @@ class Sheet:
     semicolons: bool = False  # as where a comma is the decimal mark
     ragged: bool = False  # whether rows may end at their last filled cell
     origin: str = ""
+    figures: Sequence[tuple[str, str]] = ()  # stated outside the rows, each with its name
+    noise: Mapping[str, Fraction] = field(default_factory=dict)  # by column, if a narrow float
     notes: list[str] = field(default_factory=list)  # what was left unread; reading may add to it
 
     def note(self, text: str) -> None:

@@ -4,23 +4,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._engine.arrays import Mask
-from .._engine.pricing.lines import UNKNOWN
+from .._engine.pricing.lines import ABSENT, UNKNOWN
 
 
 class Shoes:
     """Numbers the shoes, across batches: by markers, by ids, and by a counter that restarts."""
 
-    def __init__(self, direction: int) -> None:
-        self._direction = direction
+    def __init__(self, direction: int, *, row_a_wager: bool) -> None:
+        """With a `row_a_wager`, the same cards again are the same round, even unnumbered."""
+        self._direction, self._row_a_wager = direction, row_a_wager
         self._shoe, self._marked = -1, True  # the latest shoe, and whether a marker has followed
         self._labels = [0, 0]
-        self._number, self._cards = UNKNOWN, np.zeros((1, 6), np.int8)
+        self._number, self._said = UNKNOWN, np.zeros((1, 9), np.int8)
 
     def follow(
         self,
         labels: list[NDArray[np.int64]],
         number: NDArray[np.int64],
         cards: NDArray[np.int8],
+        results: NDArray[
+            np.int8
+        ],  # the totals and the winner, which tell rounds with no cards apart
         begins: Mask,
         keep: Mask,
     ) -> tuple[NDArray[np.int64], Mask]:
@@ -39,11 +43,13 @@ class Shoes:
         numbers = _filled(np.append(self._number, np.maximum(number[keep], UNKNOWN)), UNKNOWN)
         steps = np.diff(numbers) * self._direction
         new |= (steps < 0) & (numbers[:-1] != UNKNOWN)
-        dealt = np.concatenate([self._cards, cards[keep]])
-        repeat = ~new & (steps == 0) & (number[keep] >= 0) & (dealt[1:] == dealt[:-1]).all(axis=1)
+        dealt = cards[keep, 0] != ABSENT
+        said = np.vstack([self._said, np.hstack([cards[keep], results[keep] * ~dealt[:, None]])])
+        repeat = ~new & (steps == 0) & (said[1:] == said[:-1]).all(axis=1)
+        repeat &= (number[keep] >= 0) | (dealt & self._row_a_wager)
 
         shoe = self._shoe + np.cumsum(new)
-        self._shoe, self._number, self._cards = int(shoe[-1]), int(numbers[-1]), dealt[-1:]
+        self._shoe, self._number, self._said = int(shoe[-1]), int(numbers[-1]), said[-1:]
         return shoe, repeat
 
 

@@ -1,22 +1,44 @@
 """A log's wagers."""
 
 import functools
+import itertools
 import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from .._game.money import written
 from .._game.roads import SPELLINGS
 from .._game.rules import Winner
+from .._support.checks import shown
 from . import amounts, cells
 from .card_columns import Column
 from .layout import Layout
 from .records import Wager
+from .stated import BALANCES
 
-_NO_BET = ("no bet", "skip", "pass", "wait")
+_NO_BET = cells.NOTHING | {"no bet", "nobet", "no_bet", "skip", "pass", "wait"}
+_SIDE = re.compile("|".join(f"(?P<{side.name.lower()}>{SPELLINGS[side]})" for side in Winner))
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_LEAST, _MOST = Fraction(1, 10**30), 10**30
 
 
 def squashed(name: str) -> str:
     """A bet's name, so that "Dragon 7", "dragon7" and "DRAGON_7" agree."""
-    return re.sub(r"[\W_]+", "", cells.tidy(name))
+    return _NOT_LETTERS.sub("", cells.tidy(name))
+
+
+def _in_proportion(stake: str, result: str, decimal: str) -> bool:
+    """A range of a thousandfold, so that it holds at most one reading of a doubtful amount."""
+    staked, paid = amounts.amount(stake, decimal), amounts.amount(result, decimal)
+    return bool(staked and paid and Fraction(1, 4) <= abs(paid / staked) < 250)
+
+
+def _borne_out(stake: str, result: str) -> str | None:
+    """The decimal mark that alone puts a result in proportion to its stake."""
+    mark = amounts.doubtful_mark(stake) or amounts.doubtful_mark(result)
+    fitting = [each for each in (mark, "") if mark and _in_proportion(stake, result, each)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 class WagerColumns:
@@ -24,34 +46,93 @@ class WagerColumns:
 
     def __init__(self, layout: Layout, sample: Column, *, semicolons: bool) -> None:
         roles = layout.columns
-        self.sets: list[tuple[str, str, str]] = []
+        self.sets: list[tuple[str, str, str]] = []  # the result is "" where there is none
+        self.gaps: list[str] = []
         for number in ("", *"0123456789"):
+            bet, stake = f"bet{number}", f"stake{number}"
             results = [role for role in (f"net{number}", f"payout{number}") if role in roles]
-            if f"bet{number}" in roles and f"stake{number}" in roles and results:
-                self.sets.append((f"bet{number}", f"stake{number}", results[0]))
+            if bet in roles and stake in roles:
+                self.sets.append((bet, stake, results[0] if results else ""))
+            self.gaps += _unused(layout, bet, stake, results)
         self.all_net = all(result.startswith("net") for _, _, result in self.sets)
-        written = (cell for each in self.sets for role in each[1:] for cell in sample(role))
-        points = any(re.search(r"\.(\d\d?|\d{4,})\D*$", cell[:100]) for cell in written)
-        self._decimal_comma = semicolons and not points
-        self.read = functools.lru_cache(2**16)(self._read)
+        self._find_decimal(sample, usual="" if semicolons else ".")
+        self.read = functools.lru_cache(2**14)(self._read)
+        self._money = functools.lru_cache(2**14)(self._read_money)
 
-    def _read(self, bet: str, stake: str, result: str) -> Wager | str | None:
+    def _find_decimal(self, sample: Column, usual: str) -> None:
+        """By the amounts' shapes; or else by the size of results beside their stakes."""
+        roles = [*(role for each in self.sets for role in each[1:]), *BALANCES]
+        money = dict.fromkeys(cell for role in roles for cell in sample(role))
+        proven = amounts.proven_marks(money)
+        self._proven = len(proven) == 1
+        self.decimal = proven.pop() if self._proven else usual
+        doubtful = [] if self._proven else list(filter(amounts.doubtful_mark, money))
+        if not doubtful:
+            return
+        pairs = (
+            pair
+            for _, stake, result in self.sets
+            for pair in dict.fromkeys(zip(sample(stake), sample(result), strict=True))
+        )
+        votes = Counter(mark for pair in pairs if (mark := _borne_out(*pair)) is not None)
+        if votes:
+            self.decimal = votes.most_common(1)[0][0]
+        else:
+            taken = written(amounts.amount(doubtful[0], self.decimal) or Fraction())
+            self.gaps.append(
+                f"Amounts: the file does not show its decimal mark, and {shown(doubtful[0], 30)} "
+                f"is taken as {taken}."
+            )
+
+    def has_row_a_wager(self, sample: Column, cards: Sequence[str]) -> bool:
+        """Whether the same cards ever come twice running, with another wager or balance."""
+        roles = ["patron", *BALANCES, *(role for each in self.sets for role in each[:2])]
+        dealt = zip(*map(sample, cards), strict=True)
+        rows = zip(dealt, zip(*map(sample, roles), strict=True), strict=False)
+        return any(a[0] == b[0] and any(a[0]) and a[1] != b[1] for a, b in itertools.pairwise(rows))
+
+    def _read(self, bet: str, stake: str, result: str | None) -> Wager | str | None:
         """A wager; None where none was made; or what is wrong with the cells."""
-        amount = amounts.amount(stake, decimal_comma=self._decimal_comma)
-        if (
-            cells.is_blank(bet)
-            or cells.tidy(bet) in _NO_BET
-            or cells.is_blank(stake)
-            or amount == 0
-        ):
+        money, name = self._money(stake, result), cells.tidy(bet)
+        if money is None or name in _NO_BET:
+            paid = amounts.amount(result, self.decimal) if result else None
+            return "money changes hands without a bet and a stake" if paid else None
+        if isinstance(money, str):
+            return money
+        name = _NOT_LETTERS.sub("", name)
+        side = _SIDE.fullmatch(name)
+        return Wager(side.lastgroup or name if side else name, *money)
+
+    def _read_money(
+        self, stake: str, result: str | None
+    ) -> tuple[Fraction, Fraction | None, int | None] | str | None:
+        decimal = None if self._proven or result is None else _borne_out(stake, result)
+        decimal = self.decimal if decimal is None else decimal
+        staked = amounts.amount(stake, decimal)
+        if cells.is_blank(stake) or staked == 0:
             return None
-        if amount is None or not Fraction(1, 10**30) < amount < 10**30:
+        if staked is None or not _LEAST < staked < _MOST:
             return "the stake is not an amount"
-        paid, sign = amounts.amount(result, decimal_comma=self._decimal_comma), cells.sign(result)
+        if result is None:
+            return staked, None, None
+        paid, sign = amounts.amount(result, decimal), cells.sign(result)
         if (paid is None and sign is None) or abs(paid or Fraction()) >= 10**40:
             return "the wager's result is not an amount"
-        name = squashed(bet)
-        for side in Winner:
-            if re.fullmatch(SPELLINGS[side], name):
-                name = side.name.lower()
-        return Wager(name, amount, paid, sign)
+        return staked, paid, sign
+
+
+def _unused(layout: Layout, bet: str, stake: str, results: list[str]) -> Iterator[str]:
+    """The columns of one set that were recognised, and yet settle nothing."""
+    names = {
+        role: layout.name(layout.columns[role])
+        for role in (bet, stake, *results)
+        if role in layout.columns
+    }
+    missing = [role.rstrip("0123456789") for role in (bet, stake) if role not in names]
+    if names and missing:
+        yield (
+            f"Payouts: no {' or '.join(missing)} was found to go with "
+            f"{' and '.join(names.values())} (see --column)."
+        )
+    elif len(results) > 1:
+        yield f"Payouts: {names[results[1]]} was not checked; {names[results[0]]} was."

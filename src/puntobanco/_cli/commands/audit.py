@@ -24,9 +24,14 @@ SHOWN = 200  # faults in the terminal
 def command(
     *,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="CSV, JSON, xlsx, Parquet or results.")
+        Path,
+        typer.Argument(
+            metavar="FILE", help="CSV, JSON, xlsx, Parquet (or a folder of it) or results."
+        ),
     ],
-    decks: Annotated[int | None, whole_option("Decks in a shoe; by default, 8.")] = None,
+    decks: Annotated[
+        int | None, whole_option("Decks in a shoe; by default, what the file states, or 8.")
+    ] = None,
     payout: Annotated[
         str | None, option("net|returned|winnings", "What the log's amounts mean.")
     ] = None,
@@ -105,7 +110,9 @@ def _show(result: Audit) -> None:
         say("", result.diagnosis, style="bold red")
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in result.fault_counts.items())
     verdict = f"faults: {kinds}" if total else "no faults" if result.checked else "not a pass"
-    say("", f"{result.rounds:,} rounds, {result.checked:,} checked; {verdict}.", style="bold")
+    wagers = f"; {result.wagers:,} wagers" if result.wagers else ""
+    counts = f"{result.rounds:,} rounds, {result.checked:,} checked{wagers}"
+    say("", f"{counts}; {verdict}.", style="bold")
 
 
 def _figure(value: float | None) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._engine.pricing.lines import UNKNOWN
-from ..._logs.records import Kind, Records
+from ..._logs.records import Finding, Kind, Records
+from .balances import Balances
 from .payouts import MEANINGS, Payouts
 from .rounds import misdrawn, round_faults
 from .statistics import Comparison, Statistics
@@ -30,7 +31,7 @@ class Fault:
 class Audit:
     """What `audit` found."""
 
-    rounds: int  # round records, readable or not
+    rounds: int  # readable or not; a round that has a record for each wager counts once
     checked: int  # those that said enough for a fault to show
     faults: tuple[Fault, ...]  # the first 100,000
     fault_counts: dict[Kind, int]  # of them all
@@ -38,6 +39,7 @@ class Audit:
     reading: tuple[str, ...]  # how the file was read
     not_checked: tuple[str, ...]
     comparisons: tuple[Comparison, ...]
+    wagers: int = 0  # also 0 in a result stored by 1.0.0, which did not count them
 
     @property
     def passed(self) -> bool:
@@ -52,59 +54,78 @@ class Audit:
 class Auditor:
     """Takes a log a batch at a time, in memory that does not grow with it."""
 
-    def __init__(self, decks: int, payouts: Payouts, *, shoes_marked: bool) -> None:
-        self._decks, self._payouts, self._shoes_marked = decks, payouts, shoes_marked
-        self._supply, self._statistics = Supply(decks), Statistics(decks)
+    def __init__(
+        self, supply: Supply, payouts: Payouts, balances: Balances | None, *, shoes_marked: bool
+    ) -> None:
+        self._supply, self._payouts, self._balances = supply, payouts, balances
+        self._statistics, self._shoes_marked = Statistics(supply.decks), shoes_marked
         self._faults: list[Fault] = []
         self._patterns: Counter[tuple[Kind, str]] = Counter()
         self._counts: Counter[str] = Counter()
+        self._last_checked = 0  # a round's number
 
     def run(self, batches: Iterable[Records], on_fault: Callable[[Fault], object] | None) -> None:
         for records in batches:
-            for fault in self._check(records):
-                if len(self._faults) < MOST_FAULTS:
-                    self._faults.append(fault)
-                if on_fault is not None:
-                    on_fault(fault)
+            self._report(self._check(records), records.first_row, on_fault)
+        if self._balances:
+            self._report(self._balances.last_faults(), 0, on_fault)
 
-    def _check(self, records: Records) -> list[Fault]:
+    def _report(
+        self, findings: list[Finding], first_row: int, on_fault: Callable[[Fault], object] | None
+    ) -> None:
+        self._patterns.update((finding.kind, finding.pattern) for finding in findings)
+        self._counts["faulty"] += len({finding.place for finding in findings})
+        for place, kind, pattern, detail in sorted(findings, key=lambda finding: finding.place):
+            fault = Fault(first_row + place, kind, f"{pattern}: {detail}")
+            if len(self._faults) < MOST_FAULTS:
+                self._faults.append(fault)
+            if on_fault is not None:
+                on_fault(fault)
+
+    def _check(self, records: Records) -> list[Finding]:
         wrong, stated = misdrawn(records), records.winner != UNKNOWN
         totalled = (records.totals != UNKNOWN).all(axis=1)
         checked = records.has_cards | (totalled & stated)
+        rounds = self._counts["rounds"] + np.cumsum(~records.repeat)
+        legal = records.has_cards & ~wrong.any(axis=1)
+        settled = self._payouts.settle(records, rounds, legal, checked)
         findings = [
             *records.unreadable,
             *round_faults(records, wrong),
-            *self._payouts.faults(records, records.has_cards & ~wrong.any(axis=1), checked),
+            *settled.faults,
             *self._supply.faults(records, shoes_marked=self._shoes_marked),
         ]
+        if self._balances:
+            findings += self._balances.faults(records, settled, checked)
         self._statistics.add(records)
-        self._patterns.update((finding.kind, finding.pattern) for finding in findings)
+        numbers = np.append(self._last_checked, rounds[checked])
+        self._last_checked = int(numbers[-1])
         self._counts.update(
-            rounds=len(records),
-            checked=int(checked.sum()),
-            faulty=len({finding.place for finding in findings}),
+            records=len(records),
+            rounds=int(np.count_nonzero(~records.repeat)),
+            checked=int(np.count_nonzero(np.diff(numbers))),
             unreadable=len(records.unreadable),
             cards=int(np.count_nonzero(records.has_cards)),
             totals=int(np.count_nonzero(totalled)),
             winners=int(np.count_nonzero(stated)),
-            wagers=len(records.wagers),
+            wager_columns=len(records.wagers),
         )
-        findings.sort(key=lambda finding: finding.place)
-        return [
-            Fault(records.first_row + f.place, f.kind, f"{f.pattern}: {f.detail}") for f in findings
-        ]
+        return findings
 
     def result(self, reading: Sequence[str], not_read: Sequence[str]) -> Audit:
         by_kind: Counter[Kind] = Counter()
         for (kind, _), count in self._patterns.items():
             by_kind[kind] += count
-        reading = [*reading, f"Shoes are taken to have {self._decks} decks (--decks)."]
+        reading = list(reading)
         if self._payouts.convention:
             reading.append(f"A payout is {MEANINGS[self._payouts.convention]} (--payout).")
+        if self._balances:
+            reading += self._balances.reading()
         return Audit(
             rounds=self._counts["rounds"],
             checked=self._counts["checked"],
-            faults=tuple(self._faults),
+            wagers=self._payouts.wagers,
+            faults=tuple(sorted(self._faults, key=lambda fault: fault.row)),
             fault_counts=dict(by_kind),
             diagnosis=self._diagnosis(),
             reading=tuple(reading),
@@ -115,7 +136,7 @@ class Auditor:
         )
 
     def _diagnosis(self) -> str | None:
-        faulty, rounds = self._counts["faulty"], self._counts["rounds"]
+        faulty, rounds = self._counts["faulty"], self._counts["records"]
         if faulty < max(_LARGE_SHARE * rounds, _FEWEST_FOR_A_SHARE):
             return None
         (kind, pattern), count = self._patterns.most_common(1)[0]
@@ -125,7 +146,7 @@ class Auditor:
         )
 
     def _gaps(self) -> list[str]:
-        readable, gaps = self._counts["rounds"] - self._counts["unreadable"], []
+        readable, gaps = self._counts["records"] - self._counts["unreadable"], []
         for key, checks in (
             ("cards", "Drawing and supply"),
             ("totals", "Totals"),
@@ -139,7 +160,10 @@ class Auditor:
                 )
         if self._counts["cards"] and not self._shoes_marked:
             gaps.append("Supply: the log does not mark its shoes.")
-        if not self._counts["wagers"]:
+        if not self._counts["wager_columns"]:
             gaps.append("Payouts: the log has no bet, stake and result.")
-        skipped = self._payouts.skipped.items()
-        return gaps + [f"Payouts: {count:,} wagers {reason}." for reason, count in skipped if count]
+        if (count := self._payouts.without_result) and not (
+            self._balances and self._balances.checking
+        ):
+            gaps.append(f"Payouts: {count:,} wagers have no result or balance to check.")
+        return [*gaps, *self._payouts.gaps(), *(self._balances.gaps() if self._balances else ())]

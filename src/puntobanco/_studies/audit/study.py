@@ -1,17 +1,25 @@
 """`audit`: a log from a file, through every check."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Literal
 
 from ..._game.catalogue import BetsLike, catalogue, find_bets
 from ..._game.money import Number, positive
-from ..._game.procedure import Procedure, check_decks
+from ..._logs.decoder import Decoder
 from ..._logs.log import Log, read_log
+from ..._logs.origin import MARK
+from ..._logs.stated import Stated, in_titles, is_checkable, listed
 from ..._logs.wager_columns import squashed
 from ..._support.atomic import PathLike
 from ..._support.checks import one_of
+from .balances import Balances
+from .decks import Decks
 from .payouts import CONVENTIONS, Payouts
 from .report import Audit, Auditor, Fault
+
+_MONEY = ("stake", "net", "payout", "balance")
+_DOUBLE = Fraction(1, 10**13)  # sums of 64-bit floats drift by less
 
 
 def audit(
@@ -25,7 +33,7 @@ def audit(
 ) -> Audit:
     """Check every record of a log against the rules, and the whole against exact theory.
 
-    decks: by default, what an export says, or else 8.
+    decks: by default, what the file states, or else 8.
     bets: beside the catalogue's, or in their place.
     payout: what the log's amounts mean; by default, whichever fits most wagers.
     commission_step: the house rounds commission up to a multiple of this.
@@ -33,8 +41,8 @@ def audit(
     """
     log = log if isinstance(log, Log) else read_log(log)
     decoder = log._decoder
-    if decks is None:
-        decks = (log.origin.procedure if log.origin else Procedure()).decks
+    stated = Stated([*decoder.sheet.figures, *in_titles(decoder.layout.titles)])
+    shoe = Decks(decks, log, stated)
     convention = None if payout is None else one_of("payout", payout, CONVENTIONS)
     if decoder.wagers.all_net and (decoder.wagers.sets or decoder.layout.unit_nets):
         convention = convention or "net"
@@ -44,7 +52,53 @@ def audit(
         {squashed(bet.name): bet for bet in known},
         convention,
         None if commission_step is None else positive("commission_step", commission_step),
+        _noise(decoder),
     )
-    auditor = Auditor(check_decks(decks), payouts, shoes_marked=decoder.shoes_marked)
+    balances = _balances(decoder, stated)
+    auditor = Auditor(shoe.supply, payouts, balances, shoes_marked=decoder.shoes_marked)
     auditor.run(log._batches(), on_fault)
-    return auditor.result(log.reading, log._not_read())
+    gaps = [*shoe.gaps(), *decoder.wagers.gaps, *_unread(decoder), *stated.left(), *log._not_read()]
+    return auditor.result([*log.reading, shoe.reading()], gaps)
+
+
+def _balances(decoder: Decoder, stated: Stated) -> Balances | None:
+    accounts = decoder.accounts
+    if not accounts.followed:
+        return None
+    start, final = (
+        next(map(accounts.units, stated.take(role, most=1)), None)
+        for role in ("balance_before", "balance_after")
+    )
+    return Balances(
+        accounts.roles,
+        (start, final),
+        _noise(decoder),
+        direction=decoder.direction,
+        has_transfers="deposit" in accounts.places,
+    )
+
+
+def _noise(decoder: Decoder) -> Fraction:
+    """The share of an amount that storing it may have lost."""
+    layout = decoder.layout
+    money = (at for role, at in layout.columns.items() if role.startswith(_MONEY))
+    places = {*money, *layout.unit_nets.values()}
+    names = {name for at, name in enumerate(layout.header) if at in places}
+    return max([_DOUBLE, *(noise for name, noise in decoder.sheet.noise.items() if name in names)])
+
+
+def _unread(decoder: Decoder) -> list[str]:
+    """Columns of money or counts that nothing checks, and that no other line names."""
+    layout, accounts = decoder.layout, decoder.accounts
+    used = {*layout.columns.values(), *layout.unit_nets.values()}
+    followed = {at for places in accounts.places.values() for at in places}
+    used = used | followed if accounts.followed else used - followed
+    names = [
+        layout.name(at)
+        for at, name in enumerate(layout.header)
+        if at not in used and is_checkable(name) and not name.startswith(MARK)
+    ]
+    names = [name for name in names if not any(name in doubt for doubt in layout.doubts)]
+    why = " A balance needs each wager's bet and stake, and one patron a record."
+    why *= bool(accounts.roles) and not accounts.followed
+    return [f"Columns that nothing was checked against: {listed(names)}.{why}"] if names else []

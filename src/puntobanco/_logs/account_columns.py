@@ -1,0 +1,89 @@
+"""Whose each record is, and the balances that it states."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from . import amounts, cells
+from .layout import Layout
+from .records import UNIT, Accounts
+from .stated import BALANCES, is_side_wager
+from .wager_columns import WagerColumns
+
+At: TypeAlias = Callable[[int], Sequence[str]]  # a batch's cells, by their column's place
+
+_PLAIN = re.compile(r"-?[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,20}))?").fullmatch
+
+
+def units(amount: Fraction) -> int:
+    return (2 * amount.numerator * UNIT + amount.denominator) // (2 * amount.denominator)
+
+
+def patron(cell: str) -> str:
+    return "" if cells.is_blank(cell) and not cell.strip().isalpha() else cell.strip()
+
+
+class AccountColumns:
+    """Reads balances and transfers, in UNITs."""
+
+    def __init__(self, layout: Layout, wagers: WagerColumns) -> None:
+        self._decimal, roles = wagers.decimal, layout.columns
+        # A record with a list of wagers may have a balance in each: "bets.2.balance".
+        shapes = [re.sub(r"\d+", "#", name) for name in layout.header]
+
+        def alike(place: int) -> list[int]:
+            found = [at for at, shape in enumerate(shapes) if shapes[place:][:1] == [shape]]
+            return found if place in found and "#" in shapes[place] else [place]
+
+        self.places = {
+            role: alike(roles[role])
+            for role in (*BALANCES, "deposit", "withdrawal")
+            if role in roles
+        }
+        self.roles = [role for role in BALANCES if role in roles]
+        shared = "patron" in roles and len(alike(roles["patron"])) > 1  # people in one record
+        self.followed = bool(self.roles and wagers.sets) and not shared
+        self._others = [
+            at
+            for at, name in enumerate(layout.header)
+            if at not in {*roles.values(), *layout.unit_nets.values()} and is_side_wager(name)
+        ]
+
+    def units(self, cell: str) -> int | None:
+        if _PLAIN(cell):  # balances are all different, so be quick
+            return int(Decimal(cell) * UNIT)
+        amount = amounts.amount(cell, self._decimal) if cell else None
+        return None if amount is None else units(amount)
+
+    def read(self, at: At, patrons: Sequence[str] | None, keep: Sequence[bool]) -> Accounts | None:
+        if not self.followed:
+            return None
+
+        def texts(role: str) -> Sequence[str]:
+            columns = list(map(at, self.places[role]))[:: 1 if role == "balance_before" else -1]
+            if len(columns) == 1:
+                return columns[0]
+            return [next(filter(None, row), "") for row in zip(*columns, strict=True)]
+
+        written = {role: texts(role) for role in self.places}
+        read = {role: list(map(self.units, column)) for role, column in written.items()}
+        garbled = {
+            place: written[role][place]
+            for role, column in read.items()
+            if None in column
+            for place, amount in enumerate(column)
+            if amount is None and keep[place] and not cells.is_blank(written[role][place])
+        }
+        transfers = read.pop("deposit", [None] * len(keep))
+        for place, amount in enumerate(read.pop("withdrawal", ())):
+            if amount:
+                transfers[place] = (transfers[place] or 0) - abs(amount)
+        others = {
+            place
+            for column in map(at, self._others)
+            for place, cell in enumerate(column)
+            if cell and not cells.is_blank(cell) and self.units(cell) != 0
+        }
+        return Accounts(keep, patrons or [""] * len(keep), read, transfers, garbled, others)
