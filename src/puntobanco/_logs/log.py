@@ -59,7 +59,7 @@ class Log:
         roles += [f"{layout.name(place)} as a unit's result" for place in layout.unit_nets.values()]
         lines = [f"The file is {decoder.sheet.description}.", f"Columns: {', '.join(roles)}."]
         if titles := layout.titles:
-            lines.append(f"Taken as titles, and not checked: {quoted(titles, len(titles))}.")
+            lines.append(f"Taken as titles, not as rounds: {quoted(titles, len(titles))}.")
         if self._origin:
             lines.append(
                 f"It says that it was exported from seed {self._origin.seed}: "

@@ -1,21 +1,17 @@
 """Balances that do not follow from the wagers."""
 
 import itertools
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
 
 from ..._engine.arrays import Mask
-from ..._game.money import written
-from ..._logs.records import UNIT, Finding, Records
+from ..._logs.records import Finding, Records
 from ..._logs.stated import listed
 from ..._support.checks import shown
+from .ledger import Account, Ledger, Reading, Step
 from .payouts import Settled
 
-MOST_PATRONS = 200_000
-_CENT, _TRIED = UNIT // 100, 1_000
+_TRIED, _UNDECIDED = 1_000, 20_000  # rows: for every reading, and for those that then tie
 _TIMINGS = {
     "after": "after its wagers are settled",
     "before": "before its wagers",
@@ -28,158 +24,10 @@ _MAY_BE = {  # by the role of the column
     "both": ["both"],
 }
 
-# Row, round, patron, net (None if not known), stake, transfer, opening and closing balances.
-Step: TypeAlias = tuple[int, int, str, int | None, int, int | None, int | None, int | None]
 
-
-class Reading(NamedTuple):
-    """One way that a log may keep its balances."""
-
-    timing: str
-    direction: int  # -1 if the newest is first
-    pick: int | None  # of a patron's rows in a round, the one whose balance counts; None for all
-
-
-@dataclass(slots=True)
-class _Account:
-    level: int | None = None  # the latest balance stated, with what has moved since
-    stated: int = 0
-    first: int | None = None
-    row: int = 0  # of the latest wagers, which a difference is laid to
-    stake: int = 0
-    net: int = 0
-    moved: bool = False  # whether there were wagers since the latest balance
-    anchored: bool = False  # whether the balance at one end is the file's starting or final one
-    slack: int = 0  # a cent, once a part of one has been won
-    pending: int = 0  # a transfer, which may show in this balance or the next
-
-
-class _Ledger:
-    """Follows every patron's balance under one reading. Findings are placed by row."""
-
-    def __init__(self, reading: Reading, noise: Fraction, *, has_transfers: bool) -> None:
-        self.reading, self._noise, self._has_transfers = reading, noise, has_transfers
-        self.accounts: dict[str, _Account] = {}
-        self.counts: Counter[str] = Counter()
-        self.agreed = 0
-        self.top_ups: list[int] = []  # the first few rows
-        self.findings: list[Finding] = []
-        self._round: list[Step] = []  # still open
-
-    def follow(self, steps: Iterable[Step]) -> None:
-        timing, direction, pick = self.reading
-        for step in steps if pick is None else self._by_round(steps, pick):
-            row, _, patron, net, stake, transfer, opening, closing = step
-            account = self.accounts.get(patron)
-            if account is None:
-                if len(self.accounts) == MOST_PATRONS:
-                    self.counts["unknown"] += 1
-                    continue
-                account = self.accounts[patron] = _Account()
-            if timing != "both":  # one column, given as both
-                if timing == "after":
-                    opening = None
-                else:
-                    closing = None
-                    if timing == "staked" and opening is not None:
-                        opening += stake
-            near, far = (opening, closing) if direction > 0 else (closing, opening)
-            if transfer and account.level is not None:
-                account.level += direction * transfer
-                account.pending += direction * transfer
-            if near is not None:
-                account.row = account.row or row
-                self._compare(account, near)
-            if net is None:
-                account.level = None
-                self.counts["unknown"] += 1
-            else:
-                if account.level is not None:
-                    account.level += direction * net
-                if net % _CENT:
-                    account.slack = _CENT
-                if account.moved:
-                    stake, net = stake + account.stake, net + account.net
-                account.row, account.stake, account.net, account.moved = row, stake, net, True
-            if far is not None:
-                self._compare(account, far)
-
-    def anchor(self, balance: int | None) -> None:
-        """A balance that the file states outside its records, for its only patron."""
-        self.follow([(0, -1, "", 0, 0, None, None, None)] * bool(self._round))
-        if balance is not None and len(self.accounts) == 1:
-            (account,) = self.accounts.values()
-            account.anchored = True
-            self._compare(account, balance)
-
-    def _by_round(self, steps: Iterable[Step], pick: int) -> Iterator[Step]:
-        """A step for each patron in each round. A step of round -1 only closes the last."""
-        for step in steps:
-            if self._round and step[1] != self._round[0][1]:
-                self._round.sort(key=lambda each: each[2])
-                for patron, mine in itertools.groupby(self._round, lambda each: each[2]):
-                    rows, rounds, _, nets, stakes, transfers, *balances = zip(*mine, strict=True)
-                    opening, closing = (
-                        ([b for b in column if b is not None] or [None])[end]
-                        for column, end in zip(balances, self._ends(pick), strict=True)
-                    )
-                    net, transfer = (
-                        None if None in nets else sum(nets),
-                        sum(filter(None, transfers)),
-                    )
-                    yield rows[0], rounds[0], patron, net, sum(stakes), transfer, opening, closing
-                self._round = []
-            if step[1] >= 0:
-                self._round.append(step)
-
-    def _ends(self, pick: int) -> tuple[int, int]:
-        return (-1 - pick if self.reading.timing == "both" else pick), pick
-
-    def _compare(self, account: _Account, stated: int) -> None:
-        level = account.level
-        if level == stated:
-            self.agreed += 1
-        elif level is None:
-            if account.first is None:
-                account.first = stated
-        else:
-            slack = account.slack + 1000 + int(self._noise * max(abs(stated), abs(level)))
-            if abs(stated - level) <= slack:
-                self.agreed += 1
-            elif account.pending and abs(stated + account.pending - level) <= slack:
-                account.stated, account.pending, account.moved = stated, 0, False
-                return
-            else:
-                self._judge(account, stated, (stated - level) * self.reading.direction)
-        account.level = account.stated = stated
-        account.pending, account.moved, account.anchored = 0, False, False
-
-    def _judge(self, account: _Account, stated: int, excess: int) -> None:
-        """A difference is a fault, unless it is more like money brought to the table."""
-        before, after = (account.stated, stated)[:: self.reading.direction]
-        stake, net = account.stake, account.net
-        misplaced = (
-            -stake - max(net, 0) <= excess < stake
-            or excess in (stake, 2 * stake)
-            or before == after
-        )
-        rebuy = excess > 0 and 0 <= before < stake and excess >= stake - before
-        restart = account.first in (after, after - net)
-        if (rebuy or not misplaced) and not account.anchored:
-            self.counts["unlike"] += 1
-            if not self._has_transfers and (excess > 0 or restart or not account.moved):
-                self.counts["top-ups"] += 1
-                self.top_ups += [account.row] * (len(self.top_ups) < 5)
-                return
-        self.counts["faults"] += 1
-        pattern = "the balance does not follow from the wagers"
-        if account.anchored and not account.moved:
-            pattern = "the file's starting or final balance is not that of its records"
-        elif net == 0 and excess == -stake:
-            pattern = "a stake that should push is taken from the balance"
-        amounts = (written(Fraction(each, UNIT)) for each in (before, after, after - excess))
-        detail = "it goes from {} to {}, not {}".format(*amounts)
-        self.findings.append(Finding(account.row, "balance", pattern, detail))
+def _best(ledgers: Sequence[Ledger]) -> list[Ledger]:
+    misfits = [each.differed / each.compared if each.agreed else 1 for each in ledgers]
+    return [each for each, misfit in zip(ledgers, misfits, strict=True) if misfit == min(misfits)]
 
 
 class Balances:
@@ -197,9 +45,13 @@ class Balances:
         """`ends` are the starting and final balances, where the file states them."""
         self._roles, self._ends, self._direction = roles, ends, direction
         self._noise, self._has_transfers = noise, has_transfers
-        self._ledger: _Ledger | None = None
+        self._ledgers: list[Ledger] = []  # the readings that fit equally well so far
         self._fitted = False
         self._ends_used = True
+
+    @property
+    def _ledger(self) -> Ledger | None:
+        return self._ledgers[0] if self._ledgers else None
 
     @property
     def checking(self) -> bool:
@@ -211,10 +63,13 @@ class Balances:
         steps = self._steps(records, settled)
         if not self._fitted:
             self._fitted, self._ends_used = True, len({step[2] for step in steps}) == 1
-            self._ledger = self._fit(steps[:_TRIED])
+            self._ledgers = self._fit(steps[:_TRIED])
+        for ledger in self._ledgers:
+            ledger.findings.clear()
+            ledger.follow(steps)
+        self._ledgers = _best(self._ledgers)[: 1 if records.first_row > _UNDECIDED else None]
         if self._ledger is not None:
-            self._ledger.follow(steps)
-            if self._ledger.agreed or self._ledger.counts["faults"]:
+            if self._ledger.compared:
                 for case, _ in settled.nets:
                     checked[case.places] = True
             yield from (
@@ -275,14 +130,14 @@ class Balances:
             if kept or step[5:] != (None, None, None)
         ]
 
-    def _start(self, reading: Reading, patron: str) -> _Ledger:
-        ledger = _Ledger(reading, self._noise, has_transfers=self._has_transfers)
+    def _start(self, reading: Reading, patron: str) -> Ledger:
+        ledger = Ledger(reading, self._noise, has_transfers=self._has_transfers)
         if (top := self._end(reading, 0)) is not None:
-            ledger.accounts[patron] = _Account(top, top, top, anchored=True)
+            ledger.accounts[patron] = Account(top, top, top, anchored=True)
         return ledger
 
-    def _fit(self, steps: Sequence[Step]) -> _Ledger | None:
-        """Under the reading that most balances bear out; None if even that is mostly wrong."""
+    def _fit(self, steps: Sequence[Step]) -> list[Ledger]:
+        """Under the readings that most balances bear out; none if even those are far out."""
         named = self._roles[0] if len(self._roles) == 1 else "both"
         timings = _MAY_BE[named]
         picks = [None, -1, 0] if len({step[1] for step in steps}) < len(steps) else [None]
@@ -294,17 +149,10 @@ class Balances:
             trials[-1].follow(steps)
             trials[-1].anchor(None)
 
-        def share(trial: _Ledger, wrong: int) -> float:
-            return wrong / max(trial.agreed + trial.counts["faults"] + trial.counts["top-ups"], 1)
-
-        def misfit(trial: _Ledger) -> float:
-            wrong = trial.counts["faults"] + trial.counts["top-ups"]
-            return share(trial, wrong) if trial.agreed else 1
-
-        best = min(trials, key=misfit)
-        if share(best, best.counts["unlike"]) > 0.25 and best.counts["unlike"] > 2:
-            return None
-        return self._start(best.reading, steps[0][2])
+        best = _best(trials)
+        if best[0].counts["unlike"] > max(best[0].compared / 4, 2):
+            return []
+        return [self._start(trial.reading, steps[0][2]) for trial in best]
 
     def reading(self) -> list[str]:
         if self._ledger is None:
