@@ -47,7 +47,7 @@ def letters(entries):
     return "".join(e.winner[0].upper() for e in entries)
 
 
-@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - {"decks.json", "tieloss.json"}))
+@pytest.mark.parametrize("name", EXPECTED)
 def test_the_samples(cli, name):
     expected = EXPECTED[name]
     if "refuse" in expected:
@@ -77,6 +77,19 @@ TABLES = {
     ),
     "colons": lambda es: lines(
         "player:banker:winner", lambda e: ":".join([*hands(e), e.winner]), es
+    ),
+    "slashes": lambda es: lines(
+        "Player/Banker/Winner", lambda e: "/".join([*hands(e, rank, ","), e.winner]), es
+    ),
+    "hyphens": lambda es: lines(
+        "Player-Banker-Winner", lambda e: "-".join([*hands(e, rank, ","), e.winner]), es
+    ),
+    "other figures below": lambda es: table(
+        [
+            ["Hand", "Player", "Banker", "Winner"],
+            *([e.number, *hands(e), e.winner] for e in es),
+            *[["Naturals", 5], ["House edge", "1.06%"], ["Printed", "2026-01-01"]],
+        ]
     ),
     "spaces, with dashes for no card": lambda es: lines(
         "Result P1 P2 P3 B1 B2 B3 ", lambda e: " ".join([e.winner, *slots(e, none="-"), ""]), es
@@ -260,6 +273,7 @@ def test_shoes_of_results(file, write):
     ("header", "row"),
     [
         ([["history", "target"]], lambda run: [run[:5], run[5]]),
+        ([["results", "next"]], lambda run: [run[:5], run[5]]),
         ([["next", "previous"]], lambda run: [run[5], run[:5]]),
         ([["pattern", "outcome"]], lambda run: ["-".join(run[2:5]), run[5]]),
         ([["x1", "x2", "x3", "y"]], lambda run: run[2:]),

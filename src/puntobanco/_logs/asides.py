@@ -56,6 +56,15 @@ def is_sum(row: Row) -> bool:
     )
 
 
+def is_figure(words: Sequence[str]) -> bool:
+    """Whether a row's filled cells are a caption and one figure, such as "Naturals, 5"."""
+    return (
+        len(words) == 2
+        and bool(re.fullmatch(r"[^\W\d]{4}\D*", words[0][:80]))
+        and bool(re.fullmatch(r"[-+$]?\d[-\d.,:/%]*", words[1][:80]))
+    )
+
+
 def is_aside(text: str) -> bool:
     """Whether a cell says why its row holds no round: a burn, a void round or a line of sums."""
     words = r"burn|void|cancel|misdeal|cut.?card|(grand )?total|sum\b|summary|合[计計]"

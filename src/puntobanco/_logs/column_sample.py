@@ -61,6 +61,6 @@ class Sample:
         return {cells.plain_number(cells.tidy(cell)) for cell in self.filled(place)} <= _FLAGS
 
     def lags(self, place: int, other: int) -> bool:
-        """Whether the column mostly repeats what the other said a row before."""
+        """Whether the column mostly ends with what the other said a row before."""
         pairs = list(zip(self.filled(place)[1:], self.filled(other), strict=False))
-        return sum(now == before for now, before in pairs) > 0.85 * len(pairs)
+        return sum(now.endswith(before) for now, before in pairs) > 0.85 * len(pairs)

@@ -16,7 +16,7 @@ from .._engine.pricing.lines import ABSENT, UNKNOWN
 from .._support.checks import shown
 from . import cells
 from .account_columns import AccountColumns, patron
-from .asides import QUOTED, is_aside, is_sum, resembles_round, tally
+from .asides import QUOTED, is_aside, is_figure, is_sum, resembles_round, tally
 from .card_columns import CardColumns
 from .delimited import DIVIDED
 from .headers import candidates
@@ -255,6 +255,7 @@ class Decoder:
             return False, True
         garbled = tried and (len(filled) > 1 or len(self.layout.columns) == 1)
         excused = any(map(is_aside, words)) or is_sum(row) or filled in self._titles
+        excused |= bool(self.cards.roles) and not numbered and is_figure(filled)
         if (numbered or garbled) and not excused:
             return True, False
         self.skipped += 1

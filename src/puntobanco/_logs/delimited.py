@@ -25,6 +25,8 @@ _SPACINGS = {
     "wide spaces": re.compile(r"(?<![ \t])(?:[ \t]{2,}|\t)"),
     "spaces": re.compile(r"(?<![ \t,])[ \t]+(?![^\[\]()\n]{0,20}[\])])"),  # outside brackets
     "colons": re.compile(":"),
+    "slashes": re.compile("/"),
+    "hyphens": re.compile(r"(?<=\w)-(?=\w)"),
 }
 _GAP = "\x1f"  # stands for any of them
 _END = "\x1e"  # a last line, which an unclosed quote would swallow

@@ -222,6 +222,13 @@ def _has_cards(columns: Mapping[str, int]) -> bool:
 def _by_contents(layout: Layout, data: Sample) -> None:
     """Where no name says so, the one column that can only be the winner, or the cards."""
     columns = layout.columns
+    if "results" in columns and any(
+        len(data.filled(p)) > 3
+        and data.share(p, "winner") >= 0.8
+        and data.lags(columns["results"], p)
+        for p in _free(layout, data)
+    ):
+        del columns["results"]  # not a shoe's, but those before each round
     for role in ("winner", "cards"):
         if role in columns or (_has_cards(columns) if role == "cards" else "results" in columns):
             continue
