@@ -273,6 +273,7 @@ def test_unknown_bets_take_a_few_lines_however_many_they_are(audit):
         (["net"], {}, "120 wagers have no result or balance"),
         ([], {"payout": "3"}, "'payout' was not checked; 'net' was"),
         ([], {"Commission": "1", "Banker Bet": "5"}, "against: 'Commission', 'Banker Bet'"),
+        (["net"], {"balance": ""}, "no result or balance to check. Balances: no two could be"),
         (["bet"], {"balance": "3"}, "against: 'balance'"),
     ],
 )

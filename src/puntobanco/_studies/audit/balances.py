@@ -55,7 +55,7 @@ class Balances:
 
     @property
     def checking(self) -> bool:
-        return self._ledger is not None
+        return self._ledger is not None and self._ledger.compared > 0
 
     def faults(self, records: Records, settled: Settled, checked: Mask) -> Iterator[Finding]:
         """Marks in `checked` the records whose wagers a balance answers for."""
@@ -170,6 +170,8 @@ class Balances:
                 "or are several people's (use --column patron=NAME)."
             )
             return
+        if not ledger.compared:
+            yield "Balances: no two could be compared."
         if count := ledger.counts["top-ups"]:
             rows = listed(list(map(str, ledger.top_ups))) + " and on" * (count > 5)
             yield (
