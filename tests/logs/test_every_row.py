@@ -60,13 +60,13 @@ def test_a_record_with_other_keys(file, monkeypatch):
 
 def test_titles_asides_and_sums_are_quoted(file):
     titles = ["Banker commission 5%", "Printed 12/05/2026 10:03:11"]
-    others = ["Dealer change", ",Kh 5d 2c,,Burn", "Banker wins,27"]
+    others = ["Dealer change", ",Kh 5d 2c,,Burn", "Banker wins,9"]
     result = pb.audit(file("\n".join([*titles, HEADER, *ROWS, *others])))
     assert (result.passed, result.rounds) == (True, 20)
     assert "'Banker commission 5%'; 'Printed 12/05/2026 10:03:11'" in result.reading[2]
     assert result.not_checked[-1] == (
         "3 rows hold no round, and were passed over: 'Dealer change'; 'Kh 5d 2c, Burn'; "
-        "'Banker wins, 27'."
+        "'Banker wins, 9'."
     )
 
 
@@ -131,3 +131,27 @@ def test_four_cards_where_more_are_due(file, header, row, short, winner_first):
 def test_a_long_gap_in_a_hand(file, gap):
     path = file("\n".join([HEADER, *ROWS, f"21,Qs{gap * 130_000}7c,8h{gap * 130_000}?,banker"]))
     assert faults(path) == [(21, "unreadable")]
+
+
+FOOTED = {
+    "hands": lambda es: [HEADER, *ROWS],
+    "winners first": lambda es: ["Winner,Round", *(f"{e.winner},{e.number}" for e in es)],
+    "a line a round": lambda es: [e.winner for e in es],
+    "a line a shoe": lambda es: ["".join(e.winner[0] for e in es)],
+}
+
+
+@pytest.mark.parametrize("layout", FOOTED)
+@pytest.mark.parametrize("wrong", [None, "Banker wins", "Player Wins", "Ties", "Total rounds"])
+def test_a_footer_is_held_to_the_rounds(file, layout, wrong):
+    entries = fair()[:20]
+    wins = [sum(e.winner == side for e in entries) for side in ("banker", "player", "tie")]
+    counts = zip(["Banker wins", "Player Wins", "Ties", "Total rounds"], [*wins, 20], strict=True)
+    footer = [f"{label},{count + (label == wrong)}" for label, count in counts]
+    path = file("\n".join([*FOOTED[layout](entries), *footer]))
+    assert faults(path) == [(20, "count")] * bool(wrong)
+
+
+def test_counts_for_each_shoe_are_not_taken_for_the_whole(file):
+    lines = [HEADER, *ROWS[:10], "Total rounds,10", *ROWS[10:], "Total rounds,10", "Ties,0"]
+    assert faults(file("\n".join(lines))) == []

@@ -61,6 +61,10 @@ def test_the_samples(cli, name):
     }
 
 
+def wins(entries, side):
+    return sum(e.winner == side for e in entries)
+
+
 TABLES = {
     "dashes": lambda es: lines(
         "No - WINNER - BANKER - PLAYER",
@@ -169,10 +173,10 @@ TABLES = {
         [
             ["Winner", "Player", "Banker"],
             *([e.winner, *hands(e)] for e in es),
-            ["Banker wins", 27, "45%"],
+            ["Banker wins", wins(es, "banker"), "45%"],
             ["Player", 28],
-            ["Ties:", 5],
-            ["Hands played", 60],
+            ["Ties:", wins(es, "tie")],
+            ["Hands played", len(es)],
         ]
     ),
     "sums to the right": lambda es: table(
@@ -181,7 +185,7 @@ TABLES = {
             *([e.number, *hands(e), e.winner] for e in es),
             ["", "", "Total Banker", 27],
             ["", "Player %", "46,7"],
-            ["Tie count: 5"],
+            [f"Tie count: {wins(es, 'tie')}"],
         ],
         ";",
     ),
@@ -189,8 +193,8 @@ TABLES = {
         [
             ["Winner", "Hand", "Player", "Banker"],
             *([e.winner, e.number, *hands(e)] for e in es),
-            ["Banker wins", 27],
-            ["Ties", 5],
+            ["Banker wins", wins(es, "banker")],
+            ["Ties", wins(es, "tie")],
         ]
     ),
     "sums before their labels": lambda es: table(
@@ -390,7 +394,9 @@ NUMBERED = {
 def test_card_numbers(cli, file, layout, numbering):
     entries = fair()
     path = file(NUMBERED[layout](entries, lambda card: str(NUMBERINGS[numbering](card))))
-    assert "say so with --card-numbers" in cli.error("audit", path)
+    assert "--card-numbers" in cli.text("audit", path, status=2)
+    assert [r.winner.name.lower() for r in pb.read_log(path)] == [e.winner for e in entries]
+    assert any("--card-numbers" in gap for gap in pb.audit(path).not_checked)
     log = pb.read_log(path, card_numbers=numbering)
     assert [[*r.player_cards, *r.banker_cards] for r in log] == [
         e.player + e.banker for e in entries

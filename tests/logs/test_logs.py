@@ -128,7 +128,7 @@ def test_rows_with_a_winner_and_no_cards(file):
     rows[4] |= dict.fromkeys(["playerCards", "bankerCards", "playerScore", "bankerScore"], "")
     result = pb.audit(file(FORMATS["csv"](rows)))
     assert (result.rounds, result.checked, result.passed) == (60, 59, True)
-    assert "Drawing and supply: 1 records have no cards." in result.not_checked
+    assert "Drawing and supply: 1 record has no cards." in result.not_checked
 
 
 def test_an_ambiguous_zero_names_its_option(cli, file):

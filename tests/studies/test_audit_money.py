@@ -12,6 +12,7 @@ import pytest
 from made_logs import FORMATS, entry, fair, records, rows, table, workbook
 
 import puntobanco as pb
+from puntobanco._studies.audit.ledger import Ledger
 
 ROUNDS = records(fair(shoes=4))
 PAYS = {
@@ -270,7 +271,7 @@ def test_unknown_bets_take_a_few_lines_however_many_they_are(audit):
     [
         (["bet"], {}, "no bet was found to go with 'stake' and 'net'"),
         (["stake"], {}, "no stake was found to go with 'bet' and 'net'"),
-        (["net"], {}, "120 wagers have no result or balance"),
+        (["net"], {}, "120 wagers with no result or balance"),
         ([], {"payout": "3"}, "'payout' was not checked; 'net' was"),
         ([], {"Commission": "1", "Banker Bet": "5"}, "against: 'Commission', 'Banker Bet'"),
         (["net"], {"balance": ""}, "no result or balance to check. Balances: no two could be"),
@@ -336,3 +337,47 @@ def test_parquet_amounts_keep_their_precision(tmp_path, stored):
     columns = pa.Table.from_pylist(log).to_pydict() | {k: stored(v) for k, v in money.items()}
     pq.write_table(pa.table(columns), tmp_path / "log")
     assert found(pb.audit(tmp_path / "log")) == [(10, "payout")]
+
+
+@pytest.mark.parametrize("words", [(1, -1, 0), ("1.0", "0.0", "0.0"), (True, False, False)])
+def test_a_result_that_says_only_whether_a_wager_won(audit, words):
+    said = dict(zip(("banker", "player", "tie"), words, strict=True))
+    log = [row | {"bet": "banker", "stake": 25, "won": said[row["winner"]]} for row in ROUNDS]
+    lost = next(at for at, row in enumerate(log) if row["winner"] == "player")
+    log[lost]["won"] = words[0]
+    assert found(audit(log)) == [(lost + 1, "payout")]
+
+
+def test_a_unit_paid_on_a_unit_is_an_amount(audit):
+    log = [wager(row, "player", 1) for row in ROUNDS]
+    won = next(at for at, row in enumerate(log) if row["net"] == "1")
+    log[won]["stake"] = "2"
+    assert found(audit(log)) == [(won + 1, "payout")]
+
+
+@pytest.mark.parametrize("name", ["Bank", "Running Total", "Money Left", "Kitty"])
+def test_a_balance_is_known_by_how_it_moves(audit, name):
+    tie = next(at for at, row in enumerate(ROUNDS) if row["winner"] == "tie")
+    log, balance, staked = [], 1000, 0
+    for at, row in enumerate(ROUNDS):
+        stake = 10 + at % 3 * 5
+        balance += stake * (-1 if at == tie else PAYS["banker"][row["winner"]])
+        staked += stake
+        log.append(row | {"bet": "banker", "stake": stake, "turnover": staked, name: balance})
+    assert found(audit(log)) == [(tie + 1, "balance")]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("columns", [["old_balance"], ["balance"], ["old_balance", "new_balance"]])
+@pytest.mark.parametrize("slip", [None, 99, 100, 150, 197])
+def test_skimming_finds_what_following_does(audit, monkeypatch, order, columns, slip):
+    log, balance = [], Decimal("999990000.01")
+    for at, row in enumerate(ROUNDS * 3):
+        before, made = balance, wager(row, "banker", 7)
+        balance += Decimal(made["net"]) - Decimal("0.01") * (at == slip)
+        log.append(made | {name: str(before if "old" in name else balance) for name in columns})
+    skimmed = audit(log[::order])
+    monkeypatch.setattr(Ledger, "skim", Ledger.follow)
+    monkeypatch.setattr("puntobanco._logs.account_columns._ALL_CENTS", lambda text: None)
+    assert skimmed == audit(log[::order])
+    assert len(skimmed.faults) == (slip is not None)

@@ -6,6 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
+import numpy as np
+
 from . import amounts, cells
 from .layout import Layout
 from .records import UNIT, Accounts
@@ -15,6 +17,7 @@ from .wager_columns import WagerColumns
 At: TypeAlias = Callable[[int], Sequence[str]]  # a batch's cells, by their column's place
 
 _PLAIN = re.compile(r"-?[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,20}))?").fullmatch
+_ALL_CENTS = re.compile(r"(?:-?[0-9]{1,9}+(?:\.[0-9]{1,2}+)?+\0)*+").fullmatch
 
 
 def units(amount: Fraction) -> int:
@@ -57,6 +60,14 @@ class AccountColumns:
         amount = amounts.amount(cell, self._decimal) if cell else None
         return None if amount is None else units(amount)
 
+    def _column(self, column: Sequence[str]) -> list[int | None]:
+        joined = "\0".join(column) + "\0"
+        if not _ALL_CENTS(joined) or joined.count("\0") != len(column):
+            return list(map(self.units, column))
+        # So few digits come back whole from a float.
+        cents = np.rint(np.fromiter(map(float, column), np.float64) * 100).astype(np.int64)
+        return list((cents * (UNIT // 100)).tolist())
+
     def read(self, at: At, patrons: Sequence[str] | None, keep: Sequence[bool]) -> Accounts | None:
         if not self.followed:
             return None
@@ -68,7 +79,7 @@ class AccountColumns:
             return [next(filter(None, row), "") for row in zip(*columns, strict=True)]
 
         written = {role: texts(role) for role in self.places}
-        read = {role: list(map(self.units, column)) for role, column in written.items()}
+        read = {role: self._column(column) for role, column in written.items()}
         garbled = {
             place: written[role][place]
             for role, column in read.items()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .._engine.pricing.lines import ABSENT, UNKNOWN
 from .._game.cards import DECK
+from .._game.rules import Winner
 from .._support.checks import shown
 from . import cells
 from .sheet import Row
@@ -19,6 +20,8 @@ _COUNTING = re.compile(
     r"\b(total|count|number|no|of|share|rate|percent|pct|hands|rounds|games|wins)\b|(?<=tie)s\b"
 )
 _FIGURES = re.compile(r"([^\d]*?[^\W\d])[\s:=,;|(%)]+\d[\d\s.,;|%()/]*")
+_COUNT = re.compile(r"([a-z_ ]+?)[\s:=,;|]+(\d{1,12})(?:[\s,;|(]+[\d.,]+ ?%\)?)?")
+_SHARE = re.compile("share|rate|percent|pct|natural|pair|six|dragon|panda")
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d\d?:\d\d(:\d\d)?")
 
 
@@ -42,6 +45,18 @@ def tally(row: Row) -> int | None:
     figures = _FIGURES.fullmatch(text_of(row)[:80])
     side = side_counted(figures[1]) if figures and len(figures[1]) > 1 else UNKNOWN
     return side if side >= 0 else None
+
+
+def stated_count(row: Row) -> tuple[str, int] | None:
+    """What a row such as "Banker wins, 27, 45%" counts, a side or "rounds", and the number."""
+    if not (found := _COUNT.fullmatch(text_of(row)[:80].lower())):
+        return None
+    label, number = found[1].strip(), int(found[2])
+    if re.fullmatch(r"(total )?(number of )?(hands|rounds|games)( played| dealt)?", label):
+        return "rounds", number
+    side = side_counted(label)
+    is_wins = side == Winner.TIE or (side >= 0 and re.search("win(s|\\b)|won|count", label))
+    return (Winner(side).name.lower(), number) if is_wins and not _SHARE.search(label) else None
 
 
 def is_sum(row: Row) -> bool:

@@ -1,6 +1,5 @@
 """What one cell of a log says."""
 
-import functools
 import re
 import unicodedata
 from collections.abc import Callable
@@ -44,8 +43,10 @@ _WINNERS = {
 _TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d) ?$")
 _UNSEEN = re.compile(r"\0|\x1b\[[0-9;]{0,20}m")  # padding, and a terminal's colours
 _LONGEST_DEAL = 200  # characters, once runs of spaces are closed up
+NOT_WON = -2  # a wager that lost or pushed
 _SIGNS = {
-    **dict.fromkeys(["win", "wins", "won", "w", "赢", "贏"], 1),
+    **dict.fromkeys(["not won", "false", "no"], NOT_WON),
+    **dict.fromkeys(["win", "wins", "won", "w", "true", "yes", "赢", "贏"], 1),
     **dict.fromkeys(["push", "pushed", "p", "tie", "tied", "t", "draw", "d", "和"], 0),
     **dict.fromkeys(["lose", "loses", "loss", "lost", "l", "输", "輸"], -1),
 }
@@ -56,16 +57,21 @@ Value = TypeVar("Value")
 class Memo(dict[str, Value], Generic[Value]):
     """Logs repeat themselves, so each different cell is read once."""
 
-    def __init__(self, read: Callable[[str], Value]) -> None:
-        self._read = read
+    def __init__(self, read: Callable[[str], Value], most: int = 200_000) -> None:
+        self._read, self._most = read, most
 
     def __missing__(self, cell: str) -> Value:
-        if len(self) > 200_000:
+        if len(self) > self._most:
             self.clear()
         value = self._read(cell)
         if len(cell) < 100:
             self[cell] = value
         return value
+
+
+def remembered(read: Callable[[str], Value]) -> Callable[[str], Value]:
+    """`read`, with a small Memo."""
+    return Memo(read, 4096).__getitem__
 
 
 def tidy(cell: str) -> str:
@@ -90,13 +96,9 @@ def plain_number(text: str) -> str:
     return text
 
 
+@remembered
 def card(cell: str) -> int:
     """A card's code, ABSENT or BAD."""
-    return _card(cell) if len(cell) < 100 else _card.__wrapped__(cell)  # keep no long ones
-
-
-@functools.lru_cache(4096)
-def _card(cell: str) -> int:
     text = plain_number(tidy(cell))
     if text in NOTHING or text == "-1":
         return ABSENT
@@ -164,6 +166,7 @@ def total(cell: str) -> int:
     return number if number <= 30 else BAD
 
 
+@remembered
 def winner(cell: str) -> int:
     """A Winner, UNKNOWN or BAD."""
     text = tidy(cell)
@@ -178,7 +181,7 @@ def winner(cell: str) -> int:
 
 
 def sign(cell: str) -> int | None:
-    """Of a wager's result given in words."""
+    """Of a wager's result given in words; or NOT_WON."""
     return _SIGNS.get(tidy(cell))
 
 

@@ -2,11 +2,11 @@
 
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from .._engine.pricing.lines import ABSENT
 from . import cells
-from .amounts import is_amount
+from .amounts import amount, is_amount
 from .results import results_or_rubbish, share_of_results
 from .sheet import Row
 
@@ -40,13 +40,18 @@ def _test_for(role: str) -> Callable[[str], bool]:
 
 
 class Sample:
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], unread: Collection[int] = ()) -> None:
+        """The `unread` columns are as if empty."""
         self._rows = [row for row in rows if sum(map(bool, row)) > 1] or rows  # not markers
         self.width = max(map(len, rows), default=0)
+        self._filled: dict[int, list[str]] = {place: [] for place in unread}
 
     def filled(self, place: int) -> list[str]:
-        column = (row[place][:2000] for row in self._rows if place < len(row))
-        return [cell for cell in column if cell and not cells.is_blank(cell)][:_CHECKED]
+        if place not in self._filled:
+            column = (row[place][:2000] for row in self._rows if place < len(row))
+            filled = itertools.filterfalse(cells.is_blank, filter(None, column))
+            self._filled[place] = list(itertools.islice(filled, _CHECKED))
+        return self._filled[place]
 
     def misfit(self, place: int, role: str) -> str:
         return next(itertools.filterfalse(_test_for(role), self.filled(place)))
@@ -59,6 +64,20 @@ class Sample:
     def is_flag(self, place: int) -> bool:
         """Whether the column says only yes or no."""
         return {cells.plain_number(cells.tidy(cell)) for cell in self.filled(place)} <= _FLAGS
+
+    def moves_by(self, place: int, other: int) -> bool:
+        """Whether the column rises and falls by about the other's amounts, as a balance does."""
+        rows = [row for row in self._rows[:_CHECKED] if len(row) > max(place, other)]
+        levels, sizes = ([amount(row[at], ".") for row in rows] for at in (place, other))
+        rises = [
+            after > before
+            for at, (before, after) in enumerate(itertools.pairwise(levels))
+            if before is not None
+            and after is not None
+            and any(size and 0.9 <= abs(after - before) / size <= 1 for size in sizes[at : at + 2])
+        ]
+        fewer = min(rises.count(True), rises.count(False))
+        return len(set(levels)) > 4 and len(rises) > 0.7 * len(rows) and fewer > len(rows) / 8
 
     def lags(self, place: int, other: int) -> bool:
         """Whether the column mostly ends with what the other said a row before."""

@@ -16,7 +16,7 @@ from .._engine.pricing.lines import ABSENT, UNKNOWN
 from .._support.checks import shown
 from . import cells
 from .account_columns import AccountColumns, patron
-from .asides import QUOTED, is_aside, is_figure, is_sum, resembles_round, tally
+from .asides import QUOTED, is_aside, is_figure, is_sum, resembles_round, stated_count, tally
 from .card_columns import CardColumns
 from .delimited import DIVIDED
 from .headers import candidates
@@ -80,6 +80,8 @@ class Decoder:
         self.wagers = WagerColumns(self.layout, sample.column, semicolons=sheet.semicolons)
         self.cards = CardColumns(self.layout, sample.column, zero)
         self._has_hands = bool(self.cards.roles) or "player_total" in self.layout.columns
+        labels = sample.column("winner")[:200]
+        self._says_wins = sum(map(_says_wins, labels)) > len(labels) / 4
         if layout.coded:
             self._explain_codes(sample)
         self.accounts = AccountColumns(self.layout, self.wagers)
@@ -93,6 +95,7 @@ class Decoder:
         self._has_markers = False
         self.skipped = 0  # rows with words but no round, in the latest reading
         self.first_skipped: list[Row] = []
+        self.counts: dict[str, int | None] = {}  # as such rows state them; None if stated twice
         self.shoes_marked = "shoe" in self.layout.columns or self._sample_has_shoes()
 
     def _explain_codes(self, sample: _Batch) -> None:
@@ -128,7 +131,7 @@ class Decoder:
         rows, first_row = self._rows(), 1
         shoes = Shoes(self.direction, row_a_wager=self._row_a_wager)
         size = size or max(_CELLS_A_BATCH // min(max(len(self.layout.header), 4), 32), 100)
-        self.skipped, self.first_skipped = 0, []
+        self.skipped, self.first_skipped, self.counts = 0, [], {}
         while some := list(itertools.islice(rows, size)):
             records = self._decode(self._batch(some), shoes, first_row)
             if len(records):
@@ -158,7 +161,7 @@ class Decoder:
             "total": (totals == cells.BAD).any(axis=1),
         }
         says = (cards[:, 0] >= 0) & (cards[:, 0] != ABSENT) | (totals >= 0).all(axis=1)
-        sums = self._sums(batch, says, winner >= 0, number >= 0) if self._has_hands else []
+        sums = self._sums(batch, says, winner >= 0, number >= 0)
         says |= winner >= 0
         says[sums] = False
         misshapen = self._misshapen(batch)
@@ -199,7 +202,7 @@ class Decoder:
             totals=totals[keep].astype(np.int8),
             winner=winner[keep].astype(np.int8),
             repeat=repeat & (bool(wagers) or "patron" in roles),
-            wagers=[list(itertools.compress(column, kept)) for column in wagers],
+            wagers=wagers if keep.all() else [list(itertools.compress(c, kept)) for c in wagers],
             unreadable=[
                 Finding(int(places[at]), "unreadable", *reason) for at, reason in reasons.items()
             ],
@@ -211,6 +214,11 @@ class Decoder:
     def _sums(self, batch: _Batch, has_hands: Mask, has_winner: Mask, numbered: Mask) -> list[int]:
         """The rows, such as "Banker wins, 27", whose label happens to be among the winners."""
         places = np.flatnonzero(has_winner & ~has_hands).tolist()
+        if not self._has_hands:  # only the wording tells them from rounds
+            labels = [] if self._says_wins else batch.column("winner")
+            odd = set(filter(_says_wins, set(labels)))
+            places = [place for place in places if labels[place] in odd] if odd else []
+            return [place for place in places if stated_count(batch.rows[place])]
         if not (places := [place for place in places if tally(batch.rows[place]) is not None]):
             return []
         labels = batch.column("winner")
@@ -261,6 +269,8 @@ class Decoder:
         self.skipped += 1
         if self.skipped <= QUOTED:
             self.first_skipped.append(row)
+        if count := stated_count(row):
+            self.counts[count[0]] = None if count[0] in self.counts else count[1]
         return False, False
 
     def _reason(
@@ -319,6 +329,10 @@ class Decoder:
                             )
             columns.append(column)
         return columns
+
+
+def _says_wins(label: str) -> bool:
+    return "wins" in label.lower()
 
 
 def _is_divided(cell: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from .._game.roads import SPELLINGS
 from .._game.rules import Winner
-from .cells import BAD, card, tidy
+from .cells import BAD, card, remembered, tidy
 
 _VOCABULARY = {
     "player": SPELLINGS[Winner.PLAYER] + "|players",
@@ -35,6 +35,7 @@ _CODED = re.compile(r"res|(win|winner|result|res|outcome)[ _-]?code")
 _RESULTS = re.compile(r"[pbt](?:\W*[pbt])+", re.IGNORECASE)  # such as "BBB", which is no name
 
 
+@remembered
 def _meanings(name: str) -> set[str] | None:
     """None if the name has a word that is not in the vocabulary."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", name[:200]) or name[:200])

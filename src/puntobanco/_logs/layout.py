@@ -4,7 +4,7 @@ import itertools
 import operator
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .._game.rules import Winner
@@ -17,10 +17,10 @@ from .export import NET
 from .header_row import find_header, squashed
 from .headers import candidates
 from .notations import UNKNOWN_CODES, Notation, Spelling, are_codes, is_run
-from .numbered_columns import claim_cards, claim_runs, claim_winner
+from .numbered_columns import UnknownNumberingError, claim_cards, claim_runs, claim_winner
 from .origin import MARK
 from .sheet import Row
-from .stated import STATED_ROLES, stated_columns
+from .stated import BALANCES, STATED_ROLES, stated_columns
 
 SLOTS = [f"{side}{number}" for number in "123" for side in ("player", "banker")]
 DEALT = [f"card{number}" for number in "123456"]
@@ -103,17 +103,37 @@ def find_layout(
     rows: Sequence[Row], mapping: Mapping[str, str | int], notation: Notation
 ) -> Layout:
     """From a file's first rows. `mapping` settles some roles, by a column's name or number."""
+    try:
+        return _find_layout(rows, mapping, notation)
+    except UnknownNumberingError as refusal:
+        try:  # the winners or the totals may do without the cards
+            layout = _find_layout(rows, mapping, notation, refusal.places)
+        except ValueError:
+            raise ValueError(str(refusal)) from None
+        if _has_cards(layout.columns):  # some of them, or those that the caller named
+            raise ValueError(str(refusal)) from None
+        names = ", ".join(map(layout.name, sorted(refusal.places)))
+        layout.doubts.append(f"Cards in {names}: {refusal}.")
+        return layout
+
+
+def _find_layout(
+    rows: Sequence[Row],
+    mapping: Mapping[str, str | int],
+    notation: Notation,
+    unread: Collection[int] = (),
+) -> Layout:
     header, heading = find_header(rows, (str(n) for n in mapping.values() if not str(n).isdigit()))
     names = rows[heading.start : heading.stop]
     body = [row for row in rows[heading.stop :] if row not in names]
     if not any(any(map(str.strip, row)) for row in body):
         raise ValueError("the file has no records" + (", only a header" if header else ""))
-    data = Sample(body)
+    data = Sample(body, unread)
 
     columns = _mapped(mapping, header, max(data.width, len(header)))
     columns |= stated_columns(header, body, columns)
     layout = Layout(header, heading.stop, columns, {}, [], heading=names)
-    suggested = _suggested(header)
+    suggested = [[] if at in unread else roles for at, roles in enumerate(_suggested(header))]
     layout = _by_notation(layout, data, suggested, notation)
     _by_names(layout, data, suggested)
     if header and not any(role.lower().endswith("total") for role in mapping):
@@ -161,6 +181,8 @@ def _by_names(layout: Layout, data: Sample, suggested: list[list[str]]) -> None:
                 layout.doubts.append(
                     f"{layout.name(place)} was not read: it says whether a card was drawn."
                 )
+            elif fitting[:1] == ["payout"] and _is_a_sides_flag(layout, data, place):
+                layout.doubts.append(f"{layout.name(place)} was not read: it is a yes or a no.")
             elif fitting and (data.filled(place) or re.search(r"\d", fitting[0])):
                 claims.setdefault(fitting[0], []).append(place)
             elif data.filled(place) and roles[0] != "round":
@@ -175,6 +197,11 @@ def _by_names(layout: Layout, data: Sample, suggested: list[list[str]]) -> None:
     for role, places in claims.items():
         if role not in columns:
             columns[role] = _choose(layout, data, role, places)
+
+
+def _is_a_sides_flag(layout: Layout, data: Sample, place: int) -> bool:
+    """As "Player win" may be, which is about the hand and not about a wager."""
+    return cells.winner(layout.name(place)) >= 0 and data.is_flag(place)
 
 
 def _is_flag(data: Sample, suggested: list[list[str]], place: int) -> bool:
@@ -220,7 +247,7 @@ def _has_cards(columns: Mapping[str, int]) -> bool:
 
 
 def _by_contents(layout: Layout, data: Sample) -> None:
-    """Where no name says so, the one column that can only be the winner, or the cards."""
+    """Where no name says so, the one column that can only be the winner, cards or balance."""
     columns = layout.columns
     if "results" in columns and any(
         len(data.filled(p)) > 3
@@ -241,6 +268,12 @@ def _by_contents(layout: Layout, data: Sample) -> None:
         fitting = [p for p in fitting if not any(data.lags(p, q) for q in set(fitting) - {p})]
         if len(fitting) == 1:
             columns[role] = fitting[0]
+    if {"bet", "stake"} <= set(columns) and set(BALANCES).isdisjoint(columns):
+        varied = (p for p in _free(layout, data) if len(set(data.filled(p))) > 4)
+        amounts = (p for p in varied if all(map(is_amount, data.filled(p)[:5])))
+        if (place := next((p for p in amounts if data.moves_by(p, columns["stake"])), -1)) >= 0:
+            columns["balance"] = place
+            layout.doubts[:] = [d for d in layout.doubts if not d.startswith(layout.name(place))]
     if not _has_hands(columns):
         layout.doubts.extend(
             f"The results in {layout.name(place)} were not read."

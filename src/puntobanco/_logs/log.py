@@ -92,6 +92,14 @@ class Log:
         with about(self._path):
             yield from self._decoder.batches()
 
+    def _counts(self) -> dict[str, int]:
+        """Those that the latest reading found for the whole log, and not one for each shoe."""
+        counts = self._decoder.counts
+        if None in counts.values():
+            return {}
+        of_a_patron = "player" if self._decoder.wagers.sets and "banker" not in counts else ""
+        return {name: n for name, n in counts.items() if n is not None and name != of_a_patron}
+
     def _not_read(self) -> list[str]:
         """As of the latest reading."""
         decoder = self._decoder

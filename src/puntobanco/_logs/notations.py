@@ -42,6 +42,7 @@ def unknown_numbering(lowest: int, highest: int) -> str:
     )
 
 
+@cells.remembered
 def code(cell: str) -> str:
     return cells.plain_number(cells.tidy(cell))
 

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeAlias
 
 from .._game.cards import DECK, RANKS
@@ -19,6 +19,14 @@ _CARD_ROLE = re.compile(r"\w*cards|(player|banker|card)\d")
 _FEWEST = {"cards": 4, "player_cards": 2, "banker_cards": 2}  # cards in a cell
 
 
+class UnknownNumberingError(ValueError):
+    """Cards are numbered through the deck, in these columns, and nothing says how."""
+
+    def __init__(self, message: str, places: Collection[int] = ()) -> None:
+        super().__init__(message)
+        self.places = places
+
+
 def claim_cards(data: Sample, possible: Possible, deck: Mapping[int, str] | None) -> Claims:
     """Cards that are numbered through the deck. Without the numbering, they are refused."""
     named = {
@@ -28,15 +36,15 @@ def claim_cards(data: Sample, possible: Possible, deck: Mapping[int, str] | None
     }
     found: dict[str, tuple[int, list[list[int]]]] = {}
     for place in sorted(possible, key=lambda place: place not in named):
+        if found and place not in named:
+            break
         role = named.get(place, "cards")
         numbers = list(map(notations.numbers_in, data.filled(place)))
         fitting = [each for each in numbers if _FEWEST.get(role, 1) <= len(each) <= 8]
-        if len(fitting) >= 0.8 * len(numbers) > 0 and (place in named or not found):
+        if len(fitting) >= 0.8 * len(numbers) > 0:
             found.setdefault(role, (place, fitting))
     if deck is None:
-        _refuse_numbered(
-            data, named, [n for _, each in found.values() for c in each for n in c[:6]]
-        )
+        _refuse_numbered(data, named, dict(found.values()))
         return {}
     if not found:
         raise ValueError("--card-numbers does nothing: no column has cards as numbers")
@@ -47,14 +55,17 @@ def claim_cards(data: Sample, possible: Possible, deck: Mapping[int, str] | None
     return claims
 
 
-def _refuse_numbered(data: Sample, named: Mapping[int, str], numbers: list[int]) -> None:
+def _refuse_numbered(
+    data: Sample, named: Mapping[int, str], found: Mapping[int, list[list[int]]]
+) -> None:
+    numbers = [number for column in found.values() for cell in column for number in cell[:6]]
     high = [number for number in numbers if len(RANKS) < number <= DECK]
     if len(set(high)) > 3 and len(high) > 0.3 * len(numbers):
         spelled = (p for p, role in named.items() if data.filled(p) and data.share(p, role) > 0.8)
         if not any(
             named[place] not in ("player3", "banker3", "card5", "card6") for place in spelled
         ):
-            raise ValueError(notations.unknown_numbering(min(numbers), max(high)))
+            raise UnknownNumberingError(notations.unknown_numbering(min(numbers), max(high)), found)
 
 
 def claim_runs(data: Sample, possible: Possible) -> Claims:

@@ -17,7 +17,7 @@ from .._game.rules import Winner
 from .._support.lazy import cached_property
 
 Small = NDArray[np.int8]
-Kind = Literal["drawing", "total", "winner", "payout", "balance", "supply", "unreadable"]
+Kind = Literal["drawing", "total", "winner", "payout", "balance", "supply", "count", "unreadable"]
 
 UNIT = 10**9  # balances are summed as whole numbers of these parts of 1
 
@@ -39,7 +39,7 @@ class Wager(NamedTuple):
     bet: str
     stake: Fraction
     paid: Fraction | None  # the amount in the log
-    sign: int | None  # or only that it won (1), pushed (0) or lost (-1); or neither is given
+    sign: int | None  # or only that it won (1), pushed (0) lost (-1) or was NOT_WON
 
 
 class Finding(NamedTuple):

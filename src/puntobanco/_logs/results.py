@@ -2,11 +2,12 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .._game.roads import parse_results
+from .._game.rules import Winner
 from . import cells
-from .asides import COUNTS, quoted, tally
+from .asides import COUNTS, quoted, stated_count, tally
 from .delimited import DIVIDED, Lines
 from .headers import candidates
 from .notations import UNKNOWN_CODES, Codes, are_codes, decoded
@@ -23,13 +24,15 @@ _NEXT_SHOE = re.compile(  # on the same line
     re.IGNORECASE,
 )
 _NEXT_SHOE_HINT = re.compile(r"[\[({:=]")
+_RULE = re.compile(r"[-=_*. ]{20,}")
+_NAMES = {side: side.name for side in Winner}
 _WORD = re.compile(r"[^\W_]+|[?*#!@$%^&~\ufffd]")
 
 
 def results_in(text: str) -> list[str] | None:
     """A run of results, such as "BPPTB" or "Banker, Tie", as one word each."""
     try:
-        return [side.name for side in parse_results(text)]
+        return list(map(_NAMES.__getitem__, parse_results(text)))
     except ValueError:
         return None if cells.winner(text) < 0 or DIVIDED.search(text) else [text]
 
@@ -60,19 +63,26 @@ def _are_windows(texts: Sequence[str], lines: Sequence[list[str]]) -> bool:
     return len(runs) > 2 and max(apart, slid + 1) >= 0.8 * sum(map(bool, lines))
 
 
-def _shoes_of(line: str) -> list[str]:
-    """Nearly always, just the line. Long gaps are closed up, since reading them is slow."""
-    if len(line) > 2000:
-        line = " ".join(line.split())
-    return _NEXT_SHOE.split(line) if _NEXT_SHOE_HINT.search(line) else [line]
+def _texts(line: str, label: re.Pattern[str]) -> list[str]:
+    """Each shoe on a line, without its label; nearly always, there is just one."""
+    if len(line) > 2000:  # long gaps and rules are slow to read
+        line = _RULE.sub(" --- ", " ".join(line.split()))
+    parts = _NEXT_SHOE.split(line) if _NEXT_SHOE_HINT.search(line) else [line]
+    return [text for part in parts if (text := label.sub("", part.strip(), 1).strip())]
+
+
+def _is_header(title: str, codes: Codes) -> bool:
+    names = [name for name in DIVIDED.split(title) if name.strip()] * (not results_in(title))
+    names = names if len(names) > 1 or not codes else title.split()
+    return len(names) > 1 and any("winner" in candidates(name) for name in names)
 
 
 def result_strings(lines: Lines, encoding: str, codes: Codes) -> Sheet | None:
     """Nothing but results: a line a shoe, or a line a round. None if the file is not that."""
 
     def unlabelled(label: re.Pattern[str] = _LABEL_OF_CODES if codes else _LABEL) -> Iterator[str]:
-        parts = (part.strip() for line in lines() for part in _shoes_of(line))
-        return (text for part in parts if (text := label.sub("", part, 1).strip()))
+        texts = cells.remembered(lambda line: _texts(line, label))
+        return itertools.chain.from_iterable(map(texts, lines()))
 
     def first(texts: Iterator[str]) -> list[str]:
         return [text[:2000] for text in itertools.islice(texts, SAMPLE // 10)]
@@ -89,34 +99,37 @@ def result_strings(lines: Lines, encoding: str, codes: Codes) -> Sheet | None:
     ):
         raise ValueError(COUNTS)
     has_footer = len(sums) < len(texts) / 2 or len(set(sums.values())) == len(sums)
-    texts = [text for text in texts if not (has_footer and text in sums)]
-    head = [results_or_rubbish(spelled(text)) for text in texts]
-    start = next((at for at, line in enumerate(head) if share_of_results(line) > 0.6), len(head))
-    titles, head = texts[:start], head[start:]
+    texts = [text for text in texts if not (has_footer and (text in sums or stated_count([text])))]
+    found = cells.remembered(lambda text: results_or_rubbish(spelled(text)))
+    titles: list[str] = []
+    for title in itertools.takewhile(lambda text: share_of_results(found(text)) <= 0.6, texts):
+        if _is_header(title, codes):
+            return None
+        titles.append(title)
+    texts = texts[len(titles) :]
+    head = list(map(found, texts))
     words = list(itertools.chain.from_iterable(head))
     good = round(share_of_results(words) * len(words))
-    if good < 0.9 * len(words) - (len(words) > 3) or not good or _are_windows(texts[start:], head):
+    if good < 0.9 * len(words) - (len(words) > 3) or not good or _are_windows(texts, head):
         return None
-    for title in titles:
-        names = [name for name in DIVIDED.split(title) if name.strip()] * (not results_in(title))
-        names = names if len(names) > 1 or not codes else title.split()
-        if len(names) > 1 and any("winner" in candidates(name) for name in names):
-            return None  # a table's header
     by_shoe = good > 1.5 * len(head)
 
+    def rows_of(text: str, shoe: str = "") -> Iterable[Row]:
+        if has_footer and (tally([text]) is not None or stated_count([text])):
+            return [("", "", text)]  # beside the columns, so that it is passed over, and named
+        if not by_shoe:
+            return [(word,) for word in results_in(spelled(text)) or [text]]
+        if cells.marks_shoe(text) and share_of_results(found(text)) <= 0.6:
+            return []
+        return zip(itertools.repeat(shoe), found(text))
+
     def rows() -> Iterator[Row]:
-        yield ("shoe", "winner") if by_shoe else ("winner",)
-        by_round = cells.Memo(lambda text: [(w,) for w in results_in(spelled(text)) or [text]])
         body = itertools.dropwhile(titles.__contains__, unlabelled())
-        for number, text in enumerate(body):
-            if has_footer and not text[-1].isalpha() and tally([text]) is not None:
-                yield "", "", text  # beside the columns, so that it is passed over, and named
-            elif not by_shoe:
-                yield from by_round[text]
-            else:
-                found = results_or_rubbish(spelled(text))
-                if not cells.marks_shoe(text) or share_of_results(found) > 0.6:
-                    yield from ((str(number), word) for word in found)
+        if by_shoe:
+            header, each = ["shoe", "winner"], map(rows_of, body, map(str, itertools.count()))
+        else:
+            header, each = ["winner"], map(cells.remembered(rows_of), body)
+        return itertools.chain([header], itertools.chain.from_iterable(each))
 
     sheet = Sheet(f"results in {encoding}, a line a {'shoe' if by_shoe else 'round'}", rows)
     if unread := [[title] for title in titles if not candidates(title)]:

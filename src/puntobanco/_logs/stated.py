@@ -16,7 +16,7 @@ _FUNDS = (
     "(balance|bal|bankroll|funds|wallet|credits?|chips|stack|cash|money|capital|saldo|余额|餘額)"
 )
 _BEFORE = "(before|pre|prev|previous|prior|old|opening|start|starting|begin|beginning|initial)"
-_AFTER = "(after|post|new|closing|end|ending|final|remaining)"
+_AFTER = "(after|post|new|closing|end|ending|final|remaining|left)"
 _WHEN = "(the)?(bet|wager|hand|round|game)?"
 _ID = "(id|no|num|number|name|code|ref)"
 # By a name without its spaces. Of two columns for one role, that of the earlier pattern is taken.
@@ -121,6 +121,10 @@ class Stated:
     def left(self) -> list[str]:
         names = dict.fromkeys(shown(name, 40) for name, _ in self._figures if is_checkable(name))
         return [f"The file also states {listed(list(names))}."] if names else []
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:

@@ -14,6 +14,7 @@ from .._support.checks import shown
 from . import amounts, cells
 from .card_columns import Column
 from .layout import Layout
+from .notations import code
 from .records import Wager
 from .stated import BALANCES
 
@@ -41,6 +42,20 @@ def _borne_out(stake: str, result: str) -> str | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
+def _signs(stakes: Sequence[str], results: Sequence[str]) -> dict[str, str]:
+    """Words for results that are 1, -1 and 0 whatever the stake; none if they are amounts."""
+    pairs = [(code(s), code(r)) for s, r in zip(stakes, results, strict=True) if s and r]
+    counts = Counter(result for stake, result in pairs if stake != "1")
+    signed = counts["1"] + counts["-1"] + counts["0"]
+    if not counts["1"] or signed < max(0.9 * counts.total(), len(pairs) / 2):
+        return {}
+    return {"1": "won", "-1": "lost", "0": "pushed" if counts["-1"] else "not won"}
+
+
+def _signed(signs: dict[str, str], cell: str) -> str:
+    return signs.get(code(cell), cell)
+
+
 class WagerColumns:
     """Each set of bet, stake and result columns. Equal cells give the very same Wager."""
 
@@ -55,6 +70,13 @@ class WagerColumns:
                 self.sets.append((bet, stake, results[0] if results else ""))
             self.gaps += _unused(layout, bet, stake, results)
         self.all_net = all(result.startswith("net") for _, _, result in self.sets)
+        for _, stake, result in self.sets:
+            if signs := _signs(sample(stake), sample(result)):
+                layout.spellings[result] = cells.remembered(functools.partial(_signed, signs))
+                self.gaps.append(
+                    f"Amounts paid: {layout.name(roles[result])} is taken to say only whether a "
+                    "wager won."
+                )
         self._find_decimal(sample, usual="" if semicolons else ".")
         self.read = functools.lru_cache(2**14)(self._read)
         self._money = functools.lru_cache(2**14)(self._read_money)

@@ -66,7 +66,7 @@ class Balances:
             self._ledgers = self._fit(steps[:_TRIED])
         for ledger in self._ledgers:
             ledger.findings.clear()
-            ledger.follow(steps)
+            (ledger.skim if len(self._ledgers) == 1 else ledger.follow)(steps)
         self._ledgers = _best(self._ledgers)[: 1 if records.first_row > _UNDECIDED else None]
         if self._ledger is not None:
             if self._ledger.compared:

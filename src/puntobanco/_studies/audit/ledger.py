@@ -1,16 +1,18 @@
 """Following each patron's balance from row to row."""
 
 import itertools
+import operator
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..._game.money import written
 from ..._logs.records import UNIT, Finding
 
 MOST_PATRONS = 200_000
+_EDGE = 3  # steps enough to join a batch to the next
 _CENT, _MILLIONTH = UNIT // 100, UNIT // 10**6
 
 # Row, round, patron, net (None if not known), stake, transfer, opening and closing balances.
@@ -96,6 +98,33 @@ class Ledger:
                 account.row, account.stake, account.net, account.moved = row, stake, net, True
             if far is not None:
                 self._compare(account, far)
+
+    def skim(self, steps: Sequence[Step]) -> None:
+        """As `follow`, but for speed it passes over the middle of steps that are plainly right."""
+        if len(steps) <= 2 * _EDGE or not self._are_plain(steps[:: self.reading.direction]):
+            self.follow(steps)
+            return
+        self.follow(steps[:_EDGE])
+        if account := self.accounts.get(steps[0][2]):
+            account.level = None
+        self.follow(steps[-_EDGE:])
+
+    def _are_plain(self, steps: Sequence[Step]) -> bool:
+        """Whether one patron's balances, oldest first, move by exactly the nets, in whole cents."""
+
+        def column(place: int) -> list[Any]:
+            return list(map(operator.itemgetter(place), steps))
+
+        timing, _, pick = self.reading
+        if pick is not None or timing == "staked" or len(set(column(2))) > 1 or any(column(5)):
+            return False
+        nets, levels = column(3), column(6 if timing == "before" else 7)
+        if None in levels or any(net is None or net % _CENT for net in set(nets)):
+            return False
+        moves = list(map(operator.sub, levels[1:], levels))
+        return moves == (nets[:-1] if timing == "before" else nets[1:]) and (
+            timing != "both" or column(6)[1:] == levels[:-1]
+        )
 
     def anchor(self, balance: int | None) -> None:
         """A balance that the file states outside its records, for its only patron."""

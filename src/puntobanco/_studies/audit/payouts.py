@@ -17,7 +17,9 @@ from ..._game.bets import Bet
 from ..._game.money import decimal_places, written
 from ..._game.settlement import settle
 from ..._logs.account_columns import units
+from ..._logs.cells import NOT_WON
 from ..._logs.records import Finding, Records, Wager
+from ..._logs.stated import counted
 from ..._support.checks import shown
 
 # What a log may mean by its amount, as a function of (net win, stake).
@@ -31,7 +33,7 @@ MEANINGS = {
     "returned": "all that came back, stake included",
     "winnings": "the winnings alone, 0 for a loss",
 }
-_VERBS = {1: "wins", 0: "pushes", -1: "loses"}
+_VERBS = {1: "wins", 0: "pushes", -1: "loses", NOT_WON: "does not win"}
 _FLOAT_NOISE = Fraction(1, 10**9)
 _NO_WAGER, _NOT_KNOWN = -1, -2  # beside the places of the known bets
 _MOST_NAMED = 10  # unknown bets
@@ -114,7 +116,7 @@ class Payouts:
 
     def _agrees(self, wager: Wager, net: Fraction, convention: str) -> bool:
         if wager.paid is None:
-            return wager.sign in (None, (net > 0) - (net < 0))
+            return wager.sign in (None, (net > 0) - (net < 0), NOT_WON if net <= 0 else None)
         due = CONVENTIONS[convention](net, wager.stake)
         if wager.paid == due:
             return True
@@ -201,15 +203,13 @@ class Payouts:
 
     def gaps(self) -> Iterator[str]:
         for name, count in self._unknown.items():
+            bet = "other bets" if name is None else shown(name, 30)
             yield (
-                f"Payouts: {count:,} wagers on {'other bets' if name is None else shown(name, 30)}"
-                ", whose terms are not known (see --bets and --pays)."
+                f"Payouts: {counted(count, 'wager')} on {bet}, whose terms are not known "
+                "(see --bets and --pays)."
             )
         for name, count in (+self._unsettled).items():
-            yield (
-                f"Payouts: {count:,} wagers on {name}, whose records do not say enough to settle "
-                "them."
-            )
+            yield f"Payouts: {counted(count, 'wager')} on {name}, where the record says too little."
 
     def _net_paid(self, wager: Wager, paid: Fraction) -> Fraction:
         lost_all = self.convention == "winnings" and paid == 0

@@ -1,14 +1,17 @@
 """An audit from start to finish."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..._engine.pricing.lines import UNKNOWN
+from ..._logs.log import Log
 from ..._logs.records import Finding, Kind, Records
+from ..._logs.stated import counted
 from .balances import Balances
+from .counts import Tally
 from .payouts import MEANINGS, Payouts
 from .rounds import misdrawn, round_faults
 from .statistics import Comparison, Statistics
@@ -63,12 +66,18 @@ class Auditor:
         self._patterns: Counter[tuple[Kind, str]] = Counter()
         self._counts: Counter[str] = Counter()
         self._last_checked = 0  # a round's number
+        self._tally = Tally()
+        self._stated: dict[str, int] = {}
 
-    def run(self, batches: Iterable[Records], on_fault: Callable[[Fault], object] | None) -> None:
-        for records in batches:
+    def run(self, log: Log, on_fault: Callable[[Fault], object] | None) -> None:
+        for records in log._batches():
             self._report(self._check(records), records.first_row, on_fault)
         if self._balances:
             self._report(self._balances.last_faults(), 0, on_fault)
+        self._stated = log._counts()
+        asides = log._decoder.skipped - len(self._stated)
+        miscounts = self._tally.faults(self._stated, self._counts["records"], asides)
+        self._report(list(miscounts), 0, on_fault)
 
     def _report(
         self, findings: list[Finding], first_row: int, on_fault: Callable[[Fault], object] | None
@@ -98,6 +107,7 @@ class Auditor:
         if self._balances:
             findings += self._balances.faults(records, settled, checked)
         self._statistics.add(records)
+        self._tally.add(records)
         numbers = np.append(self._last_checked, rounds[checked])
         self._last_checked = int(numbers[-1])
         self._counts.update(
@@ -121,6 +131,9 @@ class Auditor:
             reading.append(f"A payout is {MEANINGS[self._payouts.convention]} (--payout).")
         if self._balances:
             reading += self._balances.reading()
+        if self._stated:
+            stated = ", ".join(f"{name} {number:,}" for name, number in self._stated.items())
+            reading.append(f"The rounds are held to the counts that the file states: {stated}.")
         return Audit(
             rounds=self._counts["rounds"],
             checked=self._counts["checked"],
@@ -155,6 +168,7 @@ class Auditor:
             lacking = readable - self._counts[key]
             if lacking:
                 where = "the log has" if lacking == readable else f"{lacking:,} records have"
+                where = "1 record has" if lacking == 1 < readable else where
                 gaps.append(
                     f"{checks}: {where} no {key}{' that could be read' * (lacking == readable)}."
                 )
@@ -165,5 +179,5 @@ class Auditor:
         if (count := self._payouts.without_result) and not (
             self._balances and self._balances.checking
         ):
-            gaps.append(f"Payouts: {count:,} wagers have no result or balance to check.")
+            gaps.append(f"Payouts: {counted(count, 'wager')} with no result or balance to check.")
         return [*gaps, *self._payouts.gaps(), *(self._balances.gaps() if self._balances else ())]

@@ -56,7 +56,7 @@ def audit(
     )
     balances = _balances(decoder, stated)
     auditor = Auditor(shoe.supply, payouts, balances, shoes_marked=decoder.shoes_marked)
-    auditor.run(log._batches(), on_fault)
+    auditor.run(log, on_fault)
     gaps = [*shoe.gaps(), *decoder.wagers.gaps, *_unread(decoder), *stated.left(), *log._not_read()]
     return auditor.result([*log.reading, shoe.reading()], gaps)
 

@@ -54,6 +54,9 @@ class Supply:
         shoe = records.shoe if shoes_marked else records.first_row + np.arange(len(records))
         cards = np.where(records.repeat[:, None], ABSENT, records.cards)
         number = shoe - shoe[0]
+        decks = self._decks_by_shoe(records, number)
+        if not records.has_cards.any():
+            return
         cells = (number[:, None] * len(_COUNTS_AS) + cards).ravel()
         by_code = np.bincount(cells, minlength=(number[-1] + 1) * len(_COUNTS_AS))
         seen = (
@@ -63,7 +66,6 @@ class Supply:
         seen[0] += earlier
         self._shoe, self._seen = int(shoe[-1]), seen[-1]
 
-        decks = self._decks_by_shoe(records, number)
         for over in np.flatnonzero((seen > decks[:, None] * _A_DECK).any(axis=1)).tolist():
             held = decks[over] * _A_DECK
             first, end = np.searchsorted(number, [over, over + 1]).tolist()
