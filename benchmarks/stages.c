@@ -8,27 +8,39 @@
 
 #include SOURCE
 
-enum { SHOES = 1 << 16, WINDOWS = 102 };
+enum { SHOES = 1 << 12, WINDOWS = 102 };
 
-static _Alignas(64) uint16_t picks[PB_ROWS * LANES], outcomes[PB_WINDOWS * LANES];
-static _Alignas(64) uint8_t cards[PB_ROWS * LANES];
+static _Alignas(64) uint16_t picks[PB_ROWS * LANES];
+static _Alignas(64) uint8_t cards[PB_ROWS * LANES], outcomes[WINDOWS * LANES], waits[WINDOWS * LANES];
+static _Alignas(64) uint32_t cells[WINDOWS * LANES];
+static uint8_t rows[WINDOWS * LANES], scratch[2 * WINDOWS * LANES], empty[LANES];
+static const uint16_t slots[416 * 257];
+static const pb_planes planes = {cards, outcomes, waits};
 static uint64_t indices[LANES];
-static int64_t tally[PB_SLOTS];
+static int64_t tally[256];
 static pb_shuffle job = {.key = {1}, .decks = 8, .kinds = 10, .cards = 414};
-static pb_rules rules = {{4, 4, 5, 5, 6, 6, 7, 7, 3, 4, 6}, 6, 8, 9};
-static pb_procedure procedure = {10, 0, 10, 402, 1, WINDOWS};
+static pb_rules rules = {{4, 4, 5, 5, 6, 6, 7, 7, 3, 4, 6}, 6, 8, 9, {140, 40, 117, 0}};
+static pb_counter counter = {{0, 0, 0, -1, -1, -1, -1, 2, 2}, slots, 416, 257, 128, 248, 4};
+static pb_procedure procedure = {10, 0, 10, 402, 1, WINDOWS, WINDOWS};
 
 static TARGET void words_and_picks(void) {
     make_picks(&job, indices, picks);
     make_picks(&job, indices + HALF, picks + HALF);
 }
-static TARGET void drawing(void) { draw_pass(&job, picks, cards, 4 * job.decks, 0, 9); }
-static void resolving(void) { deal(&rules, &procedure, cards, outcomes, NULL); }
-static void resolving_and_tallying(void) { deal(&rules, &procedure, cards, outcomes, tally); }
+static void drawing(void) { draw(&job, picks, cards); }
+static void resolving(void) { deal(&rules, &procedure, &planes, NULL); }
+static void resolving_and_tallying(void) { deal(&rules, &procedure, &planes, tally); }
+static void counting(void) { count(&counter, &procedure, &planes, outcomes, cells); }
+static void gathering(void) { gather(outcomes, outcomes, WINDOWS, scratch, rows, empty); }
+static void whole_cards(void) {
+    pb_shuffle whole = job;
+    whole.kinds = 52;
+    draw(&whole, picks, cards);
+}
 
 static void report(const char *name, void (*volatile stage)(void)) {
     double best = 1e9;
-    for (int attempt = 0; attempt < 25; attempt++) {
+    for (int attempt = 0; attempt < 200; attempt++) {
         clock_t start = clock();
         for (uint64_t shoe = 0; shoe < SHOES; shoe += LANES) {
             for (int lane = 0; lane < LANES; lane++) indices[lane] = shoe + (uint64_t)lane;
@@ -46,5 +58,7 @@ int main(void) {
     report("drawing", drawing);
     report("resolving", resolving);
     report("and tallying too", resolving_and_tallying);
-    return tally[0] == 0;
+    report("running counts", counting);
+    report("gathering", gathering);
+    report("whole cards", whole_cards);
 }

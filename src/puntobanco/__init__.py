@@ -6,6 +6,7 @@
 """
 
 from . import _names, reference
+from ._engine.dealing.blocks import blocks
 from ._engine.dealing.rounds import Rounds
 from ._engine.dealing.shoes import deal, resolve, shuffle
 from ._engine.kernels import kernels
@@ -84,6 +85,7 @@ __all__ = [
     "audit",
     "backtest",
     "betting_correlation",
+    "blocks",
     "catalogue",
     "count",
     "deal",

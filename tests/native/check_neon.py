@@ -29,11 +29,13 @@ def driver(tmp_path_factory):
 
 @pytest.fixture(params=["neon", "plain"])
 def run(request, driver):
-    table, *others = dealer._rules().values()
+    table, *others, blocks = dealer._rules().values()
 
     def call(words, *inputs):
         command = ["qemu-aarch64", driver, request.param, *words.split()]
-        return subprocess.check_output(command, input=b"".join([table, bytes(others), *inputs]))
+        return subprocess.check_output(
+            command, input=b"".join([table, bytes(others), blocks, *inputs])
+        )
 
     return call
 
@@ -60,10 +62,12 @@ def test_known_simulations_and_running_counts(run, case):
     found = np.frombuffer(
         run(words, key(case), np.arange(case["shoes"], dtype="<u8").tobytes()), "<i8"
     )
-    wins = np.bincount(outcomes.column("winner"), found[:400])
+    wins = np.bincount(outcomes.column("winner"), outcomes.from_bytes(found[:256]))
     assert {side.name.lower(): wins[side] for side in pb.Winner} == case["wins"]
-    ranks = pb.shuffle(case["shoes"], decks=case["decks"], seed=int(case["seed"])) // 4
-    assert found[-1] == np.where(ranks < 9, ranks + 1, 0)[:, :-1].cumsum(axis=1).sum()
+    procedure = pb.Procedure(**{name: case[name] for name in ("decks", "cut", "after_cut")})
+    shoes = pb.shuffle(case["shoes"], decks=case["decks"], seed=int(case["seed"]))
+    seen = [*[4 * case["decks"]] * 9, 0] - pb.deal(shoes, procedure=procedure).unseen(kinds=10)
+    assert found[-1] == (seen[:, :9] @ np.arange(1, 10)).sum()
 
 
 def test_every_rank_sequence(run):
@@ -79,8 +83,8 @@ def test_expectations_round_as_on_this_machine(run):
         np.random.default_rng(1).integers(60, 120, (32, 10)),
         tabulate(pb.catalogue["tie"]),
     )
-    parent, value, taken, first = polynomial.plan().values()
-    plan = np.array(parent, "<u2").tobytes() + value + taken + np.array(first, "<u2").tobytes()
+    parent, factor, first = polynomial.plan().values()
+    plan = np.array(parent, "<u2").tobytes() + factor + np.array(first, "<u2").tobytes()
     sums = np.frombuffer(
         run("evaluate", plan, solver_terms(bet).tobytes(), counts.T.astype("<f8").tobytes())
     )

@@ -20,7 +20,8 @@ static const pb_kernel *kernel;
 static pb_rules rules;
 static pb_shuffle job;
 static uint8_t cards[PB_ROWS * PB_MAX_LANES];
-static uint16_t scratch[PB_ROWS * PB_MAX_LANES], outcomes[PB_WINDOWS * PB_MAX_LANES];
+static uint8_t outcomes[PB_WINDOWS * PB_MAX_LANES], waits[PB_WINDOWS * PB_MAX_LANES];
+static uint16_t scratch[PB_ROWS * PB_MAX_LANES];
 
 static void resolve(void) {
     uint8_t columns[5][PB_MAX_LANES], hands[2][3 * PB_MAX_LANES];
@@ -47,7 +48,11 @@ static int shuffle_next(void) {
 }
 
 static void shoes(void) {
+    static uint8_t rows[PB_MAX_CARDS * PB_MAX_LANES];
     while (shuffle_next()) {
+        kernel->to_rows(cards, rows, job.cards, kernel->lanes);
+        memset(cards, 0, sizeof cards);
+        kernel->to_plane(rows, cards, job.cards, kernel->lanes);
         for (int lane = 0; lane < kernel->lanes; lane++) {
             for (int at = 0; at < job.cards; at++) putchar(cards[at * kernel->lanes + lane]);
         }
@@ -55,15 +60,29 @@ static void shoes(void) {
 }
 
 static void play(int cut, int one_more) {
-    const int line = job.cards - cut;
-    const pb_procedure procedure = {job.kinds, 0, 10, line, one_more, (line + 5) / 4 + 1};
-    int64_t tally[PB_SLOTS] = {0}, counted = 0;
-    uint8_t tags[16] = {0};
-    for (int value = 0; value < 10; value++) tags[value] = (uint8_t)(PB_TAG_BIAS + value);
+    const int line = job.cards - cut, windows = (line + 5) / 4 + 1;
+    const pb_procedure procedure = {job.kinds, 0, 10, line, one_more, windows, windows};
+    static uint16_t slots[PB_MAX_CARDS * 9 * PB_MAX_CARDS]; /* each is just the running count */
+    static uint32_t cells[PB_WINDOWS * PB_MAX_LANES];
+    static uint8_t rows[PB_WINDOWS * PB_MAX_LANES], empty[PB_MAX_LANES], same[256];
+    const int counts = 9 * job.cards;
+    for (int at = 0; at < job.cards * counts; at++) slots[at] = (uint16_t)(at % counts);
+    for (int code = 0; code < 256; code++) same[code] = (uint8_t)code;
+    const pb_counter counter = {{1, 2, 3, 4, 5, 6, 7, 8, 9}, slots, job.cards, counts, 0, 0, 1};
+    const pb_planes planes = {cards, outcomes, waits};
+    int64_t tally[256] = {0}, counted = 0;
     while (shuffle_next()) {
-        kernel->deal(&rules, &procedure, cards, outcomes, tally);
-        kernel->count(&rules, &job, tags, 0, cards, scratch);
-        for (int at = 0; at < job.cards * kernel->lanes; at++) counted += scratch[at];
+        kernel->deal(&rules, &procedure, &planes, NULL);
+        kernel->count(&counter, &procedure, &planes, outcomes, cells);
+        for (int at = 0; at < windows * kernel->lanes; at++) {
+            counted += outcomes[at] < PB_NO_ROUND ? cells[at] : 0;
+        }
+        kernel->gather(outcomes, outcomes, windows, (uint8_t *)scratch, rows, empty);
+        for (int lane = 0; lane < kernel->lanes; lane++) {
+            uint8_t *row = rows + lane * (windows < 16 ? 16 : windows);
+            kernel->translate(same, row, waits, (size_t)(windows - empty[lane]));
+            for (int at = 0; at < windows - empty[lane]; at++) tally[waits[at]]++;
+        }
     }
     WRITE(tally);
     WRITE(counted);
@@ -71,10 +90,10 @@ static void play(int cut, int one_more) {
 
 static void evaluate(void) {
     static double coefficients[PB_MONOMIALS], work[2 * PB_HALF_MONOMIALS * PB_BLOCK];
-    double counts[10 * PB_BLOCK], sums[PB_BLOCK];
+    double compositions[10 * PB_BLOCK], sums[PB_BLOCK];
     pb_monomials plan;
-    if (!READ(plan) || !READ(coefficients) || !READ(counts)) exit(2);
-    kernel->evaluate(&plan, coefficients, counts, work, sums);
+    if (!READ(plan) || !READ(coefficients) || !READ(compositions)) exit(2);
+    kernel->evaluate(&plan, coefficients, compositions, PB_BLOCK, work, sums);
     WRITE(sums);
 }
 

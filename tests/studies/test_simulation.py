@@ -91,13 +91,14 @@ def test_one_shoe_has_no_standard_error():
 def test_counts_past_32_bits():
     """In the core's own additions, in the merge, and in the report."""
     from puntobanco._core import tally as core
+    from puntobanco._engine import outcomes
     from puntobanco._engine.dealing.dealer import make_dealer
 
     job = SimulationJob(1, pb.Procedure())
     small = job.run(range(2000), bytearray(1))["outcomes"]
-    batches = np.full((256, core.SLOTS), 2**32 - 1, np.int64)
-    core.tally(make_dealer(job.procedure, seed=1), 0, 2000, [], [], batches, bytearray(1))
-    assert np.array_equal(batches[:, :400] - (2**32 - 1), small)
+    batches = np.full((1, 256, 256), 2**32 - 1, np.int64)
+    core.tally(make_dealer(job.procedure, seed=1), 0, 2000, [], batches, bytearray(1))
+    assert np.array_equal(outcomes.from_bytes(batches[0] - (2**32 - 1)), small)
 
     state = State(0, 2000, {"outcomes": small})
     for _ in range(20):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .dealer import Dealer
-from .lookup import Lookup
+from .lookup import Count, Lookup
 from .odds import Solver
 
 FIXED_POINT: int
@@ -15,10 +15,8 @@ class Counter:
         cls,
         dealer: Dealer,
         bet: Lookup,
+        count: Count,
         solver: Solver | None,
-        tags: list[int],
-        slot_at: NDArray[np.uint8],
-        zero: int,
         band_at: NDArray[np.uint8],
         by_depth: NDArray[np.int64],
         by_batch: NDArray[np.int64],

@@ -1,14 +1,10 @@
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from .kernel cimport *
+from .shoe cimport dealt_shoe
 
 ctypedef const volatile uint8_t *flag
-
-ctypedef struct planes:
-    uint8_t cards[PB_ROWS * PB_MAX_LANES]
-    uint16_t picks[PB_ROWS * PB_MAX_LANES]
-    uint16_t outcomes[PB_WINDOWS * PB_MAX_LANES]
 
 # A range of shoes, taken batch by batch so that one batch's tally at a time stays in the cache.
 # A shoe's batch is its index modulo `batches`.
@@ -17,13 +13,6 @@ ctypedef struct shoe_range:
     uint64_t turn, place  # the next shoe is number `place` of the range, in its batch number `turn`
     Py_ssize_t filled  # the lanes that hold a shoe
     Py_ssize_t batch_of[PB_MAX_LANES]
-
-# One lane's shoe, as `Dealer.walk` finds it.
-ctypedef struct dealt_shoe:
-    int rounds
-    const uint8_t *cards  # its top card; the others follow, a row of the plane apart
-    uint16_t outcomes[PB_WINDOWS]
-    uint16_t starts[PB_WINDOWS]  # the cards gone before each round, and after the last
 
 cdef const pb_kernel *find_kernel(str name) except NULL
 cdef shoe_range start_range(uint64_t first, uint64_t count, uint64_t step, uint64_t batches)
@@ -36,20 +25,42 @@ cdef class Memory:
 
 
 @cython.final
-cdef class Dealer:
-    cdef const pb_kernel *kernel
-    cdef Py_ssize_t lanes
+cdef class Setup:
     cdef pb_shuffle shuffling
     cdef pb_rules rules
     cdef pb_procedure procedure
-    cdef int max_rounds
-    cdef uint8_t size_of[PB_OUTCOMES]  # the cards that a round uses
+    cdef uint8_t size_of[256]  # the cards that a round uses, by outcome
+
+
+@cython.final
+cdef class Dealer:
+    cdef const pb_kernel *kernel
+    cdef Py_ssize_t lanes
+    cdef Setup setup
+    cdef pb_shuffle shuffling
+    cdef pb_procedure procedure
     cdef Memory memory
-    cdef planes *planes
+    cdef pb_planes planes
+    cdef uint16_t *picks
     cdef uint64_t indices[PB_MAX_LANES]  # the shoe in each lane
+    cdef uint8_t *lines  # a plane by window, which `look_up` fills
+    cdef uint8_t *rows  # room for one `gather`
+    cdef Py_ssize_t width  # of a row
+    cdef uint8_t empty[PB_MAX_LANES]
+    cdef uint32_t starts[PB_WINDOWS]  # of the shoe that was last walked
 
     cdef void shuffle(self) noexcept nogil
     cdef bint shuffle_next(self, shoe_range *shoes) noexcept nogil
     cdef void deal(self, int64_t *tally) noexcept nogil
-    cdef void walk(self, Py_ssize_t lane, dealt_shoe *shoe) noexcept nogil
-    cdef void unseen(self, const dealt_shoe *shoe, uint16_t *counts) noexcept nogil
+    cdef const uint8_t *look_up(self, const pb_table *table) noexcept nogil
+    cdef void gather(self, const uint8_t *plane, uint8_t *rows) noexcept nogil
+    cdef Py_ssize_t rounds_in(self, Py_ssize_t lane) noexcept nogil
+    cdef dealt_shoe walk(self, Py_ssize_t lane) noexcept nogil
+
+
+cdef inline Py_ssize_t end_of_batch(const shoe_range *shoes, Py_ssize_t lane) noexcept nogil:
+    """The first lane after this one that is not of its batch."""
+    cdef Py_ssize_t end = lane + 1
+    while end < shoes.filled and shoes.batch_of[end] == shoes.batch_of[lane]:
+        end += 1
+    return end

@@ -1,5 +1,7 @@
 from typing import Any, Self, final
 
+KERNELS: tuple[str, ...]
+NO_ROUND: int
 __pyx_capi__: dict[str, object]
 
 @final
@@ -7,15 +9,15 @@ class Memory:
     def __new__(cls, size: int) -> Self: ...
 
 @final
-class Dealer:
+class Setup:
     def __new__(
         cls,
-        kernel: str,
         shuffling: dict[str, Any],
         rules: dict[str, Any],
         procedure: dict[str, int],
-        max_rounds: int,
         sizes: bytes,
     ) -> Self: ...
 
-def kernels() -> tuple[str, ...]: ...
+@final
+class Dealer:
+    def __new__(cls, kernel: str, setup: Setup, key: tuple[int, ...]) -> Self: ...

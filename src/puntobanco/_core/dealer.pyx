@@ -1,22 +1,33 @@
-"""A kernel with its settings and working memory, and the one walk over a shoe's rounds."""
+"""A kernel with its settings and working memory: the source of every study's shoes."""
 cimport cython
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy
+
+from .shoe cimport find_starts
 
 cdef enum:
     CACHE_LINE = 64
+    SPARE_ROWS = 16  # dealing reads a little past the last card that it needs
+
+NO_ROUND = PB_NO_ROUND
 
 
-def kernels():
-    """The names of the kernels that this CPU can run, best first."""
+cdef const pb_kernel *USABLE[8]
+
+
+cdef tuple find_kernels():
+    """Only once, since CPUID is slow in a virtual machine."""
     names = []
     while pb_kernel_at(len(names)) != NULL:
-        names.append(pb_kernel_at(len(names)).name.decode("ascii"))
+        USABLE[len(names)] = pb_kernel_at(len(names))
+        names.append(USABLE[len(names)].name.decode("ascii"))
     return tuple(names)
 
 
+KERNELS = find_kernels()  # those that this CPU can run, best first
+
+
 cdef const pb_kernel *find_kernel(str name) except NULL:
-    return pb_kernel_at(kernels().index(name))
+    return USABLE[KERNELS.index(name)]
 
 
 @cython.final
@@ -41,30 +52,41 @@ cdef shoe_range start_range(uint64_t first, uint64_t count, uint64_t step, uint6
 
 
 @cython.final
+cdef class Setup:
+    """What dealers of one procedure share, whatever their kernel and seed. It never changes."""
+
+    def __cinit__(self, dict shuffling, dict rules, dict procedure, bytes sizes):
+        self.shuffling, self.rules, self.procedure = shuffling, rules, procedure
+        self.size_of = sizes
+
+
+@cython.final
 cdef class Dealer:
     """Shuffles and deals a vector of shoes at a time. One thread may use it at a time."""
 
-    def __cinit__(
-        self, str kernel, dict shuffling, dict rules, dict procedure, int max_rounds, bytes sizes
-    ):
+    def __cinit__(self, str kernel, Setup setup, key):
         self.kernel = find_kernel(kernel)
         self.lanes = self.kernel.lanes
-        self.shuffling = shuffling
+        self.setup, self.shuffling, self.procedure = setup, setup.shuffling, setup.procedure
+        self.shuffling.key = key
         pb_prepare(&self.shuffling)
-        self.rules = rules
-        self.procedure = procedure
-        self.max_rounds = max_rounds
-        self.size_of = sizes
-        self.memory = Memory(sizeof(planes))
-        self.planes = <planes *>self.memory.at
+
+        cdef Py_ssize_t plane = (self.shuffling.cards + SPARE_ROWS) * self.lanes
+        cdef Py_ssize_t by_window = self.procedure.windows * self.lanes
+        self.width = max(self.procedure.windows, 16)
+        self.memory = Memory(3 * plane + 3 * by_window + self.width * self.lanes)
+        self.picks = <uint16_t *>self.memory.at
+        self.planes.cards = <uint8_t *>(self.picks + plane)
+        self.planes.outcomes = self.planes.cards + plane
+        self.planes.waits = self.planes.outcomes + by_window
+        self.lines = self.planes.waits + by_window
+        self.rows = self.lines + by_window
 
     cdef void shuffle(self) noexcept nogil:
-        self.kernel.shuffle(&self.shuffling, self.indices, self.planes.picks, self.planes.cards)
+        self.kernel.shuffle(&self.shuffling, self.indices, self.picks, self.planes.cards)
 
     cdef void deal(self, int64_t *tally) noexcept nogil:
-        self.kernel.deal(
-            &self.rules, &self.procedure, self.planes.cards, self.planes.outcomes, tally
-        )
+        self.kernel.deal(&self.setup.rules, &self.procedure, &self.planes, tally)
 
     cdef bint shuffle_next(self, shoe_range *shoes) noexcept nogil:
         """Shuffle the range's next shoes, if there are any. `batches` is a power of two."""
@@ -81,34 +103,27 @@ cdef class Dealer:
             self.shuffle()
         return shoes.filled > 0
 
-    cdef void walk(self, Py_ssize_t lane, dealt_shoe *shoe) noexcept nogil:
-        """Find the rounds of a lane's shoe, once it is dealt."""
-        cdef const uint16_t *outcome = self.planes.outcomes + lane
-        cdef Py_ssize_t lanes = self.lanes, count = 0, window, number
-        cdef uint16_t found, at = self.procedure.burn
-        cdef int rank = self.planes.cards[lane] // (4 if self.procedure.kinds == 52 else 1)
-        if self.procedure.ten_burns:
-            at = 1 + (rank + 1 if rank < self.rules.pips else self.procedure.ten_burns)
-        for window in range(self.procedure.windows):
-            found = outcome[window * lanes]
-            shoe.outcomes[count] = found
-            count += found < PB_OUTCOMES
-        shoe.rounds, shoe.cards = min(<int>count, self.max_rounds), self.planes.cards + lane
-        for number in range(shoe.rounds):
-            shoe.starts[number] = at
-            at += self.size_of[shoe.outcomes[number]]
-        shoe.starts[shoe.rounds] = at
+    cdef const uint8_t *look_up(self, const pb_table *table) noexcept nogil:
+        """The table's plane for the shoes that are dealt, good until the next call."""
+        self.kernel.look_up(table, &self.procedure, &self.planes, self.lines)
+        return self.lines
 
-    cdef void unseen(self, const dealt_shoe *shoe, uint16_t *counts) noexcept nogil:
-        """Fill counts[round, kind] with the cards not yet shown before each round."""
-        cdef Py_ssize_t kinds = self.procedure.kinds, number, at, kind
-        cdef int each = self.shuffling.decks * (1 if kinds == 52 else 4)
-        for kind in range(kinds):
-            counts[kind] = each
-        counts[kinds - 1] += 52 * self.shuffling.decks - kinds * each  # faces may count as tens
-        if self.procedure.ten_burns:
-            counts[shoe.cards[0]] -= 1
-        for number in range(shoe.rounds - 1):
-            counts = <uint16_t *>memcpy(counts + kinds, counts, kinds * sizeof(uint16_t))
-            for at in range(shoe.starts[number], shoe.starts[number + 1]):
-                counts[shoe.cards[at * self.lanes]] -= 1
+    cdef void gather(self, const uint8_t *plane, uint8_t *rows) noexcept nogil:
+        """A plane by window as rows[lane, width], each with its `rounds_in` bytes in order."""
+        self.kernel.gather(
+            self.planes.outcomes, plane, self.procedure.windows, <uint8_t *>self.picks, rows,
+            self.empty,
+        )
+
+    cdef Py_ssize_t rounds_in(self, Py_ssize_t lane) noexcept nogil:
+        return self.procedure.windows - self.empty[lane]
+
+    cdef dealt_shoe walk(self, Py_ssize_t lane) noexcept nogil:
+        """A lane's shoe, once the outcomes are gathered in `rows`. It is good until the next."""
+        cdef dealt_shoe shoe
+        shoe.rounds, shoe.outcomes = self.rounds_in(lane), self.rows + lane * self.width
+        shoe.cards, shoe.stride = self.planes.cards + lane, self.lanes
+        shoe.kinds, shoe.shown = self.procedure.kinds, self.procedure.ten_burns > 0
+        shoe.starts = self.starts
+        find_starts(&shoe, self.procedure.burn + self.planes.waits[lane], self.setup.size_of)
+        return shoe

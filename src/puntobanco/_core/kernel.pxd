@@ -1,18 +1,16 @@
 # The kernels' interface. kernels/kernel.h says what each field means.
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "kernel.h" nogil:
     enum:
         PB_NO_CARD
-        PB_TAG_BIAS
         PB_MAX_LANES
-        PB_ROWS
         PB_WINDOWS
-        PB_OUTCOMES
-        PB_SLOTS
+        PB_NO_ROUND
         PB_MONOMIALS
         PB_HALF_MONOMIALS
+        PB_STORED_MONOMIALS
         PB_BLOCK
 
     ctypedef struct pb_shuffle:
@@ -26,6 +24,7 @@ cdef extern from "kernel.h" nogil:
         uint8_t player_stands
         uint8_t natural
         uint8_t pips
+        uint8_t blocks[4]
 
     ctypedef struct pb_procedure:
         int kinds
@@ -33,7 +32,28 @@ cdef extern from "kernel.h" nogil:
         int ten_burns
         int line
         int one_more
+        int max_rounds
         int windows
+
+    ctypedef struct pb_planes:
+        uint8_t *cards
+        uint8_t *outcomes
+        uint8_t *waits
+
+    ctypedef struct pb_table:
+        const uint8_t *entries
+        int depth
+        uint32_t offsets[3][64 * 64]
+        uint8_t spread[PB_MAX_LANES]
+
+    ctypedef struct pb_counter:
+        int8_t tags[16]
+        const uint16_t *slot_at
+        int cards
+        int counts
+        int zero
+        int width
+        int columns
 
     ctypedef struct pb_rounds:
         uint8_t *columns
@@ -43,8 +63,7 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct pb_monomials:
         uint16_t parent[PB_HALF_MONOMIALS]
-        uint8_t value[PB_HALF_MONOMIALS]
-        uint8_t taken[PB_HALF_MONOMIALS]
+        uint8_t factor[PB_HALF_MONOMIALS]
         uint16_t first_of_degree[8]
 
     ctypedef struct pb_kernel:
@@ -52,15 +71,25 @@ cdef extern from "kernel.h" nogil:
         int lanes
         void (*shuffle)(const pb_shuffle *, const uint64_t *, uint16_t *, uint8_t *) noexcept nogil
         void (*deal)(
-            const pb_rules *, const pb_procedure *, const uint8_t *, uint16_t *, int64_t *
+            const pb_rules *, const pb_procedure *, const pb_planes *, int64_t *
         ) noexcept nogil
+        void (*translate)(const uint8_t *, const uint8_t *, uint8_t *, size_t) noexcept nogil
+        void (*look_up)(
+            const pb_table *, const pb_procedure *, const pb_planes *, uint8_t *
+        ) noexcept nogil
+        void (*tally_plane)(const uint8_t *, int, int64_t *) noexcept nogil
         void (*count)(
-            const pb_rules *, const pb_shuffle *, const uint8_t *, uint16_t, const uint8_t *,
-            uint16_t *,
+            const pb_counter *, const pb_procedure *, const pb_planes *, const uint8_t *, uint32_t *
+        ) noexcept nogil
+        void (*tally_cells)(const uint32_t *, int, int, int, uint16_t *) noexcept nogil
+        void (*to_rows)(const uint8_t *, uint8_t *, int, int) noexcept nogil
+        void (*to_plane)(const uint8_t *, uint8_t *, int, int) noexcept nogil
+        void (*gather)(
+            const uint8_t *, const uint8_t *, int, uint8_t *, uint8_t *, uint8_t *
         ) noexcept nogil
         int (*resolve)(const pb_rules *, const uint8_t *, const pb_rounds *, size_t) noexcept nogil
         void (*evaluate)(
-            const pb_monomials *, const double *, const double *, double *, double *
+            const pb_monomials *, const double *, const double *, int, double *, double *
         ) noexcept nogil
 
     const pb_kernel *pb_kernel_at(int place)

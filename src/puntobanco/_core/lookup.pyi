@@ -6,5 +6,11 @@ from numpy.typing import NDArray
 @final
 class Lookup:
     def __new__(
-        cls, entries: NDArray[np.uint8], depth: int, offsets: NDArray[np.int32]
+        cls, entries: NDArray[np.uint8], depth: int, offsets: NDArray[np.uint32], spread: bytes
+    ) -> Self: ...
+
+@final
+class Count:
+    def __new__(
+        cls, tags: list[int], slot_at: NDArray[np.uint16], zero: int, width: int, columns: int
     ) -> Self: ...

@@ -1,14 +1,32 @@
-"""Tables that give a byte for every round."""
+"""The tables that kernels read. They never change, so threads may share them."""
 cimport cython
+from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
 
 @cython.final
 cdef class Lookup:
-    """A byte for every round, found from its outcome or from its first cards."""
+    """A byte for every round, found from its outcome or from its first cards: a pb_table."""
 
-    def __cinit__(self, const uint8_t[::1] entries, int depth, const int32_t[:, :, ::1] offsets):
+    def __cinit__(
+        self, const uint8_t[::1] entries, int depth, const uint32_t[:, :, ::1] offsets, bytes spread
+    ):
         self.entries = entries
         self.table.entries = &entries[0]
-        self.table.depth = depth
+        self.table.depth, self.table.spread = depth, spread
         memcpy(self.table.offsets, &offsets[0, 0, 0], sizeof(self.table.offsets))
+
+
+@cython.final
+cdef class Count:
+    """A card count, and the slot of each running count at each depth: a pb_counter."""
+
+    def __cinit__(
+        self, list tags, const uint16_t[:, ::1] slot_at, int zero, int width, int columns
+    ):
+        self.slot_at = slot_at
+        for rank, tag in enumerate(tags):
+            self.counter.tags[rank] = tag
+        self.counter.slot_at, self.counter.zero = &slot_at[0, 0], zero
+        self.counter.cards, self.counter.counts = slot_at.shape[0], slot_at.shape[1]
+        self.counter.width, self.counter.columns = width, columns

@@ -3,7 +3,7 @@ cimport cython
 from libc.stdint cimport int16_t, int64_t, uint16_t
 
 from .dealer cimport find_kernel
-from .kernel cimport PB_HALF_MONOMIALS, PB_MONOMIALS
+from .kernel cimport PB_HALF_MONOMIALS, PB_MONOMIALS, PB_STORED_MONOMIALS
 
 
 @cython.final
@@ -29,7 +29,7 @@ cdef class Monomials:
             halves[side][0] = 1
             for a in range(1, PB_HALF_MONOMIALS):
                 halves[side][a] = halves[side][self.plan.parent[a]] * (
-                    count[5 * side + self.plan.value[a]] - removal * self.plan.taken[a]
+                    count[5 * side + self.plan.factor[a] // 6] - removal * (self.plan.factor[a] % 6)
                 )
         sums = []
         for row in range(coefficients.shape[0]):
@@ -56,7 +56,7 @@ cdef class Solver:
         self.kernel = find_kernel(kernel)
         self.monomials, self.terms, self.scale = monomials, terms, scale
         self.kinds = 10 if terms.shape[0] == PB_MONOMIALS else RANKS
-        self.scratch = Memory(2 * PB_HALF_MONOMIALS * PB_BLOCK * sizeof(double))
+        self.scratch = Memory(PB_STORED_MONOMIALS * self.kernel.lanes // 2 * sizeof(double))
 
     cdef void solve(self, int filled) noexcept nogil:
         """Set the first `filled` returns. Each of those compositions has six cards or more."""
@@ -66,7 +66,7 @@ cdef class Solver:
             self.sum_two_ranks()
         else:
             self.kernel.evaluate(
-                &self.monomials.plan, &self.terms[0], &self.counts[0][0],
+                &self.monomials.plan, &self.terms[0], &self.counts[0][0], filled,
                 <double *>self.scratch.at, self.returns,
             )
         for column in range(filled):

@@ -2,19 +2,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .dealer import Dealer
+from .lookup import Lookup
 
 MAX_LANES: int
 
-def shuffle(dealer: Dealer, first: int, shoes: NDArray[np.uint8]) -> None: ...
+def shuffle(dealer: Dealer, indices: NDArray[np.uint64], shoes: NDArray[np.uint8]) -> None: ...
+def deal(
+    dealer: Dealer,
+    indices: NDArray[np.uint64] | None,
+    shoes: NDArray[np.uint8] | None,
+    lookup: Lookup | None,
+    found: NDArray[np.uint8],
+    offsets: NDArray[np.int64],
+    burned: NDArray[np.uint32],
+) -> None: ...
 def resolve(
     dealer: Dealer, cards: NDArray[np.uint8], columns: NDArray[np.uint8], hands: NDArray[np.uint8]
 ) -> int: ...
-def deal(
-    dealer: Dealer,
-    shoes: NDArray[np.uint8],
-    facts: NDArray[np.uint8],
-    columns: NDArray[np.uint8],
-    hands: NDArray[np.uint8],
-    lengths: NDArray[np.int64],
-) -> None: ...
-def unseen(dealer: Dealer, shoes: NDArray[np.uint8], counts: NDArray[np.uint16]) -> None: ...

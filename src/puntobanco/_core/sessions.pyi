@@ -3,24 +3,22 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .dealer import Dealer
-from .lookup import Lookup
+from .choosers import Chooser
 
 MOST_TICKS: int
 RULES: dict[str, int]
 OVERRUNS: dict[str, int]
 ENDINGS: dict[str, int]
+COLUMNS: dict[str, int]
 
 @final
 class Sessions:
-    def __new__(
-        cls,
-        dealer: Dealer,
-        rules: dict[str, int],
-        steps: NDArray[np.int64],
-        first_bet: Lookup,
-        second_bet: Lookup,
-        pays: NDArray[np.int64],
-        next_side: NDArray[np.uint8],
-    ) -> Self: ...
-    def run(self, first: int, results: NDArray[np.int64], stop: bytearray) -> None: ...
+    def __new__(cls, rules: dict[str, int], steps: NDArray[np.int64], seats: int) -> Self: ...
+    def run(
+        self,
+        chooser: Chooser,
+        leaps: NDArray[np.int64] | None,
+        first: int,
+        results: NDArray[np.int64],
+        stop: bytearray,
+    ) -> None: ...

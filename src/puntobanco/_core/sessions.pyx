@@ -3,12 +3,12 @@
 Stakes are in units, and other money in ticks: fractions of a unit that make every pay whole.
 """
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memset
 
-from .dealer cimport Dealer, dealt_shoe, flag
-from .kernel cimport PB_MAX_LANES
-from .lookup cimport Lookup, look_up, lookup
+from .choosers cimport Chooser, wagers
+from .dealer cimport Dealer, Memory, flag
+from .kernel cimport PB_WINDOWS
 
 cdef enum:
     MACHINE, DALEMBERT, LABOUCHERE, OSCAR
@@ -44,82 +44,127 @@ ctypedef struct session_rules:
     int64_t safe_stake  # the largest whose winnings are under MOST
     int longest_line
 
+# A session's row of the results. The units staked on each bet follow.
+cdef enum:
+    BANKROLL, PEAK, PLAYED, DRAWDOWN, ENDING, STAKED
+
+COLUMNS = {
+    "bankroll": BANKROLL, "peak": PEAK, "rounds": PLAYED, "drawdown": DRAWDOWN, "ending": ENDING
+}
+
+# Four rounds of a machine on one bet, by its step and their lines. Amounts are from the first.
+ctypedef struct leap:
+    int64_t least  # the smallest bankroll with which no limit applies, but for the goal
+    int64_t net, lowest, highest, drawdown, staked
+    int64_t place  # the step after them
+    int64_t spare  # which fills a cache line
+
 ctypedef struct bettor:
-    # The first six numbers are a session's row of the results.
-    int64_t bankroll, rounds, drawdown
-    int64_t staked[2]
-    int64_t ending
-    int64_t peak, wanted, side
+    int64_t bankroll, peak, rounds, drawdown, ending
+    int64_t wanted
     int64_t place  # a machine's step; what Oscar is short; where Labouchere's line starts
     int64_t length  # of that line
-    Py_ssize_t row
+    int64_t *line
+    int64_t *row
+    uint64_t shoe  # the index of its next
+    int32_t state  # its chooser's
 
 
 @cython.final
 cdef class Sessions:
-    """Plays one system. One thread may use it at a time."""
+    """Plays one system, at so many seats at once. One thread may use it at a time."""
 
-    cdef Dealer dealer
     cdef session_rules rules
-    cdef const int64_t[:, ::1] steps  # a machine's (stake, win, loss); Labouchere's first line
-    cdef Lookup first_bet, second_bet  # after a Banker win, and after a Player win
-    cdef const int64_t[:, ::1] pays  # [bet, line], in ticks a unit
-    cdef const uint8_t[::1] next_side  # by outcome: 0 or 1, or 2 to stay
-    cdef bettor bettors[PB_MAX_LANES]
-    cdef int64_t lines[PB_MAX_LANES][LINE_ROOM]
+    # A machine's stake, and its next step after a loss, a push and a win. Labouchere's first line.
+    cdef const int64_t[:, ::1] steps
+    cdef Memory memory, lines
+    cdef bettor *seats
+    cdef int64_t placed[PB_WINDOWS]  # the system's stake on each round of the last shoe
 
-    def __cinit__(
+    def __cinit__(self, dict rules, const int64_t[:, ::1] steps, Py_ssize_t seats):
+        cdef Py_ssize_t room, seat
+        self.rules, self.steps = rules, steps
+        room = LINE_ROOM if self.rules.rule == LABOUCHERE else 0
+        self.memory = Memory(seats * sizeof(bettor))
+        self.lines = Memory(seats * room * sizeof(int64_t))
+        self.seats = <bettor *>self.memory.at
+        for seat in range(seats):
+            self.seats[seat].line = <int64_t *>self.lines.at + seat * room
+
+    def run(
         self,
-        Dealer dealer,
-        dict rules,
-        const int64_t[:, ::1] steps,
-        Lookup first_bet,
-        Lookup second_bet,
-        const int64_t[:, ::1] pays,
-        const uint8_t[::1] next_side,
+        Chooser chooser,
+        const int64_t[:, :, ::1] leaps,
+        uint64_t first,
+        int64_t[:, ::1] results,
+        const uint8_t[::1] stop,
     ):
-        self.dealer, self.rules, self.steps = dealer, rules, steps
-        self.first_bet, self.second_bet = first_bet, second_bet
-        self.pays, self.next_side = pays, next_side
+        """A row of zeros for each session from `first` on, which is kept up to date as it goes.
 
-    def run(self, uint64_t first, int64_t[:, ::1] results, const uint8_t[::1] stop):
-        """A row for each session from `first` on. A lane takes the next when its own ends."""
-        cdef Py_ssize_t begun = 0, playing = 0, lane
+        It needs a seat a lane. Once every session has begun, spare lanes deal ahead for them.
+        """
+        cdef Py_ssize_t begun = 0, playing = 0, lane, seat, first_round, end
+        cdef Dealer dealer = chooser.dealer
+        cdef bettor ended
+        cdef const wagers *made
         cdef flag stopped = &stop[0]
-        cdef uint64_t *indices = self.dealer.indices
         cdef bettor *player
         with nogil:
-            for lane in range(self.dealer.lanes):
-                self.bettors[lane].ending = ROUNDS
             while (playing or begun < results.shape[0]) and not stopped[0]:
-                for lane in range(self.dealer.lanes):
-                    if self.bettors[lane].ending != PLAYING and begun < results.shape[0]:
-                        self.begin(lane, begun)
-                        indices[lane] = (first + begun) << 32
-                        begun += 1
-                        playing += 1
-                self.dealer.shuffle()
-                self.dealer.deal(NULL)
-                for lane in range(self.dealer.lanes):
-                    player = &self.bettors[lane]
+                while playing < dealer.lanes and begun < results.shape[0]:
+                    self.begin(&self.seats[playing], first + begun, &results[begun, 0])
+                    begun += 1
+                    playing += 1
+                for lane in range(playing):
+                    dealer.indices[lane] = self.seats[lane].shoe
+                for lane in range(playing, dealer.lanes):
+                    dealer.indices[lane] = dealer.indices[lane - playing] + 1
+                dealer.shuffle()
+                dealer.deal(NULL)
+                chooser.read_shoes()
+                for lane in range(dealer.lanes):
+                    player = &self.seats[lane % playing]
                     if player.ending != PLAYING:
                         continue
-                    self.play_shoe(lane)
-                    indices[lane] += 1
-                    if player.ending == PLAYING and indices[lane] << 32 == 0:
-                        player.ending = TOO_LARGE  # the next shoe is another session's
-                    if player.ending != PLAYING:
-                        memcpy(&results[player.row, 0], player, 6 * sizeof(int64_t))
+                    first_round = 0
+                    if leaps is not None:
+                        first_round = self.leap_on(
+                            player, <const leap *>&leaps[0, 0, 0], chooser.row(0, lane),
+                            dealer.rounds_in(lane),
+                        )
+                    made = chooser.choose(lane, first_round, &player.state)
+                    end = self.play_shoe(player, made, first_round)
+                    self.add_stakes(player, chooser, first_round, end)
+                for seat in range(playing - 1, -1, -1):
+                    if self.seats[seat].ending != PLAYING:
                         playing -= 1
+                        ended = self.seats[seat]
+                        self.seats[seat], self.seats[playing] = self.seats[playing], ended
 
-    cdef void begin(self, Py_ssize_t lane, Py_ssize_t row) noexcept nogil:
-        cdef bettor *player = &self.bettors[lane]
+    cdef void add_stakes(
+        self, bettor *player, Chooser chooser, Py_ssize_t first, Py_ssize_t end
+    ) noexcept nogil:
+        cdef Py_ssize_t bet, number
+        cdef int64_t staked, every = 0
+        for number in range(first, end):
+            every += self.placed[number]
+        for bet in range(chooser.units.shape[1]):
+            staked = every * chooser.units[0, bet] if chooser.fixed else 0
+            for number in range(first, first if chooser.fixed else end):
+                staked += self.placed[number] * chooser.units[chooser.choices[number], bet]
+            player.row[STAKED + bet] += staked
+            if player.row[STAKED + bet] >= MOST:
+                player.row[ENDING] = player.ending = TOO_LARGE
+
+    cdef void begin(self, bettor *player, uint64_t session, int64_t *row) noexcept nogil:
+        cdef int64_t *line = player.line
         memset(player, 0, sizeof(bettor))
         player.bankroll = player.peak = self.rules.bankroll
-        player.ending, player.row = PLAYING, row
-        self.restart(player, self.lines[lane])
+        player.ending, player.line, player.row, player.shoe = PLAYING, line, row, session << 32
+        self.restart(player)
 
-    cdef inline void restart(self, bettor *player, int64_t *line) noexcept nogil:
+    cdef inline void restart(self, bettor *player) noexcept nogil:
+        cdef int64_t *line = player.line
         cdef Py_ssize_t at
         player.place, player.wanted = self.rules.rule == OSCAR, 1
         if self.rules.rule == MACHINE:
@@ -130,18 +175,17 @@ cdef class Sessions:
                 line[at] = self.steps[0, at]
             player.wanted = line[0] + line[player.length - 1]
 
-    cdef inline void advance(
-        self, bettor *player, int64_t *line, bint won, int64_t placed
-    ) noexcept nogil:
+    cdef inline void advance(self, bettor *player, bint won, int64_t placed) noexcept nogil:
+        cdef int64_t *line = player.line
         if self.rules.rule == MACHINE:
-            player.place = self.steps[player.place, 2 - won]
+            player.place = self.steps[player.place, 1 + 2 * won]
             player.wanted = self.steps[player.place, 0]
         elif self.rules.rule == DALEMBERT:
             player.wanted = max(placed + 1 - 2 * won, 1)
         elif self.rules.rule == OSCAR:
             player.place += placed - 2 * won * placed
             if player.place <= 0:
-                self.restart(player, line)
+                self.restart(player)
             elif won:
                 player.wanted = min(placed + 1, player.place)
         else:
@@ -150,7 +194,7 @@ cdef class Sessions:
             player.place += won
             player.length += 1 - 3 * won
             if player.length <= 0:
-                self.restart(player, line)
+                self.restart(player)
                 return
             if player.length > self.rules.longest_line:
                 player.length -= 1
@@ -159,40 +203,115 @@ cdef class Sessions:
                 line[(player.place + player.length - 1) & (LINE_ROOM - 1)]
             )
 
-    cdef void play_shoe(self, Py_ssize_t lane) noexcept nogil:
-        cdef bettor player = self.bettors[lane]
-        cdef session_rules rules = self.rules
-        cdef Py_ssize_t lanes = self.dealer.lanes, number
-        cdef const lookup *bets[2]
-        cdef dealt_shoe shoe
-        cdef int64_t stake, pays, side
-        bets[0], bets[1] = &self.first_bet.table, &self.second_bet.table
-        self.dealer.walk(lane, &shoe)
-
-        for number in range(shoe.rounds):
-            stake = min(player.wanted, rules.largest_stake)
-            if stake > rules.safe_stake or stake * rules.unit > player.bankroll:
-                stake = min(stake, player.bankroll // rules.unit)
-                if stake > rules.safe_stake:
-                    player.ending = TOO_LARGE
-                    break
-            pays = self.pays[player.side, look_up(bets[player.side], &shoe, number, lanes)]
-            player.bankroll += stake * pays
-            player.staked[player.side] += stake
-            player.rounds += 1
-            player.peak = max(player.peak, player.bankroll)
-            player.drawdown = max(player.drawdown, player.peak - player.bankroll)
-            if pays:
-                self.advance(&player, self.lines[lane], pays > 0, stake)
-            side = self.next_side[shoe.outcomes[number]]
-            player.side = side if side < 2 else player.side
-
-            player.ending = ending_of(&player, &rules)
-            if player.ending != PLAYING:
+    cdef Py_ssize_t leap_on(
+        self, bettor *player, const leap *leaps, const uint8_t *lines, Py_ssize_t rounds
+    ) noexcept nogil:
+        """Play four rounds at a time, for as long as no limit can apply. Returns how many."""
+        cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
+        cdef int64_t place = player.place, staked = 0
+        cdef Py_ssize_t number = 0
+        cdef const uint8_t *four
+        cdef const leap *ahead
+        rounds = min(rounds, self.rules.rounds - player.rounds - 1)
+        while number + 4 <= rounds:
+            four = lines + number
+            ahead = leaps + 256 * place + (64 * four[0] + 16 * four[1] + 4 * four[2] + four[3])
+            if bankroll < ahead.least or bankroll + ahead.highest >= self.rules.goal:
                 break
+            drawdown = max(drawdown, ahead.drawdown, peak - bankroll - ahead.lowest)
+            peak = max(peak, bankroll + ahead.highest)
+            bankroll, staked, place = bankroll + ahead.net, staked + ahead.staked, ahead.place
+            number += 4
+        player.bankroll, player.peak, player.drawdown = bankroll, peak, drawdown
+        player.place, player.wanted = place, self.steps[place, 0]
+        player.rounds += number
+        player.row[STAKED] += staked
+        return number
+
+    cdef Py_ssize_t play_shoe(
+        self, bettor *seat, const wagers *made, Py_ssize_t number
+    ) noexcept nogil:
+        """Play from round `number` of a shoe, and return the first that was not played."""
+        cdef bettor player = seat[0]
+        cdef session_rules rules = self.rules
+        # Up to this stake, only the bankroll can limit a wager, and it needs `cost` a unit.
+        cdef int64_t free = min(
+            rules.largest_stake // made.most_top, rules.safe_stake // made.most_total
+        )
+        cdef int64_t cost = min(made.most_total, rules.safe_stake) * rules.unit
+        cdef bint within
+
+        while number < made.rounds and player.ending == PLAYING:
+            within = player.wanted <= free and player.wanted * cost <= player.bankroll
+            if within and rules.rule == MACHINE:
+                number = self.cruise(&player, made, number, free, cost)
+            else:
+                self.play_round(&player, made, number, within)
+                if player.ending != PLAYING:
+                    break
+                number += 1
+            player.ending = ending_of(&player, &rules)
             if rules.overrun == RESET and overruns(&player, &rules):
-                self.restart(&player, self.lines[lane])
-        self.bettors[lane] = player
+                self.restart(&player)
+
+        player.shoe += 1
+        if player.ending == PLAYING and player.shoe << 32 == 0:
+            player.ending = TOO_LARGE  # the next shoe is another session's
+        player.row[BANKROLL], player.row[PEAK] = player.bankroll, player.peak
+        player.row[PLAYED], player.row[DRAWDOWN] = player.rounds, player.drawdown
+        player.row[ENDING] = player.ending
+        seat[0] = player
+        return number
+
+    cdef inline void play_round(
+        self, bettor *player, const wagers *made, Py_ssize_t number, bint within
+    ) noexcept nogil:
+        cdef int64_t stake = player.wanted, net = made.net[number]
+        if not within:
+            stake = min(stake, self.rules.largest_stake, player.bankroll // self.rules.unit)
+            if stake > self.rules.safe_stake:
+                player.ending = TOO_LARGE
+                return
+        self.placed[number] = stake
+        player.bankroll += stake * net
+        player.rounds += 1
+        player.peak = max(player.peak, player.bankroll)
+        player.drawdown = max(player.drawdown, player.peak - player.bankroll)
+        if net:
+            self.advance(player, net > 0, stake)
+
+    cdef inline Py_ssize_t cruise(
+        self, bettor *player, const wagers *made, Py_ssize_t number, int64_t free, int64_t cost
+    ) noexcept nogil:
+        """As `play_round` for a machine, again and again until a limit may apply. Returns the next.
+
+        No branch depends on who won, since that could not be predicted.
+        """
+        cdef const int64_t *steps = &self.steps[0, 0]
+        cdef const int64_t *nets = made.net
+        cdef int64_t *placed = self.placed
+        cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
+        cdef int64_t stake = player.wanted, place = player.place, net
+        cdef int64_t low = max(self.rules.floor + 1, self.rules.unit)
+        cdef uint64_t span = self.rules.goal - low
+        cdef Py_ssize_t first = number
+        cdef Py_ssize_t end = number + min(made.rounds - number, self.rules.rounds - player.rounds)
+        while True:
+            net, placed[number] = nets[number], stake
+            bankroll += stake * net
+            peak = max(peak, bankroll)
+            drawdown = max(drawdown, peak - bankroll)
+            place = (steps + 2 + (net > 0) - (net < 0))[4 * place]
+            stake = steps[4 * place]
+            number += 1
+            if number == end or <uint64_t>(bankroll - low) >= span:
+                break
+            if stake > free or stake * cost > bankroll:
+                break
+        player.bankroll, player.peak, player.drawdown = bankroll, peak, drawdown
+        player.wanted, player.place = stake, place
+        player.rounds += number - first
+        return number
 
 
 cdef inline bint overruns(const bettor *player, const session_rules *rules) noexcept nogil:
@@ -200,7 +319,7 @@ cdef inline bint overruns(const bettor *player, const session_rules *rules) noex
 
 
 cdef inline int ending_of(const bettor *player, const session_rules *rules) noexcept nogil:
-    if player.bankroll >= MOST or player.staked[0] + player.staked[1] >= MOST:
+    if player.bankroll >= MOST:
         return TOO_LARGE
     if player.bankroll >= rules.goal:
         return GOAL

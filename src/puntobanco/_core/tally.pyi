@@ -4,14 +4,11 @@ from numpy.typing import NDArray
 from .dealer import Dealer
 from .lookup import Lookup
 
-SLOTS: int
-
 def tally(
     dealer: Dealer,
     first: int,
     count: int,
     lookups: list[Lookup],
-    columns: list[int],
     batches: NDArray[np.int64],
     stop: bytearray,
 ) -> None: ...

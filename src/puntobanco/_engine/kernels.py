@@ -11,7 +11,7 @@ def kernels() -> tuple[str, ...]:
 
     The first is used, unless the environment variable PUNTOBANCO_KERNEL names another.
     """
-    return core.kernels()
+    return core.KERNELS
 
 
 def chosen_kernel() -> str:

@@ -73,7 +73,7 @@ def check_decks(decks: object) -> int:
 
 def check_procedure(procedure: object) -> Procedure:
     """The procedure given, or the default for None."""
-    return Procedure() if procedure is None else of_type("procedure", procedure, Procedure)
+    return _USUAL if procedure is None else of_type("procedure", procedure, Procedure)
 
 
 def shoe_size(procedure: Procedure) -> int:
@@ -129,3 +129,6 @@ def deal_shoe(procedure: Procedure, shoe: Sequence[Card]) -> Iterator[Round]:
         if is_last_round(procedure, number, gone, gone + played.size):
             return
         gone, number = gone + played.size, number + 1
+
+
+_USUAL = Procedure()

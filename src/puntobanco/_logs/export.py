@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .._engine.dealing.columns import Column, first_of_shoe, numbers, round_columns
-from .._engine.dealing.shoes import deal, shuffle, unseen_ranks
-from .._engine.pricing.lines import ABSENT, lines_by_cards
+from .._engine.dealing.columns import Column, numbers, round_columns
+from .._engine.dealing.dealt import Dealt, index_array
+from .._engine.dealing.rounds import Rounds
 from .._engine.pricing.tabulate import TabulatedBet, tabulate
 from .._engine.running.runner import Progress
 from .._game.cards import RANKS
@@ -69,21 +69,21 @@ def _batches(
     while done < total:
         wanted = total - done if origin.shoes else -((done - total) // most)
         count = min(wanted, _ROUNDS_A_BATCH // most, _MOST_SHOES_A_BATCH)
-        cards = shuffle(count, decks=procedure.decks, seed=origin.seed, start=first)
-        dealt = deal(cards, procedure=procedure)[: None if origin.shoes else total - done]
+        whole = Dealt(procedure, index_array(check_range(first, count)), origin.seed)
+        dealt = Rounds._of(whole)[: None if origin.shoes else total - done]
+        places = np.arange(count).repeat(np.diff(whole.offsets))[: len(dealt)]
         batch = {
-            "shoe": Column(dealt.shoe, np.uint64(first) + np.arange(count, dtype=np.uint64)),
-            "round": numbers(np.arange(len(dealt)) - first_of_shoe(dealt.shoe) + 1),
+            "shoe": Column(places, index_array(range(first, first + count))),
+            "round": numbers(dealt.round),
             **round_columns(vars(dealt)),
         }
-        hands = np.stack([dealt.player_cards, dealt.banker_cards], axis=2).reshape(-1, 6)
         if unseen:
-            counts = unseen_ranks(cards, procedure)[: len(dealt)]
-            batch |= {f"unseen_{r}": numbers(n) for r, n in zip(RANKS, counts.T, strict=True)}
+            counts = dealt.unseen().T
+            batch |= {f"unseen_{r}": numbers(n) for r, n in zip(RANKS, counts, strict=True)}
         for bet in bets:
             labels = np.array([written(pay) for pay in bet.pays], np.bytes_)
-            lines = lines_by_cards(bet.table, np.minimum(hands, ABSENT))
-            batch[NET + bet.name] = Column(lines, labels, decimal_places(bet.scale))
+            lines = whole.look_up(bet.table, np.arange(bet.table.count, dtype=np.uint8))
+            batch[NET + bet.name] = Column(lines[: len(dealt)], labels, decimal_places(bet.scale))
         yield batch
         first, done = first + count, done + (count if origin.shoes else len(dealt))
         if progress is not None:

@@ -7,9 +7,11 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from .._engine.dealing.shoes import shuffle
 from .._game.bets import Bet
-from .._game.cards import CARDS, Card, CardsLike, parse_cards, spell
+from .._game.cards import CARDS, DECK, Card, CardsLike, parse_cards, spell
 from .._game.catalogue import BetLike, find_bet
 from .._game.composition import Composition
 from .._game.money import Number, common_scale, exact, positive, written
@@ -87,6 +89,7 @@ class Table:
         self._gone = 0
         self._rounds: list[Round] = []
         self._shown: tuple[Card, ...] | None = None  # not None when the caller deals this shoe
+        self._left: Composition | None = None  # of such a shoe, once worked out
 
     @property
     def seed(self) -> int:
@@ -113,7 +116,10 @@ class Table:
     def unseen(self) -> Composition:
         """That shoe's cards not yet shown, face-down burns included, for `odds`."""
         with self._lock:
-            return self._unseen_after(())
+            if self._shown is None:
+                return self._unseen_of_seed()
+            self._left = self._left or self._unseen_after(())
+            return self._left
 
     @property
     def balance(self) -> Fraction:
@@ -172,7 +178,7 @@ class Table:
         """
         with self._lock:
             if cards is not None:
-                played = self._supplied(cards)
+                played, left = self._supplied(cards)
             elif self._shown is not None:
                 raise ValueError(
                     "this shoe's cards come from the caller; give cards, or call new_shoe()"
@@ -197,7 +203,7 @@ class Table:
             self._wagers = {}
             self._rounds.append(played)
             if cards is not None:
-                self._shown = self._shown or ()
+                self._shown, self._left = self._shown or (), left
                 return Settlement(played, tuple(settled), False)
             before, self._gone = self._gone, self._gone + played.size
             last = is_last_round(self._procedure, len(self._rounds), before, self._gone)
@@ -219,21 +225,25 @@ class Table:
         self._gone = burned(self._procedure, self._cards) + sum(r.size for r in self._rounds)
         return self._cards
 
-    def _supplied(self, cards: CardsLike) -> Round:
+    def _supplied(self, cards: CardsLike) -> tuple[Round, Composition]:
         if self._rounds and self._shown is None:
             raise ValueError(
                 "this shoe is being dealt from the seed; call new_shoe() to supply cards"
             )
         played = play_round(cards)
         with about("these cards do not fit this shoe (if it has ended, call new_shoe())"):
-            self._unseen_after(played.cards)
-        return played
+            return played, self._unseen_after(played.cards)
 
     def _unseen_after(self, supplied: tuple[Card, ...]) -> Composition:
         seen = [*(self._shown or ()), *supplied, *(c for r in self._rounds for c in r.cards)]
-        if self._shown is None and not supplied and self._procedure.burn == FIRST_CARD:
-            seen.append((self._cards or self._shuffle())[0])
         return Composition.full(decks=self._procedure.decks).without(seen)
+
+    def _unseen_of_seed(self) -> Composition:
+        """The cards still to come, and those burned face down."""
+        cards = self._cards or self._shuffle()
+        shown = self._procedure.burn == FIRST_CARD
+        hidden = bytes(cards[shown : burned(self._procedure, cards)] + cards[self._gone :])
+        return Composition(np.bincount(np.frombuffer(hidden, np.uint8), minlength=DECK).tolist())
 
     def _widen(self, scale: int) -> None:
         factor = math.lcm(self._scale, scale) // self._scale

@@ -8,6 +8,7 @@
 #define KERNEL pb_avx2
 #define KERNEL_NAME "avx2"
 #define LANES 32
+#define QUICK_TABLES 1
 #define TARGET USING("avx2")
 #define OP(name) _mm256_##name
 #define BITS(name) _mm256_##name##_si256
@@ -22,10 +23,21 @@ INLINE table8 load_table(const uint8_t *p) {
 }
 INLINE v8 lookup8(const table8 *t, v8 place) { return _mm256_shuffle_epi8(*t, place); }
 
+/* ChaCha's state fills all 16 registers, so the byte orders for rotating must stay in memory. */
+INLINE v32 reorder(v32 a, const vector *order) {
+#ifdef __GNUC__
+    __asm__("vpshufb %2, %1, %0" : "=x"(a) : "x"(a), "m"(*order));
+    return a;
+#else
+    return _mm256_shuffle_epi8(a, *order);
+#endif
+}
 INLINE v32 rotate32(v32 a, int bits) {
-    static const uint8_t by_8[16] = {3, 0, 1, 2, 7, 4, 5, 6, 11, 8, 9, 10, 15, 12, 13, 14};
-    static const uint8_t by_16[16] = {2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13};
-    if (bits % 8 == 0) return _mm256_shuffle_epi8(a, load_table(bits == 8 ? by_8 : by_16));
+#define EIGHT_WORDS(w) {{w, w + 0x04040404, w + 0x08080808, w + 0x0c0c0c0c, \
+                         w, w + 0x04040404, w + 0x08080808, w + 0x0c0c0c0c}}
+    static const union { uint32_t words[8]; vector order; }
+        by_8 = EIGHT_WORDS(0x02010003), by_16 = EIGHT_WORDS(0x01000302);
+    if (bits % 8 == 0) return reorder(a, bits == 8 ? &by_8.order : &by_16.order);
     return _mm256_or_si256(_mm256_slli_epi32(a, bits), _mm256_srli_epi32(a, 32 - bits));
 }
 INLINE v16 low_halves(v32 even, v32 odd) {

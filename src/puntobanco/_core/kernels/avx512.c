@@ -14,6 +14,7 @@
 #define KERNEL pb_avx512
 #define KERNEL_NAME "avx512"
 #define LANES 64
+#define QUICK_TABLES 1
 #define OP(name) _mm512_##name
 #define BITS(name) _mm512_##name##_si512
 
@@ -33,8 +34,7 @@ INLINE v16 high_halves(v32 even, v32 odd) {
 }
 
 INLINE v16 min16(v16 a, v16 b) { return _mm512_min_epu16(a, b); }
-INLINE m16 below16(v16 a, v16 b) { return _mm512_cmplt_epu16_mask(a, b); }
-INLINE m16 greater16(v16 a, v16 b) { return below16(b, a); }
+INLINE m16 greater16(v16 a, v16 b) { return _mm512_cmplt_epu16_mask(b, a); }
 INLINE m16 either16(m16 a, m16 b) { return a | b; }
 INLINE int any16(m16 a) { return a != 0; }
 INLINE v16 increment16(v16 a, m16 where) { return _mm512_mask_add_epi16(a, where, a, splat16(1)); }

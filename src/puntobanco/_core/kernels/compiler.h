@@ -2,11 +2,9 @@
 #ifndef PB_COMPILER_H
 #define PB_COMPILER_H
 
-/* Two hints for a kernel with only 16 registers, which defines them anew. SETTLE finishes a
- * value here, since a sum put off until later would push its terms out to memory. PARK puts an
- * array in memory, so that the compiler does not juggle it through the registers. */
+/* A hint for a kernel with only 16 registers, which defines it anew: finish a value here, since
+ * work put off until later would push its terms out to memory. */
 #define SETTLE(value) (void)0
-#define PARK(array) (void)0
 
 #if defined(__clang__)
 #define USING(features) __attribute__((target(features)))

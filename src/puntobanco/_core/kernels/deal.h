@@ -2,7 +2,7 @@
 
 typedef struct {
     table8 banker_stands;
-    v8 player_stands, natural, pips;
+    v8 player_stands, natural, pips, blocks[4];
 } tableau;
 
 typedef struct {
@@ -16,26 +16,28 @@ INLINE tableau load_tableau(const pb_rules *rules) {
     t.player_stands = splat8(rules->player_stands);
     t.natural = splat8(rules->natural);
     t.pips = splat8(rules->pips);
+    for (int drew = 0; drew < 4; drew++) t.blocks[drew] = splat8(rules->blocks[drew]);
     return t;
 }
 
+/* Of ten kinds, the last stands for the rank of ten. */
+INLINE v8 rank_of(v8 kind, int kinds) { return kinds == 52 ? quarter8(kind) : kind; }
+
 INLINE v8 value_of(const tableau *t, v8 kind, int kinds) {
-    v8 rank = kinds == 52 ? quarter8(kind) : kind;
+    v8 rank = rank_of(kind, kinds);
     return keep8(greater8(t->pips, rank), add8(rank, splat8(1)));
 }
 
 /* Under 10 the subtraction wraps round to a large byte, so the smaller is the sum modulo 10. */
-INLINE v8 add_points(v8 a, v8 b) {
-    v8 sum = add8(a, b);
-    return min8(sum, sub8(sum, splat8(10)));
-}
+INLINE v8 last_digit(v8 sum) { return min8(sum, sub8(sum, splat8(10))); }
+INLINE v8 add_points(v8 a, v8 b) { return last_digit(add8(a, b)); }
 
 /* The rest of a round, from both two-card totals and the values of the next two cards. */
 INLINE played play(const tableau *t, v8 player, v8 banker, v8 fifth, v8 sixth) {
     played round;
     m8 open = greater8(t->natural, max8(player, banker));
     round.player_drew = both8(open, greater8(t->player_stands, player));
-    v8 stands = lookup8(&t->banker_stands, select8(round.player_drew, fifth, splat8(10)));
+    v8 stands = lookup8(&t->banker_stands, select8(round.player_drew, fifth, splat8(PB_NO_THIRD)));
     round.banker_drew = both8(open, greater8(stands, banker));
     v8 banker_third = select8(round.player_drew, sixth, fifth);
     round.player_total = add_points(player, keep8(round.player_drew, fifth));
@@ -43,57 +45,89 @@ INLINE played play(const tableau *t, v8 player, v8 banker, v8 fifth, v8 sixth) {
     return round;
 }
 
-INLINE void store_outcomes(uint16_t *outcomes, const played *round, m8 real) {
+INLINE v8 outcome_of(const tableau *t, const played *round) {
     v8 twice = add8(round->player_total, round->player_total), four_times = add8(twice, twice);
     v8 totals = add8(add8(four_times, four_times), add8(twice, round->banker_total));
-    v8 hundreds = increment8(keep8(round->player_drew, splat8(2)), round->banker_drew);
-    hundreds = select8(real, hundreds, splat8(PB_OUTCOMES / 100));
-    const v16 hundred = splat16(100);
-    store16(outcomes, add16(widen_low(totals), mullo16(widen_low(hundreds), hundred)));
-    store16(outcomes + HALF, add16(widen_high(totals), mullo16(widen_high(hundreds), hundred)));
+    v8 stood = select8(round->banker_drew, t->blocks[1], t->blocks[0]);
+    v8 drew = select8(round->banker_drew, t->blocks[3], t->blocks[2]);
+    return add8(totals, select8(round->player_drew, drew, stood));
 }
 
-INLINE void tally_window(const uint16_t *outcomes, int64_t *tally) {
-    UNROLLED for (int lane = 0; lane < LANES; lane++) tally[outcomes[lane]]++;
+/* Two of five rows: in each lane, the row that is `wait` down, from 0 to 3, and the next. */
+INLINE void shift(v8 *rows, v8 wait) {
+    const m8 by_two = greater8(wait, splat8(1)), by_one = greater8(and8(wait, splat8(1)), splat8(0));
+    UNROLLED for (int row = 0; row < 3; row++) rows[row] = select8(by_two, rows[row + 2], rows[row]);
+    UNROLLED for (int row = 0; row < 2; row++) rows[row] = select8(by_one, rows[row + 1], rows[row]);
 }
 
-INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, const uint8_t *cards,
-                       uint16_t *outcomes, int64_t *tally, int kinds) {
+INLINE m8 is_round(v8 outcome) {
+    return greater8(splat8(PB_NO_ROUND - 128), add8(outcome, splat8(128)));
+}
+
+/* Eight bytes are read before any count is changed, so that no read waits for a write. */
+INLINE void tally_window(const uint8_t *codes, int64_t *tally) {
+    UNROLLED for (int lane = 0; lane < LANES; lane += 8) {
+        size_t eight[8];
+        UNROLLED for (int k = 0; k < 8; k++) eight[k] = codes[lane + k];
+        UNROLLED for (int k = 0; k < 8; k++) tally[eight[k]]++;
+    }
+}
+
+static TARGET void tally_plane(const uint8_t *plane, int windows, int64_t *tally) {
+    for (int w = 0; w < windows; w++) tally_window(plane + w * LANES, tally);
+}
+
+INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, const pb_planes *planes,
+                       int64_t *tally, int kinds) {
     const tableau t = load_tableau(rules);
-    const v8 zero = splat8(0), one = splat8(1), two = splat8(2), four = splat8(4);
+    const v8 zero = splat8(0), one = splat8(1), four = splat8(4);
     const int windows = procedure->windows, one_more = procedure->one_more;
+    const int max_rounds = procedure->max_rounds;
+    const uint8_t *cards = planes->cards + procedure->burn * LANES;
+    uint8_t *outcomes = planes->outcomes, *waits = planes->waits;
 
-    v8 wait = zero; /* from the start of this window to each lane's next round */
+    /* Lanes differ in their code for no round, since additions to one count wait for each other. */
+    uint8_t codes[LANES];
+    for (int lane = 0; lane < LANES; lane++) codes[lane] = (uint8_t)(PB_NO_ROUND + lane % 16);
+    const v8 no_round = load8(codes);
+
+    v8 wait = zero, empty = zero; /* the second counts the windows in which no round started */
     if (procedure->ten_burns) {
         v8 shown = value_of(&t, load8(cards), kinds);
         v8 ten_burns = splat8((uint8_t)procedure->ten_burns);
         wait = add8(one, select8(greater8(shown, zero), shown, ten_burns));
     }
     m8 live = greater8(one, zero);
-    int ahead = procedure->line - procedure->burn; /* from there to the cut card */
-    cards += procedure->burn * LANES;
+    int ahead = procedure->line - procedure->burn; /* from this window to the cut card */
 
+    v8 v[9]; /* the values in this window, and of the five cards after it */
+    UNROLLED for (int row = 0; row < 5; row++) v[4 + row] = value_of(&t, load8(cards + row * LANES), kinds);
     for (int w = 0; w < windows; w++, cards += 4 * LANES, outcomes += LANES, ahead -= 4) {
-        /* Shift each lane's round to the front of the window: by two places, then by one. */
-        v8 v[9];
+        v8 sums[5], thirds[5];
         UNROLLED for (int row = 0; row < 9; row++) {
-            v[row] = value_of(&t, load8(cards + row * LANES), kinds);
+            v[row] = row < 5 ? v[row + 4] : value_of(&t, load8(cards + row * LANES), kinds);
         }
-        m8 by_two = greater8(wait, one), by_one = greater8(and8(wait, one), zero);
-        UNROLLED for (int row = 0; row < 7; row++) v[row] = select8(by_two, v[row + 2], v[row]);
-        UNROLLED for (int row = 0; row < 6; row++) v[row] = select8(by_one, v[row + 1], v[row]);
-
-        played round = play(&t, add_points(v[0], v[2]), add_points(v[1], v[3]), v[4], v[5]);
+        UNROLLED for (int row = 0; row < 5; row++) {
+            sums[row] = add8(v[row], v[row + 2]), thirds[row] = v[row + 4];
+        }
+        shift(sums, wait);
+        shift(thirds, wait);
+        played round = play(&t, last_digit(sums[0]), last_digit(sums[1]), thirds[0], thirds[1]);
         m8 starts = greater8(four, wait);
-        store_outcomes(outcomes, &round, both8(starts, live));
+        store8(outcomes, select8(both8(starts, live), outcome_of(&t, &round), no_round));
+        store8(waits + w * LANES, wait);
 
         /* Four cards take the next round to the same place in the next window. */
         v8 next = increment8(increment8(wait, round.player_drew), round.banker_drew);
         if (ahead < 12) {
             /* The last round starts at the line or past it ("one-more"), or ends past it. */
-            v8 reach = one_more ? add8(wait, one) : add8(next, add8(two, two));
+            v8 reach = one_more ? add8(wait, one) : add8(next, four);
             m8 last = both8(starts, greater8(reach, splat8((uint8_t)ahead)));
             live = unless8(live, last);
+        }
+        empty = decrement8(add8(empty, one), starts);
+        if (w + 1 >= max_rounds) { /* at most a third of the windows are empty, so bytes will do */
+            live = both8(live, greater8(empty, splat8((uint8_t)(w + 1 - max_rounds))));
         }
         wait = select8(starts, next, sub8(wait, four));
 
@@ -103,27 +137,11 @@ INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, con
     if (tally) tally_window(outcomes - LANES, tally);
 }
 
-static TARGET void deal(const pb_rules *rules, const pb_procedure *procedure, const uint8_t *cards,
-                        uint16_t *outcomes, int64_t *tally) {
+static TARGET void deal(const pb_rules *rules, const pb_procedure *procedure, const pb_planes *planes,
+                        int64_t *tally) {
     if (procedure->kinds == 52) {
-        deal_kinds(rules, procedure, cards, outcomes, tally, 52);
+        deal_kinds(rules, procedure, planes, tally, 52);
     } else {
-        deal_kinds(rules, procedure, cards, outcomes, tally, 13);
-    }
-}
-
-static TARGET void count(const pb_rules *rules, const pb_shuffle *job, const uint8_t *tags,
-                         uint16_t zero, const uint8_t *cards, uint16_t *counts) {
-    const tableau t = load_tableau(rules);
-    const table8 tag_of = load_table(tags);
-    const v16 bias = splat16(PB_TAG_BIAS);
-    const int rows = job->cards, kinds = job->kinds;
-    v16 low = splat16(zero), high = low;
-    for (int row = 0; row < rows; row++) {
-        store16(counts + row * LANES, low);
-        store16(counts + row * LANES + HALF, high);
-        v8 tag = lookup8(&tag_of, value_of(&t, load8(cards + row * LANES), kinds));
-        low = add16(low, sub16(widen_low(tag), bias));
-        high = add16(high, sub16(widen_high(tag), bias));
+        deal_kinds(rules, procedure, planes, tally, 13);
     }
 }

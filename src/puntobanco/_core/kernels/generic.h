@@ -3,13 +3,20 @@
  *
  *   KERNEL, KERNEL_NAME   the pb_kernel to define, and its name
  *   LANES                 the bytes in a vector
+ *   QUICK_TABLES          defined if `lookup8` is one instruction, and takes places up to 15
  *   TARGET                the attribute that lets a function use the instruction set
  *   v8 v16 v32 vf         vectors of bytes, 16-bit and 32-bit integers, and doubles
  *   m8 m16                the results of comparisons
  */
 #include "shuffle.h"
 #include "deal.h"
+#include "look_up.h"
+#include "count.h"
+#include "transpose.h"
 #include "resolve.h"
 #include "evaluate.h"
 
-const pb_kernel KERNEL = {KERNEL_NAME, LANES, shuffle, deal, count, resolve, evaluate};
+const pb_kernel KERNEL = {
+    KERNEL_NAME, LANES, shuffle, deal, translate, look_up, tally_plane, count, tally_cells,
+    to_rows, to_plane, gather, resolve, evaluate,
+};

@@ -17,19 +17,17 @@
 
 enum {
     PB_NO_CARD = 255,
-    PB_TAG_BIAS = 128,
+    PB_NO_THIRD = 10,
     PB_MAX_LANES = 64,
     PB_MAX_CARDS = 24 * 52,
     PB_ROWS = PB_MAX_CARDS + 32, /* a plane's rows: dealing reads a little past the last card */
     PB_WINDOWS = PB_ROWS / 4,
 
-    /* An outcome is 200 * (Player drew) + 100 * (Banker drew) + 10 * Player's total +
-     * Banker's total. From PB_OUTCOMES up to PB_SLOTS it means that there was no round. */
-    PB_OUTCOMES = 400,
-    PB_SLOTS = 500,
+    PB_NO_ROUND = 240, /* an outcome of this or more means that there was no round */
 
     PB_MONOMIALS = 5005, /* the multisets of six point values */
     PB_HALF_MONOMIALS = 462, /* those of up to six, from five point values */
+    PB_STORED_MONOMIALS = 252, /* and those of up to five */
     PB_BLOCK = 32, /* the compositions that `evaluate` takes at once */
 };
 
@@ -43,12 +41,14 @@ typedef struct {
     uint32_t first_column[PB_ROWS / 32][4]; /* by block; `pb_prepare` sets it from the key */
 } pb_shuffle;
 
-/* The tableau, as the lowest total on which each hand stands. */
+/* The tableau, as the lowest total on which each hand stands. An outcome is one byte:
+ * 10 * Player's total + Banker's total + blocks[2 * (Player drew) + (Banker drew)]. */
 typedef struct {
-    uint8_t banker_stands[16]; /* by the value of Player's third card; [10] if Player stood */
+    uint8_t banker_stands[16]; /* by the value of Player's third card, or PB_NO_THIRD */
     uint8_t player_stands;
     uint8_t natural;
     uint8_t pips; /* ranks below this are worth rank + 1, the others 0 */
+    uint8_t blocks[4];
 } pb_rules;
 
 typedef struct {
@@ -57,8 +57,34 @@ typedef struct {
     int ten_burns; /* 0, or the first card is shown and burns its value: this for a ten */
     int line; /* the cards ahead of the cut card */
     int one_more;
+    int max_rounds;
     int windows;
 } pb_procedure;
+
+/* The hand-off that every study reads. At most one round starts in any four places, so row w
+ * of `outcomes` has the round that starts in window w, `waits` places after place burn + 4w. */
+typedef struct {
+    uint8_t *cards;
+    uint8_t *outcomes, *waits;
+} pb_planes;
+
+/* A byte under PB_NO_ROUND for every round: by its outcome, or by its first four or six cards.
+ * Player's first two, Banker's, and the next two each add offsets[k][64 * first + second]. */
+typedef struct {
+    const uint8_t *entries; /* by outcome, there are 256, and those for no round keep their code */
+    int depth; /* the cards that it reads; 0 if it goes by outcome */
+    uint32_t offsets[3][64 * 64];
+    uint8_t spread[PB_MAX_LANES]; /* added to each lane's entries, if it reads cards */
+} pb_table;
+
+/* A card count. A round's cell in its tally is width * depth + slot + line. The depth is the
+ * fewest cards ahead of the cut card with which the round is played. */
+typedef struct {
+    int8_t tags[16]; /* by rank; four of them must fit a byte */
+    const uint16_t *slot_at; /* by [cards seen][zero + running count] */
+    int cards, counts, zero; /* that table's shape */
+    int width, columns; /* the last column is for windows with no round */
+} pb_counter;
 
 /* Rounds as columns. */
 typedef struct {
@@ -71,8 +97,7 @@ typedef struct {
  * values is an earlier monomial times (count of one value - how often it is there). */
 typedef struct {
     uint16_t parent[PB_HALF_MONOMIALS];
-    uint8_t value[PB_HALF_MONOMIALS];
-    uint8_t taken[PB_HALF_MONOMIALS];
+    uint8_t factor[PB_HALF_MONOMIALS]; /* 6 * the value + how often */
     uint16_t first_of_degree[8];
 } pb_monomials;
 
@@ -81,28 +106,40 @@ typedef struct {
     int lanes;
 
     /* Fills the first rows of `cards` with the kinds of cards in the shoes `indices`.
-     * `scratch` has PB_ROWS * lanes elements. */
+     * `scratch` has as many elements as those rows. */
     void (*shuffle)(const pb_shuffle *, const uint64_t *indices, uint16_t *scratch, uint8_t *cards);
 
-    /* At most one round starts in any four places, so row w of `outcomes` has the round
-     * that starts in window w: places burn + 4w to burn + 4w + 3. Unless `tally`
-     * is NULL, every lane's outcomes are also counted in tally[PB_SLOTS]. */
-    void (*deal)(const pb_rules *, const pb_procedure *, const uint8_t *cards, uint16_t *outcomes,
-                 int64_t *tally);
+    /* Fills the outcomes and waits from the cards, of which it reads up to 9 rows past the last
+     * window's start. Unless `tally` is NULL, the outcomes are also counted in tally[256]. */
+    void (*deal)(const pb_rules *, const pb_procedure *, const pb_planes *, int64_t *tally);
 
-    /* Row r of `counts` gets `zero` plus the tags of the cards above row r, modulo 2^16.
-     * Tags go by point value, with PB_TAG_BIAS added. */
-    void (*count)(const pb_rules *, const pb_shuffle *, const uint8_t *tags, uint16_t zero,
-                  const uint8_t *cards, uint16_t *counts);
+    /* out[i] = table[codes[i]], for a table of 256. */
+    void (*translate)(const uint8_t *table, const uint8_t *codes, uint8_t *out, size_t count);
+
+    /* These take shoes that are dealt, and planes by window like their outcomes. */
+    void (*look_up)(const pb_table *, const pb_procedure *, const pb_planes *, uint8_t *lines);
+    void (*tally_plane)(const uint8_t *lines, int windows, int64_t *tally);
+    void (*count)(const pb_counter *, const pb_procedure *, const pb_planes *, const uint8_t *lines,
+                  uint32_t *cells);
+    void (*tally_cells)(const uint32_t *cells, int windows, int first_lane, int end, uint16_t *tally);
+
+    /* Copy the first `count` lanes of a plane to rows of `width` cards, 16 or more; and back. */
+    void (*to_rows)(const uint8_t *plane, uint8_t *rows, int width, int count);
+    void (*to_plane)(const uint8_t *rows, uint8_t *plane, int width, int count);
+
+    /* A plane by window, as a row a lane with just its rounds, and how many windows had none.
+     * A row is `windows` long, or 16 if that is more. `scratch` has twice the room of the rows. */
+    void (*gather)(const uint8_t *outcomes, const uint8_t *plane, int windows, uint8_t *scratch,
+                   uint8_t *rows, uint8_t *empty);
 
     /* Resolves `lanes` rows of six card bytes into `out`, from its row `at` on. Returns
      * whether any of the rounds used PB_NO_CARD. */
     int (*resolve)(const pb_rules *, const uint8_t *rows, const pb_rounds *out, size_t at);
 
-    /* The sum of coefficients[m] * monomial m, for counts[10][PB_BLOCK]. Every kernel rounds
-     * alike. `scratch` has 2 * PB_HALF_MONOMIALS * PB_BLOCK elements. */
+    /* The sum of coefficients[m] * monomial m, for the first `filled` of counts[10][PB_BLOCK].
+     * Every kernel rounds alike. `scratch` has PB_STORED_MONOMIALS * lanes / 2 elements. */
     void (*evaluate)(const pb_monomials *, const double *coefficients, const double *counts,
-                     double *scratch, double *sums);
+                     int filled, double *scratch, double *sums);
 } pb_kernel;
 
 /* The kernels that this CPU can run, best first; NULL past the last. */

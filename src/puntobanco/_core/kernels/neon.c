@@ -8,6 +8,7 @@
 #define KERNEL pb_neon
 #define KERNEL_NAME "neon"
 #define LANES 16
+#define QUICK_TABLES 1
 #define TARGET
 
 typedef uint8x16_t v8, m8, table8;
@@ -43,7 +44,8 @@ INLINE v16 mulhi16(v16 a, v16 b) {
     return vuzp2q_u16(vreinterpretq_u16_u32(low), vreinterpretq_u16_u32(high));
 }
 INLINE v16 min16(v16 a, v16 b) { return vminq_u16(a, b); }
-INLINE m16 below16(v16 a, v16 b) { return vcltq_u16(a, b); }
+INLINE v16 unless16(v16 a, v16 b) { return vbicq_u16(a, b); }
+INLINE v16 top_bit16(v16 a) { return vshrq_n_u16(a, 15); }
 INLINE m16 greater16(v16 a, v16 b) { return vcgtq_u16(a, b); }
 INLINE m16 either16(m16 a, m16 b) { return vorrq_u16(a, b); }
 INLINE int any16(m16 a) { return vmaxvq_u16(a); }
@@ -63,6 +65,8 @@ INLINE v8 and8(v8 a, v8 b) { return vandq_u8(a, b); }
 INLINE v8 min8(v8 a, v8 b) { return vminq_u8(a, b); }
 INLINE v8 max8(v8 a, v8 b) { return vmaxq_u8(a, b); }
 INLINE v8 quarter8(v8 a) { return vshrq_n_u8(a, 2); }
+INLINE v8 zip_low8(v8 a, v8 b) { return vzip1q_u8(a, b); }
+INLINE v8 zip_high8(v8 a, v8 b) { return vzip2q_u8(a, b); }
 INLINE m8 greater8(v8 a, v8 b) { return vcgtq_s8(vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b)); }
 INLINE m8 both8(m8 a, m8 b) { return and8(a, b); }
 INLINE m8 unless8(m8 a, m8 b) { return vbicq_u8(a, b); }

@@ -54,8 +54,9 @@ INLINE v16 sub16(v16 a, v16 b) { EACH16(a.at[i] - b.at[i]); }
 INLINE v16 mullo16(v16 a, v16 b) { EACH16((uint32_t)a.at[i] * b.at[i]); }
 INLINE v16 mulhi16(v16 a, v16 b) { EACH16((uint32_t)a.at[i] * b.at[i] >> 16); }
 INLINE v16 min16(v16 a, v16 b) { EACH16(a.at[i] < b.at[i] ? a.at[i] : b.at[i]); }
-INLINE m16 below16(v16 a, v16 b) { EACH16(-(a.at[i] < b.at[i])); }
-INLINE m16 greater16(v16 a, v16 b) { return below16(b, a); } /* only for values under 2^15 */
+INLINE v16 unless16(v16 a, v16 b) { EACH16(a.at[i] & ~b.at[i]); }
+INLINE v16 top_bit16(v16 a) { EACH16(a.at[i] >> 15); }
+INLINE m16 greater16(v16 a, v16 b) { EACH16(-(a.at[i] > b.at[i])); } /* only for values under 2^15 */
 INLINE m16 either16(m16 a, m16 b) { EACH16(a.at[i] | b.at[i]); }
 INLINE v16 increment16(v16 a, m16 where) { return sub16(a, where); }
 INLINE v16 decrement16(v16 a, m16 where) { return add16(a, where); }
@@ -84,6 +85,14 @@ INLINE v8 and8(v8 a, v8 b) { EACH8(a.at[i] & b.at[i]); }
 INLINE v8 min8(v8 a, v8 b) { EACH8(a.at[i] < b.at[i] ? a.at[i] : b.at[i]); }
 INLINE v8 max8(v8 a, v8 b) { EACH8(a.at[i] > b.at[i] ? a.at[i] : b.at[i]); }
 INLINE v8 quarter8(v8 a) { EACH8(a.at[i] / 4); }
+/* In each 16 lanes apart: the first eight of a and of b, in turns; and the last eight. */
+INLINE v8 zip8(v8 a, v8 b, int first) {
+    v8 r;
+    for (int i = 0; i < 8; i++) r.at[2 * i] = a.at[first + i], r.at[2 * i + 1] = b.at[first + i];
+    return r;
+}
+INLINE v8 zip_low8(v8 a, v8 b) { return zip8(a, b, 0); }
+INLINE v8 zip_high8(v8 a, v8 b) { return zip8(a, b, 8); }
 INLINE m8 greater8(v8 a, v8 b) { EACH8(-((a.at[i] ^ 128) > (b.at[i] ^ 128))); } /* signed */
 INLINE m8 both8(m8 a, m8 b) { return and8(a, b); }
 INLINE m8 unless8(m8 a, m8 b) { EACH8(a.at[i] & ~b.at[i]); }
@@ -92,7 +101,7 @@ INLINE v8 select8(m8 where, v8 a, v8 b) { return add8(and8(where, a), unless8(b,
 INLINE v8 increment8(v8 a, m8 where) { return sub8(a, where); }
 INLINE v8 decrement8(v8 a, m8 where) { return add8(a, where); }
 INLINE table8 load_table(const uint8_t *p) { EACH(table8, uint8_t, p[i]); }
-INLINE v8 lookup8(const table8 *t, v8 place) { EACH8(t->at[place.at[i]]); } /* places 0 to 10 */
+INLINE v8 lookup8(const table8 *t, v8 place) { EACH8(t->at[place.at[i]]); } /* places 0 to 12 */
 
 INLINE vf splatf(double x) { EACH(vf, double, x); }
 INLINE vf loadf(const double *p) { EACH(vf, double, p[i]); }

@@ -26,32 +26,29 @@ INLINE void start_keystream(keystream *stream, const uint32_t *key, const uint64
     UNROLLED for (int q = 1; q < 4; q++) MIX(stream->mixed, q, 0);
 }
 
-/* One round of both keystreams, so that neither waits for its own results. */
-#define ROUND(x, skew)                         \
-    UNROLLED for (int s = 0; s < 2; s++) {     \
-        UNROLLED for (int q = 0; q < 4; q++) { \
-            MIX(x[s], q, skew);                \
-            if (q % 2) PARK(x[s]);             \
-        }                                      \
+/* One keystream at a time, so that its state stays in registers, and two of its quarter rounds
+ * abreast, so that neither waits for its own results. A second keystream costs more in loads and
+ * stores than it gains, and scalar work placed here is not hidden. */
+#define ROUND(x, skew)                                       \
+    UNROLLED for (int q = 0; q < 4; q += 2) {                \
+        UNROLLED for (int step = 0; step < 4; step++) {      \
+            STEP(x, q, skew, step);                          \
+            STEP(x, q + 1, skew, step);                      \
+        }                                                    \
     }
 
-INLINE void next_blocks(const pb_shuffle *job, const keystream *streams, uint32_t block,
-                        v32 words[2][16]) {
-    v32 x[2][16];
-    UNROLLED for (int s = 0; s < 2; s++) {
-        UNROLLED for (int w = 0; w < 16; w++) {
-            x[s][w] = w % 4 ? streams[s].mixed[w] : splat32(job->first_column[block][w / 4]);
-        }
+INLINE void next_block(const pb_shuffle *job, const keystream *stream, uint32_t block, v32 *words) {
+    v32 x[16];
+    UNROLLED for (int w = 0; w < 16; w++) {
+        x[w] = w % 4 ? stream->mixed[w] : splat32(job->first_column[block][w / 4]);
     }
     ROUND(x, 1)
     ROLLED for (int pass = 1; pass < 4; pass++) {
         ROUND(x, 0)
         ROUND(x, 1)
     }
-    UNROLLED for (int s = 0; s < 2; s++) {
-        UNROLLED for (int w = 0; w < 16; w++) {
-            words[s][w] = add32(x[s][w], w == 12 ? splat32(block) : streams[s].state[w]);
-        }
+    UNROLLED for (int w = 0; w < 16; w++) {
+        words[w] = add32(x[w], w == 12 ? splat32(block) : stream->state[w]);
     }
 }
 
@@ -59,9 +56,10 @@ INLINE void next_blocks(const pb_shuffle *job, const keystream *streams, uint32_
  * leaves the rest in its place. */
 INLINE v16 scale(v16 *high, v16 *low, v16 n) {
     v16 whole = mulhi16(*high, n), carried = mulhi16(*low, n);
+    v16 rest = mullo16(*high, n);
     *low = mullo16(*low, n);
-    *high = add16(mullo16(*high, n), carried);
-    return increment16(whole, below16(*high, carried));
+    *high = add16(rest, carried);
+    return add16(whole, top_bit16(unless16(rest, *high))); /* a carry, as `carried` is small */
 }
 
 static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks) {
@@ -77,9 +75,11 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
 
     for (int drawn = 0; drawn < job->cards;) {
         v32 words[2][16];
-        next_blocks(job, streams, (uint32_t)drawn / 32, words);
+        const uint32_t block = (uint32_t)drawn / 32;
+        ROLLED for (int s = 0; s < 2; s++) next_block(job, &streams[s], block, words[s]);
         const int pool = 52 * job->decks - drawn;
-        v16 least = splat16(UINT16_MAX);
+        const v16 bound = splat16((uint16_t)(pool * pool / 65536 + 1));
+        v16 least = bound;
         for (int w = 0; w < 16 && drawn < job->cards; w++, drawn += 2) {
             v16 high = high_halves(words[0][w], words[1][w]);
             v16 low = low_halves(words[0][w], words[1][w]);
@@ -89,7 +89,7 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
             n = sub16(n, one);
             least = min16(least, high);
         }
-        doubtful = either16(doubtful, below16(least, splat16((uint16_t)(pool * pool / 65536 + 1))));
+        doubtful = either16(doubtful, greater16(bound, least));
     }
 
     uint16_t flags[HALF];
@@ -114,48 +114,16 @@ INLINE int fits_bytes(v16 a, v16 b) {
     return !any16(either16(greater16(a, most), greater16(b, most)));
 }
 
-/* Follows `count` boundaries, each `apart` cards above the last, from boundary `first` on. */
-INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *cards, int apart,
-                      int first, int count) {
-    const v8 top_kind = splat8((uint8_t)(job->kinds - 1));
-    const int end = job->cards;
-    v16 wide[2][MOST_BOUNDS];
-    for (int k = 0; k < count; k++) {
-        wide[0][k] = wide[1][k] = splat16((uint16_t)((first + k + 1) * apart));
-    }
-
-    int at = 0;
-    while (at < end && !fits_bytes(wide[0][count - 1], wide[1][count - 1])) {
-        const int stretch = end - at < STRETCH ? end - at : STRETCH;
-        v16 above[2][STRETCH];
-        for (int half = 0; half < 2; half++) {
-            v16 bound[MOST_BOUNDS];
-            UNROLLED for (int k = 0; k < count; k++) bound[k] = wide[half][k];
-            for (int row = 0; row < stretch; row++) {
-                v16 pick = load16(picks + (at + row) * LANES + half * HALF), hits = splat16(0);
-                UNROLLED for (int k = 0; k < count; k++) {
-                    m16 hit = greater16(bound[k], pick);
-                    bound[k] = decrement16(bound[k], hit);
-                    hits = increment16(hits, hit);
-                    SETTLE(hits);
-                }
-                above[half][row] = hits;
-            }
-            UNROLLED for (int k = 0; k < count; k++) wide[half][k] = bound[k];
-        }
-        for (int row = 0; row < stretch; row++, at++) {
-            v8 kind = first ? load8(cards + at * LANES) : top_kind;
-            store8(cards + at * LANES, sub8(kind, narrow(above[0][row], above[1][row])));
-        }
-    }
-
-    /* Bytes compare as signed, hence the bias. A pick over 255 saturates, and hits nothing. */
-    const v8 bias = splat8(128);
+/* Follows `count` boundaries in bytes, over some rows. Bytes compare as signed, hence the bias.
+ * A pick over 255 saturates, and hits nothing. */
+INLINE void draw_bytes(const uint16_t *picks, uint8_t *cards, int at, int end, const v8 *from,
+                       v8 *bounds, int count) {
     v8 bound[MOST_BOUNDS];
-    UNROLLED for (int k = 0; k < count; k++) bound[k] = add8(narrow(wide[0][k], wide[1][k]), bias);
+    UNROLLED for (int k = 0; k < count; k++) bound[k] = bounds[k];
     for (; at < end; at++) {
-        v8 pick = add8(narrow(load16(picks + at * LANES), load16(picks + at * LANES + HALF)), bias);
-        v8 kind = first ? load8(cards + at * LANES) : top_kind;
+        v8 pick = narrow(load16(picks + at * LANES), load16(picks + at * LANES + HALF));
+        v8 kind = from ? *from : load8(cards + at * LANES);
+        pick = add8(pick, splat8(128));
         UNROLLED for (int k = 0; k < count; k++) {
             m8 hit = greater8(bound[k], pick);
             bound[k] = decrement8(bound[k], hit);
@@ -164,20 +132,70 @@ INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *car
         }
         store8(cards + at * LANES, kind);
     }
+    UNROLLED for (int k = 0; k < count; k++) bounds[k] = bound[k];
+}
+
+/* Follows `count` boundaries, each `apart` cards above the last, from boundary `first` on.
+ * The lowest `small` of them fit a byte from the start. */
+INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *cards, int apart,
+                      int first, int small, int count) {
+    const v8 top_kind = splat8((uint8_t)(job->kinds - 1)), bias = splat8(128);
+    const int end = job->cards;
+    v16 wide[2][MOST_BOUNDS];
+    v8 bounds[MOST_BOUNDS];
+    for (int k = 0; k < count; k++) {
+        wide[0][k] = wide[1][k] = splat16((uint16_t)((first + k + 1) * apart));
+        bounds[k] = add8(narrow(wide[0][k], wide[1][k]), bias);
+    }
+
+    int at = 0;
+    while (at < end && !fits_bytes(wide[0][count - 1], wide[1][count - 1])) {
+        const int stretch = end - at < STRETCH ? end - at : STRETCH;
+        v16 above[2][STRETCH];
+        for (int half = 0; half < 2; half++) {
+            v16 bound[MOST_BOUNDS];
+            UNROLLED for (int k = small; k < count; k++) bound[k] = wide[half][k];
+            for (int row = 0; row < stretch; row++) {
+                v16 pick = load16(picks + (at + row) * LANES + half * HALF), hits = splat16(0);
+                UNROLLED for (int k = small; k < count; k++) {
+                    m16 hit = greater16(bound[k], pick);
+                    bound[k] = decrement16(bound[k], hit);
+                    hits = increment16(hits, hit);
+                    SETTLE(hits);
+                }
+                above[half][row] = hits;
+            }
+            UNROLLED for (int k = small; k < count; k++) wide[half][k] = bound[k];
+        }
+        for (int row = 0; row < stretch; row++, at++) {
+            v8 kind = first ? load8(cards + at * LANES) : top_kind;
+            store8(cards + at * LANES, sub8(kind, narrow(above[0][row], above[1][row])));
+        }
+    }
+    if (small) draw_bytes(picks, cards, 0, at, NULL, bounds, small);
+    for (int k = small; k < count; k++) bounds[k] = add8(narrow(wide[0][k], wide[1][k]), bias);
+    draw_bytes(picks, cards, at, end, first ? NULL : &top_kind, bounds, count);
+}
+
+static TARGET void draw(const pb_shuffle *job, const uint16_t *picks, uint8_t *cards) {
+    const int apart = 4 * job->decks;
+    if (job->kinds == 10 && 7 * apart <= UINT8_MAX) {
+        draw_pass(job, picks, cards, apart, 0, 7, 9);
+    } else if (job->kinds == 10) {
+        draw_pass(job, picks, cards, apart, 0, 0, 9);
+    } else if (job->kinds == 13) {
+        draw_pass(job, picks, cards, apart, 0, 0, 12);
+    } else {
+        for (int first = 0; first < 40; first += 10) {
+            draw_pass(job, picks, cards, job->decks, first, 0, 10);
+        }
+        draw_pass(job, picks, cards, job->decks, 40, 0, 11);
+    }
 }
 
 static TARGET void shuffle(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks,
                            uint8_t *cards) {
     make_picks(job, indices, picks);
     make_picks(job, indices + HALF, picks + HALF);
-    if (job->kinds == 10) {
-        draw_pass(job, picks, cards, 4 * job->decks, 0, 9);
-    } else if (job->kinds == 13) {
-        draw_pass(job, picks, cards, 4 * job->decks, 0, 12);
-    } else {
-        for (int first = 0; first < 40; first += 10) {
-            draw_pass(job, picks, cards, job->decks, first, 10);
-        }
-        draw_pass(job, picks, cards, job->decks, 40, 11);
-    }
+    draw(job, picks, cards);
 }

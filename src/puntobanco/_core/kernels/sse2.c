@@ -35,13 +35,13 @@ INLINE v8 select8(m8 where, v8 a, v8 b) { return _mm_or_si128(and8(where, a), un
 
 /* SSE2 has no byte shuffle, so a table is its first entry and the steps where it changes. */
 typedef struct {
-    v8 first, after[10], step[10];
+    v8 first, after[12], step[12];
     int steps;
 } table8;
 
 INLINE table8 load_table(const uint8_t *p) {
     table8 t = {.first = splat8(p[0]), .steps = 0};
-    for (uint8_t place = 0; place < 10; place++) {
+    for (uint8_t place = 0; place < 12; place++) {
         if (p[place + 1] == p[place]) continue;
         t.after[t.steps] = splat8(place);
         t.step[t.steps++] = splat8((uint8_t)(p[place + 1] - p[place]));

@@ -15,6 +15,8 @@ INLINE v16 add16(v16 a, v16 b) { return OP(add_epi16)(a, b); }
 INLINE v16 sub16(v16 a, v16 b) { return OP(sub_epi16)(a, b); }
 INLINE v16 mullo16(v16 a, v16 b) { return OP(mullo_epi16)(a, b); }
 INLINE v16 mulhi16(v16 a, v16 b) { return OP(mulhi_epu16)(a, b); }
+INLINE v16 unless16(v16 a, v16 b) { return BITS(andnot)(b, a); }
+INLINE v16 top_bit16(v16 a) { return OP(srli_epi16)(a, 15); }
 
 INLINE v8 splat8(uint8_t x) { return OP(set1_epi8)((char)x); }
 INLINE v8 load8(const uint8_t *p) { return BITS(loadu)((const vector *)p); }
@@ -25,6 +27,8 @@ INLINE v8 and8(v8 a, v8 b) { return BITS(and)(a, b); }
 INLINE v8 min8(v8 a, v8 b) { return OP(min_epu8)(a, b); }
 INLINE v8 max8(v8 a, v8 b) { return OP(max_epu8)(a, b); }
 INLINE v8 quarter8(v8 a) { return and8(OP(srli_epi16)(a, 2), splat8(63)); }
+INLINE v8 zip_low8(v8 a, v8 b) { return OP(unpacklo_epi8)(a, b); }
+INLINE v8 zip_high8(v8 a, v8 b) { return OP(unpackhi_epi8)(a, b); }
 
 INLINE vf splatf(double x) { return OP(set1_pd)(x); }
 INLINE vf loadf(const double *p) { return OP(loadu_pd)(p); }
@@ -37,15 +41,10 @@ typedef vector m8, m16;
 
 #ifdef __GNUC__
 #undef SETTLE
-#undef PARK
 #define SETTLE(value) __asm__("" : "+x"(value))
-#define PARK(array) __asm__ volatile("" : "+m"(array))
 #endif
 
 INLINE m16 greater16(v16 a, v16 b) { return OP(cmpgt_epi16)(a, b); }
-INLINE m16 below16(v16 a, v16 b) {
-    return greater16(BITS(xor)(b, splat16(0x8000)), BITS(xor)(a, splat16(0x8000)));
-}
 INLINE m16 either16(m16 a, m16 b) { return BITS(or)(a, b); }
 INLINE int any16(m16 a) { return OP(movemask_epi8)(a); }
 INLINE v16 increment16(v16 a, m16 where) { return sub16(a, where); }

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..._game.cards import CARDS, DECK
 from ..._game.rules import Winner
 from ..._support.extras import require
-from ..arrays import Bytes, Counts
+from ..arrays import Bytes
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ def numbers(values: NDArray[np.integer[Any]]) -> Column:
 
 
 @functools.cache
-def _hand_labels() -> NDArray[np.bytes_]:
-    names = [str(card) for card in CARDS[:DECK]]
+def _hand_labels(known: int) -> NDArray[np.bytes_]:
+    names = [str(card) for card in CARDS[:known]]
     thirds = [*(f" {name}" for name in names), ""]
     return np.array(
         [f"{a} {b}{c}" for a, b, c in itertools.product(names, names, thirds)], np.bytes_
@@ -52,14 +52,10 @@ def _hand_labels() -> NDArray[np.bytes_]:
 
 
 def _hands(cards: Bytes) -> Column:
+    known = DECK if (cards + np.uint8(1)).max(initial=0) <= DECK else len(CARDS)  # as from a log
     first, second, third = cards.astype(np.int32).T
-    return Column((first * DECK + second) * (DECK + 1) + np.minimum(third, DECK), _hand_labels())
-
-
-def first_of_shoe(shoe: Counts) -> Counts:
-    """For each round, the row at which its shoe begins."""
-    begins = np.arange(len(shoe), dtype=np.int64) * (np.diff(shoe, prepend=-1) != 0)
-    return np.maximum.accumulate(begins)
+    codes = (first * known + second) * (known + 1) + np.minimum(third, known)
+    return Column(codes, _hand_labels(known))
 
 
 def round_columns(rounds: Mapping[str, Bytes]) -> dict[str, Column]:

@@ -4,7 +4,7 @@ import functools
 import struct
 from typing import Any
 
-from ..._core.dealer import Dealer
+from ..._core.dealer import Dealer, Setup
 from ..._game import rules, stream
 from ..._game.cards import DECK, PIPS
 from ..._game.procedure import TEN_BURNS, Procedure, cut_line, largest_burn, most_rounds, shoe_size
@@ -24,26 +24,30 @@ def _rules() -> dict[str, Any]:
         "player_stands": sum(rules.player_draws(total, 0) for total in totals),
         "natural": rules.NATURAL,
         "pips": PIPS,
+        "blocks": bytes(outcomes.BLOCKS),
     }
 
 
-def make_dealer(
-    procedure: Procedure, *, seed: int = 0, kinds: int = DECK, whole_shoe: bool = False
-) -> Dealer:
-    """A dealer that tells `kinds` kinds of card apart, and draws only as deep as it must."""
+def last_start(procedure: Procedure) -> int:
+    """The most cards that can be gone before a round."""
+    by_cut = cut_line(procedure) + (5 if procedure.after_cut == "one-more" else 0)
+    return min(by_cut, largest_burn(procedure) + 6 * (most_rounds(procedure) - 1))
+
+
+def cards_drawn(procedure: Procedure) -> int:
+    """As deep as the rounds can go; an even number, and enough for a kernel to copy out."""
+    return max((last_start(procedure) + 7) // 2 * 2, 16)
+
+
+@functools.lru_cache(maxsize=256)
+def _setup(procedure: Procedure, kinds: int, whole_shoe: bool) -> Setup:
     face_down = procedure.burn if isinstance(procedure.burn, int) else 0
-    one_more = procedure.after_cut == "one-more"
-    last_start = min(
-        cut_line(procedure) + (5 if one_more else 0),
-        largest_burn(procedure) + 6 * (most_rounds(procedure) - 1),
-    )
-    return Dealer(
-        chosen_kernel(),
+    return Setup(
         {
-            "key": struct.unpack("<8I", stream.key(seed)),
+            "key": [0] * 8,
             "decks": procedure.decks,
             "kinds": kinds,
-            "cards": shoe_size(procedure) if whole_shoe else (last_start + 7) // 2 * 2,
+            "cards": shoe_size(procedure) if whole_shoe else cards_drawn(procedure),
         },
         _rules(),
         {
@@ -51,9 +55,17 @@ def make_dealer(
             "burn": face_down,
             "ten_burns": 0 if isinstance(procedure.burn, int) else TEN_BURNS,
             "line": cut_line(procedure),
-            "one_more": one_more,
-            "windows": (last_start - face_down) // 4 + 1,
+            "one_more": procedure.after_cut == "one-more",
+            "max_rounds": most_rounds(procedure),
+            "windows": (last_start(procedure) - face_down) // 4 + 1,
         },
-        most_rounds(procedure),
-        outcomes.column("size").tobytes(),
+        outcomes.byte_column("size").tobytes(),
     )
+
+
+def make_dealer(
+    procedure: Procedure, *, seed: int = 0, kinds: int = DECK, whole_shoe: bool = False
+) -> Dealer:
+    """A dealer that tells `kinds` kinds of card apart, and draws only as deep as it must."""
+    key = struct.unpack("<8I", stream.key(seed))
+    return Dealer(chosen_kernel(), _setup(procedure, kinds, whole_shoe), key)

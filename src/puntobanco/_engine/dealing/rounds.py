@@ -1,26 +1,46 @@
 """Many rounds, as NumPy columns."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from typing import Any, SupportsIndex, overload
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._game.cards import CARDS, NO_CARD
+from ..._game.catalogue import BetLike, find_bet
+from ..._game.composition import KINDS
+from ..._game.conditions import ATTRIBUTES
 from ..._game.round import Round
+from ..._game.tags import check_tags
+from ..._support.checks import about, shown
 from ..._support.extras import require
 from .. import outcomes
-from ..arrays import Bytes, Counts, Mask
+from ..arrays import Bytes, Counts, Floats, Mask
+from ..pricing.attributes import attribute_table
+from ..pricing.tabulate import tabulate
 from .columns import round_columns
+from .dealt import Dealt, Recorded, offsets_of, restore
+
+PICKLE_VERSION = 2  # version 1 was the FIELDS alone
+FIELDS = (*outcomes.COLUMNS, "player_cards", "banker_cards", "shoe")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Rounds:
-    """Rounds as columns, named as the attributes of `Round`.
+    """Rounds as columns, each worked out when it is first read.
 
-    `rounds[i]` is a Round, and a slice, mask or array of indices gives fewer Rounds.
+    Every attribute that a bet can name is a column, such as `margin` or `player_pair`. Where a
+    hand has no third card, `player_third` and `banker_third` are 255. `rounds[i]` is a Round, and
+    a slice, mask or array of indices gives fewer Rounds, which keep their places in their shoes.
+
+    >>> import puntobanco as pb
+    >>> rounds = next(pb.blocks(shoes=100, seed=1))
+    >>> rounds.margin[:5], rounds.net("banker")[:3]
+    (array([6, 8, 3, 2, 5], dtype=uint8), array([ 0.95, -1.  , -1.  ]))
     """
+
+    __slots__ = ("__weakref__", "_held")
 
     winner: Bytes
     player_total: Bytes
@@ -29,19 +49,103 @@ class Rounds:
     banker_size: Bytes
     player_cards: Bytes  # (n, 3), with 255 for no card
     banker_cards: Bytes
-    shoe: Counts  # the row of the input that each round came from
+    shoe: Counts  # its index in the stream, or its row of the input
+
+    def __init__(
+        self,
+        winner: Bytes,
+        player_total: Bytes,
+        banker_total: Bytes,
+        player_size: Bytes,
+        banker_size: Bytes,
+        player_cards: Bytes,
+        banker_cards: Bytes,
+        shoe: Counts,
+    ) -> None:
+        given = locals()
+        self._hold(None, None, {name: given[name] for name in FIELDS})
+
+    @classmethod
+    def _of(cls, whole: Dealt) -> Self:
+        return cls.__new__(cls)._hold(whole, None, {})
+
+    def _hold(
+        self, whole: Dealt | None, rows: NDArray[np.intp] | None, known: dict[str, NDArray[Any]]
+    ) -> Self:
+        """These are the `rows` of `whole`, or all of it. Without a whole, FIELDS are `known`."""
+        object.__setattr__(self, "_held", _Held(whole, rows, known))
+        return self
+
+    @property
+    def _state(self) -> "_Held":
+        held: _Held = object.__getattribute__(self, "_held")
+        return held
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name not in ATTRIBUTES and name not in FIELDS:
+            raise AttributeError(f"Rounds has no column {name!r}")
+        return self._state.column(name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*dir(type(self)), *FIELDS, *ATTRIBUTES})
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        return {name: getattr(self, name) for name in FIELDS}
 
     @property
     def size(self) -> Bytes:
         """The cards in both hands."""
-        return self.player_size + self.banker_size
+        return self._state.column("size")
 
     @property
     def natural(self) -> Mask:
         """Whether either hand has a natural."""
-        drew = self.player_size - 2, self.banker_size - 2
-        outcome = outcomes.number(*drew, self.player_total, self.banker_total)
-        return outcomes.column("natural")[outcome]
+        return self._state.column("natural")
+
+    @property
+    def round(self) -> Counts:
+        """Each round's number in its shoe, from 1."""
+        return self._state.column("round")
+
+    @property
+    def offsets(self) -> Counts:
+        """Where each shoe begins, and the end: shoe k is `rounds[offsets[k] : offsets[k + 1]]`."""
+        state = self._state
+        if state.dealt is not None and state.rows is None:
+            return state.dealt.offsets.copy()
+        return offsets_of(self.shoe)
+
+    def net(self, bet: BetLike) -> Floats:
+        """What a unit on `bet`, a Bet or a name, won in each round; -1 where it lost."""
+        tabulated, state = tabulate(find_bet(bet)), self._state
+        with about(f"bet {tabulated.name!r}"):
+            pays = np.array(tabulated.pays, np.float64)
+            return state.chosen(state.whole.look_up(tabulated.table, pays))
+
+    def unseen(self, *, kinds: int | None = None) -> NDArray[np.int16]:
+        """Before each round, the cards not yet shown, face-down burns included.
+
+        A row has `kinds` counts: 13 for A to K, 10 for A to T, or 52 by card byte. The default is
+        13, or 10 for a log that gives only point values. `expected_returns` takes the rows.
+        """
+        whole = self._state.whole
+        if kinds is not None and kinds not in KINDS:
+            raise ValueError(f"kinds={shown(kinds)} is not 10, 13 or 52")
+        return self._state.chosen(whole.unseen(int(kinds or min(whole.finest, 13))))
+
+    def true_count(self, tags: Iterable[int]) -> Floats:
+        """Before each round, the `tags` of the cards shown, added, times 52 over those unseen."""
+        return self._state.chosen(self._state.whole.true_count(check_tags(tags)))
+
+    def road_marks(self) -> NDArray[np.int8]:
+        """Before each round, the marks that a Banker win would add to the three derived roads.
+
+        The columns are Big Eye Boy, Small Road and Cockroach Pig. 1 is red, 0 is blue, and -1
+        means that the road has not begun. A Player win would add the other colour, so each is
+        also the Winner that would add a red mark.
+        """
+        return self._state.chosen(self._state.whole.road_marks())
 
     def to_arrow(self) -> Any:
         """A PyArrow table, with hands and winners as text; `.to_pandas()` goes on from there."""
@@ -54,11 +158,11 @@ class Rounds:
         """Lets `polars.DataFrame(rounds)` and the like take Rounds directly."""
         return self.to_arrow().__arrow_c_stream__(requested_schema)
 
-    def _columns(self) -> list[NDArray[Any]]:
-        return [getattr(self, field.name) for field in fields(self)]
-
     def __len__(self) -> int:
-        return len(self.winner)
+        state = self._state
+        if state.dealt is None:
+            return len(self.winner)
+        return len(state.dealt.outcomes if state.rows is None else state.rows)
 
     @overload
     def __getitem__(self, which: slice | NDArray[Any] | list[int]) -> "Rounds": ...  # type: ignore[overload-overlap]
@@ -66,7 +170,7 @@ class Rounds:
     def __getitem__(self, which: SupportsIndex) -> Round: ...
     def __getitem__(self, which: Any) -> "Round | Rounds":
         if isinstance(which, slice) or np.ndim(which):
-            return Rounds(*(column[which] for column in self._columns()))
+            return Rounds.__new__(Rounds)._hold(*self._state.part(which, len(self)))
         player, banker = (
             tuple(CARDS[card] for card in hand[which].tolist() if card != NO_CARD)
             for hand in (self.player_cards, self.banker_cards)
@@ -79,8 +183,67 @@ class Rounds:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rounds):
             return NotImplemented
-        return all(map(np.array_equal, self._columns(), other._columns()))
+        return all(map(np.array_equal, vars(self).values(), vars(other).values()))
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = self._state
+        known = {name: column for name, column in state.known.items() if name in FIELDS}
+        whole = None if state.dealt is None else state.dealt.arguments()
+        return {"version": PICKLE_VERSION, "whole": whole, "rows": state.rows, **known}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.get("version", 1) > PICKLE_VERSION:
+            raise ValueError(f"rounds of version {state['version']} need a newer puntobanco")
+        known = {name: state[name] for name in FIELDS if name in state}
+        self._hold(state.get("whole") and restore(state["whole"]), state.get("rows"), known)
 
     def __repr__(self) -> str:
         player, banker, tie = (np.count_nonzero(self.winner == side) for side in range(3))
         return f"<Rounds: {len(self):,}; Player {player:,}, Banker {banker:,}, tie {tie:,}>"
+
+
+@dataclass(slots=True)
+class _Held:
+    """Where the columns of Rounds come from, and those that have been read."""
+
+    dealt: Dealt | None
+    rows: NDArray[np.intp] | None
+    known: dict[str, NDArray[Any]]
+
+    @property
+    def whole(self) -> Dealt:
+        if self.dealt is None:
+            hands = np.stack([self.known["player_cards"], self.known["banker_cards"]])
+            shoe = np.asarray(self.known["shoe"])
+            if hands.dtype != np.uint8 or hands.shape != (2, len(shoe), 3):
+                raise ValueError("each hand needs three card bytes a round, as uint8")
+            self.dealt = Recorded(hands, shoe, None)
+        return self.dealt
+
+    def chosen(self, column: NDArray[Any]) -> NDArray[Any]:
+        return column if self.rows is None else column[self.rows]
+
+    def column(self, name: str) -> NDArray[Any]:
+        if name not in self.known:
+            self.known[name] = self.chosen(self._of_whole(name))
+        return self.known[name]
+
+    def _of_whole(self, name: str) -> NDArray[Any]:
+        if name in outcomes.SETTLED:
+            return self.whole.column(name)
+        if name in ATTRIBUTES:
+            with about(name):
+                return self.whole.look_up(*attribute_table(name))
+        if name.endswith("_cards"):
+            return np.asarray(self.whole.hands[int(name == "banker_cards")])
+        return self.whole.shoe() if name == "shoe" else self.whole.round()
+
+    def part(
+        self, which: Any, length: int
+    ) -> tuple[Dealt | None, NDArray[np.intp] | None, dict[str, NDArray[Any]]]:
+        known = {name: column[which] for name, column in self.known.items()}
+        if self.dealt is None:
+            return None, None, known
+        if self.rows is None and isinstance(which, slice):
+            return self.dealt, np.arange(*which.indices(length)), known
+        return self.dealt, (np.arange(length) if self.rows is None else self.rows)[which], known

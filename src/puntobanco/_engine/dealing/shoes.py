@@ -1,22 +1,29 @@
 """`shuffle`, `resolve` and `deal`: arrays in, arrays out."""
 
+import functools
 import itertools
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..._core import rounds as core
-from ..._game.cards import CARDS, DECK, NO_CARD, RANKS, SUITS
+from ..._game.cards import CARDS, DECK, NO_CARD
 from ..._game.procedure import Procedure, check_decks, check_procedure, most_rounds, shoe_size
 from ..._game.round import Round, deal_round
 from ..._game.stream import check_range, check_seed
 from .. import outcomes
-from ..arrays import Bytes, Counts, card_bytes, integer_rows, require_memory
+from ..arrays import Bytes, card_bytes, integer_rows, require_memory
 from .dealer import make_dealer
+from .dealt import Dealt, index_array
 from .rounds import Rounds
 
 _ROUND_BYTES = 19  # in the columns of Rounds
 _SHOES_A_CALL = 2**15  # Ctrl-C is noticed between calls
+
+
+@functools.cache
+def _usual(decks: int = 8) -> Procedure:
+    return Procedure(decks=decks)
 
 
 def shuffle(shoes: int, *, decks: int = 8, seed: int, start: int = 0) -> Bytes:
@@ -26,9 +33,10 @@ def shuffle(shoes: int, *, decks: int = 8, seed: int, start: int = 0) -> Bytes:
     (1000, 416)
     """
     seed, indices, out = shuffle_arguments(shoes, decks, seed, start)
-    dealer = make_dealer(Procedure(decks=decks), seed=seed, whole_shoe=True)
+    dealer = make_dealer(_usual(out.shape[1] // DECK), seed=seed, whole_shoe=True)
     for row in range(0, len(out), _SHOES_A_CALL):
-        core.shuffle(dealer, indices[row], out[row : row + _SHOES_A_CALL])
+        part = slice(row, row + _SHOES_A_CALL)
+        core.shuffle(dealer, index_array(indices[part]), out[part])
     return out
 
 
@@ -38,13 +46,18 @@ def resolve(cards: ArrayLike) -> Rounds:
     A lone third card is in column 4 whichever hand takes it. Unused cells may be 255.
     """
     rows = resolve_arguments(cards)
-    dealer = make_dealer(Procedure())
-    columns, hands = _allocate(len(rows) + core.MAX_LANES)
+    dealer = make_dealer(_usual())
+    room = len(rows) + core.MAX_LANES
+    columns = np.empty((len(outcomes.COLUMNS), room), np.uint8)
+    hands = np.empty((2, room, 3), np.uint8)
     near = core.resolve(dealer, rows, columns, hands)
     if near >= 0:
         for row in range(near, len(rows)):
             play_row(rows, row)  # raises, and says where
-    return _rounds(columns, hands, np.arange(len(rows), dtype=np.int64))
+    named = dict(zip(outcomes.COLUMNS, columns[:, : len(rows)], strict=True))
+    player, banker = hands[:, : len(rows)]
+    shoe = np.arange(len(rows), dtype=np.int64)
+    return Rounds(**named, player_cards=player, banker_cards=banker, shoe=shoe)
 
 
 def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
@@ -54,29 +67,7 @@ def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
     <Rounds: 162,697; Player 72,565, Banker 74,519, tie 15,613>
     """
     rows, procedure = deal_arguments(shoes, procedure)
-    dealer = make_dealer(procedure)
-    columns, hands = _allocate(len(rows) * most_rounds(procedure))
-    lengths = np.zeros(len(rows), np.int64)
-    if len(rows):
-        core.deal(dealer, rows, outcomes.facts(), columns, hands, lengths)
-    return _rounds(columns, hands, np.repeat(np.arange(len(rows), dtype=np.int64), lengths))
-
-
-def unseen_ranks(shoes: Bytes, procedure: Procedure) -> NDArray[np.uint16]:
-    """[round, rank]: the cards not yet shown before each round, and then some rows to spare."""
-    counts = np.empty((len(shoes) * most_rounds(procedure), len(RANKS)), np.uint16)
-    core.unseen(make_dealer(procedure, kinds=len(RANKS)), shoes // len(SUITS), counts)
-    return counts
-
-
-def _allocate(rounds: int) -> tuple[Bytes, Bytes]:
-    return np.empty((len(outcomes.COLUMNS), rounds), np.uint8), np.empty((2, rounds, 3), np.uint8)
-
-
-def _rounds(columns: Bytes, hands: Bytes, shoe: Counts) -> Rounds:
-    named = dict(zip(outcomes.COLUMNS, columns[:, : len(shoe)], strict=True))
-    player, banker = hands[:, : len(shoe)]
-    return Rounds(**named, player_cards=player, banker_cards=banker, shoe=shoe)
+    return Rounds._of(Dealt(procedure, rows))
 
 
 # The pure mirror shares the checks below, so that it refuses what the core refuses.

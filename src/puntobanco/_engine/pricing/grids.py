@@ -5,7 +5,6 @@ length 1 along the axes that they do not depend on. Asking a grid for something 
 not know raises UnknownError.
 """
 
-import functools
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,31 +15,12 @@ from numpy.typing import NDArray
 
 from ..._game.cards import Card, UnknownError
 from ..._game.composition import KINDS
-from ..._game.round import Round, deal_round
+from ..._game.round import Round
 from ..._game.rules import NO_THIRD
 from ..._support.lazy import cached_property
 from .. import outcomes
-from ..arrays import Mask
 
 Column: TypeAlias = NDArray[Any]
-
-
-@functools.cache
-def _tableau() -> NDArray[np.uint16]:
-    """By the pure rules: outcomes by [both starts, fifth, sixth]."""
-    by_value = sorted(KINDS[10], key=lambda card: card.value)
-    table = np.zeros((10,) * 4, np.uint16)
-    for player, banker in np.ndindex(10, 10):
-        opening = [by_value[player], by_value[banker], by_value[0], by_value[0]]
-        for fifth, sixth in np.ndindex(10, 10):
-            played = deal_round([*opening, by_value[fifth], by_value[sixth]])
-            table[player, banker, fifth, sixth] = outcomes.outcome_of(played)
-    return table
-
-
-@functools.cache
-def possible_outcomes() -> Mask:
-    return np.isin(np.arange(outcomes.OUTCOMES), _tableau())
 
 
 class Shape(NamedTuple):
@@ -107,7 +87,7 @@ class Grid:
         if self.shape == OUTCOME:
             return np.arange(outcomes.OUTCOMES)
         fifth, sixth = self.card(4).value, self.card(5).value
-        found: Column = _tableau()[self.player_start, self.banker_start, fifth, sixth]
+        found: Column = outcomes.tableau()[self.player_start, self.banker_start, fifth, sixth]
         return found
 
     @property

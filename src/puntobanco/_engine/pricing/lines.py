@@ -9,7 +9,7 @@ from ..._game.cards import CARDS, VALUES
 from ..._game.composition import kind_of, kinds_known
 from ..._game.rules import Winner
 from .. import outcomes
-from .grids import OUTCOME, possible_outcomes
+from .grids import OUTCOME
 from .tabulate import LineTable
 
 UNKNOWN = -1
@@ -48,5 +48,5 @@ def lines_by_winner(table: LineTable) -> list[int]:
     if table.shape != OUTCOME:
         return [UNKNOWN] * len(Winner)
     winner = outcomes.column("winner")
-    found = [set(table.entries[possible_outcomes() & (winner == side)].tolist()) for side in Winner]
+    found = [set(table.entries[outcomes.possible() & (winner == side)].tolist()) for side in Winner]
     return [lines.pop() if len(lines) == 1 else UNKNOWN for lines in found]

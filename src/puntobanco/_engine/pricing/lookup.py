@@ -1,22 +1,34 @@
 """A table in the form that the core reads, small enough to stay in the cache."""
 
+import functools
+
 import numpy as np
 
+from ..._core.dealer import NO_ROUND
 from ..._core.lookup import Lookup
+from ..._core.rounds import MAX_LANES
 from ..._game.composition import COARSER
+from .. import outcomes
 from .tabulate import LineTable
 
 
-def make_lookup(table: LineTable, dealt_kinds: int) -> Lookup:
+@functools.lru_cache(maxsize=64)
+def make_lookup(table: LineTable, dealt_kinds: int, copies: int = 1) -> Lookup:
     """For a dealer that tells `dealt_kinds` kinds of card apart.
 
     The cards go in twos: Player's, Banker's, and the next. Twos that the table treats alike
     share their entries, which takes the 7 MB of Perfect Pair down to four bytes.
+
+    With `copies`, lanes take turns to add 0, 1, ... times the table's count. Most rounds lose
+    a side bet, and additions to one place in a tally would wait for each other.
     """
     depth, kinds = table.shape
-    offsets = np.zeros((3, 64, 64), np.int32)
+    offsets = np.zeros((3, 64, 64), np.uint32)
+    spread = bytes(lane % copies * table.count for lane in range(MAX_LANES))
     if depth == 0:
-        return Lookup(table.entries, depth, offsets)
+        entries = outcomes.by_byte(table.entries)
+        entries[NO_ROUND:] = range(NO_ROUND, 256)
+        return Lookup(entries, depth, offsets, spread)
 
     by_twos = table.entries.transpose((0, 2, 1, 3, 4, 5)[:depth]).reshape(
         (kinds**2,) * (depth // 2)
@@ -33,4 +45,4 @@ def make_lookup(table: LineTable, dealt_kinds: int) -> Lookup:
             stride * places[kinds * kind_of[:, None] + kind_of]
         )
         stride *= len(kept)
-    return Lookup(np.ascontiguousarray(by_twos).ravel(), depth, offsets)
+    return Lookup(np.ascontiguousarray(by_twos).ravel(), depth, offsets, spread)

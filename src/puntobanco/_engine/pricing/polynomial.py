@@ -32,8 +32,7 @@ def plan() -> dict[str, Any]:
     place = {half: number for number, half in enumerate(_HALVES)}
     return {
         "parent": [place[half[:-1]] for half in _HALVES],
-        "value": bytes(half[-1] if half else 0 for half in _HALVES),
-        "taken": bytes(half.count(half[-1]) - 1 if half else 0 for half in _HALVES),
+        "factor": bytes(6 * h[-1] + h.count(h[-1]) - 1 if h else 0 for h in _HALVES),
         "first_of_degree": _FIRST_OF_DEGREE,
     }
 

@@ -1,5 +1,7 @@
 """A bet's expected return as a function of the composition, in the core."""
 
+import functools
+
 import numpy as np
 
 from ..._core.odds import Solver
@@ -23,6 +25,7 @@ def is_covered(bet: TabulatedBet) -> bool:
     return bet.table.shape.kinds == 10 or _one_hand(bet) is not None
 
 
+@functools.lru_cache(maxsize=64)
 def solver_terms(bet: TabulatedBet) -> Floats:
     """The bet's polynomial, or its pays by one hand's first two ranks; both times `bet.scale`."""
     if bet.table.shape.kinds == 10:

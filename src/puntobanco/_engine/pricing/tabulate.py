@@ -15,11 +15,11 @@ from ..._game.composition import COARSER, kind_of
 from ..._game.conditions import Conditions
 from ..._game.money import common_scale
 from ..._game.round import Round
-from ..._game.rules import NO_THIRD
+from ..._game.rules import NO_THIRD, Winner
 from ..._support.checks import about
 from ..._support.lazy import cached_property
+from .. import outcomes
 from ..arrays import Bytes, Counts, Floats, Mask
-from ..outcomes import outcome_of
 from . import grids
 from .grids import OUTCOME, SIX_VALUES, Grid, Shape
 from .polynomial import Coefficients, coefficients
@@ -67,6 +67,11 @@ class LineTable:
         return np.broadcast_to(longer, grids.dimensions(shape))
 
 
+@functools.cache
+def winners() -> LineTable:
+    return LineTable(OUTCOME, outcomes.column("winner"), len(Winner))
+
+
 @dataclass(frozen=True)
 class TabulatedBet:
     """All that a study needs of a bet, with no Python function left in it."""
@@ -93,7 +98,7 @@ class TabulatedBet:
         """As `Bet.line_for`, for a round whose cards are fully known."""
         depth, kinds = self.table.shape
         if not depth:
-            return int(self.table.entries[outcome_of(played)])
+            return int(self.table.entries[outcomes.outcome_of(played)])
         cards = (played.cards * 2)[:depth]  # whatever follows the round
         return int(self.table.entries[tuple(kind_of(card, kinds) for card in cards)])
 
@@ -161,7 +166,7 @@ def _holds(when: Callable[[Any], object], grid: Grid) -> Mask:
 
 def _fill(shape: Shape, masks: list[Mask]) -> LineTable:
     entries = np.full(grids.dimensions(shape), len(masks), np.uint8)
-    possible = grids.possible_outcomes() if shape == OUTCOME else np.True_
+    possible = outcomes.possible() if shape == OUTCOME else np.True_
     for number, mask in enumerate(masks):
         first_here = (entries == len(masks)) & (mask & possible)
         if not first_here.any():

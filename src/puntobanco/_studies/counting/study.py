@@ -19,12 +19,13 @@ from ..._game.catalogue import BetLike, find_bet
 from ..._game.money import Number, exact, written
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.stream import check_range
+from ..._game.tags import check_tags
 from ..._support.atomic import PathLike
 from ..._support.checks import flag, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from .figures import SHOES, WON, CountResult, Tallied
-from .tags import best_tags, check_tags, correlation, imbalance, removal_effects
+from .tags import best_tags, correlation, imbalance, removal_effects
 from .tally import SAMPLE, Counting
 
 COUNTED_SHOES, SOLVED_SHOES = 5_000_000, 100_000  # the default sizes

@@ -13,23 +13,11 @@ from ..._engine.pricing.tabulate import TabulatedBet, tabulate
 from ..._game.catalogue import BetLike, find_bet
 from ..._game.composition import COARSER, Composition, merged
 from ..._game.procedure import check_decks
-from ..._support.checks import shown, whole
+from ..._game.tags import check_tags
+from ..._support.checks import whole
 
-MAX_TAG = 30
 MAX_LEVEL = 10
 RANKS_A_VALUE = tuple(merged([1] * 13, 10))
-
-
-def check_tags(tags: Iterable[int]) -> tuple[int, ...]:
-    if isinstance(tags, str | dict) or not isinstance(tags, Iterable):
-        raise TypeError(f"tags={shown(tags)} is not a list of whole numbers")
-    given = list(tags)
-    if len(given) != 10:
-        raise ValueError(f"a count takes 10 tags, for A, 2, ..., 9, T, but got {len(given)}")
-    return tuple(
-        whole(f"the tag for {name}", tag, -MAX_TAG, MAX_TAG)
-        for name, tag in zip("A23456789T", given, strict=True)
-    )
 
 
 def imbalance(tags: Sequence[int]) -> int:

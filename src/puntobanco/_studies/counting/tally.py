@@ -7,15 +7,14 @@ from fractions import Fraction
 import numpy as np
 
 from ..._core.counting import Counter
-from ..._core.lookup import Lookup
+from ..._core.lookup import Count
 from ..._core.odds import Solver
-from ..._engine.arrays import Bytes
 from ..._engine.dealing.dealer import make_dealer
+from ..._engine.pricing.counts import make_count
 from ..._engine.pricing.lookup import make_lookup
 from ..._engine.pricing.solver import make_solver
 from ..._engine.pricing.tabulate import TabulatedBet
 from ..._engine.running.job import Tally
-from ..._game.cards import DECK
 from ..._game.composition import COARSER
 from ..._game.procedure import Procedure, cut_line, largest_burn, shoe_size
 from ..._support.lazy import cached_property
@@ -76,30 +75,21 @@ class Counting:
     def shallowest_cut(self) -> int:
         return shoe_size(self.procedure) - largest_burn(self.procedure) - 1
 
-    @cached_property
-    def _running_counts(self) -> range:
-        """Every sum of tags that a shoe can reach."""
-        tags = [self.tags[value] for value in COARSER[52, 10]] if self.tags else []
-        low, high = sum(min(tag, 0) for tag in tags), sum(max(tag, 0) for tag in tags)
-        return range(low * self.procedure.decks, high * self.procedure.decks + 1)
+    @property
+    def _cells(self) -> tuple[int, int]:
+        """The slots and the columns that the core fills."""
+        return len(self.triggers) + 2, self.bet.table.count + 2
 
     @cached_property
-    def _slot_at(self) -> Bytes:
-        """By [cards seen, running count]. In whole numbers, so a count on a trigger meets it."""
-        counts, size = np.array(self._running_counts), shoe_size(self.procedure)
-        slots = np.empty((size, len(counts)), np.uint8)
-        ratios = [trigger.as_integer_ratio() for trigger in self.triggers]
-        for seen in range(size):
-            if self.running_start is None:
-                least = [-(-top * (size - seen) // (bottom * DECK)) for top, bottom in ratios]
-            else:
-                least = [-(-top // bottom) - self.running_start for top, bottom in ratios]
-            slots[seen] = np.searchsorted(least, counts, side="right")
-        return slots
-
-    @cached_property
-    def _lookup(self) -> Lookup:
-        return make_lookup(self.bet.table, self.bet.table.shape.kinds)
+    def _count(self) -> Count:
+        return make_count(
+            self.tags or [0] * 10,
+            self.procedure.decks,
+            self.triggers,
+            running_start=self.running_start,
+            slots=self._cells[0],
+            columns=self._cells[1],
+        )
 
     def tally(self, indices: range, stop: bytearray) -> Tally:
         found: Tally = {}
@@ -112,17 +102,14 @@ class Counting:
 
     def _tally(self, name: str, shoes: range, solver: Solver | None, stop: bytearray) -> Tally:
         kinds, size = self.bet.table.shape.kinds, shoe_size(self.procedure)
-        cells = (len(self.triggers) + 2, self.bet.table.count + 1)
-        depths = np.zeros((cut_line(self.procedure) + 1, *cells), np.int64)
-        batches = np.zeros((BATCHES, len(self.cuts), *cells), np.int64)
+        depths = np.zeros((cut_line(self.procedure) + 1, *self._cells), np.int64)
+        batches = np.zeros((BATCHES, len(self.cuts), *self._cells), np.int64)
         band_at = np.searchsorted(self.cuts, size - np.arange(len(depths)), side="right") - 1
         counter = Counter(
             make_dealer(self.procedure, seed=self.seed, kinds=kinds),
-            self._lookup,
+            make_lookup(self.bet.table, kinds),
+            self._count,
             solver,
-            np.roll(self.tags or [0] * 10, 1).tolist(),  # by point value: tens first
-            self._slot_at,
-            -self._running_counts.start,
             band_at.astype(np.uint8),
             depths,
             batches,
@@ -132,4 +119,5 @@ class Counting:
             counter.run(shoes.start, len(shoes), shoes.step, stop)
             for place, first in enumerate(shoes[:BATCHES]):
                 by_batch[first % BATCHES] = len(shoes[place::BATCHES])
-        return {f"{name}_shoes": by_batch, f"{name}_depths": depths, f"{name}_batches": batches}
+        arrays = {"shoes": by_batch, "depths": depths[..., :-1], "batches": batches[..., :-1]}
+        return {f"{name}_{part}": array for part, array in arrays.items()}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..._engine.arrays import Counts, Floats, cell_name, integer_rows, require_memory
-from ..._engine.pricing.solver import make_solver
+from ..._engine.pricing.solver import make_solver, solver_terms
 from ..._engine.pricing.tabulate import tabulate
 from ..._engine.running.workers import thread_count
 from ..._game.catalogue import BetLike, find_bet
@@ -27,7 +27,7 @@ def expected_returns(
     array([-0.076113,  0.221253])
     """
     tabulated = tabulate(find_bet(bet))
-    make_solver(tabulated)  # refuses a bet that is not covered, even with no rows
+    solver_terms(tabulated)  # refuses a bet that is not covered, even with no rows
     kinds = tabulated.table.shape.kinds
     rows = integer_rows("compositions", compositions, kinds)
     if rows.shape[1] not in KINDS:
@@ -44,8 +44,12 @@ def expected_returns(
         part = slice(first, first + _ROWS_A_TASK)
         make_solver(tabulated).solve_rows(_checked(rows[part], first, kinds), returns[part])
 
-    with ThreadPoolExecutor(thread_count(threads)) as pool:
-        list(pool.map(solve, range(0, len(rows), _ROWS_A_TASK)))  # an error cancels the rest
+    firsts, workers = range(0, len(rows), _ROWS_A_TASK), thread_count(threads)
+    if len(firsts) == 1:  # starting a thread would take longer than a small job
+        solve(0)
+    else:
+        with ThreadPoolExecutor(workers) as pool:
+            list(pool.map(solve, firsts))  # an error cancels the rest
     return returns
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 from ..._engine import outcomes
 from ..._engine.pricing.enumeration import Enumeration
 from ..._engine.pricing.grids import OUTCOME
-from ..._engine.pricing.tabulate import LineTable, tabulate
+from ..._engine.pricing.tabulate import LineTable, tabulate, winners
 from ..._game.bets import Bet
 from ..._game.catalogue import MAIN_BETS, BetsLike, find_bets
 from ..._game.composition import Composition
@@ -125,11 +125,6 @@ class Odds:
 
 
 @functools.cache
-def _winners() -> LineTable:
-    return LineTable(OUTCOME, outcomes.column("winner"), len(Winner))
-
-
-@functools.cache
 def _totals() -> LineTable:
     player, banker = outcomes.column("player_total"), outcomes.column("banker_total")
     return LineTable(OUTCOME, 10 * player + banker, 100)
@@ -157,7 +152,7 @@ def odds(
         composition = Composition(composition)
 
     enumeration = Enumeration(composition.counts, infinite=infinite)
-    wins = dict(zip(Winner, enumeration.sequences(_winners()), strict=True))
+    wins = dict(zip(Winner, enumeration.sequences(winners()), strict=True))
     return Odds(
         composition=None if infinite else composition,
         sequences=None if infinite else enumeration.total,

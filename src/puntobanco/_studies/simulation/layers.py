@@ -34,14 +34,15 @@ class Layer:
         return LineTable(shape, entries, self.count)
 
     def split(self, batches: Counts) -> Iterator[tuple[LineTable, Counts]]:
-        """Each member's tally, from that of the joined table."""
-        digits = batches.reshape(len(batches), *(member.count for member in self.members))
-        for axis, member in enumerate(self.members, 1):
+        """Each member's tally, from as many copies of the joined table's as fill each row."""
+        copies = batches[:, : batches.shape[1] // self.count * self.count]
+        digits = copies.reshape(len(batches), -1, *(member.count for member in self.members))
+        for axis, member in enumerate(self.members, 2):
             yield member, digits.sum(axis=tuple(set(range(1, digits.ndim)) - {axis}))
 
 
-def pack(tables: Iterable[LineTable]) -> list[Layer]:
-    """Layers for the tables that read cards. The same shapes and counts pack the same way."""
+def pack(tables: Iterable[LineTable], most: int) -> list[Layer]:
+    """Layers of up to `most` entries, for the tables that read cards."""
     layers: list[Layer] = []
     for table in tables:
         if table.shape.depth == 0:
@@ -49,7 +50,7 @@ def pack(tables: Iterable[LineTable]) -> list[Layer]:
         for place, layer in enumerate(layers):
             if (
                 layer.members[0].shape.depth == table.shape.depth
-                and layer.count * table.count <= 256
+                and layer.count * table.count <= most
             ):
                 layers[place] = Layer((*layer.members, table))
                 break

@@ -1,7 +1,7 @@
 """`simulate`: many shoes, tallied by outcome."""
 
-import itertools
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from typing import Self
@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from ..._core import tally as core
+from ..._core.dealer import NO_ROUND
 from ..._core.lookup import Lookup
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
@@ -100,7 +101,7 @@ class SimulationJob(Job[Simulation]):
 
     @cached_property
     def _layers(self) -> list[Layer]:
-        return pack(bet.table for bet in self.bets)
+        return pack((bet.table for bet in self.bets), NO_ROUND)
 
     @cached_property
     def _kinds(self) -> int:
@@ -108,7 +109,7 @@ class SimulationJob(Job[Simulation]):
 
     @cached_property
     def _lookups(self) -> list[Lookup]:
-        return [make_lookup(layer.joined(), self._kinds) for layer in self._layers]
+        return [make_lookup(a.joined(), self._kinds, NO_ROUND // a.count) for a in self._layers]
 
     @cached_property
     def exact_lines(self) -> list[list[int]]:
@@ -117,16 +118,17 @@ class SimulationJob(Job[Simulation]):
 
     def run(self, indices: range, stop: bytearray) -> Tally:
         dealer = make_dealer(self.procedure, seed=self.seed, kinds=self._kinds)
-        *columns, width = itertools.accumulate([core.SLOTS, *(a.count for a in self._layers)])
-        batches = np.zeros((BATCHES, width), np.int64)
-        core.tally(dealer, indices.start, len(indices), self._lookups, columns, batches, stop)
-        first, *layers = np.split(batches, columns, axis=1)
-        return {"outcomes": first[:, : outcomes.OUTCOMES], **self._hits(layers)}
+        batches = np.zeros((1 + len(self._layers), BATCHES, 256), np.int64)
+        core.tally(dealer, indices.start, len(indices), self._lookups, batches, stop)
+        return {
+            "outcomes": outcomes.from_bytes(batches[0]),
+            **self._hits(self._layers, batches[1:, :, :NO_ROUND]),
+        }
 
-    def _hits(self, layers: list[Counts]) -> Tally:
+    def _hits(self, layers: list[Layer], tallies: Iterable[Counts]) -> Tally:
         by_table = {
             table: hits
-            for layer, batches in zip(self._layers, layers, strict=True)
+            for layer, batches in zip(layers, tallies, strict=True)
             for table, hits in layer.split(batches)
         }
         return {
@@ -137,9 +139,9 @@ class SimulationJob(Job[Simulation]):
 
     def unpack_tally(self, stored: Json, version: int) -> Tally:
         tally = super().unpack_tally(stored, version)
-        if version == 1:  # it kept the layers, as `pack` makes them
-            layers = [tally.pop(f"layer{number}") for number in range(len(self._layers))]
-            tally |= self._hits(layers)
+        if version == 1:  # it kept the layers, each of which could fill a byte
+            layers = pack((bet.table for bet in self.bets), 256)
+            tally |= self._hits(layers, [tally.pop(f"layer{n}") for n in range(len(layers))])
         return tally
 
     def play_on(self, state: State, rounds: int) -> State:

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..._core import sessions as core
-from ..._core.lookup import Lookup
-from ..._engine import outcomes
+from ..._core.choosers import Chooser
+from ..._core.rounds import MAX_LANES
 from ..._engine.arrays import Counts
 from ..._engine.dealing.dealer import make_dealer
 from ..._engine.pricing.lookup import make_lookup
-from ..._engine.pricing.tabulate import TabulatedBet
+from ..._engine.pricing.tabulate import TabulatedBet, winners
 from ..._engine.running.estimate import BATCHES
 from ..._engine.running.job import Tally, add
 from ..._game.money import common_scale, decimal_places
 from ..._game.procedure import Procedure, most_rounds
-from ..._game.rules import Winner
 from ..._game.session import ENDINGS, Session, largest_stake
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
 from ..._support.lazy import cached_property
 from .histogram import histogram
+from .leaps import leaps
 
 # What is summed by batch. Money is in ticks, but stakes are in units.
 SUMS = ("profit", "rounds", "drawdown", "staked_first", "staked_second", "ahead", *ENDINGS)
@@ -73,42 +73,53 @@ class Sessions:
     def _kinds(self) -> int:
         return max(bet.table.shape.kinds for bet in self.bets)
 
-    @cached_property
-    def _lookups(self) -> list[Lookup]:
-        return [make_lookup(bet.table, self._kinds) for bet in self.bets]
+    def _chooser(self) -> Chooser:
+        """The first bet in state 0, and the second in state 1, to which a Player win leads."""
+        # A short session needs only the top of its shoe.
+        needed = min(most_rounds(self.procedure), self.session.rounds or 2**32)
+        dealer = make_dealer(
+            replace(self.procedure, max_rounds=needed), seed=self.seed, kinds=self._kinds
+        )
+        count = 1 if self.bets[0] == self.bets[1] else 2
+        tables = [*(bet.table for bet in self.bets[:count]), winners()]
+        return Chooser(
+            dealer,
+            [make_lookup(table, self._kinds) for table in tables],
+            self.pays,
+            np.eye(count, dtype=np.int64),
+            np.ones((count, 2), np.int64),
+            np.array([[1, 0, state, state] for state in range(2)], np.int32),
+        )
 
-    def _core(self, system: System) -> core.Sessions:
+    def _rules(self, system: System) -> dict[str, int]:
         session, most = self.session, core.MOST_TICKS
         goal = most if session.goal is None else math.ceil(session.goal * self.scale)
         loss = most if session.stop_loss is None else math.ceil(session.stop_loss * self.scale)
-        rules = {
+        return {
             "rule": core.RULES[system._rule],
             "overrun": core.OVERRUNS[session.overrun],
             "unit": int(session.unit * self.scale),
             "bankroll": self.bankroll,
             "goal": min(self.bankroll + goal, most),
             "floor": max(self.bankroll - loss, -1),
-            "rounds": session.rounds or -1,
+            "rounds": session.rounds or most,
             "largest_stake": largest_stake(session),
             "safe_stake": most // int(np.abs(self.pays).max()),
             "longest_line": LONGEST_LINE,
         }
-        # A short session needs only the top of its shoe.
-        needed = min(most_rounds(self.procedure), session.rounds or 2**32)
-        dealer = make_dealer(
-            replace(self.procedure, max_rounds=needed), seed=self.seed, kinds=self._kinds
-        )
-        steps = np.array(system._steps or [LABOUCHERE_LINE], np.int64)
-        sides = {Winner.BANKER: 0, Winner.PLAYER: 1, Winner.TIE: 2}
-        next_side = np.array([sides[side] for side in Winner], np.uint8)[outcomes.column("winner")]
-        first, second = self._lookups
-        return core.Sessions(dealer, rules, steps, first, second, self.pays, next_side)
 
     def play(self, system: System, indices: range, stop: bytearray) -> Counts:
         """A row a session: final bankroll, rounds, drawdown, units on each bet, and ending."""
-        results = np.zeros((len(indices), 6), np.int64)
-        self._core(system).run(indices.start, results, stop)
-        if not np.isin(results[:, -1], list(core.ENDINGS.values())).all():
+        machine = [(s.stake, s.loss, at, s.win) for at, s in enumerate(system._steps)]
+        rules, steps = self._rules(system), np.array(machine or [LABOUCHERE_LINE], np.int64)
+        pays = self.pays[0, : len(self.bets[0].pays)].tolist()
+        table = leaps(steps, pays, rules) if machine and self.bets[0] == self.bets[1] else None
+        rows = np.zeros((len(indices), len(core.COLUMNS) + 2), np.int64)
+        sessions = core.Sessions(rules, steps, MAX_LANES)
+        sessions.run(self._chooser(), table, indices.start, rows, stop)
+        *figures, ending = (core.COLUMNS[n] for n in ("bankroll", "rounds", "drawdown", "ending"))
+        results = rows[:, [*figures, -2, -1, ending]]
+        if not stop[0] and not np.isin(results[:, -1], list(core.ENDINGS.values())).all():
             raise ValueError(f"{system.name}: {_TOO_LARGE}")
         return results
 

@@ -1,0 +1,78 @@
+/* A byte for every round, from a table. */
+
+static TARGET void translate(const uint8_t *restrict table, const uint8_t *codes, uint8_t *out,
+                             size_t count) {
+    size_t at = 0;
+#ifdef QUICK_TABLES
+    /* The low four bits look up sixteen tables, and each higher bit halves the candidates. */
+    for (; at + LANES <= count; at += LANES) {
+        const v8 code = load8(codes + at), low = and8(code, splat8(15));
+        v8 found[16];
+        UNROLLED for (int k = 0; k < 16; k++) {
+            const table8 part = load_table(table + 16 * k);
+            found[k] = lookup8(&part, low);
+            UNROLLED for (int bit = 1; bit < 16; bit *= 2) {
+                if ((k + 1) % (2 * bit)) break;
+                const v8 moved = bit == 8 ? code : and8(code, splat8((uint8_t)(16 * bit)));
+                const m8 set = bit == 8 ? greater8(splat8(0), moved) : greater8(moved, splat8(0));
+                found[k] = select8(set, found[k], found[k - bit]);
+            }
+        }
+        store8(out + at, found[15]);
+    }
+#endif
+    for (; at < count; at++) out[at] = table[codes[at]];
+}
+
+/* Each lane's cards `first` and `first` + 1, for the round in the window at `cards`. */
+INLINE void two_cards(const uint8_t *cards, v8 wait, int first, v8 *out) {
+    v8 rows[5];
+    UNROLLED for (int row = 0; row < 5; row++) rows[row] = load8(cards + (first + row) * LANES);
+    shift(rows, wait);
+    out[0] = rows[0], out[1] = rows[1];
+}
+
+INLINE void store_twos(uint16_t *twos, v8 first, v8 second) {
+    const v16 row = splat16(64);
+    store16(twos, add16(mullo16(widen_low(first), row), widen_low(second)));
+    store16(twos + HALF, add16(mullo16(widen_high(first), row), widen_high(second)));
+}
+
+INLINE void look_up_cards(const pb_table *table, const pb_procedure *procedure,
+                          const pb_planes *planes, uint8_t *out, int depth) {
+    const uint8_t *entries = table->entries;
+    const uint8_t *cards = planes->cards + procedure->burn * LANES;
+    const uint8_t *outcomes = planes->outcomes, *waits = planes->waits;
+    const int windows = procedure->windows;
+    for (int w = 0; w < windows; w++, cards += 4 * LANES) {
+        v8 card[6];
+        uint16_t twos[3][LANES];
+        UNROLLED for (int k = 0; k < depth; k += 2) {
+            two_cards(cards, load8(waits + w * LANES), k, card + k);
+        }
+        store_twos(twos[0], card[0], card[2]);
+        store_twos(twos[1], card[1], card[3]);
+        if (depth == 6) store_twos(twos[2], card[4], card[5]);
+        UNROLLED for (int lane = 0; lane < LANES; lane++) {
+            size_t index = table->offsets[0][twos[0][lane]] + table->offsets[1][twos[1][lane]];
+            if (depth == 6) index += table->offsets[2][twos[2][lane]];
+            out[w * LANES + lane] = entries[index];
+        }
+    }
+    for (int at = 0; at < windows * LANES; at += LANES) {
+        const v8 outcome = load8(outcomes + at);
+        const v8 entry = add8(load8(out + at), load8(table->spread));
+        store8(out + at, select8(is_round(outcome), entry, outcome));
+    }
+}
+
+static TARGET void look_up(const pb_table *table, const pb_procedure *procedure,
+                           const pb_planes *planes, uint8_t *out) {
+    if (table->depth == 0) {
+        translate(table->entries, planes->outcomes, out, (size_t)procedure->windows * LANES);
+    } else if (table->depth == 4) {
+        look_up_cards(table, procedure, planes, out, 4);
+    } else {
+        look_up_cards(table, procedure, planes, out, 6);
+    }
+}

@@ -1,0 +1,53 @@
+"""`blocks`: the stream's shoes, dealt, a block at a time."""
+
+from collections.abc import Iterator
+
+from ..._game.procedure import Procedure, check_procedure, most_rounds
+from ..._game.stream import check_range, check_seed
+from .dealer import cards_drawn
+from .dealt import Dealt, index_array
+from .rounds import Rounds
+
+_SHOES, _ROUNDS, _CARDS = (
+    2**13,
+    2**17,
+    2**21,
+)  # the most in a block: its columns should fit the cache
+_FEWEST = 512
+
+
+def block_size(procedure: Procedure) -> int:
+    """The shoes in a block, a power of two: 1,024 with the default procedure."""
+    fitting = min(_ROUNDS // most_rounds(procedure), _CARDS // cards_drawn(procedure), _SHOES)
+    return max(1 << (fitting.bit_length() - 1), _FEWEST)
+
+
+def block_ranges(indices: range, procedure: Procedure) -> Iterator[range]:
+    """Cut at multiples of the block size, so that a block does not depend on who deals it."""
+    size = block_size(procedure)
+    for edge in range(indices.start // size * size, indices.stop if indices else 0, size):
+        yield range(max(edge, indices.start), min(edge + size, indices.stop))
+
+
+def deal_block(indices: range, seed: int, procedure: Procedure) -> Rounds:
+    return Rounds._of(Dealt(procedure, index_array(indices), seed))
+
+
+def blocks(
+    *, shoes: int, seed: int, start: int = 0, procedure: Procedure | None = None
+) -> Iterator[Rounds]:
+    """The rounds of `shoes` shoes of `seed`, from index `start` on, some whole shoes at a time.
+
+    Memory does not grow with `shoes`. These are the rounds that `simulate` plays. Up to 512 shoes
+    are one block.
+
+    >>> sum(len(rounds) for rounds in blocks(shoes=2000, seed=1))
+    162697
+    """
+    indices, seed, procedure = (
+        check_range(start, shoes),
+        check_seed(seed),
+        check_procedure(procedure),
+    )
+    parts = [indices] if 0 < len(indices) <= _FEWEST else block_ranges(indices, procedure)
+    return (deal_block(part, seed, procedure) for part in parts)

@@ -1,0 +1,232 @@
+"""The hand-off from the kernels: a block of shoes as a byte a round, and cards only when asked."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core import columns, rounds
+from ..._core.lookup import Lookup
+from ..._game.cards import CARDS, DECK, NO_CARD, UnknownError
+from ..._game.composition import COARSER, KIND_NAMES, KINDS, kind_of, kinds_known
+from ..._game.procedure import FIRST_CARD, Procedure, most_rounds
+from ..._support.lazy import cached_property
+from .. import outcomes
+from ..arrays import Bytes, Counts, Floats
+from ..kernels import chosen_kernel
+from ..pricing.lookup import make_lookup
+from ..pricing.tabulate import LineTable
+from .dealer import cards_drawn, make_dealer
+
+Indices: TypeAlias = NDArray[np.uint64]
+
+_ONE_ROUND = Procedure(burn=0, max_rounds=1)
+
+
+def index_array(indices: range) -> Indices:
+    return np.arange(len(indices), dtype=np.uint64) + np.uint64(indices.start)
+
+
+def take(table: NDArray[Any], codes: Bytes) -> NDArray[Any]:
+    """`table[codes]`. For 256 entries of a byte each, a kernel is many times quicker than NumPy."""
+    if table.itemsize > 1:
+        return table.take(codes)
+    found = np.empty(codes.shape, table.dtype)
+    entries = table if len(table) == 256 else np.resize(table, 256)
+    columns.take(
+        chosen_kernel(), entries.view(np.uint8), codes.ravel(), found.view(np.uint8).ravel()
+    )
+    return found
+
+
+class Dealt:
+    """Whole shoes: those of a seed with these indices, or rows of card bytes.
+
+    A shoe is a function of its index, so ranks and suits cost nothing until they are asked for:
+    then it is simply shuffled again.
+    """
+
+    def __init__(self, procedure: Procedure, shoes: NDArray[Any], seed: int = 0) -> None:
+        self._procedure, self._seed, self._known = procedure, seed, DECK
+        self._indices: Indices | None = shoes if shoes.ndim == 1 else None
+        self._rows = {} if shoes.ndim == 1 else {DECK: shoes[:, : cards_drawn(procedure)].copy()}
+        self.decks: int | None = procedure.decks
+        self.outcomes, self.offsets, self._burned = self._deal(DECK if self._rows else 10, None)
+
+    def arguments(self) -> dict[str, Any]:
+        """Plain data from which `restore` makes it again."""
+        shoes = self._rows[DECK] if self._indices is None else self._indices
+        return {"procedure": asdict(self._procedure), "shoes": shoes, "seed": self._seed}
+
+    @property
+    def finest(self) -> int:
+        """The most kinds of card that can be told apart."""
+        return self._known
+
+    def _deal(self, kinds: int, lookup: Lookup | None) -> tuple[Bytes, Counts, NDArray[np.uint32]]:
+        rows = self._cards_of(kinds) if self._indices is None else self._rows.get(kinds)
+        count = len(self._indices if rows is None else rows)  # type: ignore[arg-type]
+        found = np.empty(count * most_rounds(self._procedure), np.uint8)
+        offsets, burned = np.empty(count + 1, np.int64), np.empty(count, np.uint32)
+        dealer = make_dealer(self._procedure, seed=self._seed, kinds=kinds)
+        rounds.deal(dealer, self._indices, rows, lookup, found, offsets, burned)
+        return found[: offsets[-1]], offsets, burned
+
+    def _cards_of(self, kinds: int) -> Bytes:
+        """A row a shoe."""
+        if kinds > self.finest:
+            raise UnknownError(
+                f"that needs the cards' {KIND_NAMES[kinds]}, but some of these rounds give only "
+                f"{KIND_NAMES[self.finest]}"
+            )
+        if kinds not in self._rows:
+            finer = max(self._rows, default=0)
+            if finer > kinds:
+                rows = take(np.array(COARSER[finer, kinds], np.uint8), self._rows[finer])
+            else:
+                assert self._indices is not None
+                rows = np.empty((len(self._indices), cards_drawn(self._procedure)), np.uint8)
+                dealer = make_dealer(self._procedure, seed=self._seed, kinds=kinds)
+                rounds.shuffle(dealer, self._indices, rows)
+            self._rows[kinds] = rows
+        return self._rows[kinds]
+
+    def _laid_out(self, kinds: int) -> tuple[Bytes, Counts, NDArray[np.uint32]]:
+        """All the cards in a line, where each shoe's top card is, and how many it burns."""
+        rows = self._cards_of(kinds)
+        return rows.ravel(), np.arange(0, rows.size, rows.shape[1], dtype=np.int64), self._burned
+
+    def _cards(self, kinds: int) -> columns.Cards:
+        sizes, shown = outcomes.byte_column("size").tobytes(), self._procedure.burn == FIRST_CARD
+        laid_out = self._laid_out(kinds)
+        return columns.Cards(self.outcomes, self.offsets, *laid_out, sizes, kinds, shown)
+
+    def _known_decks(self) -> int:
+        if self.decks is None:
+            raise ValueError(
+                "these rounds do not say what shoe they were dealt from; "
+                "take them from deal, blocks or a log"
+            )
+        return self.decks
+
+    def _numbered(self, firsts: Counts, step: int) -> Counts:
+        numbers = np.empty(len(self.outcomes), np.int64)
+        columns.number_rounds(self.offsets, firsts, step, numbers)
+        return numbers
+
+    def shoe(self) -> NDArray[Any]:
+        if self._indices is None:
+            return self._numbered(np.arange(len(self.offsets) - 1, dtype=np.int64), 0)
+        numbers = self._numbered(self._indices.view(np.int64), 0)
+        return numbers.view(np.uint64) if self._indices.max(initial=0) >> np.uint64(63) else numbers
+
+    def round(self) -> Counts:
+        return self._numbered(np.ones(len(self.offsets) - 1, np.int64), 1)
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One of the attributes that the outcome settles."""
+        return take(outcomes.byte_column(name), self.outcomes)
+
+    def look_up(self, table: LineTable, values: NDArray[Any]) -> NDArray[Any]:
+        """For each round, the value of its entry in the table."""
+        if not table.shape.depth:
+            return take(values[outcomes.by_byte(table.entries)], self.outcomes)
+        kinds = table.shape.kinds
+        return take(values, self._deal(kinds, make_lookup(table, kinds))[0])
+
+    @cached_property
+    def hands(self) -> Bytes:
+        """[side, round, 3]."""
+        hands = np.empty((2, len(self.outcomes), 3), np.uint8)
+        self._cards(DECK).hands(outcomes.byte_column("player_size"), hands)
+        return hands
+
+    def unseen(self, kinds: int) -> NDArray[np.int16]:
+        counts = np.empty((len(self.outcomes), kinds), np.int16)
+        self._cards(kinds).unseen(self._known_decks(), counts)
+        return counts
+
+    def true_count(self, tags: Sequence[int]) -> Floats:
+        counts = np.empty(len(self.outcomes))
+        self._cards(len(tags)).true_counts(np.array(tags, np.int64), self._known_decks(), counts)
+        return counts
+
+    def road_marks(self) -> NDArray[np.int8]:
+        marks = np.empty((len(self.outcomes), 3), np.int8)
+        columns.road_marks(self.column("winner"), self.offsets, marks)
+        return marks
+
+
+@functools.cache
+def _kinds_by_code() -> dict[int, Bytes]:
+    """For each fineness, the kind of each card code; 0 for no card, and NO_CARD where unknown."""
+    tables = {kinds: np.full(256, NO_CARD, np.uint8) for kinds in KINDS}
+    for kinds, table in tables.items():
+        table[NO_CARD] = 0
+        for card in CARDS:
+            table[card] = kind_of(card, kinds) if kinds_known(card) >= kinds else NO_CARD
+    return tables
+
+
+class Recorded(Dealt):
+    """Rounds given by their hands, [side, round, 3], whose cards may lack suits or ranks.
+
+    To the kernels, each is a shoe of one round. No burn card is known.
+    """
+
+    def __init__(self, hands: Bytes, shoe: Counts, decks: int | None) -> None:
+        self._procedure, self._seed, self._indices = _ONE_ROUND, 0, None
+        self.hands, self._shoe, self.decks = hands, shoe, decks
+        codes = np.full((len(shoe), cards_drawn(_ONE_ROUND)), NO_CARD, np.uint8)
+        codes[:, 0:6:2], codes[:, 1:6:2] = hands
+        stood = codes[:, 4] == NO_CARD
+        codes[stood, 4:6] = codes[stood, 5:3:-1]
+        rows = {kinds: take(table, codes) for kinds, table in _kinds_by_code().items()}
+        known = [kinds for kinds in KINDS if rows[kinds].max(initial=0) < kinds]
+        if not known:
+            raise ValueError("a hand has a number that is not a card")
+        self._known, self._rows = max(known), {max(known): rows[max(known)]}
+        self.outcomes = self._deal(self._known, None)[0]
+        self.offsets = offsets_of(shoe)
+
+        sizes = np.stack([self.column("player_size"), self.column("banker_size")])
+        wrong = ((hands != NO_CARD) != (np.arange(3) < sizes[..., None])).any(axis=(0, 2))
+        for row in np.flatnonzero(wrong)[:1].tolist():
+            raise ValueError(f"the hands of round {row} do not follow the tableau")
+
+    def arguments(self) -> dict[str, Any]:
+        return {"hands": self.hands, "shoe": self._shoe, "decks": self.decks}
+
+    def _laid_out(self, kinds: int) -> tuple[Bytes, Counts, NDArray[np.uint32]]:
+        sizes = self.column("size")
+        cards = self._cards_of(kinds)[:, :6][np.arange(6) < sizes[:, None]]
+        tops = np.append(0, sizes.cumsum(dtype=np.int64))[self.offsets]
+        if np.diff(tops).max(initial=0) > DECK * self._known_decks():
+            raise ValueError(
+                f"a shoe has more cards than {self.decks} decks hold; "
+                "the rounds must mark their shoes, and have the right decks"
+            )
+        return (
+            np.append(cards, np.zeros(6, np.uint8)),
+            tops[:-1],
+            np.zeros(len(tops) - 1, np.uint32),
+        )
+
+    def shoe(self) -> NDArray[Any]:
+        return self._shoe
+
+
+def offsets_of(shoe: NDArray[Any]) -> Counts:
+    """Where each run of equal numbers begins, and the end."""
+    begins = np.ones(len(shoe) + 1, np.bool_)
+    np.not_equal(shoe[1:], shoe[:-1], out=begins[1:-1])
+    return np.flatnonzero(begins).astype(np.int64, copy=False)
+
+
+def restore(arguments: dict[str, Any]) -> Dealt:
+    if "hands" in arguments:
+        return Recorded(**arguments)
+    return Dealt(Procedure(**arguments["procedure"]), arguments["shoes"], arguments["seed"])
