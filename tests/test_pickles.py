@@ -20,6 +20,7 @@ EXAMPLES = PICKLED | {
     "Cell": lambda: PICKLED["Roads"]().grids["big_road"][0],
     "Comparison": lambda: PICKLED["Audit"]().comparisons[0],
     "LineOdds": lambda: PICKLED["BetOdds"]().lines[0],
+    "Measurement": lambda: pb.measure(lambda r: r.net("tie").sum(), shoes=30, seed=1),
     "SettledWager": lambda: PICKLED["Settlement"]().wagers[0],
     "SimulatedBet": lambda: PICKLED["Simulation"]().bets["tie"],
 }
@@ -41,7 +42,7 @@ def test_every_class_comes_back_equal(name):
         assert plain(USES[name](back)) == plain(USES[name](made))
 
 
-@pytest.mark.parametrize("name", ["CountStudy", "SessionStudy", "Simulation"])
+@pytest.mark.parametrize("name", ["CountStudy", "Measurement", "SessionStudy", "Simulation"])
 def test_a_study_pickles_no_private_name_even_after_use(name):
     study = EXAMPLES[name]()
     USES.get(name, repr)(study)

@@ -37,6 +37,8 @@ from ._studies.audit.study import audit
 from ._studies.counting.figures import CountResult
 from ._studies.counting.study import CountStudy, count
 from ._studies.counting.tags import betting_correlation, effects_of_removal, suggest_tags
+from ._studies.measuring.result import Measurement
+from ._studies.measuring.study import measure
 from ._studies.odds.batch import expected_returns
 from ._studies.odds.par_sheet import write_par_sheet
 from ._studies.odds.study import BetOdds, LineOdds, Odds, odds
@@ -64,6 +66,7 @@ __all__ = [
     "Line",
     "LineOdds",
     "Log",
+    "Measurement",
     "Odds",
     "Origin",
     "Procedure",
@@ -96,6 +99,7 @@ __all__ = [
     "kernels",
     "load_bets",
     "load_systems",
+    "measure",
     "merge",
     "odds",
     "play_round",

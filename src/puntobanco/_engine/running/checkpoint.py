@@ -37,20 +37,10 @@ class Saved:
             raise ValueError(
                 f"{self.path} is from `{self.job.study}`, but {other} is `{job.study}`"
             )
-        # Through the job and back, since two versions of zlib may pack one table differently.
-        mine, theirs = self.job.settings(), job.settings()
-        for name in mine:
-            if mine[name] != theirs[name]:
-                values = f": {shown(mine[name], 120)}, not {shown(theirs[name], 120)}"
-                detail = values if _is_flat(mine[name]) and _is_flat(theirs[name]) else ""
-                raise ValueError(
-                    f"{self.path} is from another run than {other}, with different {name}{detail}"
-                )
-
-
-def _is_flat(setting: object) -> bool:
-    """Whether it is worth showing, as a table nested in it would not be."""
-    return "{" not in json.dumps(setting)[1:]
+        if difference := self.job.difference(job):
+            raise ValueError(
+                f"{self.path} is from another run than {other}, with different {difference}"
+            )
 
 
 @contextmanager

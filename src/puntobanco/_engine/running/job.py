@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._support.checks import shown
 from ..._support.packing import Json, pack_array, unpack_array
 
-Tally: TypeAlias = dict[str, NDArray[Any]]
+Tally: TypeAlias = dict[str, Any]  # arrays, unless the job combines and packs its own
 Parcel: TypeAlias = str | bytes  # a job, on its way to another process
 Result_co = TypeVar("Result_co", covariant=True)
 
@@ -88,6 +87,16 @@ class Job(ABC, Generic[Result_co]):
     def report(self, state: State, *, partial: bool = False) -> Result_co:
         """The result for users."""
 
+    def difference(self, other: Self) -> str | None:
+        """The first setting that keeps the two jobs' tallies from being added, if any."""
+        # Through the jobs, since two versions of zlib may pack one table differently.
+        mine, theirs = self.settings(), other.settings()
+        for name in mine:
+            if mine[name] != theirs[name]:
+                values = f": {shown(mine[name], 120)}, not {shown(theirs[name], 120)}"
+                return name + (values if _is_flat(mine[name]) and _is_flat(theirs[name]) else "")
+        return None
+
     def combine(self, first: Tally, second: Tally) -> Tally:
         """The tally of a range, from those of its two parts in order. It changes neither."""
         return add(first, second)
@@ -122,6 +131,11 @@ class Job(ABC, Generic[Result_co]):
     @classmethod
     def from_parcel(cls, parcel: Parcel) -> Self:
         return cls.from_settings(json.loads(parcel))
+
+
+def _is_flat(setting: object) -> bool:
+    """Whether it is worth showing, as a table nested in it would not be."""
+    return "{" not in json.dumps(setting)[1:]
 
 
 def _form(tally: Tally) -> dict[str, tuple[int, ...]]:

@@ -1,0 +1,1 @@
+"""`measure`: any statistic of the rounds, summed exactly over blocks of shoes."""

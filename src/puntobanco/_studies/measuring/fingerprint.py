@@ -1,0 +1,151 @@
+"""What tells one function from another in a checkpoint, which stores no code."""
+
+import hashlib
+import inspect
+import site
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from .answers import Answer, Statistic
+
+_PLAIN = (bool, float, complex, str, bytes, type(None), type(...))
+_DEEPEST = 40
+
+
+def fingerprint(function: Statistic, trial: Callable[[], Answer]) -> dict[str, str]:
+    """Digests of its code, of each value that it reads and of its answer in a `trial`, by name.
+
+    Two functions differ if a part that both have differs. Left out is whatever the trial changes,
+    such as a counter or a cache. Bytecode is named for its version of Python.
+    """
+    before, result = _Reader(function).parts, {}
+    with suppress(TypeError, ValueError):  # the run itself reports a fault, on its own shoes
+        result["result on the first block"] = _digest(_roughly(trial()))
+    after = _Reader(function).parts
+    return {name: part for name, part in before.items() if after.get(name) == part} | result
+
+
+def _digest(description: object) -> str:
+    content = description if isinstance(description, bytes) else ascii(description).encode()
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _roughly(answer: Answer) -> list[str]:
+    """Floats to six digits, since two machines may round a sum or a logarithm differently."""
+    return sorted(
+        ascii((name, value.shape, [_rounded(cell) for cell in value.ravel().tolist()]))
+        for name, value in answer.items()
+    )
+
+
+def _rounded(number: Any) -> str:
+    return hex(number) if isinstance(number, int) else f"{float(number):.6g}"
+
+
+def _is_library(module: str | None) -> bool:
+    """Whether it is installed, and so is known by its name alone."""
+    if module == "__main__" or module not in sys.modules:
+        return False
+    file = getattr(sys.modules[module], "__file__", None)
+    homes = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    ours = module.partition(".")[0] == "puntobanco"
+    return ours or file is None or any(map(Path(file).is_relative_to, homes))
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+class _Reader:
+    """Describes a function and all that it leads to, with no address, path or line number."""
+
+    def __init__(self, function: Statistic) -> None:
+        self.parts: dict[str, str] = {}
+        self._open: list[int] = []
+        self._functions: dict[FunctionType, str] = {}
+        self._part("function", function, ())
+
+    def _part(self, path: str, value: object, names: tuple[str, ...]) -> None:
+        self.parts[path] = _digest(self._describe(value, path, names))
+
+    def _describe(self, value: Any, path: str, names: tuple[str, ...]) -> object:
+        """`names` are the globals and attributes that the code at hand mentions."""
+        if type(value) is int:
+            return hex(value)
+        if type(value) in _PLAIN:
+            return value
+        if id(value) in self._open or len(self._open) > _DEEPEST:
+            return "..."
+        self._open.append(id(value))
+        try:
+            return self._look_into(value, path, names)
+        finally:
+            self._open.pop()
+
+    def _look_into(self, value: Any, path: str, names: tuple[str, ...]) -> object:
+        def each(items: Any) -> list[object]:
+            return [self._describe(item, f"{path}[{n}]", names) for n, item in enumerate(items)]
+
+        if isinstance(value, CodeType):
+            layout = value.co_argcount, value.co_names, value.co_exceptiontable
+            return value.co_code, layout, each(value.co_consts)
+        if isinstance(value, FunctionType) and not _is_library(value.__globals__.get("__name__")):
+            return self._function(value, path)
+        if isinstance(value, ModuleType | type):
+            return self._namespace(value, path, names)
+        if wrapped := inspect.getattr_static(value, "__wrapped__", None):  # Numba's, or a cache
+            return self._describe(getattr(value, "__func__", wrapped), path, names)
+        if isinstance(value, property):
+            return self._describe(value.fget, path, names)
+        if isinstance(value, FunctionType):
+            return value.__module__, value.__qualname__
+        if isinstance(value, np.ndarray | np.generic):
+            cells = each(value.flat) if value.dtype == object else _digest(value.tobytes())
+            return value.dtype.str, value.shape, cells
+        if type(value) in (list, tuple):
+            return each(value)
+        if isinstance(value, set | frozenset | Mapping):
+            items = value.items() if isinstance(value, Mapping) else value
+            return sorted(map(ascii, each(items)))
+        try:
+            reduced = value.__reduce_ex__(4)
+        except Exception:  # it has no state to store, as a lock or an open file has none
+            return type(value).__name__, getattr(value, "__name__", None)
+        if isinstance(reduced, str):
+            return reduced
+        return each(list(part) if isinstance(part, Iterator) else part for part in reduced)
+
+    def _function(self, function: FunctionType, path: str) -> str:
+        if function not in self._functions:
+            self._functions[function] = path
+            code, names = function.__code__, tuple(sorted(set(_names(function.__code__))))
+            self._part(f"code of {path} in {sys.implementation.cache_tag}", code, ())
+            read = {n: function.__globals__[n] for n in names if n in function.__globals__}
+            for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+                with suppress(ValueError):  # a variable that has no value yet
+                    read[name] = cell.cell_contents
+            read |= function.__kwdefaults__ or {}
+            arguments = reversed(code.co_varnames[: code.co_argcount])
+            read |= zip(arguments, reversed(function.__defaults__ or ()), strict=False)
+            for name, value in read.items():
+                self._part(f"{path}.{name}", value, names)
+        return self._functions[function]
+
+    def _namespace(self, space: ModuleType | type, path: str, names: tuple[str, ...]) -> object:
+        is_class = isinstance(space, type)
+        if _is_library(space.__module__ if is_class else space.__name__):
+            return space.__name__
+        for name in sorted({*dir(space)} if is_class else {*names} & {*vars(space)}):
+            if name == "__call__" or not name.startswith("__"):
+                self._part(f"{path}.{name}", inspect.getattr_static(space, name, None), names)
+        return "class" if is_class else "module"

@@ -1,0 +1,113 @@
+"""What `measure` found."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from ..._engine.dealing.blocks import block_size
+from ..._engine.running.estimate import UNDEFINED, Estimate
+from ..._engine.running.provenance import Provenance
+from ..._support.checks import shown
+from .answers import UNNAMED, Name
+from .sums import Sums
+
+FEWEST_BLOCKS = 8  # for a standard error: with these, two of them cover 91% of runs, not 95%
+PICKLE_VERSION = 1
+_LISTED = 12  # keys, or cells of one, when printed
+
+
+@dataclass(frozen=True, repr=False)
+class Measurement(Provenance):
+    """What `measure` found: `totals` has the sum of each thing that the function returned.
+
+    `ratio`, `per_round` and `per_shoe` give an Estimate, or an array of them for an array. Its
+    standard error is None with fewer than eight blocks of shoes: 8,192 by default.
+    """
+
+    shoes: int
+    rounds: int
+    totals: dict[Name, Any] = field(compare=False)
+    _shoes: Sums
+    _rounds: Sums
+    _sums: dict[Name, Sums]
+
+    def ratio(self, top: Name, bottom: Name) -> Any:
+        """One total over another. Arrays broadcast, and over a total of 0 the value is None."""
+        return self._estimates(self._find(top), self._find(bottom))
+
+    def per_round(self, name: Name = UNNAMED) -> Any:
+        """A total over the rounds dealt."""
+        return self._estimates(self._find(name), self._rounds)
+
+    def per_shoe(self, name: Name = UNNAMED) -> Any:
+        """A total over the shoes dealt."""
+        return self._estimates(self._find(name), self._shoes)
+
+    def _find(self, name: Name) -> Sums:
+        if name not in self._sums:
+            raise KeyError(f"{shown(name)} was not measured; there are {shown(list(self._sums))}")
+        return self._sums[name]
+
+    def _estimates(self, top: Sums, bottom: Sums) -> Any:
+        try:
+            found = np.empty(np.broadcast_shapes(top.shape, bottom.shape), object)
+        except ValueError:
+            raise ValueError(
+                f"a total of shape {top.shape} cannot be divided by one of shape {bottom.shape}"
+            ) from None
+        places = max(top.places, bottom.places)
+        tops, bottoms = np.broadcast_arrays(
+            *(np.moveaxis(sums.at(places), 0, -1) for sums in (top, bottom))
+        )
+        shares = self._shoes.units.astype(np.float64) / self.shoes
+        enough = self.shoes >= FEWEST_BLOCKS * block_size(self.procedure)
+        for cell in np.ndindex(found.shape):
+            found[cell] = _ratio(tops[cell], bottoms[cell], shares if enough else None)
+        return found[()]
+
+    def __repr__(self) -> str:
+        totals = [f"{name!r}: {_brief(total)}" for name, total in self.totals.items()]
+        listed = ", ".join(totals[:_LISTED] + ["..."] * (len(totals) > _LISTED))
+        return (
+            f"<Measurement{' (partial)' * self.partial}: {self.rounds:,} rounds from "
+            f"{self.shoes:,} shoes of seed {self.seed}; {listed}>"
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {f.name: getattr(self, f.name) for f in fields(self)} | {
+            "version": PICKLE_VERSION,
+            "_shoes": self._shoes.pack(),
+            "_rounds": self._rounds.pack(),
+            "_sums": {name: sums.pack() for name, sums in self._sums.items()},
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if (version := state.pop("version")) > PICKLE_VERSION:
+            raise ValueError(f"a measurement of version {version} needs a newer puntobanco")
+        vars(self).update(
+            state,
+            _shoes=Sums.unpack(state["_shoes"]),
+            _rounds=Sums.unpack(state["_rounds"]),
+            _sums={name: Sums.unpack(sums) for name, sums in state["_sums"].items()},
+        )
+
+
+def _ratio(tops: Any, bottoms: Any, shares: Any) -> Estimate:
+    """From each batch's two integers, and its share of the shoes.
+
+    A batch pulls the ratio towards itself, which shrinks its squared residual by its share.
+    """
+    top, bottom = tops.sum(), bottoms.sum()
+    if not bottom:
+        return UNDEFINED
+    if shares is None or np.count_nonzero(bottoms) < 2:
+        return Estimate(top / bottom, None)
+    residuals = ((tops * bottom - bottoms * top) / bottom**2).astype(np.float64)
+    return Estimate(top / bottom, float(np.hypot.reduce(residuals / np.sqrt(1 - shares))))
+
+
+def _brief(total: Any) -> str:
+    if not isinstance(total, np.ndarray):
+        return shown(total)
+    return shown(total.tolist(), 120) if total.size <= _LISTED else f"array of shape {total.shape}"

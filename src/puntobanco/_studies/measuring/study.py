@@ -1,0 +1,200 @@
+"""`measure`: a user's function of Rounds, summed over blocks."""
+
+import pickle
+from dataclasses import asdict, dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from ..._engine.dealing.blocks import block_ranges, block_size, deal_block
+from ..._engine.running.job import Goal, Job, Parcel, State, Tally
+from ..._engine.running.provenance import provenance
+from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
+from ..._game.money import Number
+from ..._game.procedure import Procedure, check_procedure
+from ..._game.stream import check_range
+from ..._support.atomic import PathLike
+from ..._support.checks import shown
+from ..._support.packing import Json
+from .answers import Answer, Statistic, ask, check_alike, on
+from .fingerprint import fingerprint
+from .result import Measurement
+from .sums import BATCHES, Sums
+
+
+@dataclass(frozen=True)
+class MeasureJob(Job[Measurement]):
+    """Its tally has the Sums of `shoes` and of `rounds`, and in `totals` those of each key."""
+
+    seed: int
+    procedure: Procedure
+    block_shoes: int
+    function: Statistic | None = None  # a checkpoint has only its fingerprint
+    fingerprint: dict[str, str] = field(default_factory=dict)
+
+    study = "measure"
+
+    def settings(self) -> Json:
+        return {
+            "seed": str(self.seed),
+            "procedure": asdict(self.procedure),
+            "block": self.block,
+            "function": self.fingerprint,
+        }
+
+    @classmethod
+    def from_settings(cls, settings: Json) -> Self:
+        seed, procedure = int(settings["seed"]), Procedure(**settings["procedure"])
+        return cls(seed, procedure, int(settings["block"]), None, dict(settings["function"]))
+
+    def difference(self, other: Self) -> str | None:
+        if found := Job.difference(replace(self, fingerprint={}), replace(other, fingerprint={})):
+            return found
+        for name, part in self.fingerprint.items():
+            if other.fingerprint.get(name, part) != part:
+                return f"function: see {shown(name, 120)}"
+        return None
+
+    @property
+    def block(self) -> int:
+        return self.block_shoes
+
+    @property
+    def smallest(self) -> int:
+        return self.block_shoes
+
+    def answer(self, shoes: range) -> tuple[int, Answer]:
+        """A block's rounds, and what the function makes of them."""
+        assert self.function is not None
+        rounds = deal_block(shoes, self.seed, self.procedure)
+        return len(rounds), ask(self.function, rounds, shoes)
+
+    def run(self, indices: range, stop: bytearray) -> Tally:
+        tally: Tally = {}
+        sweep = BATCHES * self.block  # NumPy adds a block for each batch at once
+        for edge in range(indices.start - indices.start % self.block, indices.stop, sweep):
+            part = self._sweep(
+                range(max(edge, indices.start), min(edge + sweep, indices.stop)), stop
+            )
+            if stop[0]:
+                break
+            tally = self.combine(tally, part) if tally else part
+        return tally
+
+    def _sweep(self, indices: range, stop: bytearray) -> Tally:
+        sizes, answers = [], list[Answer]()
+        for shoes in block_ranges(indices, self.procedure):
+            if stop[0]:
+                return {}
+            rounds, answer = self.answer(shoes)
+            if answers:
+                check_alike(answers[0], answer, on(shoes))
+            sizes.append((len(shoes), rounds))
+            answers.append(answer)
+        first = indices.start // self.block
+        return {
+            "shoes": Sums.of(first, [np.array(shoes) for shoes, _ in sizes]),
+            "rounds": Sums.of(first, [np.array(rounds) for _, rounds in sizes]),
+            "totals": {name: Sums.of(first, [a[name] for a in answers]) for name in answers[0]},
+        }
+
+    def combine(self, first: Tally, second: Tally) -> Tally:
+        before, after = first["totals"], second["totals"]
+        check_alike(before, after, "from one block to the next")
+        return {
+            "shoes": first["shoes"] + second["shoes"],
+            "rounds": first["rounds"] + second["rounds"],
+            "totals": {name: sums + after[name] for name, sums in before.items()},
+        }
+
+    def report(self, state: State, *, partial: bool = False) -> Measurement:
+        tally, totals = state.tally, {}
+        for name, sums in tally["totals"].items():
+            try:
+                totals[name] = sums.total()
+            except OverflowError:
+                raise ValueError(f"the total of {shown(name)} is too large for a float") from None
+        return Measurement(
+            shoes=state.done,
+            rounds=tally["rounds"].total(),
+            totals=totals,
+            _shoes=tally["shoes"],
+            _rounds=tally["rounds"],
+            _sums=tally["totals"],
+            **provenance(self.seed, self.procedure, state, partial),
+        )
+
+    def pack_tally(self, tally: Tally) -> Json:
+        return {
+            "shoes": tally["shoes"].pack(),
+            "rounds": tally["rounds"].pack(),
+            "totals": [{"name": name, **sums.pack()} for name, sums in tally["totals"].items()],
+        }
+
+    def unpack_tally(self, stored: Json, version: int) -> Tally:
+        return {
+            "shoes": Sums.unpack(stored["shoes"]),
+            "rounds": Sums.unpack(stored["rounds"]),
+            "totals": {sums["name"]: Sums.unpack(sums) for sums in stored["totals"]},
+        }
+
+    def check_tally(self, tally: Tally) -> None:
+        if tally["shoes"].shape or tally["rounds"].shape or not tally["totals"]:
+            raise ValueError("the tally does not fit the settings")
+
+    def parcel(self) -> Parcel:
+        import cloudpickle  # type: ignore[import-untyped]  # only other processes need it
+
+        try:
+            return pickle.dumps((self.settings(), cloudpickle.dumps(self.function)))
+        except Exception as error:
+            raise TypeError(
+                f"the function cannot be sent to a worker: {error}; "
+                "make that inside the function, or use threads"
+            ) from error
+
+    @classmethod
+    def from_parcel(cls, parcel: Parcel) -> Self:
+        assert isinstance(parcel, bytes)
+        settings, function = pickle.loads(parcel)
+        try:
+            return replace(cls.from_settings(settings), function=pickle.loads(function))
+        except Exception as error:
+            raise ValueError(
+                f"a worker cannot load the function: {type(error).__name__}: {error}; "
+                "each needs the same Python, the function's module and those that it uses"
+            ) from error
+
+
+def measure(
+    function: Statistic,
+    *,
+    shoes: int,
+    seed: int | None = None,
+    start: int = 0,
+    procedure: Procedure | None = None,
+    threads: int | None = None,
+    executor: AnyExecutor | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: Number = CHECKPOINT_EVERY,
+    progress: Progress | None = None,
+) -> Measurement:
+    """Call `function` on the Rounds of each block of shoes, and add up what it returns.
+
+    It returns sums over the block: a dict of numbers or arrays, with the same keys and shapes each
+    time, or one number or array, which is then named "value". Several threads call it at once.
+    The other arguments are those of `simulate`.
+
+    >>> ties = measure(lambda rounds: np.count_nonzero(rounds.winner == 2), shoes=20_000, seed=1)
+    >>> print(ties.per_round())
+    0.09495 ± 0.00029
+    """
+    if not callable(function):
+        raise TypeError(f"function={shown(function)} is not a function of Rounds")
+    indices, procedure = check_range(start, shoes, least=1), check_procedure(procedure)
+    runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
+    job = MeasureJob(runner.seed, procedure, block_size(procedure), function)
+    if checkpoint is not None:
+        parts = fingerprint(function, lambda: job.answer(range(job.block))[1])
+        job = replace(job, fingerprint=parts)
+    return job.report(runner.run(job, indices.start, Goal(len(indices))))
