@@ -1,13 +1,17 @@
 """The pure mirror of the core: the same arguments and equal results, from the rules in Python.
 
-It is thousands of times slower, and is there to be read and compared against.
+It is thousands of times slower, and is there to be read and compared against. The fields of its
+Rounds are pure; whatever else is asked of them, the core works out from the same cards.
 """
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._engine import outcomes
 from ._engine.dealing import shoes as _checks
+from ._engine.dealing.dealt import Dealt
 from ._engine.dealing.rounds import Rounds
 from ._game.cards import CARDS, NO_CARD
 from ._game.procedure import Procedure, deal_shoe
@@ -28,22 +32,21 @@ def shuffle(shoes: int, *, decks: int = 8, seed: int, start: int = 0) -> NDArray
 def resolve(cards: ArrayLike) -> Rounds:
     """As `puntobanco.resolve`."""
     rows = _checks.resolve_arguments(cards)
-    return _columns([(row, _checks.play_row(rows, row)) for row in range(len(rows))])
+    return Rounds(**_columns([(row, _checks.play_row(rows, row)) for row in range(len(rows))]))
 
 
 def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
     """As `puntobanco.deal`."""
     rows, procedure = _checks.deal_arguments(shoes, procedure)
-    return _columns(
-        [
-            (number, played)
-            for number, row in enumerate(rows.tolist())
-            for played in deal_shoe(procedure, [CARDS[card] for card in row])
-        ]
-    )
+    played = [
+        (number, each)
+        for number, row in enumerate(rows.tolist())
+        for each in deal_shoe(procedure, [CARDS[card] for card in row])
+    ]
+    return Rounds._of(Dealt(procedure, rows), **_columns(played))
 
 
-def _columns(played: list[tuple[int, Round]]) -> Rounds:
+def _columns(played: list[tuple[int, Round]]) -> dict[str, NDArray[Any]]:
     columns = {
         name: np.array([getattr(each, name) for _, each in played], np.uint8)
         for name in outcomes.COLUMNS
@@ -51,4 +54,4 @@ def _columns(played: list[tuple[int, Round]]) -> Rounds:
     for name in ("player_cards", "banker_cards"):
         hands = [(*getattr(each, name), NO_CARD)[:3] for _, each in played]
         columns[name] = np.array(hands, np.uint8).reshape(-1, 3)
-    return Rounds(**columns, shoe=np.array([row for row, _ in played], np.int64))
+    return {**columns, "shoe": np.array([row for row, _ in played], np.int64)}

@@ -9,15 +9,18 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+from .._engine.dealing.rounds import Rounds
+from .._game.procedure import Procedure, check_decks
 from .._game.rules import Winner
 from .._support.atomic import PathLike
 from .._support.checks import about, one_of
 from .._support.text import decode
 from .asides import quoted
 from .binary import parquet, parquet_folder, workbook
-from .cells import is_remark
+from .cells import is_remark, whole
 from .decoder import Decoder
 from .delimited import delimited, line_reader
+from .hands import rounds_of
 from .layout import find_layout
 from .nested import json_sheet
 from .notations import Codes, Notation, parse_codes, parse_numbering
@@ -25,6 +28,7 @@ from .origin import MARK, Origin, changed_bets, read_origin
 from .records import Record, Records
 from .results import result_strings
 from .sheet import SAMPLE, Sheet
+from .stated import Stated, in_titles, usable_decks
 
 _CODE_PAGES = ("cp1252", "gb18030", "cp950")
 _TELLING = "庄闲莊閒閑和牌局靴结結果♠♥♦♣"
@@ -87,6 +91,30 @@ class Log:
     def shoes(self) -> Iterator[list[Record]]:
         """The rounds of each shoe. A log that marks no shoes is one."""
         return (list(rounds) for _, rounds in itertools.groupby(self, lambda record: record.shoe))
+
+    def rounds(self, decks: int | None = None) -> Rounds:
+        """The whole log as Rounds, in the order played. Each record needs its cards.
+
+        A record that is unreadable, lacks cards, breaks the tableau or states another result than
+        its cards give is refused. No burn card is known, so `unseen` counts them all.
+
+        decks: by default, what the file states, or else 8.
+        """
+        asked = None if decks is None else check_decks(decks)
+        with about(self._path):
+            usual, direction = self._decks(self._stated())[1], self._decoder.direction
+            return rounds_of(self._decoder.batches(), direction, asked, usual)
+
+    def _stated(self) -> Stated:
+        return Stated([*self._decoder.sheet.figures, *in_titles(self._decoder.layout.titles)])
+
+    def _decks(self, stated: Stated) -> tuple[set[int], int]:
+        """The numbers stated outside the records, and the one to take until a record says."""
+        outside = set(map(whole, stated.take("decks")))
+        if self._origin:
+            outside = {self._origin.procedure.decks}
+        said = usable_decks(outside) or usable_decks(self._decoder.sampled_decks)
+        return outside, max(said, default=Procedure().decks)
 
     def _batches(self) -> Iterator[Records]:
         with about(self._path):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from .._game.procedure import MAX_DECKS
 from .._support.checks import shown
 from . import cells
 from .amounts import is_amount
@@ -121,6 +122,10 @@ class Stated:
     def left(self) -> list[str]:
         names = dict.fromkeys(shown(name, 40) for name, _ in self._figures if is_checkable(name))
         return [f"The file also states {listed(list(names))}."] if names else []
+
+
+def usable_decks(numbers: Iterable[int]) -> list[int]:
+    return sorted({number for number in numbers if 1 <= number <= MAX_DECKS})
 
 
 def counted(count: int, noun: str) -> str:

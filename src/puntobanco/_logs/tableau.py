@@ -7,7 +7,7 @@ import numpy as np
 from .._engine.arrays import Mask
 from .._engine.pricing.lines import ABSENT, POINTS
 from .._game.rules import NO_THIRD, THIRDS, banker_draws, player_draws
-from .records import Small
+from .records import Records, Small
 
 
 @functools.cache
@@ -34,3 +34,9 @@ def should_draw(cards: Small) -> Mask:
     """[record, 2]. Banker answers to the card that Player took, rightly or not."""
     third = np.where(cards[:, 4] == ABSENT, NO_THIRD, POINTS[cards[:, 4]])
     return np.asarray(_tableau()[(*starts(cards).T, third)])
+
+
+def misdrawn(records: Records) -> Mask:
+    """[record, 2]: the hands that drew or stood against the tableau."""
+    drew = records.cards[:, 4:] != ABSENT
+    return np.asarray((should_draw(records.cards) != drew) & records.has_cards[:, None])

@@ -1,29 +1,27 @@
 """The hand-off from the kernels: a block of shoes as a byte a round, and cards only when asked."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._core import columns, rounds
 from ..._core.lookup import Lookup
-from ..._game.cards import CARDS, DECK, NO_CARD, UnknownError
-from ..._game.composition import COARSER, KIND_NAMES, KINDS, kind_of, kinds_known
+from ..._game.cards import DECK, UnknownError
+from ..._game.composition import COARSER, KIND_NAMES
 from ..._game.procedure import FIRST_CARD, Procedure, most_rounds
 from ..._support.lazy import cached_property
 from .. import outcomes
-from ..arrays import Bytes, Counts, Floats
+from ..arrays import Bytes, Counts, Floats, require_memory
 from ..kernels import chosen_kernel
 from ..pricing.lookup import make_lookup
 from ..pricing.tabulate import LineTable
 from .dealer import cards_drawn, make_dealer
 
 Indices: TypeAlias = NDArray[np.uint64]
-
-_ONE_ROUND = Procedure(burn=0, max_rounds=1)
+Rows: TypeAlias = NDArray[np.intp]
 
 
 def index_array(indices: range) -> Indices:
@@ -56,10 +54,32 @@ class Dealt:
         self.decks: int | None = procedure.decks
         self.outcomes, self.offsets, self._burned = self._deal(DECK if self._rows else 10, None)
 
+    def checked(self) -> Self:
+        """Itself, once it is fit for the core."""
+        return self
+
     def arguments(self) -> dict[str, Any]:
         """Plain data from which `restore` makes it again."""
-        shoes = self._rows[DECK] if self._indices is None else self._indices
-        return {"procedure": asdict(self._procedure), "shoes": shoes, "seed": self._seed}
+        return {"procedure": asdict(self._procedure), "shoes": self._shoes(), "seed": self._seed}
+
+    def _shoes(self) -> NDArray[Any]:
+        return self._rows[DECK] if self._indices is None else self._indices
+
+    def around(self, rows: Rows) -> "tuple[Dealt, Rows]":
+        """Only the shoes that hold these rounds, and where the rounds are in them.
+
+        The shoes may be numbered anew.
+        """
+        holding = self.offsets.searchsorted(rows, "right") - 1
+        shoes = np.unique(holding)
+        fewer = self._only(shoes)
+        return fewer, rows - self.offsets[holding] + fewer.offsets[shoes.searchsorted(holding)]
+
+    def _only(self, shoes: Rows) -> "Dealt":
+        return Dealt(self._procedure, self._shoes()[shoes], self._seed)
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
 
     @property
     def finest(self) -> int:
@@ -107,13 +127,13 @@ class Dealt:
     def _known_decks(self) -> int:
         if self.decks is None:
             raise ValueError(
-                "these rounds do not say what shoe they were dealt from; "
-                "take them from deal, blocks or a log"
+                "these rounds do not have one known number of decks; "
+                "take them from deal or blocks, or give decks= to a log's rounds()"
             )
         return self.decks
 
     def _numbered(self, firsts: Counts, step: int) -> Counts:
-        numbers = np.empty(len(self.outcomes), np.int64)
+        numbers = np.empty(len(self), np.int64)
         columns.number_rounds(self.offsets, firsts, step, numbers)
         return numbers
 
@@ -140,93 +160,24 @@ class Dealt:
     @cached_property
     def hands(self) -> Bytes:
         """[side, round, 3]."""
-        hands = np.empty((2, len(self.outcomes), 3), np.uint8)
+        hands = np.empty((2, len(self), 3), np.uint8)
         self._cards(DECK).hands(outcomes.byte_column("player_size"), hands)
         return hands
 
     def unseen(self, kinds: int) -> NDArray[np.int16]:
-        counts = np.empty((len(self.outcomes), kinds), np.int16)
+        require_memory(f"the unseen cards of {len(self)} rounds", 2 * kinds * len(self))
+        counts = np.empty((len(self), kinds), np.int16)
         self._cards(kinds).unseen(self._known_decks(), counts)
+        if counts[self.offsets[1:] - 1].min(initial=0) < 0:
+            raise ValueError(f"a shoe shows more of a card than {self.decks} decks hold")
         return counts
 
     def true_count(self, tags: Sequence[int]) -> Floats:
-        counts = np.empty(len(self.outcomes))
+        counts = np.empty(len(self))
         self._cards(len(tags)).true_counts(np.array(tags, np.int64), self._known_decks(), counts)
         return counts
 
     def road_marks(self) -> NDArray[np.int8]:
-        marks = np.empty((len(self.outcomes), 3), np.int8)
+        marks = np.empty((len(self), 3), np.int8)
         columns.road_marks(self.column("winner"), self.offsets, marks)
         return marks
-
-
-@functools.cache
-def _kinds_by_code() -> dict[int, Bytes]:
-    """For each fineness, the kind of each card code; 0 for no card, and NO_CARD where unknown."""
-    tables = {kinds: np.full(256, NO_CARD, np.uint8) for kinds in KINDS}
-    for kinds, table in tables.items():
-        table[NO_CARD] = 0
-        for card in CARDS:
-            table[card] = kind_of(card, kinds) if kinds_known(card) >= kinds else NO_CARD
-    return tables
-
-
-class Recorded(Dealt):
-    """Rounds given by their hands, [side, round, 3], whose cards may lack suits or ranks.
-
-    To the kernels, each is a shoe of one round. No burn card is known.
-    """
-
-    def __init__(self, hands: Bytes, shoe: Counts, decks: int | None) -> None:
-        self._procedure, self._seed, self._indices = _ONE_ROUND, 0, None
-        self.hands, self._shoe, self.decks = hands, shoe, decks
-        codes = np.full((len(shoe), cards_drawn(_ONE_ROUND)), NO_CARD, np.uint8)
-        codes[:, 0:6:2], codes[:, 1:6:2] = hands
-        stood = codes[:, 4] == NO_CARD
-        codes[stood, 4:6] = codes[stood, 5:3:-1]
-        rows = {kinds: take(table, codes) for kinds, table in _kinds_by_code().items()}
-        known = [kinds for kinds in KINDS if rows[kinds].max(initial=0) < kinds]
-        if not known:
-            raise ValueError("a hand has a number that is not a card")
-        self._known, self._rows = max(known), {max(known): rows[max(known)]}
-        self.outcomes = self._deal(self._known, None)[0]
-        self.offsets = offsets_of(shoe)
-
-        sizes = np.stack([self.column("player_size"), self.column("banker_size")])
-        wrong = ((hands != NO_CARD) != (np.arange(3) < sizes[..., None])).any(axis=(0, 2))
-        for row in np.flatnonzero(wrong)[:1].tolist():
-            raise ValueError(f"the hands of round {row} do not follow the tableau")
-
-    def arguments(self) -> dict[str, Any]:
-        return {"hands": self.hands, "shoe": self._shoe, "decks": self.decks}
-
-    def _laid_out(self, kinds: int) -> tuple[Bytes, Counts, NDArray[np.uint32]]:
-        sizes = self.column("size")
-        cards = self._cards_of(kinds)[:, :6][np.arange(6) < sizes[:, None]]
-        tops = np.append(0, sizes.cumsum(dtype=np.int64))[self.offsets]
-        if np.diff(tops).max(initial=0) > DECK * self._known_decks():
-            raise ValueError(
-                f"a shoe has more cards than {self.decks} decks hold; "
-                "the rounds must mark their shoes, and have the right decks"
-            )
-        return (
-            np.append(cards, np.zeros(6, np.uint8)),
-            tops[:-1],
-            np.zeros(len(tops) - 1, np.uint32),
-        )
-
-    def shoe(self) -> NDArray[Any]:
-        return self._shoe
-
-
-def offsets_of(shoe: NDArray[Any]) -> Counts:
-    """Where each run of equal numbers begins, and the end."""
-    begins = np.ones(len(shoe) + 1, np.bool_)
-    np.not_equal(shoe[1:], shoe[:-1], out=begins[1:-1])
-    return np.flatnonzero(begins).astype(np.int64, copy=False)
-
-
-def restore(arguments: dict[str, Any]) -> Dealt:
-    if "hands" in arguments:
-        return Recorded(**arguments)
-    return Dealt(Procedure(**arguments["procedure"]), arguments["shoes"], arguments["seed"])

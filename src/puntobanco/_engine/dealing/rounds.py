@@ -1,6 +1,6 @@
 """Many rounds, as NumPy columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self, SupportsIndex, overload
 
@@ -12,6 +12,7 @@ from ..._game.catalogue import BetLike, find_bet
 from ..._game.composition import KINDS
 from ..._game.conditions import ATTRIBUTES
 from ..._game.round import Round
+from ..._game.rules import is_natural
 from ..._game.tags import check_tags
 from ..._support.checks import about, shown
 from ..._support.extras import require
@@ -20,7 +21,8 @@ from ..arrays import Bytes, Counts, Floats, Mask
 from ..pricing.attributes import attribute_table
 from ..pricing.tabulate import tabulate
 from .columns import round_columns
-from .dealt import Dealt, Recorded, offsets_of, restore
+from .dealt import Dealt, Rows
+from .recorded import Recorded, offsets_of, restore
 
 PICKLE_VERSION = 2  # version 1 was the FIELDS alone
 FIELDS = (*outcomes.COLUMNS, "player_cards", "banker_cards", "shoe")
@@ -63,21 +65,20 @@ class Rounds:
         shoe: Counts,
     ) -> None:
         given = locals()
-        self._hold(None, None, {name: given[name] for name in FIELDS})
+        self._hold(_Held.given({name: given[name] for name in FIELDS}))
 
     @classmethod
-    def _of(cls, whole: Dealt) -> Self:
-        return cls.__new__(cls)._hold(whole, None, {})
+    def _of(cls, whole: Dealt, **known: NDArray[Any]) -> Self:
+        return cls.__new__(cls)._hold(_Held(whole, None, known, known))
 
-    def _hold(
-        self, whole: Dealt | None, rows: NDArray[np.intp] | None, known: dict[str, NDArray[Any]]
-    ) -> Self:
-        """These are the `rows` of `whole`, or all of it. Without a whole, FIELDS are `known`."""
-        object.__setattr__(self, "_held", _Held(whole, rows, known))
+    def _hold(self, held: "_Held") -> Self:
+        object.__setattr__(self, "_held", held)
         return self
 
     @property
     def _state(self) -> "_Held":
+        if not hasattr(self, "_held"):  # a subclass has set the fields in an __init__ of its own
+            self._hold(_Held.given({name: object.__getattribute__(self, name) for name in FIELDS}))
         held: _Held = object.__getattribute__(self, "_held")
         return held
 
@@ -89,19 +90,21 @@ class Rounds:
     def __dir__(self) -> list[str]:
         return sorted({*dir(type(self)), *FIELDS, *ATTRIBUTES})
 
-    @property
-    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+    def _columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FIELDS}
+
+    __dict__ = property(_columns)
 
     @property
     def size(self) -> Bytes:
         """The cards in both hands."""
-        return self._state.column("size")
+        return self.player_size + self.banker_size
 
     @property
     def natural(self) -> Mask:
         """Whether either hand has a natural."""
-        return self._state.column("natural")
+        higher: Any = np.maximum(self.player_total, self.banker_total)
+        return np.asarray((self.size == 4) & is_natural(higher))
 
     @property
     def round(self) -> Counts:
@@ -112,16 +115,14 @@ class Rounds:
     def offsets(self) -> Counts:
         """Where each shoe begins, and the end: shoe k is `rounds[offsets[k] : offsets[k + 1]]`."""
         state = self._state
-        if state.dealt is not None and state.rows is None:
-            return state.dealt.offsets.copy()
-        return offsets_of(self.shoe)
+        return state.dealt.offsets.copy() if state.rows is None else offsets_of(self.shoe)
 
     def net(self, bet: BetLike) -> Floats:
         """What a unit on `bet`, a Bet or a name, won in each round; -1 where it lost."""
-        tabulated, state = tabulate(find_bet(bet)), self._state
+        tabulated = tabulate(find_bet(bet))
         with about(f"bet {tabulated.name!r}"):
             pays = np.array(tabulated.pays, np.float64)
-            return state.chosen(state.whole.look_up(tabulated.table, pays))
+            return self._state.ask(lambda whole: whole.look_up(tabulated.table, pays))
 
     def unseen(self, *, kinds: int | None = None) -> NDArray[np.int16]:
         """Before each round, the cards not yet shown, face-down burns included.
@@ -129,14 +130,15 @@ class Rounds:
         A row has `kinds` counts: 13 for A to K, 10 for A to T, or 52 by card byte. The default is
         13, or 10 for a log that gives only point values. `expected_returns` takes the rows.
         """
-        whole = self._state.whole
         if kinds is not None and kinds not in KINDS:
             raise ValueError(f"kinds={shown(kinds)} is not 10, 13 or 52")
-        return self._state.chosen(whole.unseen(int(kinds or min(whole.finest, 13))))
+        told_apart = int(kinds or min(self._state.dealt.checked().finest, 13))
+        return self._state.ask(lambda whole: whole.unseen(told_apart))
 
     def true_count(self, tags: Iterable[int]) -> Floats:
         """Before each round, the `tags` of the cards shown, added, times 52 over those unseen."""
-        return self._state.chosen(self._state.whole.true_count(check_tags(tags)))
+        checked = check_tags(tags)
+        return self._state.ask(lambda whole: whole.true_count(checked))
 
     def road_marks(self) -> NDArray[np.int8]:
         """Before each round, the marks that a Banker win would add to the three derived roads.
@@ -145,11 +147,11 @@ class Rounds:
         means that the road has not begun. A Player win would add the other colour, so each is
         also the Winner that would add a red mark.
         """
-        return self._state.chosen(self._state.whole.road_marks())
+        return self._state.ask(Dealt.road_marks)
 
     def to_arrow(self) -> Any:
         """A PyArrow table, with hands and winners as text; `.to_pandas()` goes on from there."""
-        columns = round_columns(vars(self))
+        columns = round_columns(self._columns())
         return require("pyarrow").table(
             {"shoe": self.shoe, **{n: c.to_arrow() for n, c in columns.items()}}
         )
@@ -160,9 +162,9 @@ class Rounds:
 
     def __len__(self) -> int:
         state = self._state
-        if state.dealt is None:
-            return len(self.winner)
-        return len(state.dealt.outcomes if state.rows is None else state.rows)
+        if "winner" in state.known:
+            return len(state.known["winner"])
+        return len(state.dealt if state.rows is None else state.rows)
 
     @overload
     def __getitem__(self, which: slice | NDArray[Any] | list[int]) -> "Rounds": ...  # type: ignore[overload-overlap]
@@ -170,7 +172,7 @@ class Rounds:
     def __getitem__(self, which: SupportsIndex) -> Round: ...
     def __getitem__(self, which: Any) -> "Round | Rounds":
         if isinstance(which, slice) or np.ndim(which):
-            return Rounds.__new__(Rounds)._hold(*self._state.part(which, len(self)))
+            return Rounds.__new__(Rounds)._hold(self._state.part(which, len(self)))
         player, banker = (
             tuple(CARDS[card] for card in hand[which].tolist() if card != NO_CARD)
             for hand in (self.player_cards, self.banker_cards)
@@ -183,19 +185,25 @@ class Rounds:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rounds):
             return NotImplemented
-        return all(map(np.array_equal, vars(self).values(), vars(other).values()))
+        return all(map(np.array_equal, self._columns().values(), other._columns().values()))
 
     def __getstate__(self) -> dict[str, Any]:
         state = self._state
         known = {name: column for name, column in state.known.items() if name in FIELDS}
-        whole = None if state.dealt is None else state.dealt.arguments()
-        return {"version": PICKLE_VERSION, "whole": whole, "rows": state.rows, **known}
+        whole, rows = state.dealt, state.rows
+        if rows is not None:  # a part does not carry the other shoes
+            (whole, rows), known["shoe"] = whole.around(rows), self.shoe
+        return {"version": PICKLE_VERSION, "whole": whole.arguments(), "rows": rows, **known}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state.get("version", 1) > PICKLE_VERSION:
             raise ValueError(f"rounds of version {state['version']} need a newer puntobanco")
         known = {name: state[name] for name in FIELDS if name in state}
-        self._hold(state.get("whole") and restore(state["whole"]), state.get("rows"), known)
+        if "whole" in state:
+            rows = state["rows"]
+            self._hold(_Held(restore(state["whole"]), rows, known, known if rows is None else {}))
+        else:
+            self._hold(_Held.given(known))
 
     def __repr__(self) -> str:
         player, banker, tie = (np.count_nonzero(self.winner == side) for side in range(3))
@@ -206,44 +214,46 @@ class Rounds:
 class _Held:
     """Where the columns of Rounds come from, and those that have been read."""
 
-    dealt: Dealt | None
-    rows: NDArray[np.intp] | None
+    dealt: Dealt
+    rows: Rows | None  # None for all of them
     known: dict[str, NDArray[Any]]
+    of_whole: dict[str, NDArray[Any]]  # shared by all its parts; `known` itself if `rows` is None
 
-    @property
-    def whole(self) -> Dealt:
-        if self.dealt is None:
-            hands = np.stack([self.known["player_cards"], self.known["banker_cards"]])
-            shoe = np.asarray(self.known["shoe"])
-            if hands.dtype != np.uint8 or hands.shape != (2, len(shoe), 3):
-                raise ValueError("each hand needs three card bytes a round, as uint8")
-            self.dealt = Recorded(hands, shoe, None)
-        return self.dealt
+    @classmethod
+    def given(cls, fields: dict[str, NDArray[Any]]) -> Self:
+        return cls(Recorded(dict(fields), None), None, fields, fields)
 
-    def chosen(self, column: NDArray[Any]) -> NDArray[Any]:
-        return column if self.rows is None else column[self.rows]
+    def ask(self, question: Callable[[Dealt], NDArray[Any]]) -> NDArray[Any]:
+        """A small part asks only its own shoes, so that a loop over parts takes linear time."""
+        whole, rows = self.dealt.checked(), self.rows
+        if rows is not None and len(rows) < len(whole) // 64:
+            whole, rows = whole.around(rows)
+        answer = question(whole.checked())
+        return answer if rows is None else answer[rows]
 
     def column(self, name: str) -> NDArray[Any]:
         if name not in self.known:
-            self.known[name] = self.chosen(self._of_whole(name))
+            if name not in self.of_whole:
+                self.of_whole[name] = _work_out(self.dealt.checked(), name)
+            if self.rows is not None:
+                self.known[name] = self.of_whole[name][self.rows]
         return self.known[name]
 
-    def _of_whole(self, name: str) -> NDArray[Any]:
-        if name in outcomes.SETTLED:
-            return self.whole.column(name)
-        if name in ATTRIBUTES:
-            with about(name):
-                return self.whole.look_up(*attribute_table(name))
-        if name.endswith("_cards"):
-            return np.asarray(self.whole.hands[int(name == "banker_cards")])
-        return self.whole.shoe() if name == "shoe" else self.whole.round()
-
-    def part(
-        self, which: Any, length: int
-    ) -> tuple[Dealt | None, NDArray[np.intp] | None, dict[str, NDArray[Any]]]:
-        known = {name: column[which] for name, column in self.known.items()}
-        if self.dealt is None:
-            return None, None, known
+    def part(self, which: Any, length: int) -> "_Held":
+        known = {name: column[which] for name, column in list(self.known.items())}
         if self.rows is None and isinstance(which, slice):
-            return self.dealt, np.arange(*which.indices(length)), known
-        return self.dealt, (np.arange(length) if self.rows is None else self.rows)[which], known
+            rows = np.arange(*which.indices(length))
+        else:
+            rows = (np.arange(length) if self.rows is None else self.rows)[which]
+        return _Held(self.dealt, rows, known, self.of_whole)
+
+
+def _work_out(whole: Dealt, name: str) -> NDArray[Any]:
+    if name in outcomes.SETTLED:
+        return whole.column(name)
+    if name in ATTRIBUTES:
+        with about(name):
+            return whole.look_up(*attribute_table(name))
+    if name.endswith("_cards"):
+        return np.asarray(whole.hands[int(name == "banker_cards")])
+    return whole.shoe() if name == "shoe" else whole.round()

@@ -1,17 +1,12 @@
 """How many decks a log is held to, and on whose word."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ..._engine.pricing.lines import UNKNOWN
-from ..._game.procedure import MAX_DECKS, Procedure, check_decks
-from ..._logs import cells
+from ..._game.procedure import MAX_DECKS, check_decks
 from ..._logs.log import Log
-from ..._logs.stated import Stated, listed
+from ..._logs.stated import Stated, listed, usable_decks
 from .supply import Supply
-
-
-def _usable(numbers: Iterable[int]) -> list[int]:
-    return sorted({number for number in numbers if 1 <= number <= MAX_DECKS})
 
 
 class Decks:
@@ -19,23 +14,20 @@ class Decks:
 
     def __init__(self, asked: int | None, log: Log, stated: Stated) -> None:
         self._asked = None if asked is None else check_decks(asked)
-        self._outside = set(map(cells.whole, stated.take("decks")))
-        if log.origin:
-            self._outside = {log.origin.procedure.decks}
+        self._outside, said = log._decks(stated)
         self._sampled = log._decoder.sampled_decks - {UNKNOWN}
-        said = _usable(self._outside) or _usable(self._sampled) or [Procedure().decks]
-        self.supply = Supply(self._asked or said[-1], fixed=asked is not None)
+        self.supply = Supply(self._asked or said, fixed=asked is not None)
 
     def _said(self) -> set[int]:
         return self._outside | self._sampled | self.supply.stated
 
     def reading(self) -> str:
-        if self._asked is None and (said := _usable(self._said())):
+        if self._asked is None and (said := usable_decks(self._said())):
             return f"Shoes have {' or '.join(map(str, said))} decks, as the file states."
         return f"Shoes are taken to have {self.supply.decks} decks (--decks)."
 
     def gaps(self) -> Iterator[str]:
-        said, used = _usable(self._said()), self.supply.decks
+        said, used = usable_decks(self._said()), self.supply.decks
         numbers = listed(list(map(str, said)))
         if len(said) < len(self._said()):
             yield f"Decks: the file states a number that is not from 1 to {MAX_DECKS}."

@@ -10,10 +10,11 @@ from ..._engine.pricing.lines import UNKNOWN
 from ..._logs.log import Log
 from ..._logs.records import Finding, Kind, Records
 from ..._logs.stated import counted
+from ..._logs.tableau import misdrawn
 from .balances import Balances
 from .counts import Tally
 from .payouts import MEANINGS, Payouts
-from .rounds import misdrawn, round_faults
+from .rounds import round_faults
 from .statistics import Comparison, Statistics
 from .supply import Supply
 

@@ -5,19 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._engine.arrays import Mask
-from ..._engine.pricing.lines import ABSENT, UNKNOWN
+from ..._engine.pricing.lines import UNKNOWN
 from ..._game.cards import spell
 from ..._game.rules import Winner, is_natural
 from ..._logs.records import Finding, Records
-from ..._logs.tableau import should_draw, starts
+from ..._logs.tableau import starts
 
 _SIDES = ("Player", "Banker")
-
-
-def misdrawn(records: Records) -> Mask:
-    """[record, 2]: the hands that drew or stood against the tableau."""
-    drew = records.cards[:, 4:] != ABSENT
-    return np.asarray((should_draw(records.cards) != drew) & records.has_cards[:, None])
 
 
 def _hands(records: Records, place: int) -> str:

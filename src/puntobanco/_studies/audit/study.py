@@ -9,7 +9,7 @@ from ..._game.money import Number, positive
 from ..._logs.decoder import Decoder
 from ..._logs.log import Log, read_log
 from ..._logs.origin import MARK
-from ..._logs.stated import Stated, in_titles, is_checkable, listed
+from ..._logs.stated import Stated, is_checkable, listed
 from ..._logs.wager_columns import squashed
 from ..._support.atomic import PathLike
 from ..._support.checks import one_of
@@ -41,7 +41,7 @@ def audit(
     """
     log = log if isinstance(log, Log) else read_log(log)
     decoder = log._decoder
-    stated = Stated([*decoder.sheet.figures, *in_titles(decoder.layout.titles)])
+    stated = log._stated()
     shoe = Decks(decks, log, stated)
     convention = None if payout is None else one_of("payout", payout, CONVENTIONS)
     if decoder.wagers.all_net and (decoder.wagers.sets or decoder.layout.unit_nets):
