@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..._game.procedure import Procedure, check_procedure, most_rounds
 from ..._game.stream import check_range, check_seed
 from .dealer import cards_drawn
@@ -24,6 +26,9 @@ def block_size(procedure: Procedure) -> int:
 
 def block_ranges(indices: range, procedure: Procedure) -> Iterator[range]:
     """Cut at multiples of the block size, so that a block does not depend on who deals it."""
+    # Freeing this, untouched, raises glibc's thresholds (see M_MMAP_THRESHOLD in mallopt(3)). A
+    # block's temporaries then stay in the heap, and are not paged in afresh for each block.
+    np.empty(2**24, np.uint8)
     size = block_size(procedure)
     for edge in range(indices.start // size * size, indices.stop if indices else 0, size):
         yield range(max(edge, indices.start), min(edge + size, indices.stop))

@@ -1,5 +1,6 @@
 """What tells one function from another in a checkpoint, which stores no code."""
 
+import dis
 import hashlib
 import inspect
 import site
@@ -59,11 +60,12 @@ def _is_library(module: str | None) -> bool:
     return ours or file is None or any(map(Path(file).is_relative_to, homes))
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _mentions(code: CodeType) -> Iterator[dis.Instruction]:
+    """The instructions that name a global or an attribute, those of inner functions included."""
+    yield from (step for step in dis.get_instructions(code) if step.opcode in dis.hasname)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _mentions(constant)
 
 
 class _Reader:
@@ -99,7 +101,9 @@ class _Reader:
         if isinstance(value, CodeType):
             layout = value.co_argcount, value.co_names, value.co_exceptiontable
             return value.co_code, layout, each(value.co_consts)
-        if isinstance(value, FunctionType) and not _is_library(value.__globals__.get("__name__")):
+        if isinstance(value, FunctionType) and (
+            path == "function" or not _is_library(value.__globals__.get("__name__"))
+        ):
             return self._function(value, path)
         if isinstance(value, ModuleType | type):
             return self._namespace(value, path, names)
@@ -128,9 +132,15 @@ class _Reader:
     def _function(self, function: FunctionType, path: str) -> str:
         if function not in self._functions:
             self._functions[function] = path
-            code, names = function.__code__, tuple(sorted(set(_names(function.__code__))))
+            code, space = function.__code__, function.__globals__
+            mentions = list(_mentions(code))
+            names = tuple(step.argval for step in mentions)
             self._part(f"code of {path} in {sys.implementation.cache_tag}", code, ())
-            read = {n: function.__globals__[n] for n in names if n in function.__globals__}
+            read = {
+                step.argval: space[step.argval]
+                for step in mentions
+                if step.opname == "LOAD_GLOBAL" and step.argval in space
+            }
             for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
                 with suppress(ValueError):  # a variable that has no value yet
                     read[name] = cell.cell_contents
@@ -146,6 +156,7 @@ class _Reader:
         if _is_library(space.__module__ if is_class else space.__name__):
             return space.__name__
         for name in sorted({*dir(space)} if is_class else {*names} & {*vars(space)}):
-            if name == "__call__" or not name.startswith("__"):
-                self._part(f"{path}.{name}", inspect.getattr_static(space, name, None), names)
+            member = inspect.getattr_static(space, name, None)
+            if isinstance(member, FunctionType) or not name.startswith("__"):
+                self._part(f"{path}.{name}", member, names)
         return "class" if is_class else "module"

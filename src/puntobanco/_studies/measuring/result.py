@@ -60,7 +60,7 @@ class Measurement(Provenance):
         tops, bottoms = np.broadcast_arrays(
             *(np.moveaxis(sums.at(places), 0, -1) for sums in (top, bottom))
         )
-        shares = self._shoes.units.astype(np.float64) / self.shoes
+        shares = self._shoes.at(0).astype(np.float64) / self.shoes
         enough = self.shoes >= FEWEST_BLOCKS * block_size(self.procedure)
         for cell in np.ndindex(found.shape):
             found[cell] = _ratio(tops[cell], bottoms[cell], shares if enough else None)

@@ -52,7 +52,7 @@ class MeasureJob(Job[Measurement]):
             return found
         for name, part in self.fingerprint.items():
             if other.fingerprint.get(name, part) != part:
-                return f"function: see {shown(name, 120)}"
+                return f"function, at {shown(name, 120)}"
         return None
 
     @property

@@ -47,8 +47,9 @@ def _has_floats(values: NDArray[Any]) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Sums:
-    """Batch b has summed to `units[b] / 2**places`."""
+    """Batch `batches[n]` has summed to `units[n] / 2**places`, and any other to nothing."""
 
+    batches: NDArray[np.intp]  # so that a short task costs little, however many its cells
     units: NDArray[Any]  # int64 while they are small, and then Python's integers
     places: int
     floats: bool  # whether any of the terms was one
@@ -60,10 +61,8 @@ class Sums:
         for kind in {value.dtype for value in values}:  # NumPy would round them to a common one
             blocks = [n for n, value in enumerate(values) if value.dtype == kind]
             stacked = np.stack([values[n] for n in blocks])
-            units, places = _as_units(stacked)
-            batches = np.zeros((BATCHES, *units.shape[1:]), units.dtype)
-            batches[[(first + n) % BATCHES for n in blocks]] = units
-            parts.append(cls(batches, places, _has_floats(stacked)))
+            batches = np.array([(first + n) % BATCHES for n in blocks])
+            parts.append(cls(batches, *_as_units(stacked), _has_floats(stacked)))
         return sum(parts[1:], parts[0])
 
     @property
@@ -71,7 +70,15 @@ class Sums:
         return self.units.shape[1:]
 
     def at(self, places: int) -> NDArray[Any]:
-        """The units as Python's integers, with at least as many places."""
+        """Every batch's units, as Python's integers, with at least as many places."""
+        return self._in_every_batch(self._shifted(places))
+
+    def _in_every_batch(self, units: NDArray[Any]) -> NDArray[Any]:
+        every = np.zeros((BATCHES, *self.shape), units.dtype)
+        every[self.batches] = units
+        return every
+
+    def _shifted(self, places: int) -> NDArray[Any]:
         units = self.units.astype(object, copy=False)
         return units << (places - self.places) if places > self.places else units
 
@@ -80,8 +87,12 @@ class Sums:
         quick = self.places == other.places and all(
             units.dtype != object and _is_small(units) for units in (self.units, other.units)
         )
-        units = self.units + other.units if quick else self.at(places) + other.at(places)
-        return Sums(units, places, floats)
+        mine, theirs = (s.units if quick else s._shifted(places) for s in (self, other))
+        batches = np.union1d(self.batches, other.batches)
+        units = np.zeros((len(batches), *self.shape), mine.dtype)
+        units[batches.searchsorted(self.batches)] = mine
+        units[batches.searchsorted(other.batches)] += theirs
+        return Sums(batches, units, places, floats)
 
     def total(self) -> Any:
         """An int, or a float rounded once, or an array of either."""
@@ -100,10 +111,11 @@ class Sums:
 
     def pack(self) -> Json:
         stored = {"places": self.places, "floats": self.floats}
-        if self.units.dtype != object:
-            return stored | pack_array(self.units, "<i8")
-        packed = zlib.compress(" ".join(f"{unit:x}" for unit in self.units.flat).encode(), 1)
-        return stored | {"shape": list(self.units.shape), "hex": base64.b64encode(packed).decode()}
+        units = self._in_every_batch(self.units)
+        if units.dtype != object:
+            return stored | pack_array(units, "<i8")
+        packed = zlib.compress(" ".join(f"{unit:x}" for unit in units.flat).encode(), 1)
+        return stored | {"shape": list(units.shape), "hex": base64.b64encode(packed).decode()}
 
     @classmethod
     def unpack(cls, stored: Json) -> Self:
@@ -115,4 +127,4 @@ class Sums:
             units = np.array([int(unit, 16) for unit in text.split()], object).reshape(shape)
         else:
             units = unpack_array(stored, "<i8")
-        return cls(units, places, bool(stored["floats"]))
+        return cls(np.arange(BATCHES), units, places, bool(stored["floats"]))
