@@ -185,7 +185,7 @@ def measure(
     time, or one number or array, which is then named "value". Several threads call it at once.
     The other arguments are those of `simulate`.
 
-    >>> ties = measure(lambda rounds: np.count_nonzero(rounds.winner == 2), shoes=20_000, seed=1)
+    >>> ties = measure(lambda rounds: (rounds.winner == 2).sum(), shoes=20_000, seed=1)
     >>> print(ties.per_round())
     0.09495 ± 0.00029
     """
