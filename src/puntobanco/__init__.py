@@ -16,6 +16,7 @@ from ._engine.running.runner import Interrupted
 from ._game.bets import Bet, Line
 from ._game.cards import Card
 from ._game.catalogue import catalogue
+from ._game.choosers import Ramp
 from ._game.composition import Composition
 from ._game.explain import explain
 from ._game.procedure import Procedure
@@ -44,7 +45,8 @@ from ._studies.odds.par_sheet import write_par_sheet
 from ._studies.odds.study import BetOdds, LineOdds, Odds, odds
 from ._studies.simulation.study import SimulatedBet, Simulation, simulate
 from ._studies.systems.backtest import backtest
-from ._studies.systems.study import SessionStudy, SystemResult, simulate_sessions
+from ._studies.systems.result import SessionStudy, SystemResult
+from ._studies.systems.study import simulate_sessions
 from ._studies.systems.system_file import load_systems
 from ._table.table import Table
 
@@ -70,6 +72,7 @@ __all__ = [
     "Odds",
     "Origin",
     "Procedure",
+    "Ramp",
     "Record",
     "Roads",
     "Round",

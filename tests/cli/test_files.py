@@ -77,7 +77,6 @@ HOSTILE = {
     "long number": ("a = 0x" + "f" * 500_000, "more than 1,000 characters"),
     "exponent": ("a = 1e" + "9" * 30, "too large an exponent"),
     "nesting": ("a = " + "[" * 100_000, "nested too deeply"),
-    "definitions": ("".join(f"[bets.a{n}]\n[systems.a{n}]\n" for n in range(1001)), "up to 1,000"),
 }
 
 

@@ -9,10 +9,11 @@ from support import DATA, SIXTY, procedures, seeds, z_score
 
 import puntobanco as pb
 from puntobanco._core import sessions as core_sessions
-from puntobanco._engine.pricing.tabulate import tabulate
-from puntobanco._game.session import play_session, session_bets
+from puntobanco._game.choosers import find_chooser
+from puntobanco._game.session import choose, play_session
 from puntobanco._game.systems import progression
-from puntobanco._studies.systems.tally import Sessions
+from puntobanco._studies.systems.choosing import tabulated
+from puntobanco._studies.systems.tally import Sessions, Strategy
 
 SAMPLE = DATA / "formats/systems-1.toml"
 ENDINGS = {code: name for name, code in core_sessions.ENDINGS.items()}
@@ -41,12 +42,15 @@ def test_each_progression(name, results, stakes):
     assert found == stakes
 
 
+def purely(system, session, bet, rounds):
+    shoe = ((played, ()) for played in rounds)
+    return play_session(system, session, choose(find_chooser(bet), [shoe], pb.Bet.line_for))
+
+
 def test_a_push_leaves_a_progression_where_it_was():
     rounds = map(pb.play_round, ["9 5 K 2", "K 7 3 6 6 6", "K 2 6 2 5"])  # loss, tie, win
     session = pb.Session(bankroll=100, unit=10)
-    result = play_session(
-        SYSTEMS["martingale"], session, session_bets("banker"), rounds, pb.Bet.line_for
-    )
+    result = purely(SYSTEMS["martingale"], session, "banker", rounds)
     assert pb.backtest("martingale", ["P", pb.Winner.TIE, "B"], session=session) == result
     assert (result.path, result.staked, result.drawdown) == ((100, 90, 90, 109), 50, 10)
 
@@ -60,7 +64,9 @@ def on_a_table(system, session, bet, seed, index, procedure):
         procedure=procedure,
         maximum=session.table_max,
     )
-    after = dict(zip([pb.Winner.BANKER, pb.Winner.PLAYER], session_bets(bet), strict=True))
+    after = dict(
+        zip([pb.Winner.BANKER, pb.Winner.PLAYER], (find_chooser(bet).bets * 2)[:2], strict=True)
+    )
     steps, on, path, staked = progression(system), after[pb.Winner.BANKER], [table.balance], 0
     wanted = next(steps)
     while True:
@@ -95,18 +101,21 @@ def on_a_table(system, session, bet, seed, index, procedure):
 
 
 def in_the_core(system, session, bet, seed, indices, procedure):
-    core = Sessions(seed, procedure, session, (system,), tuple(map(tabulate, session_bets(bet))))
+    strategy = Strategy(system, tabulated(find_chooser(bet)))
+    core = Sessions(seed, procedure, session, (strategy,))
+    rows = np.zeros(
+        (len(indices), len(core_sessions.COLUMNS) + len(strategy.chooser.bets)), np.int64
+    )
+    core.play(strategy, indices, bytearray(1), rows)
     return [
         (
             Fraction(final, core.scale),
             rounds,
             Fraction(drawdown, core.scale),
-            (a + b) * session.unit,
+            sum(staked) * session.unit,
             ENDINGS[ending],
         )
-        for final, rounds, drawdown, a, b, ending in core.play(
-            system, indices, bytearray(1)
-        ).tolist()
+        for final, _, rounds, _, drawdown, ending, *staked in rows.tolist()
     ]
 
 
@@ -140,7 +149,7 @@ def test_the_core_equals_the_table_session_by_session(
 
     table = pb.Table(bankroll=0, seed=seed, start=first << 32, procedure=procedure)
     rounds = (table.deal().round for _ in itertools.count())
-    pure = play_session(system, session, session_bets(bet), rounds, pb.Bet.line_for)
+    pure = purely(system, session, bet, rounds)
     assert (pure.path[-1], pure.rounds, pure.drawdown, pure.staked, pure.ending) == wanted[0]
 
 

@@ -2,18 +2,34 @@ from typing import Self, final
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from .dealer import Dealer
-from .lookup import Lookup
+from .lookup import Count, Lookup
+
+@disjoint_base
+class Turns: ...
 
 @final
-class Chooser:
+class Given(Turns):
     def __new__(
         cls,
-        dealer: Dealer,
-        lookups: list[Lookup],
         pays: NDArray[np.int64],
         units: NDArray[np.int64],
-        sizes: NDArray[np.int64],
-        moves: NDArray[np.int32],
+        lines: NDArray[np.uint8],
+        offsets: NDArray[np.int64],
+    ) -> Self: ...
+
+@final
+class Chooser(Turns):
+    def __new__(
+        cls,
+        pays: NDArray[np.int64],
+        units: NDArray[np.int64],
+        dealer: Dealer,
+        lookups: list[Lookup],
+        moves: NDArray[np.int32] | None = None,
+        forgets: bool = False,
+        road: int = 0,
+        count: Count | None = None,
     ) -> Self: ...

@@ -4,7 +4,7 @@ from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint32_t
 
 from .dealer cimport Memory, find_kernel
 from .kernel cimport pb_kernel
-from .shoe cimport ask_roads, count_unseen, dealt_shoe, find_starts
+from .shoe cimport ask_road, count_unseen, dealt_shoe, find_starts
 
 
 def take(str kernel, const uint8_t[::1] table, const uint8_t[::1] codes, uint8_t[::1] out):
@@ -16,10 +16,13 @@ def take(str kernel, const uint8_t[::1] table, const uint8_t[::1] codes, uint8_t
 
 
 def road_marks(const uint8_t[::1] winners, const int64_t[::1] offsets, int8_t[:, ::1] out):
-    cdef Py_ssize_t k
+    cdef Py_ssize_t k, first
+    cdef int road
     with nogil:
         for k in range(offsets.shape[0] - 1):
-            ask_roads(&winners[offsets[k]], offsets[k + 1] - offsets[k], &out[offsets[k], 0])
+            first = offsets[k]
+            for road in range(3):
+                ask_road(&winners[first], offsets[k + 1] - first, road + 1, &out[first, road], 3)
 
 
 def number_rounds(

@@ -3,9 +3,10 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .choosers import Chooser
+from .choosers import Chooser, Given
 
 MOST_TICKS: int
+STILL_PLAYING: int
 RULES: dict[str, int]
 OVERRUNS: dict[str, int]
 ENDINGS: dict[str, int]
@@ -14,6 +15,8 @@ COLUMNS: dict[str, int]
 @final
 class Sessions:
     def __new__(cls, rules: dict[str, int], steps: NDArray[np.int64], seats: int) -> Self: ...
+    def seat(self, first: int, results: NDArray[np.int64]) -> None: ...
+    def play(self, given: Given, seats: NDArray[np.intp]) -> None: ...
     def run(
         self,
         chooser: Chooser,

@@ -6,7 +6,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from .choosers cimport Chooser, wagers
+from .choosers cimport Chooser, Given, Turns, wager_size
 from .dealer cimport Dealer, Memory, flag
 from .kernel cimport PB_WINDOWS
 
@@ -17,7 +17,7 @@ cdef enum:
     CAP, RESET, STOP
 
 cdef enum:
-    GOAL, RUIN, STOP_LOSS, ROUNDS, TABLE_MAX, TOO_LARGE, PLAYING
+    GOAL, RUIN, STOP_LOSS, ROUNDS, TABLE_MAX, IDLE, TOO_LARGE, PLAYING
 
 # The codes above, by the game's names for them.
 RULES = {"machine": MACHINE, "dalembert": DALEMBERT, "labouchere": LABOUCHERE, "oscar": OSCAR}
@@ -28,6 +28,7 @@ ENDINGS = {
     "stop-loss": STOP_LOSS,
     "round-limit": ROUNDS,
     "table-max": TABLE_MAX,
+    "idle": IDLE,
 }
 
 cdef enum:
@@ -35,21 +36,27 @@ cdef enum:
 
 cdef int64_t MOST = (<int64_t>1) << 61  # a session that passes this ends as TOO_LARGE
 MOST_TICKS = MOST
+STILL_PLAYING = PLAYING
 
 ctypedef struct session_rules:
     int rule, overrun
     int64_t unit, bankroll
     int64_t goal, floor  # bankrolls at which the session ends
-    int64_t rounds, largest_stake
+    int64_t rounds, idle_rounds, largest_stake
     int64_t safe_stake  # the largest whose winnings are under MOST
     int longest_line
 
 # A session's row of the results. The units staked on each bet follow.
 cdef enum:
-    BANKROLL, PEAK, PLAYED, DRAWDOWN, ENDING, STAKED
+    BANKROLL, PEAK, PLAYED, BET, DRAWDOWN, ENDING, STAKED
 
 COLUMNS = {
-    "bankroll": BANKROLL, "peak": PEAK, "rounds": PLAYED, "drawdown": DRAWDOWN, "ending": ENDING
+    "bankroll": BANKROLL,
+    "peak": PEAK,
+    "rounds": PLAYED,
+    "rounds_bet": BET,
+    "drawdown": DRAWDOWN,
+    "ending": ENDING,
 }
 
 # Four rounds of a machine on one bet, by its step and their lines. Amounts are from the first.
@@ -57,11 +64,13 @@ ctypedef struct leap:
     int64_t least  # the smallest bankroll with which no limit applies, but for the goal
     int64_t net, lowest, highest, drawdown, staked
     int64_t place  # the step after them
-    int64_t spare  # which fills a cache line
+    int64_t bet  # the rounds with a stake
 
 ctypedef struct bettor:
     int64_t bankroll, peak, rounds, drawdown, ending
     int64_t wanted
+    int64_t idle  # the rounds of the latest shoes, in which nothing was staked
+    int64_t bet  # the rounds with a stake, before the shoe in hand
     int64_t place  # a machine's step; what Oscar is short; where Labouchere's line starts
     int64_t length  # of that line
     int64_t *line
@@ -79,6 +88,7 @@ cdef class Sessions:
     cdef const int64_t[:, ::1] steps
     cdef Memory memory, lines
     cdef bettor *seats
+    cdef int64_t[:, ::1] results  # kept while the seats point into it
     cdef int64_t placed[PB_WINDOWS]  # the system's stake on each round of the last shoe
 
     def __cinit__(self, dict rules, const int64_t[:, ::1] steps, Py_ssize_t seats):
@@ -103,10 +113,9 @@ cdef class Sessions:
 
         It needs a seat a lane. Once every session has begun, spare lanes deal ahead for them.
         """
-        cdef Py_ssize_t begun = 0, playing = 0, lane, seat, first_round, end
+        cdef Py_ssize_t begun = 0, playing = 0, lane, seat, first_round
         cdef Dealer dealer = chooser.dealer
         cdef bettor ended
-        cdef const wagers *made
         cdef flag stopped = &stop[0]
         cdef bettor *player
         with nogil:
@@ -132,35 +141,36 @@ cdef class Sessions:
                             player, <const leap *>&leaps[0, 0, 0], chooser.row(0, lane),
                             dealer.rounds_in(lane),
                         )
-                    made = chooser.choose(lane, first_round, &player.state)
-                    end = self.play_shoe(player, made, first_round)
-                    self.add_stakes(player, chooser, first_round, end)
+                    chooser.choose(lane, first_round, &player.state)
+                    self.play_shoe(player, chooser, first_round)
                 for seat in range(playing - 1, -1, -1):
                     if self.seats[seat].ending != PLAYING:
                         playing -= 1
                         ended = self.seats[seat]
                         self.seats[seat], self.seats[playing] = self.seats[playing], ended
 
-    cdef void add_stakes(
-        self, bettor *player, Chooser chooser, Py_ssize_t first, Py_ssize_t end
-    ) noexcept nogil:
-        cdef Py_ssize_t bet, number
-        cdef int64_t staked, every = 0
-        for number in range(first, end):
-            every += self.placed[number]
-        for bet in range(chooser.units.shape[1]):
-            staked = every * chooser.units[0, bet] if chooser.fixed else 0
-            for number in range(first, first if chooser.fixed else end):
-                staked += self.placed[number] * chooser.units[chooser.choices[number], bet]
-            player.row[STAKED + bet] += staked
-            if player.row[STAKED + bet] >= MOST:
-                player.row[ENDING] = player.ending = TOO_LARGE
+    def seat(self, uint64_t first, int64_t[:, ::1] results):
+        """As `run`, but with a seat for every session, and shoes that come by `play`."""
+        cdef Py_ssize_t row
+        self.results = results
+        for row in range(results.shape[0]):
+            self.begin(&self.seats[row], first + row, &results[row, 0])
+
+    def play(self, Given given, const Py_ssize_t[::1] seats):
+        """Each shoe is the next of the session at its seat, unless that has ended."""
+        cdef Py_ssize_t shoe
+        with nogil:
+            for shoe in range(seats.shape[0]):
+                if self.seats[seats[shoe]].ending == PLAYING:
+                    given.choose(shoe)
+                    self.play_shoe(&self.seats[seats[shoe]], given, 0)
 
     cdef void begin(self, bettor *player, uint64_t session, int64_t *row) noexcept nogil:
         cdef int64_t *line = player.line
         memset(player, 0, sizeof(bettor))
         player.bankroll = player.peak = self.rules.bankroll
         player.ending, player.line, player.row, player.shoe = PLAYING, line, row, session << 32
+        row[ENDING] = PLAYING
         self.restart(player)
 
     cdef inline void restart(self, bettor *player) noexcept nogil:
@@ -208,7 +218,7 @@ cdef class Sessions:
     ) noexcept nogil:
         """Play four rounds at a time, for as long as no limit can apply. Returns how many."""
         cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
-        cdef int64_t place = player.place, staked = 0
+        cdef int64_t place = player.place, staked = 0, bet = 0
         cdef Py_ssize_t number = 0
         cdef const uint8_t *four
         cdef const leap *ahead
@@ -221,32 +231,33 @@ cdef class Sessions:
             drawdown = max(drawdown, ahead.drawdown, peak - bankroll - ahead.lowest)
             peak = max(peak, bankroll + ahead.highest)
             bankroll, staked, place = bankroll + ahead.net, staked + ahead.staked, ahead.place
+            bet += ahead.bet
             number += 4
         player.bankroll, player.peak, player.drawdown = bankroll, peak, drawdown
         player.place, player.wanted = place, self.steps[place, 0]
         player.rounds += number
         player.row[STAKED] += staked
+        player.row[BET] += bet
         return number
 
-    cdef Py_ssize_t play_shoe(
-        self, bettor *seat, const wagers *made, Py_ssize_t number
-    ) noexcept nogil:
-        """Play from round `number` of a shoe, and return the first that was not played."""
+    cdef void play_shoe(self, bettor *seat, Turns turns, Py_ssize_t first) noexcept nogil:
+        """Play the shoe in hand, from round `first` on."""
         cdef bettor player = seat[0]
         cdef session_rules rules = self.rules
+        cdef Py_ssize_t number = first
         # Up to this stake, only the bankroll can limit a wager, and it needs `cost` a unit.
         cdef int64_t free = min(
-            rules.largest_stake // made.most_top, rules.safe_stake // made.most_total
+            rules.largest_stake // turns.largest.top, rules.safe_stake // turns.largest.total
         )
-        cdef int64_t cost = min(made.most_total, rules.safe_stake) * rules.unit
+        cdef int64_t cost = min(turns.largest.total, rules.safe_stake) * rules.unit
         cdef bint within
 
-        while number < made.rounds and player.ending == PLAYING:
+        while number < turns.rounds and player.ending == PLAYING:
             within = player.wanted <= free and player.wanted * cost <= player.bankroll
             if within and rules.rule == MACHINE:
-                number = self.cruise(&player, made, number, free, cost)
+                number = self.cruise(&player, turns, number, free, cost)
             else:
-                self.play_round(&player, made, number, within)
+                self.play_round(&player, turns, number, within)
                 if player.ending != PLAYING:
                     break
                 number += 1
@@ -254,23 +265,58 @@ cdef class Sessions:
             if rules.overrun == RESET and overruns(&player, &rules):
                 self.restart(&player)
 
-        player.shoe += 1
+        self.add_stakes(&player, turns, first, number)
+        player.idle = 0 if player.row[BET] > player.bet else player.idle + number
+        player.shoe, player.bet = player.shoe + 1, player.row[BET]
+        if player.ending == PLAYING and player.idle >= rules.idle_rounds:
+            player.ending = IDLE
         if player.ending == PLAYING and player.shoe << 32 == 0:
             player.ending = TOO_LARGE  # the next shoe is another session's
         player.row[BANKROLL], player.row[PEAK] = player.bankroll, player.peak
         player.row[PLAYED], player.row[DRAWDOWN] = player.rounds, player.drawdown
         player.row[ENDING] = player.ending
         seat[0] = player
-        return number
+
+    cdef inline void add_stakes(
+        self, bettor *player, Turns turns, Py_ssize_t first, Py_ssize_t end
+    ) noexcept nogil:
+        cdef Py_ssize_t bets = turns.units.shape[1], bet, number
+        cdef const int64_t *units
+        cdef int64_t staked, made = 0
+        for number in range(first, end):
+            made += self.placed[number] * turns.sizes[turns.choices[number]].total != 0
+        player.row[BET] += made
+        for bet in range(bets):
+            units, staked = &turns.units[0, bet], 0
+            for number in range(first, end):
+                staked += self.placed[number] * units[turns.choices[number] * bets]
+            player.row[STAKED + bet] += staked
+            if player.row[STAKED + bet] >= MOST:
+                player.ending = TOO_LARGE
+
+    cdef inline int64_t allowed(self, bettor *player, wager_size size) noexcept nogil:
+        """The system's stake, when a limit may apply. This may end the session."""
+        if size.total == 0 or player.wanted == 0:
+            return 0
+        cdef int64_t affordable = player.bankroll // self.rules.unit // size.total
+        cdef int64_t most = min(affordable, self.rules.largest_stake // size.top)
+        cdef int64_t least = player.wanted if self.rules.overrun == STOP else 1
+        if least > most:
+            player.ending = RUIN if least > affordable else TABLE_MAX
+            return 0
+        if player.wanted > most and self.rules.overrun == RESET:
+            self.restart(player)
+        if min(player.wanted, most) * size.total > self.rules.safe_stake:
+            player.ending = TOO_LARGE
+        return min(player.wanted, most)
 
     cdef inline void play_round(
-        self, bettor *player, const wagers *made, Py_ssize_t number, bint within
+        self, bettor *player, Turns turns, Py_ssize_t number, bint within
     ) noexcept nogil:
-        cdef int64_t stake = player.wanted, net = made.net[number]
+        cdef int64_t stake = player.wanted, net = turns.net[number]
         if not within:
-            stake = min(stake, self.rules.largest_stake, player.bankroll // self.rules.unit)
-            if stake > self.rules.safe_stake:
-                player.ending = TOO_LARGE
+            stake = self.allowed(player, turns.sizes[turns.choices[number]])
+            if player.ending != PLAYING:
                 return
         self.placed[number] = stake
         player.bankroll += stake * net
@@ -281,21 +327,21 @@ cdef class Sessions:
             self.advance(player, net > 0, stake)
 
     cdef inline Py_ssize_t cruise(
-        self, bettor *player, const wagers *made, Py_ssize_t number, int64_t free, int64_t cost
+        self, bettor *player, Turns turns, Py_ssize_t number, int64_t free, int64_t cost
     ) noexcept nogil:
         """As `play_round` for a machine, again and again until a limit may apply. Returns the next.
 
         No branch depends on who won, since that could not be predicted.
         """
         cdef const int64_t *steps = &self.steps[0, 0]
-        cdef const int64_t *nets = made.net
+        cdef const int64_t *nets = turns.net
         cdef int64_t *placed = self.placed
         cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
         cdef int64_t stake = player.wanted, place = player.place, net
         cdef int64_t low = max(self.rules.floor + 1, self.rules.unit)
         cdef uint64_t span = self.rules.goal - low
         cdef Py_ssize_t first = number
-        cdef Py_ssize_t end = number + min(made.rounds - number, self.rules.rounds - player.rounds)
+        cdef Py_ssize_t end = number + min(turns.rounds - number, self.rules.rounds - player.rounds)
         while True:
             net, placed[number] = nets[number], stake
             bankroll += stake * net

@@ -1,5 +1,5 @@
 # One dealt shoe, wherever its cards lie, and what can be said before each of its rounds.
-from libc.stdint cimport int8_t, int16_t, uint8_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 ctypedef struct dealt_shoe:
@@ -40,23 +40,20 @@ cdef inline void count_unseen(const dealt_shoe *shoe, int decks, int16_t *counts
             counts[shoe.cards[at * shoe.stride]] -= 1
 
 
-cdef inline void ask_roads(const uint8_t *winners, Py_ssize_t rounds, int8_t *sides) noexcept nogil:
-    """Fill sides[round, road] with the side whose win would add a red mark, or -1 if neither's.
+cdef inline void ask_road(
+    const uint8_t *winners, Py_ssize_t rounds, int back, int8_t *sides, Py_ssize_t stride
+) noexcept nogil:
+    """Before each round, the side whose win would add a red mark, or -1 if the road has not begun.
 
-    It mirrors `red_sides` in _game/roads.py, with no branch on who won.
+    It mirrors `red_side` in _game/roads.py, with no branch on who won.
     """
-    cdef Py_ssize_t streaks[4]  # the lengths of the last four, the latest first; 0 for none yet
-    cdef Py_ssize_t number, back, last = 2, decided, turned
-    for back in range(4):
-        streaks[back] = 0
+    cdef uint64_t streaks = 0  # the lengths of the last four in 16 bits each, the latest lowest
+    cdef uint64_t last = 2, winner, earlier, decided, turned
+    cdef Py_ssize_t number
     for number in range(rounds):
-        for back in range(1, 4):
-            sides[3 * number + back - 1] = (
-                (last ^ (streaks[back] == streaks[0])) | -(streaks[back] == 0)
-            )
-        decided = winners[number] < 2
-        turned = -(decided & (winners[number] != last))
-        for back in range(3, 0, -1):
-            streaks[back] ^= (streaks[back] ^ streaks[back - 1]) & turned
-        streaks[0] = (streaks[0] & ~turned) + decided
-        last ^= (last ^ winners[number]) & turned
+        earlier, winner = <uint16_t>(streaks >> 16 * back), winners[number]
+        sides[number * stride] = (last ^ (earlier == <uint16_t>streaks)) | -(earlier == 0)
+        decided = winner < 2
+        turned = decided & (winner != last)
+        streaks = (streaks << 16 * turned) + decided
+        last ^= (last ^ winner) & -turned

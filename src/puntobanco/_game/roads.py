@@ -106,6 +106,13 @@ def _derived(decided: str, back: int) -> list[str | None]:
     return marks
 
 
+def red_side(decided: str, back: int) -> Winner | None:
+    """The side whose win would add a red mark to a derived road. The other's would add blue."""
+    latest = itertools.islice(itertools.groupby(reversed(decided + "B")), back + 2)
+    mark = _mark([len(list(streak)) for _, streak in latest][::-1], back)
+    return None if mark is None else Winner.BANKER if mark == "r" else Winner.PLAYER
+
+
 def _lay_out(marks: str, ties: Iterable[int]) -> tuple[Cell, ...]:
     """A column a streak. One that meets the floor or a taken cell turns right for good."""
     cells: dict[tuple[int, int], Cell] = {}

@@ -1,22 +1,22 @@
 """A betting session: its limits, and one played by the pure rules."""
 
-from collections.abc import Callable, Iterable
+import itertools
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from .._support.checks import one_of, whole
-from .bets import Bet
-from .catalogue import BetLike, catalogue, find_bet
+from .choosers import Chooser, Seen, Wagered
 from .money import Number, positive, written
 from .rules import Winner
 from .systems import MAX_STAKE, System, progression
 
 OVERRUNS = ("cap", "reset", "stop")
-ENDINGS = ("goal", "ruin", "stop-loss", "round-limit", "table-max")  # tested in this order
-
-# The bets after a Banker win and after a Player win. Until there is either, the first applies.
-CHASES = {"follow": ("banker", "player"), "oppose": ("player", "banker")}
+ENDINGS = ("goal", "ruin", "stop-loss", "round-limit", "table-max", "idle")
+IDLE_ROUNDS = 10_000  # in whole shoes with no stake, which end a session that has no round limit
+_MEMORY = 1000  # results of a shoe that a chooser is shown; a log that marks no shoes is one
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -88,14 +88,6 @@ def check_first_stake(session: Session, system: System) -> None:
             )
 
 
-def session_bets(bet: BetLike | tuple[BetLike, BetLike]) -> tuple[Bet, Bet]:
-    """The bet after a Banker win, and the bet after a Player win."""
-    if isinstance(bet, str):
-        bet = CHASES.get(one_of("bet", bet, [*catalogue, *CHASES]), bet)
-    first, second = bet if isinstance(bet, tuple) else (bet, bet)
-    return find_bet(first), find_bet(second)
-
-
 @dataclass(frozen=True)
 class SessionResult:
     """One session, played out."""
@@ -106,6 +98,18 @@ class SessionResult:
     staked: Fraction
     drawdown: Fraction  # the largest fall from a peak
     path: tuple[Fraction, ...] = field(repr=False)  # the bankroll at first, and after each round
+    rounds_bet: int = field(default=0, repr=False)  # those on which something was staked
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"rounds_bet": state["rounds"]} | state)  # 1.0.0 bet on every round
+
+
+class Turn(NamedTuple):
+    """What a chooser puts on one round, for each unit that the system stakes."""
+
+    total: int  # units on all bets; 0 for a round sat out
+    top: int  # the most on one bet
+    net: Fraction  # what they won
 
 
 class HasWinner(Protocol):
@@ -113,49 +117,97 @@ class HasWinner(Protocol):
     def winner(self) -> Winner: ...
 
 
-class HasPays(Protocol):
-    @property
-    def pays(self) -> tuple[Fraction, ...]: ...
-
-
-Wagered = TypeVar("Wagered", bound=HasPays)
 Played = TypeVar("Played", bound=HasWinner)
 
 
-def play_session(
-    system: System,
-    session: Session,
-    bets: tuple[Wagered, Wagered],
-    rounds: Iterable[Played],
+def settle_turn(
+    chooser: Chooser[Wagered],
+    units: Sequence[int],
+    played: Played,
     line_for: Callable[[Wagered, Played], int],
+) -> Turn:
+    made = [(n, bet) for n, bet in zip(units, chooser.bets, strict=True) if n]
+    net = sum((n * bet.pays[line_for(bet, played)] for n, bet in made), Fraction())
+    return Turn(sum(units), max(units), net)
+
+
+def choose(
+    chooser: Chooser[Wagered],
+    shoes: Iterable[Iterable[tuple[Played, Sequence[int]]]],
+    line_for: Callable[[Wagered, Played], int],
+    decks: int = 0,
+) -> Iterator[Iterator[Turn]]:
+    """Each shoe's turns, from its rounds, each with the cards unseen before it."""
+    last = Winner.BANKER
+
+    def turns(shoe: Iterable[tuple[Played, Sequence[int]]]) -> Iterator[Turn]:
+        nonlocal last
+        results = ""
+        for played, unseen in shoe:
+            choice = chooser.rule.pick(Seen(results, last, unseen, decks))
+            yield settle_turn(chooser, chooser.rule.choices[choice], played, line_for)
+            if played.winner is not Winner.TIE:
+                results, last = (results + played.winner.name[0])[-_MEMORY:], played.winner
+
+    return map(turns, shoes)
+
+
+def play_session(
+    system: System, session: Session, shoes: Iterable[Iterable[Turn]]
 ) -> SessionResult:
     """The pure statement of a session, which the core mirrors."""
     check_first_stake(session, system)
-    steps = progression(system)
-    wanted, bet = next(steps), bets[0]
-    path, peak, drawdown, staked = [session.bankroll], session.bankroll, Fraction(), Fraction()
-    ending = None
-    for played in rounds:
-        stake = min(wanted, path[-1] // session.unit, largest_stake(session))
-        pays = bet.pays[line_for(bet, played)]
-        path.append(path[-1] + stake * session.unit * pays)
-        staked += stake * session.unit
-        peak = max(peak, path[-1])
-        drawdown = max(drawdown, peak - path[-1])
-        if pays:
-            wanted = steps.send((pays > 0, stake))
-        if played.winner is not Winner.TIE:
-            bet = bets[played.winner is Winner.PLAYER]
-
-        ending = _ending(session, path[-1], len(path) - 1, wanted)
+    bettor, ending, idle = _Bettor(system, session), None, 0
+    for shoe in shoes:
+        played, bet = len(bettor.path), bettor.rounds_bet
+        ending = next(filter(None, map(bettor.play, shoe)), None)
+        idle = 0 if bettor.rounds_bet > bet else idle + len(bettor.path) - played
+        if ending is None and session.rounds is None and idle >= IDLE_ROUNDS:
+            ending = "idle"
         if ending:
             break
-        if session.overrun == "reset" and wanted > min(
-            path[-1] // session.unit, largest_stake(session)
-        ):
-            steps = progression(system)
-            wanted = next(steps)
-    return SessionResult(ending, len(path) - 1, path[-1] - path[0], staked, drawdown, tuple(path))
+    path = tuple(bettor.path)
+    drawdown = max(map(operator.sub, itertools.accumulate(path, max), path))
+    return SessionResult(
+        ending, len(path) - 1, path[-1] - path[0], bettor.staked, drawdown, path, bettor.rounds_bet
+    )
+
+
+class _Bettor:
+    def __init__(self, system: System, session: Session) -> None:
+        self._system, self._session = system, session
+        self.path, self.staked, self.rounds_bet = [session.bankroll], Fraction(), 0
+        self._restart()
+
+    def _restart(self) -> None:
+        self._steps = progression(self._system)
+        self._wanted = next(self._steps)
+
+    def _most(self, total: int = 1, top: int = 1) -> int:
+        """The largest stake of the system's that the bankroll and the table allow."""
+        session = self._session
+        return min(self.path[-1] // (total * session.unit), largest_stake(session) // top)
+
+    def play(self, turn: Turn) -> str | None:
+        """Returns how the session ends, if it does."""
+        session, stake = self._session, self._wanted * (turn.total > 0)
+        if stake and stake > (most := self._most(turn.total, turn.top)):
+            if session.overrun == "stop" or most == 0:
+                least = stake if session.overrun == "stop" else 1
+                return "ruin" if least * turn.total * session.unit > self.path[-1] else "table-max"
+            if session.overrun == "reset":
+                self._restart()
+            stake = min(self._wanted, most)
+        self.path.append(self.path[-1] + stake * session.unit * turn.net)
+        self.staked += stake * turn.total * session.unit
+        self.rounds_bet += stake > 0
+        if turn.net:
+            self._wanted = self._steps.send((turn.net > 0, stake))
+
+        ending = _ending(session, self.path[-1], len(self.path) - 1, self._wanted)
+        if session.overrun == "reset" and self._wanted > self._most():
+            self._restart()
+        return ending
 
 
 def _ending(session: Session, bankroll: Fraction, rounds: int, wanted: int) -> str | None:

@@ -37,6 +37,12 @@ def check_range(start: object, shoes: object, least: int = 0) -> range:
     return range(first, first + count)
 
 
+def between_edges(indices: range, size: int) -> Iterator[range]:
+    """The indices in parts, cut at the multiples of `size`."""
+    for edge in range(indices.start // size * size, indices.stop if indices else 0, size):
+        yield range(max(edge, indices.start), min(edge + size, indices.stop))
+
+
 def key(seed: int) -> bytes:
     return seed.to_bytes(32, "little")
 

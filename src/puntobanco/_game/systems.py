@@ -12,6 +12,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from .._support.checks import about, check_name, checked_table, one_of, shown, whole
+from .bets import Bet
+from .choosers import Chooser, ChooserLike, find_chooser
 
 MAX_STAKE = 10**12  # units
 MAX_STATES = 10_000
@@ -32,6 +34,9 @@ class Step(NamedTuple):
 class System:
     """A betting system as a state machine. It starts in `start`, or else in its first state.
 
+    Each state has a `stake` in units, and names the states that follow a `win` and a `loss`. One
+    with a stake of 0 watches: it bets nothing, but still hears whether the chosen bet won.
+
     >>> System("two-up", {
     ...     "low": {"stake": 1, "win": "high", "loss": "low"},
     ...     "high": {"stake": 2, "win": "low", "loss": "low"},
@@ -42,6 +47,7 @@ class System:
     name: str
     _rule: str  # a key of RULES
     _steps: tuple[Step, ...]
+    _chooser: Chooser[Bet] | None = None  # its own, in place of a study's
 
     def __init__(
         self, name: str, states: Mapping[str, Mapping[str, Any]], *, start: str | None = None
@@ -54,6 +60,18 @@ class System:
     def _of(cls, name: str, rule: str, steps: Iterable[Iterable[int]] = ()) -> Self:
         system = cls.__new__(cls)
         vars(system).update(name=name, _rule=rule, _steps=tuple(Step(*step) for step in steps))
+        return system
+
+    def on(self, bet: ChooserLike, *, name: str | None = None) -> Self:
+        """The same system with a chooser of its own, so that one study can compare several.
+
+        `bet` is anything that `simulate_sessions` takes as that.
+
+        >>> systems["martingale"].on({"BBBB": "player"}, name="against-four")
+        <System against-four>
+        """
+        system = self._of(self.name if name is None else check_name("system", name), self._rule)
+        vars(system).update(_steps=self._steps, _chooser=find_chooser(bet))
         return system
 
     def __repr__(self) -> str:
@@ -75,7 +93,7 @@ def _steps(states: Mapping[str, Mapping[str, Any]], start: str | None) -> tuple[
             win, loss = (
                 places[one_of("state", str(state[key]), places)] for key in ("win", "loss")
             )
-            steps.append(Step(whole("stake", state["stake"], 1, MAX_STAKE), win, loss))
+            steps.append(Step(whole("stake", state["stake"], 0, MAX_STAKE), win, loss))
     return tuple(steps)
 
 

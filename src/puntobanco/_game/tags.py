@@ -1,8 +1,11 @@
 """A card count's tags."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from .._support.checks import shown, whole
+from .cards import DECK
+from .composition import merged
 
 MAX_TAG = 30
 
@@ -17,3 +20,10 @@ def check_tags(tags: Iterable[int]) -> tuple[int, ...]:
         whole(f"the tag for {name}", tag, -MAX_TAG, MAX_TAG)
         for name, tag in zip("A23456789T", given, strict=True)
     )
+
+
+def true_count(tags: Sequence[int], unseen: Sequence[int], decks: int) -> Fraction:
+    """The tags of the cards shown, added, for each deck that is unseen."""
+    full = merged([decks] * DECK, len(tags))
+    running = sum(tag * (held - left) for tag, held, left in zip(tags, full, unseen, strict=True))
+    return Fraction(DECK * running, sum(unseen))

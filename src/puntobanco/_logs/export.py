@@ -82,7 +82,7 @@ def _batches(
             batch |= {f"unseen_{r}": numbers(n) for r, n in zip(RANKS, counts, strict=True)}
         for bet in bets:
             labels = np.array([written(pay) for pay in bet.pays], np.bytes_)
-            lines = whole.look_up(bet.table, np.arange(bet.table.count, dtype=np.uint8))
+            lines = whole.lines(bet.table)
             batch[NET + bet.name] = Column(lines[: len(dealt)], labels, decimal_places(bet.scale))
         yield batch
         first, done = first + count, done + (count if origin.shoes else len(dealt))

@@ -18,7 +18,6 @@ SECTIONS = ("bets", "systems")
 MAX_KEY_PARTS = 32  # tomllib's time and memory grow as the square of this
 MAX_WORD = 1000
 MAX_PARTS = 150_000  # of all keys and lists, which cost far more than their two bytes each
-MAX_DEFINITIONS = 1000
 
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _TOO_LONG = {
@@ -29,7 +28,9 @@ _TOO_LONG = {
 Defined = TypeVar("Defined")
 
 
-def load(path: PathLike, kind: str, make: Callable[[str, object], Defined]) -> dict[str, Defined]:
+def load(
+    path: PathLike, kind: str, make: Callable[[str, object], Defined], *, required: bool = True
+) -> dict[str, Defined]:
     """What `make` makes of each `[{kind}s.NAME]` table, by name."""
     with about(os.fspath(path)):
         document = checked_table(_parse(Path(path)), ("format_version", *SECTIONS))
@@ -37,12 +38,10 @@ def load(path: PathLike, kind: str, make: Callable[[str, object], Defined]) -> d
         if str(version) != str(FORMAT_VERSION):
             raise ValueError(f"format_version {shown(version)} needs a newer puntobanco")
         section = document.get(f"{kind}s")
+        if not section and not required:
+            return {}
         if not isinstance(section, dict) or not section:
             raise ValueError(f"no {kind} is defined; begin each with [{kind}s.NAME]")
-        if len(section) > MAX_DEFINITIONS:
-            raise ValueError(
-                f"a file takes up to {MAX_DEFINITIONS:,} {kind}s, not {len(section):,}"
-            )
         made: dict[str, Defined] = {}
         for key, definition in section.items():
             name = check_name(kind, key)

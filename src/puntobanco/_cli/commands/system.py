@@ -1,20 +1,22 @@
 """`puntobanco system`."""
 
 import functools
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ..._game.bets import Bet
-from ..._game.catalogue import find_bet
+from ..._game.catalogue import catalogue
+from ..._game.choosers import ByCount
 from ..._game.procedure import Procedure
-from ..._game.session import CHASES, Session
+from ..._game.session import Session
 from ..._game.systems import System, find_system, systems
 from ..._studies.systems.backtest import backtest
 from ..._studies.systems.study import simulate_sessions
 from ..._studies.systems.system_file import load_systems
 from ..bet_options import BetOptions
+from ..chooser_options import ChooserOptions
 from ..log_options import LogOptions
 from ..options import (
     AsJson,
@@ -65,6 +67,7 @@ def session_options(
 @with_options(
     session=session_options,
     reader=LogOptions,
+    choosing=ChooserOptions,
     choice=BetOptions,
     procedure=procedure_options,
     run=RunOptions,
@@ -81,21 +84,32 @@ def command(
     as_json: AsJson = False,
     session: Session,
     reader: LogOptions,
+    choosing: ChooserOptions,
     choice: BetOptions,
     procedure: Procedure,
     run: RunOptions,
     picture: PictureOptions,
 ) -> None:
-    """Test betting systems on the same shoes. --bet also takes follow and oppose."""
-    chosen, bets = _systems(names or [], file), _bets(choice)
+    """Test betting systems on the same shoes.
+
+    --bet also takes follow, oppose, big-eye, small-road and cockroach. For several bets at once,
+    repeat it, with any units: --bet banker=10 --bet tie.
+    """
+    chosen, bets = _systems(names or [], file, choice), choosing.read(choice)
+    if all(system._chooser for system in chosen):
+        refuse_unused("when each system has its own chooser", choosing, bet=choice.bet)
     if log is None:
         refuse_unused("without --log", reader)
     else:
-        refuse_unused("with --log", run, procedure, sessions=sessions != SESSIONS)
-        recorded = reader.read(log)
+        choosers = {system.name: system._chooser or bets for system in chosen}
+        counts = any(isinstance(chooser.rule, ByCount) for chooser in choosers.values())
+        decks = procedure.decks if counts and procedure.decks != Procedure().decks else None
+        rest = replace(procedure, decks=Procedure().decks) if decks else procedure
+        refuse_unused("with --log", run, rest, sessions=sessions != SESSIONS)
+        recorded = reader.read(log).rounds(decks) if counts else reader.read(log)
         results = {s.name: backtest(s, recorded, session=session, bet=bets) for s in chosen}
         with picture.drawn_after(results):
-            show_backtest(results, session, [bet.name for bet in bets], as_json=as_json)
+            show_backtest(results, session, choosers, as_json=as_json)
         return
 
     study = functools.partial(
@@ -104,17 +118,12 @@ def command(
     run_and_show(study, run, functools.partial(show, as_json=as_json), picture)
 
 
-def _systems(names: list[str], file: Path | None) -> list[System]:
-    own = load_systems(file) if file else {}
+def _systems(names: list[str], file: Path | None, choice: BetOptions) -> list[System]:
+    changed = [bet for bet in choice.read()[0].values() if bet != catalogue.get(bet.name)]
+    own = load_systems(file, bets=changed) if file else {}
     known = {**systems, **own}
     if not names and not own:
         raise ValueError(f"name a system: {', '.join(systems)}")
     if names == ["all"] and "all" not in known:
         return list(known.values())
     return [find_system(name, known) for name in dict.fromkeys(names or own)]
-
-
-def _bets(choice: BetOptions) -> tuple[Bet, Bet]:
-    name, known = choice.only(["banker"], CHASES)
-    first, second = (name, name) if name in known else CHASES[name]
-    return find_bet(first, known), find_bet(second, known)

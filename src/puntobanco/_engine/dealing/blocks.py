@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._game.procedure import Procedure, check_procedure, most_rounds
-from ..._game.stream import check_range, check_seed
+from ..._game.stream import between_edges, check_range, check_seed
 from .dealer import cards_drawn
 from .dealt import Dealt, index_array
 from .rounds import Rounds
@@ -29,9 +29,7 @@ def block_ranges(indices: range, procedure: Procedure) -> Iterator[range]:
     # Freeing this, untouched, raises glibc's thresholds (see M_MMAP_THRESHOLD in mallopt(3)). A
     # block's temporaries then stay in the heap, and are not paged in afresh for each block.
     np.empty(2**24, np.uint8)
-    size = block_size(procedure)
-    for edge in range(indices.start // size * size, indices.stop if indices else 0, size):
-        yield range(max(edge, indices.start), min(edge + size, indices.stop))
+    return between_edges(indices, block_size(procedure))
 
 
 def deal_block(indices: range, seed: int, procedure: Procedure) -> Rounds:

@@ -150,6 +150,10 @@ class Dealt:
         """One of the attributes that the outcome settles."""
         return take(outcomes.byte_column(name), self.outcomes)
 
+    def lines(self, table: LineTable) -> Bytes:
+        """Each round's entry in the table."""
+        return self.look_up(table, np.arange(table.count, dtype=np.uint8))
+
     def look_up(self, table: LineTable, values: NDArray[Any]) -> NDArray[Any]:
         """For each round, the value of its entry in the table."""
         if not table.shape.depth:

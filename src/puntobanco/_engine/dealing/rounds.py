@@ -82,6 +82,9 @@ class Rounds:
         held: _Held = object.__getattribute__(self, "_held")
         return held
 
+    def _decks(self) -> int | None:
+        return self._state.whole.decks
+
     def __getattr__(self, name: str) -> NDArray[Any]:
         if name not in ATTRIBUTES and name not in FIELDS:
             raise AttributeError(f"Rounds has no column {name!r}")

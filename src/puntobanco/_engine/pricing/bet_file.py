@@ -12,10 +12,10 @@ from .tabulate import tabulate
 
 def load_bets(path: PathLike) -> dict[str, Bet]:
     """The bets of a TOML file, by name, each checked."""
-    return load(path, "bet", _bet)
+    return load(path, "bet", read_bet)
 
 
-def _bet(name: str, definition: object) -> Bet:
+def read_bet(name: str, definition: object) -> Bet:
     with about(f"bet {name!r}"):
         keys = checked_table(definition, ("title", "lines", "like", "pays", "commission"))
         if ("lines" in keys) == ("like" in keys):

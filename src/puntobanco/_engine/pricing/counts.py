@@ -1,6 +1,6 @@
 """A card count in the form that the core reads."""
 
-from collections.abc import Sequence
+import functools
 from fractions import Fraction
 
 import numpy as np
@@ -10,10 +10,11 @@ from ..._game.cards import DECK
 from ..._game.composition import COARSER
 
 
+@functools.lru_cache(maxsize=4)
 def make_count(
-    tags: Sequence[int],
+    tags: tuple[int, ...],
     decks: int,
-    triggers: Sequence[Fraction],
+    triggers: tuple[Fraction, ...],
     *,
     running_start: int | None = None,
     slots: int = 0,

@@ -97,6 +97,10 @@ class Job(ABC, Generic[Result_co]):
                 return name + (values if _is_flat(mine[name]) and _is_flat(theirs[name]) else "")
         return None
 
+    def underway(self) -> float:
+        """How many indices' worth is done in the calls of `run` that are going on."""
+        return 0
+
     def combine(self, first: Tally, second: Tally) -> Tally:
         """The tally of a range, from those of its two parts in order. It changes neither."""
         return add(first, second)

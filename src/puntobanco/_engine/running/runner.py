@@ -21,6 +21,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 AnyExecutor: TypeAlias = Executor | DaskClient
 
 CHECKPOINT_EVERY = 30  # seconds
+_LONG_SECONDS = 1
 _POLL_SECONDS = 0.1  # Windows delivers Ctrl-C only between waits
 
 
@@ -57,6 +58,7 @@ class Runner:
         """Run `job` from index `start`, or from where the checkpoint stands, to the goal."""
         state = self._resume(job, start)
         goal.next_stop(state)  # refuses a goal that the checkpoint has passed, before any writing
+        reporter = _Reporter(self._progress, job, goal, state)
         with closing(hire(job, self._executor, self._threads)) as workers:
             saved_at = self._save(job, state)  # keeps the seed, and shows early that writing works
             try:
@@ -64,8 +66,7 @@ class Runner:
                     for state in states:
                         if time.monotonic() > saved_at + self._every:
                             saved_at = self._save(job, state)
-                        if self._progress is not None:
-                            self._progress(*goal.progress(state))
+                        reporter.report(state)
             except BaseException as error:
                 workers.close()
                 if not isinstance(error, KeyboardInterrupt):
@@ -107,10 +108,34 @@ class Runner:
         return time.monotonic()
 
 
+class _Reporter:
+    """Calls `progress` as tasks finish. If one index takes long, it goes on in thousandths."""
+
+    def __init__(self, progress: Progress | None, job: Job[Any], goal: Goal, state: State) -> None:
+        self._progress, self._job, self._goal = progress, job, goal
+        self._state, self._moved_at = state, time.monotonic()
+        self._parts, self._reached = 1, 0
+
+    def report(self, state: State) -> None:
+        underway = 0.0
+        if state is not self._state:
+            self._state, self._moved_at = state, time.monotonic()
+        elif time.monotonic() > self._moved_at + _LONG_SECONDS and (
+            underway := self._job.underway()
+        ):
+            self._parts = 1000
+        else:
+            return
+        if self._progress is not None:
+            done, total = self._goal.progress(state)
+            self._reached = max(self._reached, int(min(done + underway, total) * self._parts))
+            self._progress(self._reached if self._parts > 1 else done, total * self._parts)
+
+
 def _advance(
     job: Job[Any], workers: Workers, goal: Goal, state: State
 ) -> Generator[State, None, None]:
-    """Each state on the way to the goal.
+    """Each state on the way to the goal, and the same again after each wait.
 
     Only a few tasks a worker are ever in flight. Their size follows the time that they take,
     which cannot change the result.
@@ -137,6 +162,7 @@ def _advance(
                     size = max(job.smallest, min(int(fitting), 8 * size))
                     state = job.extend(state, done, tally)
                     yield state
+                yield state
     finally:
         for _, future in flying:
             future.cancel()

@@ -83,7 +83,7 @@ class Counting:
     @cached_property
     def _count(self) -> Count:
         return make_count(
-            self.tags or [0] * 10,
+            self.tags or (0,) * 10,
             self.procedure.decks,
             self.triggers,
             running_start=self.running_start,

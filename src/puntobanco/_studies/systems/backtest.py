@@ -4,16 +4,21 @@ import functools
 import itertools
 from collections.abc import Iterable
 
+from ..._engine.dealing.rounds import Rounds
 from ..._engine.pricing.lines import UNKNOWN, lines_by_winner
 from ..._engine.pricing.tabulate import tabulate
 from ..._game.bets import Bet
-from ..._game.catalogue import BetLike
+from ..._game.choosers import ByCount, ByFunction, ChooserLike, find_chooser
+from ..._game.procedure import Procedure
 from ..._game.roads import ResultsLike, parse_results
 from ..._game.round import Round, play_round
-from ..._game.session import Session, SessionResult, play_session, session_bets
+from ..._game.session import Session, SessionResult, choose, play_session
 from ..._game.systems import SystemLike, find_system
+from ..._logs.log import Log
 from ..._logs.records import Record
 from ..._support.checks import about, of_type
+from .functions import tried
+from .replaying import turns_of
 
 
 def backtest(
@@ -21,11 +26,13 @@ def backtest(
     rounds: Iterable[Round | Record] | ResultsLike,
     *,
     session: Session,
-    bet: BetLike | tuple[BetLike, BetLike] = "banker",
+    bet: ChooserLike = "banker",
 ) -> SessionResult:
     """Play one session over a Log, any rounds, or results as `roads` takes them.
 
-    A bet that the winner alone settles goes by the recorded winner; any other needs the cards.
+    A bet that the winner alone settles goes by the recorded winner; any other needs the cards,
+    as does a ramp or a function. `bet` is as `simulate_sessions` takes it. Patterns, roads and
+    counts begin anew with each shoe of a Log or of Rounds; anything else is taken as one shoe.
 
     >>> backtest("martingale", "PPTB", session=Session(bankroll=100)).profit
     Fraction(4, 5)
@@ -54,12 +61,20 @@ def backtest(
             return [given]
         return [Record(row, 0, None, None, None, None, side) for side in parse_results([given])]
 
+    chosen, session = find_system(system), of_type("session", session, Session)
+    chooser = chosen._chooser or find_chooser(bet)
+    if isinstance(rounds, Log) and isinstance(chooser.rule, ByCount | ByFunction):
+        rounds = rounds.rounds()
+    if isinstance(rounds, Rounds) and isinstance(chooser.rule, ByCount | ByFunction):
+        decks = rounds._decks() or Procedure().decks
+        chooser = tried(chooser, Procedure(decks=decks))
+        return play_session(chosen, session, turns_of(chooser, [rounds], line_for, decks))
+    if isinstance(chooser.rule, ByCount | ByFunction):
+        raise ValueError("a ramp or a function needs Rounds, or a log that has cards")
+
     listed = [rounds] if isinstance(rounds, str) else rounds
     every = itertools.chain.from_iterable(map(recorded, itertools.count(1), listed))
-    return play_session(
-        find_system(system),
-        of_type("session", session, Session),
-        session_bets(bet),
-        every,
-        line_for,
-    )
+    numbers = iter(rounds.shoe.tolist()) if isinstance(rounds, Rounds) else itertools.repeat(0)
+    by_shoe = itertools.groupby(every, lambda played: getattr(played, "shoe", next(numbers)))
+    shoes = (((played, ()) for played in shoe) for _, shoe in by_shoe)
+    return play_session(chosen, session, choose(chooser, shoes, line_for))

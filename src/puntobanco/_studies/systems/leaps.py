@@ -20,14 +20,14 @@ def leaps(steps: Counts, pays: Sequence[int], rules: Mapping[str, int]) -> Count
     lines = np.indices((_LINES,) * _ROUNDS).reshape(_ROUNDS, -1)
     free = min(rules["largest_stake"], rules["safe_stake"] // (2 * _ROUNDS))  # so nothing overflows
     place = np.repeat(np.arange(len(steps)), lines.shape[1]).reshape(len(steps), -1)
-    least, net, lowest, highest, drawdown, staked = np.zeros((6, *place.shape), np.int64)
+    least, net, lowest, highest, drawdown, staked, bet = np.zeros((7, *place.shape), np.int64)
     for pay in [*np.resize(np.array(pays, np.int64), _LINES)[lines], None]:
         stake = np.minimum(steps[place, 0], free)
         needed = np.maximum(np.maximum(stake, 1) * rules["unit"], rules["floor"] + 1) - net
         least = np.maximum(least, np.where(stake == steps[place, 0], needed, MOST_TICKS))
         if pay is not None:  # the stake after the last round must be allowed too
-            net, staked = net + stake * pay, staked + stake
+            net, staked, bet = net + stake * pay, staked + stake, bet + (stake > 0)
             lowest, highest = np.minimum(lowest, net), np.maximum(highest, net)
             drawdown = np.maximum(drawdown, highest - net)
             place = steps[place, 2 + np.sign(pay)]
-    return np.stack([least, net, lowest, highest, drawdown, staked, place, 0 * place], axis=-1)
+    return np.stack([least, net, lowest, highest, drawdown, staked, place, bet], axis=-1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._game.session import SessionResult
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
-from .study import SessionStudy
+from .result import SessionStudy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

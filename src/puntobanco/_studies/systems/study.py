@@ -1,163 +1,147 @@
 """`simulate_sessions`: betting systems over many sessions, on the same shoes."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from ..._engine.arrays import Counts, Floats
-from ..._engine.dealing.shoes import deal, shuffle
+from ..._engine.arrays import Floats
 from ..._engine.pricing.enumeration import fresh_shoe
-from ..._engine.pricing.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tabulate import TabulatedBet, tabulate
-from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
-from ..._engine.running.job import Goal, Job, State, Tally
-from ..._engine.running.provenance import WithSettings, provenance
+from ..._engine.running.estimate import BATCHES, batch_sizes, ratio
+from ..._engine.running.functions import pack_parcel, unpack_parcel
+from ..._engine.running.job import Goal, Job, Parcel, State, Tally
+from ..._engine.running.provenance import provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
-from ..._game.catalogue import BetLike
+from ..._game.choosers import ChooserLike, bet_names, find_chooser
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
-from ..._game.round import Round
 from ..._game.session import (
     ENDINGS,
     Session,
-    SessionResult,
     check_first_stake,
-    play_session,
-    session_bets,
     session_settings,
 )
 from ..._game.stream import SESSIONS
-from ..._game.systems import System, SystemLike, find_system, pack_system, unpack_system
+from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
 from ..._support.checks import of_type, whole
-from ..._support.lazy import cached_property
 from ..._support.packing import Json
+from .choosing import (
+    function_of,
+    tabulated,
+    with_function,
+)
+from .functions import tried
 from .histogram import bins, quantiles
-from .tally import SUMS, Sessions
+from .result import SessionStudy, SystemResult, pack_strategies, unpack_strategies
+from .tally import GROUP, SUMS, Sessions, Strategy
 
 MAX_SYSTEMS = 32
-
-
-@dataclass(frozen=True, repr=False)
-class SystemResult:
-    """One system's sessions. Quantiles go by their share, from 0.01 to 0.99."""
-
-    endings: dict[str, Estimate]  # the chance of each
-    ahead_probability: Estimate
-    mean_rounds: Estimate
-    mean_staked: Estimate  # turnover, pushes included
-    mean_profit: Estimate
-    mean_drawdown: Estimate
-    loss_per_unit_staked: Estimate
-    house_edge: float  # exact, and weighted by the stakes if there are two bets
-    final_bankroll: dict[float, Estimate]
-    length: dict[float, Estimate]
-    drawdown: dict[float, Estimate]
-    distribution: tuple[Floats, Counts] = field(compare=False)  # final bankrolls, and how often
-
-    @property
-    def ruin_probability(self) -> Estimate:
-        """The chance of being unable to make the next stake."""
-        return self.endings["ruin"]
-
-    @property
-    def goal_probability(self) -> Estimate:
-        """The chance of reaching the goal."""
-        return self.endings["goal"]
-
-    def __repr__(self) -> str:
-        return f"<SystemResult: ruin {self.ruin_probability}, mean profit {self.mean_profit}>"
-
-
-@dataclass(frozen=True, repr=False)
-class SessionStudy(WithSettings):
-    """What `simulate_sessions` found."""
-
-    systems: dict[str, SystemResult]
-    bets: tuple[str, str]  # after a Banker win, and after a Player win
-    session: Session
-    sessions: int
-
-    @cached_property
-    def _bets(self) -> tuple[TabulatedBet, TabulatedBet]:
-        return _unpack_bets(self._settings)
-
-    @staticmethod
-    def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
-        return state | {"_settings": state["_settings"].settings()}
-
-    def replay(self, system: str, index: int, *, rounds: int | None = None) -> SessionResult:
-        """Session `index` of one of `systems`, with its path; only its first `rounds`, if given."""
-        systems = {each.name: each for each in map(unpack_system, self._settings["systems"])}
-        dealt = _session_rounds(self.seed, whole("index", index, 0, SESSIONS - 1), self.procedure)
-        limit = None if rounds is None else whole("rounds", rounds, 0, 2**63 - 1)
-        chosen, bets = find_system(system, systems), self._bets
-        return play_session(
-            chosen, self.session, bets, itertools.islice(dealt, limit), TabulatedBet.line_for
-        )
-
-    def __repr__(self) -> str:
-        ruin = ", ".join(f"{name} {found.ruin_probability}" for name, found in self.systems.items())
-        return f"<SessionStudy: {self.sessions:,} sessions of seed {self.seed}; ruin: {ruin}>"
+_HISTOGRAMS = ("left", "lost", "won", "rounds", "drawdown")
 
 
 @dataclass(frozen=True)
 class SessionJob(Sessions, Job[SessionStudy]):
     study = "system"
+    version = 2
 
     def settings(self) -> Json:
         return {
             "seed": str(self.seed),
             "procedure": asdict(self.procedure),
             "session": session_settings(self.session),
-            "systems": list(map(pack_system, self.systems)),
-            "bets": list(map(pack_bet, self.bets)),
+            **pack_strategies(self.strategies),
         }
 
     @classmethod
     def from_settings(cls, settings: Json) -> Self:
-        return cls(
-            seed=int(settings["seed"]),
-            procedure=Procedure(**settings["procedure"]),
-            session=Session(**settings["session"]),
-            systems=tuple(map(unpack_system, settings["systems"])),
-            bets=_unpack_bets(settings),
-        )
+        procedure, session = Procedure(**settings["procedure"]), Session(**settings["session"])
+        return cls(int(settings["seed"]), procedure, session, unpack_strategies(settings))
+
+    def parcel(self) -> Parcel:
+        return pack_parcel(self.settings(), [function_of(each.chooser) for each in self.strategies])
+
+    @classmethod
+    def from_parcel(cls, parcel: Parcel) -> Self:
+        settings, functions = unpack_parcel(parcel)
+        job = cls.from_settings(settings)
+        pairs = zip(job.strategies, functions, strict=True)
+        strategies = (Strategy(s.system, with_function(s.chooser, f)) for s, f in pairs)
+        return replace(job, strategies=tuple(strategies))
+
+    def unpack_tally(self, stored: Json, version: int) -> Tally:
+        tally = super().unpack_tally(stored, version)
+        for number, (_, chooser) in enumerate(self.strategies if version == 1 and tally else ()):
+            profit, rounds, drawdown, first, second, *rest = np.moveaxis(
+                tally[f"{number}_sums"], 2, 0
+            )
+            stakes = [first, second] if len(chooser.bets) == 2 else [first + second]
+            columns = [
+                profit,
+                rounds,
+                rounds,
+                drawdown,
+                *rest,
+                0 * rounds,
+                *stakes,
+            ]  # none was idle
+            tally[f"{number}_sums"] = np.stack(columns, axis=2)
+        return tally
+
+    def check_tally(self, tally: Tally) -> None:
+        """By shapes alone: a function is not at hand, and one session can take long."""
+        for number, (_, chooser) in enumerate(self.strategies):
+            shapes = [tally[f"{number}_{name}"].shape for name in ("sums", *_HISTOGRAMS)]
+            sums = (2, BATCHES, len(SUMS) + len(chooser.bets))
+            if shapes[0] != sums or any(len(shape) != 1 for shape in shapes[1:]):
+                raise ValueError("the tally does not fit the settings")
+
+    @property
+    def block(self) -> int:
+        return GROUP
+
+    def underway(self) -> float:
+        return self.sessions_underway()
 
     @property
     def smallest(self) -> int:
-        return 2**8
+        return GROUP
 
     def run(self, indices: range, stop: bytearray) -> Tally:
         return self.tally(indices, stop)
 
     def report(self, state: State, *, partial: bool = False) -> SessionStudy:
-        return SessionStudy(
-            systems={system.name: self._result(state, n) for n, system in enumerate(self.systems)},
-            bets=(self.bets[0].name, self.bets[1].name),
+        names = [system.name for system, _ in self.strategies]
+        study = SessionStudy(
+            systems={name: self._result(state, number) for number, name in enumerate(names)},
+            bets=bet_names(chooser for _, chooser in self.strategies),
             session=self.session,
             sessions=state.done,
             **provenance(self.seed, self.procedure, state, partial),
             _settings=self.settings(),
+            _profits={
+                name: (_sums(state, number)[0] / self.scale).tolist()
+                for number, name in enumerate(names)
+            },
         )
+        vars(study)["_strategies"] = dict(
+            zip(names, self.strategies, strict=True)
+        )  # with functions
+        return study
 
     def _result(self, state: State, number: int) -> SystemResult:
-        low, high = state.tally[f"{number}_sums"].astype(object)
-        sums = dict(zip(SUMS, (low + high * 2**32).astype(np.float64).T, strict=True))
+        columns = _sums(state, number)
+        sums, stakes = dict(zip(SUMS, columns, strict=False)), columns[len(SUMS) :]
         sizes, used = batch_sizes(state.start, state.done), min(state.done, BATCHES)
-        stakes = [
-            sums[name] * float(self.session.unit) for name in ("staked_first", "staked_second")
-        ]
-        staked, profit = stakes[0] + stakes[1], sums["profit"] / self.scale
-        shoe = fresh_shoe(self.procedure.decks)
-        edges = [-float(bet.mean(shoe.lines(bet))) for bet in self.bets]
+        staked, profit = stakes.sum(axis=0) * float(self.session.unit), sums["profit"] / self.scale
+        shoe, bets = fresh_shoe(self.procedure.decks), self.strategies[number].chooser.bets
+        edges = np.array([-float(bet.mean(shoe.lines(bet))) for bet in bets])
+        shares = stakes.sum(axis=1) / max(stakes.sum(), 1)
 
         left, lost, won, rounds, drawdown = (
-            bins(state.tally[f"{number}_{name}"])
-            for name in ("left", "lost", "won", "rounds", "drawdown")
+            bins(state.tally[f"{number}_{name}"]) for name in _HISTOGRAMS
         )
         finals = np.concatenate([left[0], self.bankroll - lost[0][::-1], self.bankroll + won[0]])
         distribution = finals / self.scale, np.concatenate([left[1], lost[1][::-1], won[1]])
@@ -169,25 +153,20 @@ class SessionJob(Sessions, Job[SessionStudy]):
             mean_profit=ratio(profit, sizes, used),
             mean_drawdown=ratio(sums["drawdown"] / self.scale, sizes, used),
             loss_per_unit_staked=ratio(-profit, staked, used),
-            house_edge=edges[0] + (edges[1] - edges[0]) * float(stakes[1].sum() / staked.sum()),
+            house_edge=float(edges[0] + ((edges - edges[0]) * shares).sum()),
             final_bankroll=quantiles(*distribution),
             length=quantiles(rounds[0].astype(np.float64), rounds[1]),
             drawdown=quantiles(drawdown[0] / self.scale, drawdown[1]),
             distribution=distribution,
+            bet_frequency=ratio(sums["rounds_bet"], sums["rounds"], used),
         )
 
 
-def _unpack_bets(settings: Json) -> tuple[TabulatedBet, TabulatedBet]:
-    first, second = map(unpack_bet, settings["bets"])
-    return first, second
-
-
-def _session_rounds(seed: int, index: int, procedure: Procedure) -> Iterator[Round]:
-    """The rounds that session `index` is dealt."""
-    for shoe in itertools.count(index * SESSIONS):
-        yield from deal(
-            shuffle(1, decks=procedure.decks, seed=seed, start=shoe), procedure=procedure
-        )
+def _sums(state: State, number: int) -> Floats:
+    """[SUMS and then each bet's stakes, batch]."""
+    low, high = state.tally[f"{number}_sums"].astype(object)
+    sums: Floats = (low + high * 2**32).astype(np.float64).T
+    return sums
 
 
 def _systems(given: SystemLike | Iterable[SystemLike] | Mapping[str, System]) -> tuple[System, ...]:
@@ -202,11 +181,24 @@ def _systems(given: SystemLike | Iterable[SystemLike] | Mapping[str, System]) ->
     return found
 
 
+def _check_end(session: Session, procedure: Procedure, strategy: Strategy) -> None:
+    if session.rounds is not None:
+        return
+    if session.goal is None:
+        raise ValueError(
+            "a session with neither a goal nor a round limit could go on for ever; "
+            "give --goal or --session-rounds (goal= or rounds=)"
+        )
+    shoe, bets = fresh_shoe(procedure.decks), strategy.chooser.bets
+    if not any(n and pay for b in bets for n, pay in zip(shoe.lines(b), b.pays, strict=True)):
+        raise ValueError(f"bet {bets[0].name!r} always pushes, so a session could never end")
+
+
 def simulate_sessions(
     systems: SystemLike | Iterable[SystemLike] | Mapping[str, System],
     *,
     session: Session,
-    bet: BetLike | tuple[BetLike, BetLike] = "banker",
+    bet: ChooserLike = "banker",
     sessions: int = 100_000,
     seed: int | None = None,
     start: int = 0,
@@ -219,29 +211,29 @@ def simulate_sessions(
 ) -> SessionStudy:
     """Play each system through the same `sessions` sessions, from session `start` on.
 
-    `bet` is a bet; "follow" or "oppose", for the last winner or the other side; or a pair of
-    bets, to make after a Banker win and after a Player win. The other options are those of
-    `simulate`.
+    `bet` chooses what to bet on, for every system that has no chooser of its own:
+
+    - a bet; or several at once, as a list or as units by bet, such as `{"banker": 10, "tie": 1}`;
+    - "follow" or "oppose", for the last winner or the other side; or a tuple of two bets, to make
+      after a Banker win and after a Player win;
+    - what to bet after each pattern of results, such as `{"BBBB": "player", "PPPP": "banker"}`;
+    - "big-eye", "small-road" or "cockroach", for the side that would add a red mark to that road;
+    - a `Ramp`, for units by the true count;
+    - a function of `Rounds` that returns `{bet: whole units for each round}`. It is refused if it
+      looks at the round that it bets on, or at a later one.
+
+    The other options are those of `simulate`.
     """
     of_type("session", session, Session)
-    first, second = map(tabulate, session_bets(bet))
+    procedure, chosen = check_procedure(procedure), _systems(systems)
+    ready = functools.cache(lambda chooser: tabulated(tried(chooser, procedure)))
+    usual = find_chooser(bet)
+    strategies = tuple(Strategy(system, ready(system._chooser or usual)) for system in chosen)
+    for strategy in strategies:
+        check_first_stake(session, strategy.system)
+        _check_end(session, procedure, strategy)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
-    job = SessionJob(
-        runner.seed, check_procedure(procedure), session, _systems(systems), (first, second)
-    )
-    for system in job.systems:
-        check_first_stake(session, system)
-    if session.rounds is None:
-        if session.goal is None:
-            raise ValueError(
-                "a session with neither a goal nor a round limit could go on for ever; "
-                "give --goal or --session-rounds (goal= or rounds=)"
-            )
-        shoe = fresh_shoe(job.procedure.decks)
-        if not any(
-            n and pay for b in job.bets for n, pay in zip(shoe.lines(b), b.pays, strict=True)
-        ):
-            raise ValueError(f"bet {first.name!r} always pushes, so a session could never end")
+    job = SessionJob(runner.seed, procedure, session, strategies)
     start = whole("start", start, 0, SESSIONS - 1)
     goal = Goal(whole("sessions", sessions, 1, SESSIONS - start))
     return job.report(runner.run(job, start, goal))

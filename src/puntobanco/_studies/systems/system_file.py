@@ -1,17 +1,51 @@
 """System files."""
 
-from ..._game.systems import System
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+from ..._engine.pricing.bet_file import read_bet
+from ..._game.bets import Bet
+from ..._game.catalogue import BetsLike, catalogue, find_bet, find_bets
+from ..._game.choosers import Chooser, Ramp, find_chooser
+from ..._game.systems import System, find_system
 from ..._support.atomic import PathLike
 from ..._support.checks import about, checked_table
 from ..._support.definitions import load
 
-
-def load_systems(path: PathLike) -> dict[str, System]:
-    """The betting systems of a TOML file, by name."""
-    return load(path, "system", _system)
+_CHOOSING = ("bet", "when", "tags", "ramp")
 
 
-def _system(name: str, definition: object) -> System:
-    with about(f"system {name!r}"):
-        keys = checked_table(definition, ("states", "start"), required=("states",))
-    return System(name, keys["states"], start=keys.get("start"))
+def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
+    """The betting systems of a TOML file, by name.
+
+    bets: those that the file's choosers may name, beside the catalogue's and the file's own.
+    """
+
+    @functools.cache  # only a system with a chooser needs the file's bets to be right
+    def known() -> dict[str, Bet]:
+        given = {bet.name: bet for bet in find_bets(bets)}
+        return {**catalogue, **given, **load(path, "bet", read_bet, required=False)}
+
+    def system(name: str, definition: object) -> System:
+        with about(f"system {name!r}"):
+            keys = checked_table(definition, ("states", "start", "like", *_CHOOSING))
+            if ("states" in keys) == ("like" in keys) or keys.keys() >= {"like", "start"}:
+                raise ValueError('give either states, or like = "a system such as martingale"')
+            like = find_system(keys["like"]) if "like" in keys else None
+            chooser = _chooser(keys, known()) if keys.keys() & _CHOOSING else None
+        made = System._of(name, like._rule, like._steps) if like else None
+        made = made or System(name, keys["states"], start=keys.get("start"))
+        return made if chooser is None else made.on(chooser)
+
+    return load(path, "system", system)
+
+
+def _chooser(keys: Mapping[str, Any], known: Mapping[str, Bet]) -> Chooser[Bet]:
+    given = keys.keys() & _CHOOSING
+    if given == {"bet", "tags", "ramp"}:
+        ramp = Ramp(find_bet(keys["bet"], known), tags=keys["tags"], units=keys["ramp"])
+        return find_chooser(ramp)
+    if given not in ({"bet"}, {"when"}):
+        raise ValueError("choose with bet alone, with when alone, or with bet, tags and ramp")
+    return find_chooser(keys[given.pop()], known)

@@ -1,30 +1,37 @@
 """Sessions in the core, and their tally."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..._core import sessions as core
-from ..._core.choosers import Chooser
+from ..._core.choosers import Given
 from ..._core.rounds import MAX_LANES
 from ..._engine.arrays import Counts
-from ..._engine.dealing.dealer import make_dealer
-from ..._engine.pricing.lookup import make_lookup
-from ..._engine.pricing.tabulate import TabulatedBet, winners
+from ..._engine.dealing.blocks import block_size
+from ..._engine.dealing.dealt import Dealt, index_array
+from ..._engine.dealing.rounds import Rounds
 from ..._engine.running.estimate import BATCHES
 from ..._engine.running.job import Tally, add
+from ..._game.choosers import ByFunction, Rule
 from ..._game.money import common_scale, decimal_places
 from ..._game.procedure import Procedure, most_rounds
-from ..._game.session import ENDINGS, Session, largest_stake
+from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake
+from ..._game.stream import SESSIONS, between_edges
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
 from ..._support.lazy import cached_property
+from .choosing import Tabulated, core_chooser
+from .functions import units_for
 from .histogram import histogram
 from .leaps import leaps
 
-# What is summed by batch. Money is in ticks, but stakes are in units.
-SUMS = ("profit", "rounds", "drawdown", "staked_first", "staked_second", "ahead", *ENDINGS)
+# What is summed by batch, and after them the stakes on each bet. Money is in ticks, but stakes
+# are in units.
+SUMS = ("profit", "rounds", "rounds_bet", "drawdown", "ahead", *ENDINGS)
 
+GROUP = 256  # sessions whose shoes a function sees together, fixed by their indices
 _SESSIONS_A_CALL = 2**15
 _TOO_LARGE = (
     "a session's amounts would pass 2^61 of the smallest amount in play, or its length 2^32 shoes; "
@@ -32,11 +39,16 @@ _TOO_LARGE = (
 )
 
 
+class Strategy(NamedTuple):
+    system: System
+    chooser: Tabulated
+
+
 @dataclass(frozen=True)
 class Sessions:
     """The settings of a study of systems.
 
-    For system k the tally has `k_sums`, by [low or high 32 bits, batch, SUMS], and histograms.
+    For strategy k the tally has `k_sums`, by [low or high 32 bits, batch, SUMS], and histograms.
     A final bankroll goes in `k_left`, `k_lost` or `k_won`, by whichever is the smallest amount,
     so that both ruin and a small gain on a large bankroll keep their digits.
     """
@@ -44,13 +56,14 @@ class Sessions:
     seed: int
     procedure: Procedure
     session: Session
-    systems: tuple[System, ...]
-    bets: tuple[TabulatedBet, TabulatedBet]
+    strategies: tuple[Strategy, ...]
+    _live: dict[int, tuple[int, Counts]] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def scale(self) -> int:
         """Ticks to one of money: a power of ten where one will do."""
-        pays = (self.session.unit * pay for bet in self.bets for pay in bet.pays)
+        bets = (bet for _, chooser in self.strategies for bet in chooser.bets)
+        pays = (self.session.unit * pay for bet in bets for pay in bet.pays)
         scale = common_scale([self.session.bankroll, *pays])
         places = decimal_places(scale)
         return scale if places is None else int(10**places)
@@ -59,39 +72,15 @@ class Sessions:
     def bankroll(self) -> int:
         return int(self.session.bankroll * self.scale)
 
-    @cached_property
-    def pays(self) -> Counts:
+    def _pays(self, chooser: Tabulated) -> Counts:
         """[bet, line], in ticks a unit."""
-        rows = [
-            [int(pay * self.session.unit * self.scale) for pay in bet.pays] for bet in self.bets
-        ]
-        if max(self.bankroll, *map(max, rows)) >= core.MOST_TICKS:
+        tick = self.session.unit * self.scale
+        rows = [[int(pay * tick) for pay in bet.pays] for bet in chooser.bets]
+        if max(self.bankroll, tick, *map(max, rows)) >= core.MOST_TICKS:
             raise ValueError(_TOO_LARGE)
         return np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64)
 
-    @cached_property
-    def _kinds(self) -> int:
-        return max(bet.table.shape.kinds for bet in self.bets)
-
-    def _chooser(self) -> Chooser:
-        """The first bet in state 0, and the second in state 1, to which a Player win leads."""
-        # A short session needs only the top of its shoe.
-        needed = min(most_rounds(self.procedure), self.session.rounds or 2**32)
-        dealer = make_dealer(
-            replace(self.procedure, max_rounds=needed), seed=self.seed, kinds=self._kinds
-        )
-        count = 1 if self.bets[0] == self.bets[1] else 2
-        tables = [*(bet.table for bet in self.bets[:count]), winners()]
-        return Chooser(
-            dealer,
-            [make_lookup(table, self._kinds) for table in tables],
-            self.pays,
-            np.eye(count, dtype=np.int64),
-            np.ones((count, 2), np.int64),
-            np.array([[1, 0, state, state] for state in range(2)], np.int32),
-        )
-
-    def _rules(self, system: System) -> dict[str, int]:
+    def _rules(self, system: System, pays: Counts) -> dict[str, int]:
         session, most = self.session, core.MOST_TICKS
         goal = most if session.goal is None else math.ceil(session.goal * self.scale)
         loss = most if session.stop_loss is None else math.ceil(session.stop_loss * self.scale)
@@ -103,53 +92,120 @@ class Sessions:
             "goal": min(self.bankroll + goal, most),
             "floor": max(self.bankroll - loss, -1),
             "rounds": session.rounds or most,
+            "idle_rounds": most if session.rounds else IDLE_ROUNDS,
             "largest_stake": largest_stake(session),
-            "safe_stake": most // int(np.abs(self.pays).max()),
+            "safe_stake": most // int(np.abs(pays).max()),
             "longest_line": LONGEST_LINE,
         }
 
-    def play(self, system: System, indices: range, stop: bytearray) -> Counts:
-        """A row a session: final bankroll, rounds, drawdown, units on each bet, and ending."""
+    def play(self, strategy: Strategy, indices: range, stop: bytearray, rows: Counts) -> None:
+        """Fill a row of zeros for each session with the core's COLUMNS, and each bet's units."""
+        system, chooser = strategy
+        pays, rule = self._pays(chooser), chooser.rule
         machine = [(s.stake, s.loss, at, s.win) for at, s in enumerate(system._steps)]
-        rules, steps = self._rules(system), np.array(machine or [LABOUCHERE_LINE], np.int64)
-        pays = self.pays[0, : len(self.bets[0].pays)].tolist()
-        table = leaps(steps, pays, rules) if machine and self.bets[0] == self.bets[1] else None
-        rows = np.zeros((len(indices), len(core.COLUMNS) + 2), np.int64)
-        sessions = core.Sessions(rules, steps, MAX_LANES)
-        sessions.run(self._chooser(), table, indices.start, rows, stop)
-        *figures, ending = (core.COLUMNS[n] for n in ("bankroll", "rounds", "drawdown", "ending"))
-        results = rows[:, [*figures, -2, -1, ending]]
-        if not stop[0] and not np.isin(results[:, -1], list(core.ENDINGS.values())).all():
+        rules, steps = self._rules(system, pays), np.array(machine or [LABOUCHERE_LINE], np.int64)
+        if isinstance(rule, ByFunction):
+            sessions = core.Sessions(rules, steps, GROUP)
+            for group in between_edges(indices, GROUP):
+                part = rows[group.start - indices.start :][: len(group)]
+                self._play_group(sessions, chooser, rules["safe_stake"], group, stop, part)
+        else:
+            _check_units(np.array(rule.choices), rules["safe_stake"])
+            plain = machine and rule == Rule(((1,),))
+            # A short session needs only the top of its shoe.
+            needed = min(most_rounds(self.procedure), self.session.rounds or 2**32)
+            core.Sessions(rules, steps, MAX_LANES).run(
+                core_chooser(chooser, pays, replace(self.procedure, max_rounds=needed), self.seed),
+                leaps(steps, pays[0].tolist(), rules) if plain else None,
+                indices.start,
+                rows,
+                stop,
+            )
+        endings = rows[:, core.COLUMNS["ending"]]
+        if not stop[0] and not np.isin(endings, list(core.ENDINGS.values())).all():
             raise ValueError(f"{system.name}: {_TOO_LARGE}")
-        return results
+
+    def _play_group(
+        self,
+        sessions: core.Sessions,
+        chooser: Tabulated,
+        safe_stake: int,
+        group: range,
+        stop: bytearray,
+        rows: Counts,
+    ) -> None:
+        """The function sees a block at a time: the next few shoes of each session still playing."""
+        assert isinstance(chooser.rule, ByFunction)
+        sessions.seat(group.start, rows)
+        pays, firsts, dealt = self._pays(chooser), index_array(group) * np.uint64(SESSIONS), 0
+        while not stop[0]:
+            (playing,) = np.nonzero(rows[:, core.COLUMNS["ending"]] == core.STILL_PLAYING)
+            if not len(playing):
+                return
+            ahead = min(block_size(self.procedure) // len(playing), 1 + dealt // 2)
+            shoes = firsts[playing, None] + index_array(range(dealt, dealt + ahead))
+            block = Dealt(self.procedure, shoes.ravel(), self.seed)
+            units = units_for(chooser.rule, chooser.bets, Rounds._of(block))
+            _check_units(units, safe_stake)
+            lines = np.stack([block.lines(bet.table) for bet in chooser.bets])
+            sessions.play(Given(pays, units, lines, block.offsets), playing.repeat(ahead))
+            dealt += ahead
 
     def tally(self, indices: range, stop: bytearray) -> Tally:
         total: Tally = {}
-        for number, system in enumerate(self.systems):
-            for at in range(0, len(indices), _SESSIONS_A_CALL):
-                part = indices[at : at + _SESSIONS_A_CALL]
-                found = self._summarise(part.start, self.play(system, part, stop))
-                total = add(total, {f"{number}_{name}": array for name, array in found.items()})
+        done, task = 0, id(indices)
+        try:
+            for number, strategy in enumerate(self.strategies):
+                for part in between_edges(indices, _SESSIONS_A_CALL):
+                    width = len(core.COLUMNS) + len(strategy.chooser.bets)
+                    rows = np.zeros((len(part), width), np.int64)
+                    self._live[task], done = (done, rows), done + len(part)
+                    self.play(strategy, part, stop, rows)
+                    found = self._summarise(part.start, rows)
+                    total = add(total, {f"{number}_{name}": array for name, array in found.items()})
+        finally:
+            self._live.pop(task, None)
         return total
 
+    def sessions_underway(self) -> float:
+        """A session is as far on as it has come towards any of its limits."""
+        session, sessions = self.session, 0.0
+        limits = {
+            "rounds": (0, session.rounds),
+            "peak": (self.bankroll, session.goal and session.goal * self.scale),
+            "bankroll": (
+                self.bankroll,
+                -min(session.bankroll, session.stop_loss or session.bankroll) * self.scale,
+            ),
+        }
+        for done, rows in list(self._live.values()):
+            begun = rows[rows[:, core.COLUMNS["rounds"]] > 0]
+            shares = [
+                (begun[:, core.COLUMNS[name]] - start) / float(reach)
+                for name, (start, reach) in limits.items()
+                if reach
+            ]
+            sessions += done + float(np.clip(np.max(shares, axis=0), 0, 1).sum())
+        return sessions / len(self.strategies)
+
     def _summarise(self, first: int, results: Counts) -> Tally:
-        final, rounds, drawdown, *staked, ending = results.T
+        final, rounds, bet, drawdown, ending = (
+            results[:, core.COLUMNS[name]]
+            for name in ("bankroll", "rounds", "rounds_bet", "drawdown", "ending")
+        )
         profit = final - self.bankroll
         columns = [
-            profit,
-            rounds,
-            drawdown,
-            *staked,
-            profit > 0,
+            *(profit, rounds, bet, drawdown, profit > 0),
             *(ending == core.ENDINGS[name] for name in ENDINGS),
+            *results[:, len(core.COLUMNS) :].T,
         ]
         # Padding at both ends puts each batch in a column.
         before = first % BATCHES
         padded = np.zeros(
-            (len(SUMS), before + len(results) + -(before + len(results)) % BATCHES), np.int64
+            (len(columns), before + len(results) + -(before + len(results)) % BATCHES), np.int64
         )
         padded[:, before : before + len(results)] = columns
-        by_batch = padded.reshape(len(SUMS), -1, BATCHES)
+        by_batch = padded.reshape(len(columns), -1, BATCHES)
         low = 2 * final < self.bankroll
         return {
             "sums": np.stack(
@@ -161,3 +217,9 @@ class Sessions:
             "rounds": histogram(rounds),
             "drawdown": histogram(drawdown),
         }
+
+
+def _check_units(units: Counts, safe_stake: int) -> None:
+    """What one choice wins must fit the core's numbers."""
+    if int(units.max()) * units.shape[1] > safe_stake:
+        raise ValueError(_TOO_LARGE)

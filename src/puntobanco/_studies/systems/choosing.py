@@ -1,0 +1,128 @@
+"""A chooser in the forms that the core and checkpoints take."""
+
+from dataclasses import fields, replace
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core import choosers as core
+from ..._engine.arrays import Counts
+from ..._engine.dealing.dealer import make_dealer
+from ..._engine.pricing.counts import make_count
+from ..._engine.pricing.lookup import make_lookup
+from ..._engine.pricing.stored import pack_bet, unpack_bet
+from ..._engine.pricing.tabulate import TabulatedBet, tabulate, winners
+from ..._game.bets import Bet
+from ..._game.choosers import (
+    MAX_UNITS,
+    ROADS,
+    ByCount,
+    ByFunction,
+    ByLastWinner,
+    ByPattern,
+    ByRoad,
+    Chooser,
+    Rule,
+)
+from ..._game.procedure import Procedure
+from ..._game.rules import Winner
+from ..._game.tags import check_tags
+from ..._support.checks import whole
+from ..._support.packing import Json
+
+Tabulated: TypeAlias = Chooser[TabulatedBet]
+
+_RULES = {rule.name: rule for rule in (Rule, *Rule.__subclasses__())}
+
+
+def tabulated(chooser: Chooser[Bet]) -> Tabulated:
+    return Chooser(chooser.rule, tuple(map(tabulate, chooser.bets)))
+
+
+def core_chooser(chooser: Tabulated, pays: Counts, procedure: Procedure, seed: int) -> core.Chooser:
+    rule, kinds = chooser.rule, max(bet.table.shape.kinds for bet in chooser.bets)
+    how: dict[str, Any] = {}
+    if isinstance(rule, ByLastWinner):
+        how = {"moves": np.array([[1, 0, state, state] for state in range(2)], np.int32)}
+    elif isinstance(rule, ByPattern):
+        how = {"moves": _pattern_machine(rule), "forgets": True}
+    elif isinstance(rule, ByRoad):
+        how = {"road": ROADS[rule.road]}
+    elif isinstance(rule, ByCount):
+        how = {"count": make_count(rule.tags, procedure.decks, rule.thresholds)}
+    return core.Chooser(
+        pays,
+        np.array(rule.choices, np.int64),
+        make_dealer(procedure, seed=seed, kinds=kinds),
+        [make_lookup(table, kinds) for table in (*(b.table for b in chooser.bets), winners())],
+        **how,
+    )
+
+
+def _pattern_machine(rule: ByPattern) -> NDArray[np.int32]:
+    """A state is the longest run of the latest results with which some pattern begins."""
+    choice_of = {pattern: at for at, pattern in enumerate(rule.patterns, 1)}
+    begun = dict.fromkeys(p[:length] for p in rule.patterns for length in range(len(p) + 1))
+    states = {text: state for state, text in enumerate(begun)}
+
+    def longest(text: str, among: dict[str, int]) -> int:
+        return next((among[text[at:]] for at in range(len(text) + 1) if text[at:] in among), 0)
+
+    after = ["" if side is Winner.TIE else side.name[0] for side in Winner]
+    rows = [
+        [*(longest(text + r, states) for r in after), longest(text, choice_of)] for text in states
+    ]
+    return np.array(rows, np.int32)
+
+
+def pack_chooser(chooser: Tabulated) -> Json:
+    rule = chooser.rule
+    stored = {f.name: _plain(getattr(rule, f.name)) for f in fields(rule) if f.name != "function"}
+    return {"rule": rule.name, **stored, "bets": list(map(pack_bet, chooser.bets))}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    return str(value) if isinstance(value, Fraction) else value
+
+
+def unpack_chooser(stored: Json) -> Tabulated:
+    """The core trusts the shapes, so they are checked."""
+    bets = tuple(map(unpack_bet, stored["bets"]))
+    choices = tuple(tuple(whole("units", n, 0, MAX_UNITS) for n in c) for c in stored["choices"])
+    kind = _RULES[stored["rule"]]
+    rule: Rule
+    if kind is ByFunction:
+        rule, needed = ByFunction((), None, stored["title"], stored["fingerprint"]), 0
+    elif kind is ByPattern:
+        rule, needed = ByPattern(choices, tuple(stored["patterns"])), 1 + len(stored["patterns"])
+    elif kind is ByRoad:
+        rule, needed = ByRoad(choices, stored["road"]), 3
+    elif kind is ByCount:
+        thresholds = tuple(sorted(map(Fraction, stored["thresholds"])))
+        rule, needed = ByCount(choices, check_tags(stored["tags"]), thresholds), 1 + len(thresholds)
+    else:
+        rule, needed = kind(choices), 1 + (kind is ByLastWinner)
+    if not bets or [len(choice) for choice in choices] != [len(bets)] * needed:
+        raise ValueError("a chooser does not fit its bets")
+    return Chooser(rule, bets)
+
+
+def of_version_1(first: Json, second: Json) -> Json:
+    """It stored the bet after a Banker win, and the bet after a Player win."""
+    if first == second:
+        return {"rule": Rule.name, "choices": [[1]], "bets": [first]}
+    return {"rule": ByLastWinner.name, "choices": [[1, 0], [0, 1]], "bets": [first, second]}
+
+
+def function_of(chooser: Tabulated) -> object:
+    return getattr(chooser.rule, "function", None)
+
+
+def with_function(chooser: Tabulated, function: Any) -> Tabulated:
+    if not isinstance(chooser.rule, ByFunction):
+        return chooser
+    return replace(chooser, rule=replace(chooser.rule, function=function))

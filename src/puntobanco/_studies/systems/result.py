@@ -1,0 +1,149 @@
+"""What a study of systems found."""
+
+import itertools
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..._engine.arrays import Counts, Floats
+from ..._engine.dealing.blocks import deal_block
+from ..._engine.dealing.rounds import Rounds
+from ..._engine.pricing.stored import pack_bet
+from ..._engine.pricing.tabulate import TabulatedBet
+from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
+from ..._engine.running.provenance import WithSettings
+from ..._game.session import (
+    Session,
+    SessionResult,
+    play_session,
+)
+from ..._game.stream import SESSIONS
+from ..._game.systems import find_system, pack_system, unpack_system
+from ..._support.checks import one_of, whole
+from ..._support.lazy import cached_property
+from ..._support.packing import Json
+from .choosing import (
+    of_version_1,
+    pack_chooser,
+    unpack_chooser,
+)
+from .replaying import turns_of
+from .tally import Strategy
+
+_EVERY_ROUND = Estimate(1.0, 0.0)  # for results pickled by 1.0.0, which sat none out
+
+
+@dataclass(frozen=True, repr=False)
+class SystemResult:
+    """One system's sessions. Quantiles go by their share, from 0.01 to 0.99."""
+
+    endings: dict[str, Estimate]  # the chance of each
+    ahead_probability: Estimate
+    mean_rounds: Estimate
+    mean_staked: Estimate  # turnover, pushes included
+    mean_profit: Estimate
+    mean_drawdown: Estimate
+    loss_per_unit_staked: Estimate
+    house_edge: float  # exact, off the top; of several bets, weighted by their stakes
+    final_bankroll: dict[float, Estimate]
+    length: dict[float, Estimate]
+    drawdown: dict[float, Estimate]
+    distribution: tuple[Floats, Counts] = field(compare=False)  # final bankrolls, and how often
+    bet_frequency: Estimate = _EVERY_ROUND  # the share of rounds with a stake
+
+    @property
+    def ruin_probability(self) -> Estimate:
+        """The chance of being unable to make the next stake."""
+        return self.endings["ruin"]
+
+    @property
+    def goal_probability(self) -> Estimate:
+        """The chance of reaching the goal."""
+        return self.endings["goal"]
+
+    def __repr__(self) -> str:
+        return f"<SystemResult: ruin {self.ruin_probability}, mean profit {self.mean_profit}>"
+
+
+def pack_strategies(strategies: Iterable[Strategy]) -> Json:
+    systems, choosers = zip(*strategies, strict=True)
+    distinct = list(dict.fromkeys(choosers))
+    return {
+        "systems": [
+            pack_system(system) | {"chooser": distinct.index(chooser)}
+            for system, chooser in zip(systems, choosers, strict=True)
+        ],
+        "bets": list(map(pack_chooser, distinct)),
+    }
+
+
+def unpack_strategies(settings: Json) -> tuple[Strategy, ...]:
+    stored = settings["bets"]
+    choosers = list(map(unpack_chooser, stored if "rule" in stored[0] else [of_version_1(*stored)]))
+    return tuple(
+        Strategy(unpack_system(system), choosers[system.get("chooser", 0)])
+        for system in settings["systems"]
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class SessionStudy(WithSettings):
+    """What `simulate_sessions` found."""
+
+    systems: dict[str, SystemResult]
+    bets: tuple[str, ...]  # those that can be made; of a pair, after Banker's win and Player's
+    session: Session
+    sessions: int
+    _profits: dict[str, list[float]] | None = field(default=None, compare=False)  # by batch
+
+    @cached_property
+    def _strategies(self) -> dict[str, Strategy]:
+        return {each.system.name: each for each in unpack_strategies(self._settings)}
+
+    @staticmethod
+    def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
+        job = vars(state["_settings"])
+        systems, bets = map(pack_system, job["systems"]), map(pack_bet, job["bets"])
+        return state | {"_settings": {"systems": list(systems), "bets": list(bets)}}
+
+    def difference(self, first: str, second: str) -> Estimate:
+        """How much more `first` won a session than `second`, two of `systems`.
+
+        They played the same shoes, so the error is that of the differences, session by session.
+        """
+        a, b = (one_of("system", name, self.systems) for name in (first, second))
+        if self._profits is None:  # pickled by 1.0.0
+            means = [self.systems[name].mean_profit.value or 0 for name in (a, b)]
+            return Estimate(means[0] - means[1], None)
+        gaps = np.subtract(self._profits[a], self._profits[b])
+        return ratio(gaps, batch_sizes(self.start, self.sessions), min(self.sessions, BATCHES))
+
+    def replay(self, system: str, index: int, *, rounds: int | None = None) -> SessionResult:
+        """Session `index` of one of `systems`, with its path; only its first `rounds`, if given.
+
+        A chooser that is a function is not stored, so it cannot be replayed from a file.
+        """
+        known = {name: each.system for name, each in self._strategies.items()}
+        chosen = find_system(system, known)
+        chooser = self._strategies.get(chosen.name, next(iter(self._strategies.values()))).chooser
+        first = whole("index", index, 0, SESSIONS - 1) * SESSIONS
+        shoes = (range(shoe, shoe + 1) for shoe in itertools.count(first))
+        blocks = (deal_block(shoe, self.seed, self.procedure) for shoe in shoes)
+        if rounds is not None:
+            blocks = _first_rounds(blocks, whole("rounds", rounds, 0, 2**63 - 1))
+        turns = turns_of(chooser, blocks, TabulatedBet.line_for, self.procedure.decks)
+        return play_session(chosen, self.session, turns)
+
+    def __repr__(self) -> str:
+        ruin = ", ".join(f"{name} {found.ruin_probability}" for name, found in self.systems.items())
+        return f"<SessionStudy: {self.sessions:,} sessions of seed {self.seed}; ruin: {ruin}>"
+
+
+def _first_rounds(blocks: Iterable[Rounds], left: int) -> Generator[Rounds, None, None]:
+    for rounds in blocks:
+        if left <= 0:
+            return
+        yield rounds if left >= len(rounds) else rounds[:left]
+        left -= len(rounds)
