@@ -1,12 +1,12 @@
 """`measure`: a user's function of Rounds, summed over blocks."""
 
-import pickle
 from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from ..._engine.dealing.blocks import block_ranges, block_size, deal_block
+from ..._engine.running.functions import pack_parcel, unpack_parcel
 from ..._engine.running.job import Goal, Job, Parcel, State, Tally
 from ..._engine.running.provenance import provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
@@ -143,27 +143,12 @@ class MeasureJob(Job[Measurement]):
             raise ValueError("the tally does not fit the settings")
 
     def parcel(self) -> Parcel:
-        import cloudpickle  # type: ignore[import-untyped]  # only other processes need it
-
-        try:
-            return pickle.dumps((self.settings(), cloudpickle.dumps(self.function)))
-        except Exception as error:
-            raise TypeError(
-                f"the function cannot be sent to a worker: {error}; "
-                "make that inside the function, or use threads"
-            ) from error
+        return pack_parcel(self.settings(), self.function)
 
     @classmethod
     def from_parcel(cls, parcel: Parcel) -> Self:
-        assert isinstance(parcel, bytes)
-        settings, function = pickle.loads(parcel)
-        try:
-            return replace(cls.from_settings(settings), function=pickle.loads(function))
-        except Exception as error:
-            raise ValueError(
-                f"a worker cannot load the function: {type(error).__name__}: {error}; "
-                "each needs the same Python, the function's module and those that it uses"
-            ) from error
+        settings, function = unpack_parcel(parcel)
+        return replace(cls.from_settings(settings), function=function)
 
 
 def measure(
