@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from machine import peak_megabytes
 
@@ -11,6 +12,30 @@ def test_systems(name, fastest, baseline, figure):
     seconds, study = fastest(lambda: pb.simulate_sessions(name, **options), rounds=2)
     rounds = study.systems[name].mean_rounds.value * study.sessions
     figure(f"sessions of {name}", rounds / seconds / baseline, "x baseline", least=1)
+
+
+def after_a_natural(rounds):
+    return {"player": np.append(False, rounds.natural[:-1]) & (rounds.round > 1)}
+
+
+CHOOSERS = {
+    "follow": "follow",
+    "a pattern": {"BBBB": "player", "PPPP": "banker"},
+    "a road": "big-eye",
+    "a ramp": pb.Ramp("dragon7", tags=(0, 0, 0, -1, -1, -1, -1, 2, 2, 0), units={4: 1, 6: 3}),
+    "two bets": {"banker": 10, "tie": 1},
+    "a NumPy function": after_a_natural,
+}
+
+
+@pytest.mark.parametrize("name", CHOOSERS)
+def test_choosers(name, fastest, baseline, figure):
+    session = pb.Session(bankroll=10**4, rounds=400)
+    options = {"session": session, "bet": CHOOSERS[name], "seed": 1, "threads": 1}
+    seconds, study = fastest(lambda: pb.simulate_sessions("flat", **options), rounds=3)
+    ratio = study.systems["flat"].mean_rounds.value * study.sessions / seconds / baseline
+    least = 0.5 if callable(CHOOSERS[name]) else 1.5
+    figure(f"sessions on {name}", ratio, "x baseline", least=least)
 
 
 def test_memory(figure):

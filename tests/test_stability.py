@@ -53,6 +53,7 @@ def python_surface():
         "Composition",
         "Line",
         "Procedure",
+        "Ramp",
         "Session",
         "System",
         "Table",

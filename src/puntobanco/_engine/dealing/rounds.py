@@ -83,7 +83,7 @@ class Rounds:
         return held
 
     def _decks(self) -> int | None:
-        return self._state.whole.decks
+        return self._state.dealt.decks
 
     def __getattr__(self, name: str) -> NDArray[Any]:
         if name not in ATTRIBUTES and name not in FIELDS:

@@ -34,7 +34,8 @@ from ..._support.packing import Json
 
 Tabulated: TypeAlias = Chooser[TabulatedBet]
 
-_RULES = {rule.name: rule for rule in (Rule, *Rule.__subclasses__())}
+_KINDS: list[type[Rule]] = [Rule, *Rule.__subclasses__()]
+_RULES = {rule.name: rule for rule in _KINDS}
 
 
 def tabulated(chooser: Chooser[Bet]) -> Tabulated:

@@ -130,7 +130,8 @@ class _Trial:
         weight = self._random.random(len(self._units))
         if among_stakes:
             weight += (self._units != np.median(self._units, axis=0)).any(axis=1)
-        return np.lexsort((weight, self._shoe))[self._offsets[1:] - 1]
+        cuts: Counts = np.lexsort((weight, self._shoe))[self._offsets[1:] - 1]
+        return cuts
 
     def _differing(self, changed: Bytes, cuts: Counts) -> Counts:
         """The rounds up to each cut whose stakes have changed, nearest their cut first."""

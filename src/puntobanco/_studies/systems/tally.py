@@ -76,7 +76,7 @@ class Sessions:
         """[bet, line], in ticks a unit."""
         tick = self.session.unit * self.scale
         rows = [[int(pay * tick) for pay in bet.pays] for bet in chooser.bets]
-        if max(self.bankroll, tick, *map(max, rows)) >= core.MOST_TICKS:
+        if max(self.bankroll, int(tick), *(max(row) for row in rows)) >= core.MOST_TICKS:
             raise ValueError(_TOO_LARGE)
         return np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64)
 
