@@ -18,6 +18,7 @@ import puntobanco as pb
 
 EXAMPLES = PICKLED | {
     "Ramp": lambda: pb.Ramp("tie", tags=[0] * 10, units={"1/2": 1}),
+    "CaseOdds": lambda: pb.odds(peek=1).cases[0],
     "Cell": lambda: PICKLED["Roads"]().grids["big_road"][0],
     "Comparison": lambda: PICKLED["Audit"]().comparisons[0],
     "LineOdds": lambda: PICKLED["BetOdds"]().lines[0],

@@ -42,6 +42,7 @@ from ._studies.measuring.result import Measurement
 from ._studies.measuring.study import measure
 from ._studies.odds.batch import expected_returns
 from ._studies.odds.par_sheet import write_par_sheet
+from ._studies.odds.peek import CaseOdds
 from ._studies.odds.study import BetOdds, LineOdds, Odds, odds
 from ._studies.simulation.study import SimulatedBet, Simulation, simulate
 from ._studies.systems.backtest import backtest
@@ -57,6 +58,7 @@ __all__ = [
     "Bet",
     "BetOdds",
     "Card",
+    "CaseOdds",
     "Cell",
     "Comparison",
     "Composition",

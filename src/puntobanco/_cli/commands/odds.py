@@ -3,11 +3,10 @@
 import itertools
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ..._game.bets import Bet
 from ..._game.catalogue import MAIN_BETS
 from ..._game.composition import Composition
 from ..._game.money import written
@@ -15,8 +14,9 @@ from ..._studies.odds import par_sheet
 from ..._studies.odds.study import BetOdds, Odds, odds
 from ..._support.checks import about
 from ..bet_options import BetOptions
-from ..options import AsJson, Overwrite, Panel, number, numbers, option, with_options
+from ..options import AsJson, Overwrite, Panel, number, numbers, option, refuse_unused, with_options
 from ..output import Json, say, show_json, show_table, show_totals
+from ..peek_report import peek_json, show_peek
 
 PANEL = Panel.STUDIES
 
@@ -29,6 +29,15 @@ def command(
         str | None, option("N,...", "Or the cards left: 10 counts (A to T), 13 (A to K) or 52.")
     ] = None,
     remove: Annotated[list[str] | None, option("CARDS", "Cards gone, such as 'Kh 5 5'.")] = None,
+    known: Annotated[
+        str | None, option("CARDS", "The next cards out of the shoe, such as 'Kh ? 6-9'.")
+    ] = None,
+    peek: Annotated[
+        str | None, option("N,...", "Price a look at these cards' values, 1 to 6, before betting.")
+    ] = None,
+    group: Annotated[
+        str | None, option("VALUES", "The peek shows only whether each is in these, such as 6-9.")
+    ] = None,
     totals: Annotated[bool, typer.Option("--totals", help="Add the table of totals.")] = False,
     covariance: Annotated[
         bool, typer.Option("--covariance", help="Add the covariance of the bets.")
@@ -39,13 +48,25 @@ def command(
     choice: BetOptions,
 ) -> None:
     """Print the exact PAR sheet of some bets (--bet all for every one), for any shoe."""
+    if peek is None:
+        refuse_unused("without --peek", group=group is not None)
+    else:
+        refuse_unused("with --peek", totals=totals, covariance=covariance, output=output)
     if output:
         par_sheet.check_sheet(output, overwrite=overwrite)
-    result = _analyse(choice.chosen(MAIN_BETS), decks, counts, " ".join(remove or []))
+    result = odds(
+        choice.chosen(MAIN_BETS),
+        **_shoe(decks, counts, " ".join(remove or [])),
+        known=known,
+        peek=None if peek is None else numbers(peek, "--peek"),
+        group=group,
+    )
     matrix = _covariances(result) if covariance else {}
     try:
         if as_json:
-            show_json(_json(result, matrix))
+            show_json(_json(result, matrix) | peek_json(result))
+        elif result.cases:
+            show_peek(result)
         else:
             _show(result, matrix, totals=totals)
     finally:  # neither a closed pipe nor a full disk costs both
@@ -87,13 +108,13 @@ def _show(result: Odds, matrix: dict[tuple[str, str], Fraction], *, totals: bool
         show_table("Covariance, with a unit on each", ["", *result.bets], rows)
 
 
-def _analyse(bets: list[Bet], decks: str | None, counts: str | None, remove: str) -> Odds:
+def _shoe(decks: str | None, counts: str | None, remove: str) -> dict[str, Any]:
     if decks is not None and counts is not None:
         raise ValueError("give --decks or --counts, not both")
     if decks is not None and decks.lower() in ("infinite", "inf"):
         if remove:
             raise ValueError("removing cards does not change an infinite deck; leave out --remove")
-        return odds(bets, decks="infinite")
+        return {"decks": "infinite"}
     shoe = (
         Composition.full(decks=number(decks or "8", "--decks"))
         if counts is None
@@ -101,7 +122,7 @@ def _analyse(bets: list[Bet], decks: str | None, counts: str | None, remove: str
     )
     with about("--remove"):
         shoe = shoe.without(remove)
-    return odds(bets, composition=shoe)
+    return {"composition": shoe}
 
 
 def _covariances(result: Odds) -> dict[tuple[str, str], Fraction]:
@@ -114,6 +135,7 @@ def _json(result: Odds, matrix: dict[tuple[str, str], Fraction]) -> Json:
     totals = result.totals()
     data: Json = {
         "counts": result.composition and list(result.composition.counts),
+        "known": result.known,
         "sequences": result.sequences and str(result.sequences),
         "wins": result.wins and {side.name.lower(): str(won) for side, won in result.wins.items()},
         "win_probabilities": {

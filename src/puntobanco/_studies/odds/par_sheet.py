@@ -17,9 +17,10 @@ BAND_HEADERS = ("After rounds", "95% of returns from", "to")
 
 
 def heading(odds: Odds) -> str:
+    given = f", the next being {odds.known}" if odds.known else ""
     if odds.composition is None:
-        return "An infinite deck"
-    return f"{odds.composition.size} cards, {odds.sequences:,} six-card sequences"
+        return f"An infinite deck{given}"
+    return f"{odds.composition.size} cards{given}, {odds.sequences:,} six-card sequences"
 
 
 def conditions(sheet: BetOdds) -> list[str]:
@@ -98,6 +99,7 @@ def _csv_rows(odds: Odds) -> list[Row]:
             },
             "cards": odds.composition.size if odds.composition else "infinite",
             "format_version": FORMAT_VERSION,
+            **({"known": odds.known} if odds.known else {}),
         }
         for name, sheet in odds.bets.items()
         for when, line in zip(conditions(sheet), sheet.lines, strict=True)

@@ -11,12 +11,16 @@ from typing import Literal
 from ..._engine import outcomes
 from ..._engine.pricing.enumeration import Enumeration
 from ..._engine.pricing.grids import OUTCOME
+from ..._engine.pricing.known import KnownEnumeration
 from ..._engine.pricing.tabulate import LineTable, tabulate, winners
 from ..._game.bets import Bet
+from ..._game.cards import CardsLike
 from ..._game.catalogue import MAIN_BETS, BetsLike, find_bets
 from ..._game.composition import Composition
+from ..._game.glimpses import parse_known
 from ..._game.rules import Winner
-from ..._support.checks import one_of, whole
+from ..._support.checks import about, one_of, whole
+from .peek import CaseOdds, Peek
 
 Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -94,11 +98,19 @@ class Odds:
     """What `odds` found, for the next round off the top of a shoe."""
 
     composition: Composition | None  # None for an infinite deck, as are the next two
-    sequences: int | None  # ordered six-card sequences
+    sequences: int | None  # ordered six-card sequences, that fit `known`
     wins: dict[Winner, int] | None
     win_probabilities: dict[Winner, Fraction]
     bets: dict[str, BetOdds]
     _enumeration: Enumeration = field(compare=False)
+    # Pickles of 1.0.0 lack these, and find the defaults on the class.
+    known: str | None = None  # the next cards, such as "9 ? 6-9"; every figure is given them
+    cases: tuple[CaseOdds, ...] = ()  # what a peek may show
+
+    @property
+    def advantage(self) -> Fraction | None:
+        """What the peek wins per round dealt, a unit on each case's best bet; None without one."""
+        return sum((c.contribution for c in self.cases), Fraction()) if self.cases else None
 
     def totals(self) -> dict[tuple[int, int], Fraction]:
         """The chance of each (Player's total, Banker's total)."""
@@ -121,7 +133,9 @@ class Odds:
     def __repr__(self) -> str:
         shoe = f"{self.composition.size} cards" if self.composition else "an infinite deck"
         evs = ", ".join(f"{name} {float(bet.ev):+.6f}" for name, bet in self.bets.items())
-        return f"<Odds for {shoe}; ev: {evs}>"
+        given = f", given {self.known}" if self.known else ""
+        peek = "" if self.advantage is None else f"; advantage {float(self.advantage):.6f}"
+        return f"<Odds for {shoe}{given}; ev: {evs}{peek}>"
 
 
 @functools.cache
@@ -135,9 +149,18 @@ def odds(
     *,
     decks: int | Literal["infinite"] | None = None,
     composition: Composition | Iterable[int] | None = None,
+    known: CardsLike | None = None,
+    peek: int | Iterable[int] | None = None,
+    group: str | Iterable[int] | None = None,
 ) -> Odds:
     """The exact odds of `bets`, for a fresh shoe of `decks` (8 by default) or for a composition.
 
+    `known` gives the next cards out of the shoe: each a card, "?" or a range of point values.
+    `peek` gives positions, 1 to 6, whose values are seen before betting, or only whether each is
+    in `group`; the result then has `cases` and an `advantage`.
+
+    >>> odds("player", known="9")
+    <Odds for 416 cards, given 9; ev: player +0.215281>
     >>> odds()
     <Odds for 416 cards; ev: player -0.012351, banker -0.010579, tie -0.143596>
     """
@@ -151,15 +174,25 @@ def odds(
     elif not isinstance(composition, Composition):
         composition = Composition(composition)
 
-    enumeration = Enumeration(composition.counts, infinite=infinite)
+    if group is not None and peek is None:
+        raise ValueError("a group says what a peek shows; give the positions to peek at too")
+    look = None if peek is None else Peek(peek, group)
+    with about("known"):
+        glimpses = () if known is None else parse_known(known)
+
+    given = functools.partial(KnownEnumeration, composition.counts, glimpses, infinite=infinite)
+    enumeration = given() if glimpses else Enumeration(composition.counts, infinite=infinite)
+    chosen = find_bets(bets)
     wins = dict(zip(Winner, enumeration.sequences(winners()), strict=True))
     return Odds(
         composition=None if infinite else composition,
         sequences=None if infinite else enumeration.total,
         wins=None if infinite else wins,
         win_probabilities={side: Fraction(won, enumeration.total) for side, won in wins.items()},
-        bets={bet.name: _bet_odds(bet, enumeration, infinite) for bet in find_bets(bets)},
+        bets={bet.name: _bet_odds(bet, enumeration, infinite) for bet in chosen},
         _enumeration=enumeration,
+        known=" ".join(glimpse.text for glimpse in glimpses) or None,
+        cases=look.cases(given(), [tabulate(bet) for bet in chosen]) if look else (),
     )
 
 

@@ -1,0 +1,129 @@
+"""Counting only the six-card sequences that fit what is known of the next cards.
+
+Each place holds a card, a rank or a value, whichever is the finer of what is known and what the
+table reads. Any two of those are nested or apart. So if the finest are dealt first, the ways to
+fill a place are the cards of its kind, less the earlier places that lie within that kind.
+"""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._game.composition import COARSER, merged
+from ..._game.glimpses import PLACES, UNSEEN, Glimpse
+from ..arrays import Counts
+from .enumeration import Enumeration
+from .grids import FOUR_CARDS, OUTCOME, SIX_RANKS, Shape, dimensions
+from .tabulate import LineTable
+
+_ANY_ROUND = LineTable(OUTCOME, np.zeros(dimensions(OUTCOME), np.uint8), 1)
+
+
+class _Place(NamedTuple):
+    """The kinds that one card may be, along that card's own axis of six."""
+
+    kinds: int
+    among: Counts
+
+    def coarser(self, kinds: int) -> Counts:
+        return np.take(COARSER[self.kinds, kinds], self.among)
+
+
+class KnownEnumeration(Enumeration):
+    """The ways to deal six cards from these counts that begin as `known` says."""
+
+    def __init__(
+        self, counts: Sequence[int], known: Sequence[Glimpse], *, infinite: bool = False
+    ) -> None:
+        super().__init__(counts, infinite=infinite)
+        self._known = [(glimpse.kinds, glimpse.among) for glimpse in known]
+        self.total = self._fitting(len(known))
+        if not self.total:
+            at = next(at for at in range(len(known)) if not self._fitting(at + 1))
+            others = " left after the cards before it" * any(g != UNSEEN for g in known[:at])
+            raise ValueError(f"known: card {at + 1}: the shoe has no {known[at].text}{others}")
+
+    def sequences(self, table: LineTable) -> list[int]:
+        return [ways for (ways,) in self.joint(table, _ANY_ROUND)]
+
+    def joint(self, first: LineTable, second: LineTable) -> list[list[int]]:
+        rows: list[list[int]] = self.crossed(first, second).tolist()
+        return rows
+
+    def crossed(self, first: LineTable, second: LineTable) -> Counts:
+        """As `joint`, but an array. The second table may have more entries than fit a byte."""
+        if FOUR_CARDS not in (first.shape, second.shape):
+            shape = Shape(PLACES, max(first.shape.kinds, second.shape.kinds))
+            places = self._places([shape.kinds] * PLACES)
+            pairs = _at(first, shape, places) * second.count + _at(second, shape, places)
+            sums = _sums(pairs, self._deals(places), first.count * second.count)
+            return sums.reshape(first.count, second.count)
+        if first.shape != FOUR_CARDS:
+            return self.crossed(second, first).T
+        if second.shape != FOUR_CARDS:
+            return self._suits_by_ranks(first, second)
+        pairs = first.entries.astype(np.int16) * second.count + second.entries
+        both = LineTable(FOUR_CARDS, pairs, first.count * second.count)  # type: ignore[arg-type]
+        return self._suits_by_ranks(both, _ANY_ROUND).reshape(first.count, second.count)
+
+    def _suits_by_ranks(self, suits: LineTable, ranks: LineTable) -> Counts:
+        """Deal the cards whose suits matter. Only their ranks bear on the cards that remain."""
+        fine, coarse = self._places([52] * 4 + [13] * 2), self._places([13] * PLACES)
+        suited = {at for at, place in enumerate(fine) if place.kinds == 52}
+        openings, entries = self._deals(fine, suited), _at(suits, FOUR_CARDS, fine)
+        endings = self._deals(coarse, set(range(PLACES)) - suited)
+        labels = _at(ranks, SIX_RANKS, coarse)
+        if ranks is _ANY_ROUND:
+            endings, labels = endings.sum(axis=(4, 5), keepdims=True), labels[..., :1, :1]
+        by_rank = [
+            length
+            for rank, card in zip(coarse[:4], fine, strict=False)
+            for length in (rank.among.size, card.among.size // rank.among.size)
+        ]
+        sums = np.zeros((suits.count, ranks.count), np.int64)
+        for entry in np.flatnonzero(np.bincount(entries.ravel())):
+            head = (openings * (entries == entry)).reshape(*by_rank, 1, 1).sum(axis=(1, 3, 5, 7))
+            sums[entry] = _sums(labels, head * endings, ranks.count)
+        return sums
+
+    def _fitting(self, cards: int) -> int:
+        """The sequences that fit the first so many known cards."""
+        return int(self._deals(self._places([10] * PLACES, cards)).sum())
+
+    def _places(self, grid: Sequence[int], cards: int = PLACES) -> list[_Place]:
+        """What each card may be, in kinds no coarser than the grid's nor finer than the shoe's."""
+        places = []
+        known = self._known[:cards] + [(UNSEEN.kinds, UNSEEN.among)] * PLACES
+        for at, (wanted, (seen, among)) in enumerate(zip(grid, known, strict=False)):
+            told = min(seen, len(self._counts))
+            kinds = max(wanted, told)
+            fits = np.isin(COARSER[kinds, told], np.take(COARSER[seen, told], among))
+            axis = [-1 if other == at else 1 for other in range(PLACES)]
+            places.append(_Place(kinds, np.flatnonzero(fits).reshape(axis)))
+        return places
+
+    def _deals(self, places: Sequence[_Place], only: Container[int] = range(PLACES)) -> Counts:
+        """For each sequence of kinds, the ways to fill these places, after those before them."""
+        ways = np.ones((1,) * PLACES, np.int64)
+        dealt: list[_Place] = []
+        for at, place in sorted(enumerate(places), key=lambda pair: -pair[1].kinds):
+            if at in only:
+                left = np.array(merged(self._counts, place.kinds), np.int16)[place.among]
+                for earlier in [] if self._infinite else dealt:
+                    left = left - (earlier.coarser(place.kinds) == place.among)
+                ways = ways * left  # where `left` is negative, an earlier card's was 0
+            dealt.append(place)
+        return ways
+
+
+def _at(table: LineTable, shape: Shape, places: Sequence[_Place]) -> Counts:
+    """The table's entry for each sequence of kinds."""
+    index = tuple(place.coarser(shape.kinds) for place in places[: shape.depth])
+    return table.lifted(shape)[index].astype(np.int64)
+
+
+def _sums(labels: Counts, ways: Counts, count: int) -> Counts:
+    sums = np.zeros(count, np.int64)
+    np.add.at(sums, labels.ravel(), np.broadcast_to(ways, labels.shape).ravel())
+    return sums

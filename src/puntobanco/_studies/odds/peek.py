@@ -1,0 +1,107 @@
+"""What a look at some of the next cards is worth, to one who then takes the best bet or none."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ..._engine.pricing.grids import SIX_VALUES, dimensions
+from ..._engine.pricing.known import KnownEnumeration
+from ..._engine.pricing.tabulate import LineTable, TabulatedBet
+from ..._game.composition import KINDS
+from ..._game.glimpses import PLACES, parse_values, spell_values
+from ..._support.checks import about, shown, whole
+
+MAX_CASES = 10**5
+
+
+@dataclass(frozen=True)
+class CaseOdds:
+    """One thing that a peek may show, and the best bet on seeing it."""
+
+    seen: dict[int, str]  # by position, from 1: point values, such as "9" or "6-9"
+    probability: Fraction
+    bet: str | None  # None if no bet favours the player
+    ev: Fraction  # of a unit on `bet`, in this case; 0 with no bet
+
+    @property
+    def contribution(self) -> Fraction:
+        """The case's part of `Odds.advantage`."""
+        return self.probability * self.ev
+
+
+class Peek:
+    """Which cards are seen, and which of their values can be told apart."""
+
+    def __init__(self, positions: int | Iterable[int], group: str | Iterable[int] | None) -> None:
+        with about("peek"):
+            self._positions = _positions(positions)
+        with about("group"):
+            self._classes = _classes(group)
+        if len(self._classes) ** len(self._positions) > MAX_CASES:
+            raise ValueError(
+                f"peek: six cards' values make a million cases, and the limit is {MAX_CASES:,}; "
+                "peek at five, or give a group"
+            )
+
+    def cases(
+        self, enumeration: KnownEnumeration, bets: Sequence[TabulatedBet]
+    ) -> tuple[CaseOdds, ...]:
+        """Those that the shoe can deal. Of bets that are equally good, the first is taken."""
+        table, scale = self._table(), math.lcm(*(bet.scale for bet in bets))
+        most, best = np.zeros(table.count, object), np.full(table.count, None)
+        for bet in bets:
+            pays = np.array([int(pay * scale) for pay in bet.pays], object)  # sums pass 64 bits
+            won = pays @ enumeration.crossed(bet.table, table).astype(object)
+            best[won > most] = bet.name
+            most = np.maximum(most, won)
+        sights = itertools.product(map(spell_values, self._classes), repeat=len(self._positions))
+        return tuple(
+            CaseOdds(
+                seen=dict(zip(self._positions, sight, strict=True)),
+                probability=Fraction(ways, enumeration.total),
+                bet=name,
+                ev=Fraction(gain, ways * scale),
+            )
+            for sight, ways, name, gain in zip(
+                sights, enumeration.sequences(table), best, most, strict=True
+            )
+            if ways
+        )
+
+    def _table(self) -> LineTable:
+        """The number of each sequence's case."""
+        number = {value: at for at, values in enumerate(self._classes) for value in values}
+        by_kind = np.array([number[card.value] for card in KINDS[10]])
+        axes = np.indices(dimensions(SIX_VALUES), sparse=True)
+        sizes = (len(self._classes),) * len(self._positions)
+        cases = np.ravel_multi_index([by_kind[axes[at - 1]] for at in self._positions], sizes)
+        entries = np.broadcast_to(cases.astype(np.int32), dimensions(SIX_VALUES))
+        return LineTable(SIX_VALUES, entries, math.prod(sizes))  # type: ignore[arg-type]
+
+
+def _positions(given: int | Iterable[int]) -> list[int]:
+    if isinstance(given, str):
+        raise TypeError(f"{shown(given)} is text; give positions as numbers, such as [1, 3]")
+    positions: list[int] = []
+    for each in given if isinstance(given, Iterable) else [given]:
+        position = whole("position", each, 1, PLACES)
+        if position in positions:
+            raise ValueError(f"position {position} is given twice")
+        positions.append(position)
+    if not positions:
+        raise ValueError(f"give at least one position, 1 to {PLACES}")
+    return sorted(positions)
+
+
+def _classes(group: str | Iterable[int] | None) -> list[set[int]]:
+    if group is None:
+        return [{value} for value in range(10)]
+    inside = parse_values(group)
+    outside = set(range(10)) - inside
+    if not inside or not outside:
+        raise ValueError("it must hold some point values and not others, as 6-9 does")
+    return [inside, outside]
