@@ -22,10 +22,11 @@ cdef class Turns:
 
     # Of the shoe in hand, for each unit that the system stakes.
     cdef Py_ssize_t rounds
-    cdef int32_t choices[PB_WINDOWS]
+    cdef Py_ssize_t first_choice, open_choices  # those that it can make
+    cdef int32_t choices[PB_WINDOWS]  # counted from the first of them
     cdef int64_t net[PB_WINDOWS]  # in ticks
 
-    cdef void settle(self, Py_ssize_t first, const uint8_t *lines, Py_ssize_t apart) noexcept nogil
+    cdef void add_bet(self, Py_ssize_t bet, const uint8_t *lines, Py_ssize_t first) noexcept nogil
 
 
 @cython.final
@@ -40,9 +41,12 @@ cdef class Given(Turns):
 cdef class Chooser(Turns):
     cdef Dealer dealer
     cdef list lookups
-    cdef const pb_table *tables[MAX_TABLES]  # each bet's lines, and then the winner
+    cdef const pb_table *tables[MAX_TABLES]  # the key, and then the lines of `others`
     cdef Memory memory  # their rows, by [table, lane, round]
-    cdef const int32_t[:, ::1] moves  # [state]: the next after each winner, and then its choice
+    cdef const int32_t[:, ::1] moves  # [state]: 4 * the next by winner, and then its choice
+    cdef const int64_t[:, ::1] net_of  # [choice, key]
+    cdef const uint8_t[::1] winner_of  # by key
+    cdef const int64_t[::1] others
     cdef bint forgets  # whether each shoe begins in the first state
     cdef int road
     cdef Count count

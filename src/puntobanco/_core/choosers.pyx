@@ -25,19 +25,13 @@ cdef class Turns:
                 self.largest.total = max(self.largest.total, self.sizes[choice].total)
                 self.largest.top = max(self.largest.top, self.sizes[choice].top)
 
-    cdef void settle(self, Py_ssize_t first, const uint8_t *lines, Py_ssize_t apart) noexcept nogil:
-        """Set `net` from round `first` on. Each bet's lines are `apart` from the last's."""
-        cdef Py_ssize_t bets = self.units.shape[1], rounds = self.rounds, bet, number
-        cdef const int32_t *choices = self.choices
-        cdef const int64_t *units = &self.units[0, 0]
-        cdef const int64_t *pays = &self.pays[0, 0]
-        cdef int64_t *net = self.net
-        for number in range(first, rounds):
-            net[number] = units[choices[number] * bets] * pays[lines[number]]
-        for bet in range(1, bets):
-            lines, units, pays = lines + apart, &self.units[0, bet], &self.pays[bet, 0]
-            for number in range(first, rounds):
-                net[number] += units[choices[number] * bets] * pays[lines[number]]
+    cdef void add_bet(self, Py_ssize_t bet, const uint8_t *lines, Py_ssize_t first) noexcept nogil:
+        """Add what one bet wins to `net`, from round `first` on."""
+        cdef Py_ssize_t bets = self.units.shape[1], number
+        cdef const int64_t *units = &self.units[self.first_choice, bet]
+        cdef const int64_t *pays = &self.pays[bet, 0]
+        for number in range(first, self.rounds):
+            self.net[number] += units[self.choices[number] * bets] * pays[lines[number]]
 
 
 @cython.final
@@ -48,11 +42,13 @@ cdef class Given(Turns):
         self.lines, self.offsets = lines, offsets
 
     cdef void choose(self, Py_ssize_t shoe) noexcept nogil:
-        cdef Py_ssize_t first = self.offsets[shoe], number
+        cdef Py_ssize_t first = self.offsets[shoe], number, bet
         self.rounds = self.offsets[shoe + 1] - first
+        self.first_choice, self.open_choices = first, self.rounds
         for number in range(self.rounds):
-            self.choices[number] = first + number
-        self.settle(0, &self.lines[0, first], self.lines.shape[1])
+            self.choices[number], self.net[number] = number, 0
+        for bet in range(self.units.shape[1]):
+            self.add_bet(bet, &self.lines[bet, first], 0)
 
 
 @cython.final
@@ -61,6 +57,9 @@ cdef class Chooser(Turns):
 
     The choice goes by one of these, or else is always the first: `moves`, a machine that each
     winner moves; a derived `road`, by how far back it looks; or the slot of a `count`.
+
+    The first lookup gives each round a key, such as its outcome, that settles most of the bets.
+    Each of the `others` has a lookup of its own.
     """
 
     def __cinit__(
@@ -69,24 +68,28 @@ cdef class Chooser(Turns):
         units,
         Dealer dealer,
         list lookups,
+        const int64_t[:, ::1] net_of,
+        const uint8_t[::1] winner_of,
+        const int64_t[::1] others,
         const int32_t[:, ::1] moves=None,
         bint forgets=False,
         int road=0,
         Count count=None,
     ):
-        self.dealer, self.lookups = dealer, lookups
+        self.dealer, self.lookups, self.open_choices = dealer, lookups, self.units.shape[0]
+        self.net_of, self.winner_of, self.others = net_of, winner_of, others
         self.moves, self.forgets, self.road, self.count = moves, forgets, road, count
         for at, lookup in enumerate(lookups):
             self.tables[at] = &(<Lookup?>lookup).table
-        self.memory = Memory(len(lookups) * dealer.lanes * dealer.width)
+        self.memory = Memory((len(lookups) + 1) * dealer.lanes * dealer.width)
         self.cells = Memory(dealer.lanes * dealer.width * sizeof(uint32_t))
 
     cdef void read_shoes(self) noexcept nogil:
         """Once for each vector that the dealer has dealt."""
-        cdef Py_ssize_t bets = self.units.shape[1], table, at
+        cdef Py_ssize_t tables = 1 + self.others.shape[0], table, at
         cdef uint32_t *cells = <uint32_t *>self.cells.at
         cdef uint8_t *slots = self.dealer.lines
-        for table in range(bets + (self.road > 0 or self.moves is not None)):
+        for table in range(tables):
             self.dealer.gather(self.dealer.look_up(self.tables[table]), self.row(table, 0))
         if self.count is not None:
             self.dealer.kernel.count(
@@ -94,31 +97,37 @@ cdef class Chooser(Turns):
             )
             for at in range(self.dealer.procedure.windows * self.dealer.lanes):
                 slots[at] = cells[at]
-            self.dealer.gather(slots, self.row(bets, 0))
+            self.dealer.gather(slots, self.row(tables, 0))
 
     cdef uint8_t *row(self, Py_ssize_t table, Py_ssize_t lane) noexcept nogil:
         return <uint8_t *>self.memory.at + (table * self.dealer.lanes + lane) * self.dealer.width
 
     cdef void choose(self, Py_ssize_t lane, Py_ssize_t first, int32_t *state) noexcept nogil:
         """Take a lane's shoe in hand. Rounds before `first` are played, which needs one choice."""
-        cdef const uint8_t *seen = self.row(self.units.shape[1], lane)
+        cdef const uint8_t *keys = self.row(0, lane)
+        cdef const uint8_t *winner_of = &self.winner_of[0]
+        cdef const int64_t *net_of = &self.net_of[0, 0]
         cdef const int32_t *moves
-        cdef int32_t *choices = self.choices
+        cdef uint8_t *spare = self.row(1 + self.others.shape[0], lane)
         cdef int8_t sides[PB_WINDOWS]
-        cdef Py_ssize_t rounds = self.dealer.rounds_in(lane), number
+        cdef Py_ssize_t rounds = self.dealer.rounds_in(lane), number, other
         cdef Py_ssize_t now = 0 if self.forgets else state[0]
         if self.road:
-            ask_road(seen, rounds, self.road, sides, 1)
+            self.dealer.kernel.translate(winner_of, keys, spare, rounds)
+            ask_road(spare, rounds, self.road, sides, 1)
             for number in range(rounds):
-                choices[number] = 1 + sides[number]
+                self.choices[number] = 1 + sides[number]
         elif self.count is not None:
             for number in range(rounds):
-                choices[number] = seen[number]
+                self.choices[number] = spare[number]
         elif self.moves is not None:
             moves = &self.moves[0, 0]
             for number in range(rounds):
-                choices[number] = moves[4 * now + 3]
-                now = moves[4 * now + seen[number]]
+                self.choices[number] = moves[now + 3]
+                now = (moves + winner_of[keys[number]])[now]
             state[0] = now
         self.rounds = rounds
-        self.settle(first, self.row(0, lane), self.dealer.lanes * self.dealer.width)
+        for number in range(first, rounds):
+            self.net[number] = net_of[256 * self.choices[number] + keys[number]]
+        for other in range(self.others.shape[0]):
+            self.add_bet(self.others[other], self.row(1 + other, lane), first)

@@ -8,7 +8,6 @@ from libc.string cimport memset
 
 from .choosers cimport Chooser, Given, Turns, wager_size
 from .dealer cimport Dealer, Memory, flag
-from .kernel cimport PB_WINDOWS
 
 cdef enum:
     MACHINE, DALEMBERT, LABOUCHERE, OSCAR
@@ -32,6 +31,8 @@ ENDINGS = {
 }
 
 cdef enum:
+    MAX_CHOICES = 4097
+    STAKE_BITS = 52  # which hold all the stakes of a shoe
     LINE_ROOM = 2048  # a power of two, and more than the longest Labouchere line
 
 cdef int64_t MOST = (<int64_t>1) << 61  # a session that passes this ends as TOO_LARGE
@@ -89,7 +90,8 @@ cdef class Sessions:
     cdef Memory memory, lines
     cdef bettor *seats
     cdef int64_t[:, ::1] results  # kept while the seats point into it
-    cdef int64_t placed[PB_WINDOWS]  # the system's stake on each round of the last shoe
+    # By choice, in the shoe in hand: the system's stakes, and above them how many were not 0.
+    cdef uint64_t placed[MAX_CHOICES]
 
     def __cinit__(self, dict rules, const int64_t[:, ::1] steps, Py_ssize_t seats):
         cdef Py_ssize_t room, seat
@@ -265,7 +267,7 @@ cdef class Sessions:
             if rules.overrun == RESET and overruns(&player, &rules):
                 self.restart(&player)
 
-        self.add_stakes(&player, turns, first, number)
+        self.add_stakes(&player, turns)
         player.idle = 0 if player.row[BET] > player.bet else player.idle + number
         player.shoe, player.bet = player.shoe + 1, player.row[BET]
         if player.ending == PLAYING and player.idle >= rules.idle_rounds:
@@ -277,20 +279,18 @@ cdef class Sessions:
         player.row[ENDING] = player.ending
         seat[0] = player
 
-    cdef inline void add_stakes(
-        self, bettor *player, Turns turns, Py_ssize_t first, Py_ssize_t end
-    ) noexcept nogil:
-        cdef Py_ssize_t bets = turns.units.shape[1], bet, number
-        cdef const int64_t *units
-        cdef int64_t staked, made = 0
-        for number in range(first, end):
-            made += self.placed[number] * turns.sizes[turns.choices[number]].total != 0
-        player.row[BET] += made
-        for bet in range(bets):
-            units, staked = &turns.units[0, bet], 0
-            for number in range(first, end):
-                staked += self.placed[number] * units[turns.choices[number] * bets]
-            player.row[STAKED + bet] += staked
+    cdef inline void add_stakes(self, bettor *player, Turns turns) noexcept nogil:
+        cdef Py_ssize_t choice, bet
+        cdef uint64_t placed
+        for choice in range(turns.first_choice, turns.first_choice + turns.open_choices):
+            placed = self.placed[choice - turns.first_choice]
+            self.placed[choice - turns.first_choice] = 0
+            if turns.sizes[choice].total:
+                player.row[BET] += placed >> STAKE_BITS
+                placed &= (<uint64_t>1 << STAKE_BITS) - 1
+                for bet in range(turns.units.shape[1]):
+                    player.row[STAKED + bet] += placed * turns.units[choice, bet]
+        for bet in range(turns.units.shape[1]):
             if player.row[STAKED + bet] >= MOST:
                 player.ending = TOO_LARGE
 
@@ -314,11 +314,12 @@ cdef class Sessions:
         self, bettor *player, Turns turns, Py_ssize_t number, bint within
     ) noexcept nogil:
         cdef int64_t stake = player.wanted, net = turns.net[number]
+        cdef Py_ssize_t choice = turns.choices[number]
         if not within:
-            stake = self.allowed(player, turns.sizes[turns.choices[number]])
+            stake = self.allowed(player, turns.sizes[turns.first_choice + choice])
             if player.ending != PLAYING:
                 return
-        self.placed[number] = stake
+        self.placed[choice] += stake + (<uint64_t>(stake > 0) << STAKE_BITS)
         player.bankroll += stake * net
         player.rounds += 1
         player.peak = max(player.peak, player.bankroll)
@@ -335,7 +336,8 @@ cdef class Sessions:
         """
         cdef const int64_t *steps = &self.steps[0, 0]
         cdef const int64_t *nets = turns.net
-        cdef int64_t *placed = self.placed
+        cdef const int32_t *choices = turns.choices
+        cdef uint64_t *placed = self.placed
         cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
         cdef int64_t stake = player.wanted, place = player.place, net
         cdef int64_t low = max(self.rules.floor + 1, self.rules.unit)
@@ -343,7 +345,8 @@ cdef class Sessions:
         cdef Py_ssize_t first = number
         cdef Py_ssize_t end = number + min(turns.rounds - number, self.rules.rounds - player.rounds)
         while True:
-            net, placed[number] = nets[number], stake
+            net = nets[number]
+            placed[choices[number]] += stake + (<uint64_t>(stake > 0) << STAKE_BITS)
             bankroll += stake * net
             peak = max(peak, bankroll)
             drawdown = max(drawdown, peak - bankroll)

@@ -12,7 +12,7 @@ from .._support.checks import about, one_of, shown, whole
 from .bets import Bet
 from .catalogue import BetLike, catalogue, find_bet, find_bets
 from .money import Number, exact, written
-from .roads import parse_results, red_side
+from .roads import DERIVED, TITLES, parse_results, red_side
 from .rules import Winner
 from .tags import check_tags, true_count
 
@@ -21,7 +21,8 @@ MAX_PATTERNS, LONGEST_PATTERN, MAX_STEPS = 4096, 100, 100
 
 # The bets after a Banker win and after a Player win. Until there is either, the first applies.
 CHASES = {"follow": ("banker", "player"), "oppose": ("player", "banker")}
-ROADS = {"big-eye": 1, "small-road": 2, "cockroach": 3}  # how many streaks each looks back
+_ROADS = {"big-eye": "big_eye", "small-road": "small", "cockroach": "cockroach"}
+ROADS = {name: DERIVED[road] for name, road in _ROADS.items()}  # the streaks that each looks back
 
 Units: TypeAlias = tuple[int, ...]  # on each of a chooser's bets
 WagersLike: TypeAlias = BetLike | list[Any] | Mapping[Any, int]
@@ -93,7 +94,7 @@ class ByRoad(Rule):
         return 0 if side is None else 1 + side
 
     def describe(self, wagers: Sequence[str]) -> str:
-        return f"the side that would add a red mark to the {self.road.removesuffix('-road')} road"
+        return f"the side that would add a red mark to the {TITLES[_ROADS[self.road]]}"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A chooser in the forms that the core and checkpoints take."""
 
+import functools
 from dataclasses import fields, replace
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -8,14 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core import choosers as core
+from ..._core.dealer import NO_ROUND
+from ..._engine import outcomes
 from ..._engine.arrays import Counts
 from ..._engine.dealing.dealer import make_dealer
 from ..._engine.pricing.counts import make_count
+from ..._engine.pricing.grids import OUTCOME
 from ..._engine.pricing.lookup import make_lookup
 from ..._engine.pricing.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tabulate import TabulatedBet, tabulate, winners
+from ..._engine.pricing.tabulate import LineTable, TabulatedBet, tabulate
 from ..._game.bets import Bet
+from ..._game.catalogue import MAX_BETS
 from ..._game.choosers import (
+    MAX_PATTERNS,
+    MAX_STEPS,
     MAX_UNITS,
     ROADS,
     ByCount,
@@ -25,6 +32,7 @@ from ..._game.choosers import (
     ByRoad,
     Chooser,
     Rule,
+    Units,
 )
 from ..._game.procedure import Procedure
 from ..._game.rules import Winner
@@ -33,6 +41,8 @@ from ..._support.checks import whole
 from ..._support.packing import Json
 
 Tabulated: TypeAlias = Chooser[TabulatedBet]
+
+ONE_UNIT = Rule(((1,),))  # on one bet, every round
 
 _KINDS: list[type[Rule]] = [Rule, *Rule.__subclasses__()]
 _RULES = {rule.name: rule for rule in _KINDS}
@@ -44,29 +54,49 @@ def tabulated(chooser: Chooser[Bet]) -> Tabulated:
 
 def core_chooser(chooser: Tabulated, pays: Counts, procedure: Procedure, seed: int) -> core.Chooser:
     rule, kinds = chooser.rule, max(bet.table.shape.kinds for bet in chooser.bets)
+    choices = list(rule.choices)
     how: dict[str, Any] = {}
     if isinstance(rule, ByLastWinner):
-        how = {"moves": np.array([[1, 0, state, state] for state in range(2)], np.int32)}
+        how = {"moves": np.array([[4, 0, 4 * state, state] for state in range(2)], np.int32)}
     elif isinstance(rule, ByPattern):
-        how = {"moves": _pattern_machine(rule), "forgets": True}
+        choices = list(dict.fromkeys(choices))
+        how = {"moves": _pattern_machine(rule, choices), "forgets": True}
     elif isinstance(rule, ByRoad):
         how = {"road": ROADS[rule.road]}
     elif isinstance(rule, ByCount):
         how = {"count": make_count(rule.tags, procedure.decks, rule.thresholds)}
+
+    units, tables = np.array(choices, np.int64), [bet.table for bet in chooser.bets]
+    wins = np.zeros((len(tables), 256), np.int64)  # by key
+    if rule == ONE_UNIT:  # the key is its line, as leaps need
+        key, others, wins[0, : pays.shape[1]] = tables[0], [], pays[0]
+    else:
+        key, others = _outcome_bytes(), [at for at, table in enumerate(tables) if table.shape.depth]
+        for at in set(range(len(tables))) - set(others):
+            wins[at] = pays[at, outcomes.by_byte(tables[at].entries)]
     return core.Chooser(
         pays,
-        np.array(rule.choices, np.int64),
+        units,
         make_dealer(procedure, seed=seed, kinds=kinds),
-        [make_lookup(table, kinds) for table in (*(b.table for b in chooser.bets), winners())],
+        [make_lookup(table, kinds) for table in (key, *(tables[at] for at in others))],
+        units @ wins,
+        outcomes.byte_column("winner"),
+        np.array(others, np.int64),
         **how,
     )
 
 
-def _pattern_machine(rule: ByPattern) -> NDArray[np.int32]:
+@functools.cache
+def _outcome_bytes() -> LineTable:
+    return LineTable(OUTCOME, outcomes.byte_of(), NO_ROUND)
+
+
+def _pattern_machine(rule: ByPattern, choices: list[Units]) -> NDArray[np.int32]:
     """A state is the longest run of the latest results with which some pattern begins."""
-    choice_of = {pattern: at for at, pattern in enumerate(rule.patterns, 1)}
+    place = {choice: at for at, choice in enumerate(choices)}
+    choice_of = dict(zip(rule.patterns, map(place.__getitem__, rule.choices[1:]), strict=True))
     begun = dict.fromkeys(p[:length] for p in rule.patterns for length in range(len(p) + 1))
-    states = {text: state for state, text in enumerate(begun)}
+    states = {text: 4 * state for state, text in enumerate(begun)}
 
     def longest(text: str, among: dict[str, int]) -> int:
         return next((among[text[at:]] for at in range(len(text) + 1) if text[at:] in among), 0)
@@ -107,7 +137,12 @@ def unpack_chooser(stored: Json) -> Tabulated:
         rule, needed = ByCount(choices, check_tags(stored["tags"]), thresholds), 1 + len(thresholds)
     else:
         rule, needed = kind(choices), 1 + (kind is ByLastWinner)
-    if not bets or [len(choice) for choice in choices] != [len(bets)] * needed:
+    most = MAX_PATTERNS if kind is ByPattern else MAX_STEPS
+    if (
+        not 1 <= len(bets) <= MAX_BETS
+        or needed > 1 + most
+        or [len(choice) for choice in choices] != [len(bets)] * needed
+    ):
         raise ValueError("a chooser does not fit its bets")
     return Chooser(rule, bets)
 

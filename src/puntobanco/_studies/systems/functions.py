@@ -130,8 +130,7 @@ class _Trial:
         weight = self._random.random(len(self._units))
         if among_stakes:
             weight += (self._units != np.median(self._units, axis=0)).any(axis=1)
-        cuts: Counts = np.lexsort((weight, self._shoe))[self._offsets[1:] - 1]
-        return cuts
+        return np.lexsort((weight, self._shoe))[self._offsets[1:] - 1]
 
     def _differing(self, changed: Bytes, cuts: Counts) -> Counts:
         """The rounds up to each cut whose stakes have changed, nearest their cut first."""
@@ -140,7 +139,8 @@ class _Trial:
         moved = rows + (offsets - self._offsets)[self._shoe[rows]]
         rows = rows[(self._units[rows] != units[moved]).any(axis=1)]
         at_the_top = rows == self._offsets[self._shoe[rows]]  # where the last shoe shows most
-        return rows[np.lexsort((cuts[self._shoe[rows]] - rows, at_the_top))]
+        suspects: Counts = rows[np.lexsort((cuts[self._shoe[rows]] - rows, at_the_top))]
+        return suspects
 
     def _try_alone(self, changed: Bytes, cut: int) -> None:
         units = self._stakes(changed)[1]

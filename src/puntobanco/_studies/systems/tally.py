@@ -15,14 +15,14 @@ from ..._engine.dealing.dealt import Dealt, index_array
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.running.estimate import BATCHES
 from ..._engine.running.job import Tally, add
-from ..._game.choosers import ByFunction, Rule
+from ..._game.choosers import ByFunction
 from ..._game.money import common_scale, decimal_places
 from ..._game.procedure import Procedure, most_rounds
 from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake
 from ..._game.stream import SESSIONS, between_edges
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
 from ..._support.lazy import cached_property
-from .choosing import Tabulated, core_chooser
+from .choosing import ONE_UNIT, Tabulated, core_chooser
 from .functions import units_for
 from .histogram import histogram
 from .leaps import leaps
@@ -111,7 +111,7 @@ class Sessions:
                 self._play_group(sessions, chooser, rules["safe_stake"], group, stop, part)
         else:
             _check_units(np.array(rule.choices), rules["safe_stake"])
-            plain = machine and rule == Rule(((1,),))
+            plain = machine and rule == ONE_UNIT
             # A short session needs only the top of its shoe.
             needed = min(most_rounds(self.procedure), self.session.rounds or 2**32)
             core.Sessions(rules, steps, MAX_LANES).run(
