@@ -246,6 +246,9 @@ class _Held:
         known = {name: column[which] for name, column in list(self.known.items())}
         if self.rows is None and isinstance(which, slice):
             rows = np.arange(*which.indices(length))
+        elif self.rows is None and np.asarray(which).dtype.kind in "iu":
+            np.broadcast_to(0, length)[which]  # refuses an index that is out of range
+            rows = np.asarray(which, np.intp) % max(length, 1)
         else:
             rows = (np.arange(length) if self.rows is None else self.rows)[which]
         return _Held(self.dealt, rows, known, self.of_whole)
