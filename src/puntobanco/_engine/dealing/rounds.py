@@ -39,7 +39,7 @@ class Rounds:
     >>> import puntobanco as pb
     >>> rounds = next(pb.blocks(shoes=100, seed=1))
     >>> rounds.margin[:5], rounds.net("banker")[:3]
-    (array([6, 8, 3, 2, 5], dtype=uint8), array([ 0.95, -1.  , -1.  ]))
+    (array([6, 8, 2, 4, 1], dtype=uint8), array([ 0.95, -1.  ,  0.95]))
     """
 
     __slots__ = ("__weakref__", "_held")
