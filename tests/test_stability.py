@@ -109,6 +109,7 @@ def command_surface(cli, folder):
         ["shoe"],
         ["bets", "tie"],
         ["odds", "--bet", "tie", "--covariance"],
+        ["odds", "--bet", "tie", "--peek", "1"],
         ["simulate", "--shoes", "9", "--bet", "tie"],
         ["count", "--bet", "tie", "--shoes", "9"],
         ["system", "flat", "--goal", "1", "--sessions", "9"],

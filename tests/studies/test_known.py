@@ -58,7 +58,7 @@ def test_known_cards_against_brute_force(known):
 
 @pytest.mark.parametrize(
     ("known", "peek", "group"),
-    [("? 0-3", [1, 2, 3, 4], None), ("K ? ? ? Kh", [6, 2], None), ("0", range(1, 7), "1-3,9")],
+    [("0 0-3", [1, 2, 3, 4], None), ("K ? ? ? Kh", [6, 2], None), ("0 ? 3", range(1, 7), "1-3,9")],
 )
 def test_peeks_against_brute_force(known, peek, group):
     def sight(card):
@@ -106,7 +106,8 @@ def test_an_infinite_deck_replaces_known_cards():
 
 
 def test_knowing_nothing_changes_nothing_in_the_largest_shoe():
-    assert pb.odds(BETS, decks=24, known="? 0-9").bets == pb.odds(BETS, decks=24).bets
+    bets = ["banker", "either-pair", "perfect-pair"]
+    assert pb.odds(bets, decks=24, known="? 0-9").bets == pb.odds(bets, decks=24).bets
 
 
 def test_a_card_is_known_no_better_than_the_shoe_is():

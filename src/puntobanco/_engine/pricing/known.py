@@ -75,7 +75,7 @@ class KnownEnumeration(Enumeration):
         endings = self._deals(coarse, set(range(PLACES)) - suited)
         labels = _at(ranks, SIX_RANKS, coarse)
         if ranks is _ANY_ROUND:
-            endings, labels = endings.sum(axis=(4, 5), keepdims=True), labels[..., :1, :1]
+            endings = endings.sum(axis=(4, 5), keepdims=True)
         by_rank = [
             length
             for rank, card in zip(coarse[:4], fine, strict=False)
@@ -119,11 +119,17 @@ class KnownEnumeration(Enumeration):
 
 def _at(table: LineTable, shape: Shape, places: Sequence[_Place]) -> Counts:
     """The table's entry for each sequence of kinds."""
-    index = tuple(place.coarser(shape.kinds) for place in places[: shape.depth])
-    return table.lifted(shape)[index].astype(np.int64)
+    if table is _ANY_ROUND:
+        return np.zeros((1,) * PLACES, np.int64)
+    entries = table.lifted(shape)
+    for axis, place in enumerate(places[: shape.depth]):
+        if place.among.size < place.kinds:
+            entries = entries.take(place.coarser(shape.kinds).ravel(), axis)
+    return entries.astype(np.int64).reshape(entries.shape + (1,) * (PLACES - shape.depth))
 
 
 def _sums(labels: Counts, ways: Counts, count: int) -> Counts:
     sums = np.zeros(count, np.int64)
-    np.add.at(sums, labels.ravel(), np.broadcast_to(ways, labels.shape).ravel())
+    labels, ways = np.broadcast_arrays(labels, ways)
+    np.add.at(sums, labels.ravel(), ways.ravel())
     return sums

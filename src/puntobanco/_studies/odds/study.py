@@ -20,6 +20,7 @@ from ..._game.composition import Composition
 from ..._game.glimpses import parse_known
 from ..._game.rules import Winner
 from ..._support.checks import about, one_of, whole
+from ..._support.lazy import cached_property
 from .peek import CaseOdds, Peek
 
 Z_95 = NormalDist().inv_cdf(0.975)
@@ -107,7 +108,7 @@ class Odds:
     known: str | None = None  # the next cards, such as "9 ? 6-9"; every figure is given them
     cases: tuple[CaseOdds, ...] = ()  # what a peek may show
 
-    @property
+    @cached_property
     def advantage(self) -> Fraction | None:
         """What the peek wins per round dealt, a unit on each case's best bet; None without one."""
         return sum((c.contribution for c in self.cases), Fraction()) if self.cases else None
