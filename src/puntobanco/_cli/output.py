@@ -15,6 +15,7 @@ from .._engine.running.estimate import Estimate, with_error
 from .._engine.running.runner import Progress
 from .._game.procedure import Procedure
 from .._game.round import Round
+from .._support import documents
 from .._support.packing import Json as Json
 from .._support.sheets import printable
 
@@ -45,10 +46,24 @@ def show_table(
         table.add_column(printable(header), justify=justify, overflow="fold")
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
+    if left == 1:  # wrap the words, so as not to break a figure
+        widest = (max(map(len, map(str, [c.header, *c.cells]))) for c in table.columns[1:])
+        room = console().width - sum(width + 2 for width in widest)
+        table.columns[0].max_width = room if room >= 10 else None
     say("")
     if title:
         say(title, style="bold")
     console().print(table)
+
+
+def show_blocks(blocks: Iterable[documents.Block]) -> None:
+    for block in blocks:
+        if isinstance(block, documents.Table):
+            show_table(block.title, block.headers, block.rows, block.left)
+        elif isinstance(block, documents.Heading):
+            say("", block.text, style="bold underline")
+        else:
+            say(block.text, style="bold reverse red" if block.alarm else "")
 
 
 def show_totals(shares: Mapping[tuple[int, int], float]) -> None:

@@ -46,8 +46,8 @@ def markdown_text(text: object) -> str:
     return re.sub(r"([\\`*\[\]<>|&~#$!]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", line)
 
 
-def markdown_table(headers: Row, rows: Iterable[Row]) -> str:
-    """Text in the first column, and figures in the others."""
+def markdown_table(headers: Row, rows: Iterable[Row], left: int) -> str:
+    """Text in the first `left` columns, and figures in the others."""
     lines = [" | ".join(map(markdown_text, row)) for row in (headers, *rows)]
-    lines.insert(1, " | ".join(["---"] + ["---:"] * (len(headers) - 1)))
+    lines.insert(1, " | ".join(["---"] * left + ["---:"] * (len(headers) - left)))
     return "".join(f"| {line} |\n" for line in lines)

@@ -1,6 +1,7 @@
 """`puntobanco odds`."""
 
 import itertools
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,11 +12,12 @@ from ..._game.catalogue import MAIN_BETS
 from ..._game.composition import Composition
 from ..._game.money import written
 from ..._studies.odds import par_sheet
+from ..._studies.odds.par_document import BAND_ROUNDS, Shoes, bet_blocks, labelled, shoe_blocks
 from ..._studies.odds.study import BetOdds, Odds, odds
-from ..._support.checks import about
+from ..._support.checks import about, shown
 from ..bet_options import BetOptions
 from ..options import AsJson, Overwrite, Panel, number, numbers, option, refuse_unused, with_options
-from ..output import Json, say, show_json, show_table, show_totals
+from ..output import Json, show_blocks, show_json, show_table, show_totals
 from ..peek_report import peek_json, show_peek
 
 PANEL = Panel.STUDIES
@@ -24,7 +26,9 @@ PANEL = Panel.STUDIES
 @with_options(choice=BetOptions)
 def command(
     *,
-    decks: Annotated[str | None, option("N|infinite", "Decks, 1 to 24; by default, 8.")] = None,
+    decks: Annotated[
+        str | None, option("N|infinite", "Decks, 1 to 24; by default, 8. 1,6,8 go side by side.")
+    ] = None,
     counts: Annotated[
         str | None, option("N,...", "Or the cards left: 10 counts (A to T), 13 (A to K) or 52.")
     ] = None,
@@ -42,7 +46,7 @@ def command(
     covariance: Annotated[
         bool, typer.Option("--covariance", help="Add the covariance of the bets.")
     ] = False,
-    output: Annotated[Path | None, option("FILE", "Also write the sheet, as .csv or .md.")] = None,
+    output: Annotated[Path | None, option("FILE", "Also write it: .xlsx, .md or .csv.")] = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
     choice: BetOptions,
@@ -54,49 +58,52 @@ def command(
         refuse_unused("with --peek", totals=totals, covariance=covariance, output=output)
     if output:
         par_sheet.check_sheet(output, overwrite=overwrite)
-    result = odds(
-        choice.chosen(MAIN_BETS),
-        **_shoe(decks, counts, " ".join(remove or [])),
-        known=known,
-        peek=None if peek is None else numbers(peek, "--peek"),
-        group=group,
-    )
-    matrix = _covariances(result) if covariance else {}
+    bets = choice.chosen(MAIN_BETS)
+    shoes = [_shoe(each, counts, " ".join(remove or [])) for each in _deck_counts(decks)]
+    positions = None if peek is None else numbers(peek, "--peek")
+    results = [odds(bets, **shoe, known=known, peek=positions, group=group) for shoe in shoes]
+    matrices = [_covariances(result) if covariance else {} for result in results]
     try:
         if as_json:
-            show_json(_json(result, matrix) | peek_json(result))
-        elif result.cases:
-            show_peek(result)
+            data = [_json(r, m) | peek_json(r) for r, m in zip(results, matrices, strict=True)]
+            show_json(data[0] if len(data) == 1 else {"shoes": data})
+        elif positions:
+            for result in results:
+                show_peek(result)
         else:
-            _show(result, matrix, totals=totals)
+            _show(labelled(results), matrices, totals=totals)
     finally:  # neither a closed pipe nor a full disk costs both
         if output:
-            par_sheet.write_par_sheet(result, output, overwrite=overwrite)
+            par_sheet.write_par_sheet(results, output, overwrite=overwrite)
 
 
-def _show(result: Odds, matrix: dict[tuple[str, str], Fraction], *, totals: bool) -> None:
-    say(par_sheet.heading(result), style="bold")
-    chances = [
-        f"{side.name.title()} {float(p):.4%}" for side, p in result.win_probabilities.items()
-    ]
-    say(", ".join(chances))
-    for name, sheet in result.bets.items():
-        show_table(
-            f"{sheet.bet.title} ({name})", par_sheet.LINE_HEADERS, par_sheet.line_rows(sheet)
-        )
-        say(*par_sheet.summary(sheet))
-        if par_sheet.warning(sheet):
-            say(par_sheet.warning(sheet), style="bold reverse red")
+def _deck_counts(decks: str | None) -> Sequence[str | None]:
+    if decks is None or "," not in decks:
+        return [decks]
+    words = [word.strip() for word in decks.split(",")]
+    if not all(words):
+        raise ValueError(f"--decks takes counts with commas between, not {shown(decks)}")
+    return words
+
+
+def _show(shoes: Shoes, matrices: list[dict[tuple[str, str], Fraction]], *, totals: bool) -> None:
+    show_blocks(shoe_blocks(shoes))
+    for name in next(iter(shoes.values())).bets:
+        show_blocks(bet_blocks(shoes, name, brief=True))
+    for (label, result), matrix in zip(shoes.items(), matrices, strict=True):
+        _show_more(label, result, matrix, totals=totals)
+
+
+def _show_more(
+    label: str, result: Odds, matrix: dict[tuple[str, str], Fraction], *, totals: bool
+) -> None:
     show_table(
-        "Return to player: where 95% of results lie, by rounds played",
-        ["Bet", *(f"{rounds:,}" for rounds in par_sheet.BAND_ROUNDS)],
+        f"Return to player, {label}: where 95% of results lie, by rounds played",
+        ["Bet", *(f"{rounds:,}" for rounds in BAND_ROUNDS)],
         [
             [
                 name,
-                *(
-                    "{:.1%}-{:.1%}".format(*sheet.band(n)).replace("%-", "-")
-                    for n in par_sheet.BAND_ROUNDS
-                ),
+                *("{:.1%}-{:.1%}".format(*sheet.band(n)).replace("%-", "-") for n in BAND_ROUNDS),
             ]
             for name, sheet in result.bets.items()
         ],
@@ -155,7 +162,7 @@ def _bet_json(sheet: BetOdds) -> Json:
         **par_sheet.figures(sheet),
         "ev_exact": str(sheet.ev),
         "favours_player": sheet.ev > 0,
-        "bands": {str(rounds): sheet.band(rounds) for rounds in par_sheet.BAND_ROUNDS},
+        "bands": {str(rounds): sheet.band(rounds) for rounds in BAND_ROUNDS},
         "lines": [
             {
                 "when": when,

@@ -1,46 +1,34 @@
-"""PAR sheets: the tables of an `Odds`, and writing them to a file."""
+"""Writing a PAR sheet to a file, and the figures that programs read from one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
 
 from ..._game.money import written
+from ..._game.wording import lines_in_words
 from ..._support.atomic import PathLike, check_target, writing
 from ..._support.checks import of_type, one_of
-from ..._support.sheets import Row, csv_writer, markdown_table, markdown_text
+from ..._support.documents import markdown
+from ..._support.extras import require
+from ..._support.sheets import csv_writer
+from ..._support.workbooks import workbook
+from .par_document import (
+    BAND_METHOD,
+    BAND_ROUNDS,
+    FORMAT_VERSION,
+    Shoes,
+    labelled,
+    par_document,
+    returned,
+    top_award,
+    version,
+)
 from .study import BetOdds, Odds
-
-FORMAT_VERSION = 1
-BAND_ROUNDS = tuple(10**power for power in range(3, 8))
-LINE_HEADERS = ("When", "Pays", "Sequences", "Probability", "One in", "Return")
-BAND_HEADERS = ("After rounds", "95% of returns from", "to")
-
-
-def heading(odds: Odds) -> str:
-    given = f", the next being {odds.known}" if odds.known else ""
-    if odds.composition is None:
-        return f"An infinite deck{given}"
-    return f"{odds.composition.size} cards{given}, {odds.sequences:,} six-card sequences"
 
 
 def conditions(sheet: BetOdds) -> list[str]:
+    """Each line's `when`, as CSV and JSON give it."""
     return [*map(str, sheet.bet.lines), "otherwise"]
-
-
-def warning(sheet: BetOdds) -> str:
-    return f"THIS BET FAVOURS THE PLAYER, by {float(sheet.ev):.4%}" if sheet.ev > 0 else ""
-
-
-def line_rows(sheet: BetOdds) -> Iterator[Row]:
-    for when, line in zip(conditions(sheet), sheet.lines, strict=True):
-        yield (
-            when,
-            written(line.pays),
-            "-" if line.sequences is None else f"{line.sequences:,}",
-            f"{float(line.probability):.6{'e' if 0 < line.probability < 1e-4 else 'f'}}",
-            "never" if line.one_in is None else f"{line.one_in:,.2f}",
-            f"{float(line.contribution):+.6f}",
-        )
 
 
 def figures(sheet: BetOdds) -> dict[str, float | None]:
@@ -50,39 +38,18 @@ def figures(sheet: BetOdds) -> dict[str, float | None]:
     return {name: None if value is None else float(value) for name, value in exact.items()}
 
 
-def summary(sheet: BetOdds) -> list[str]:
-    shares = {k: "undefined" if v is None else f"{v:.4%}" for k, v in figures(sheet).items()}
-    return [
-        f"House edge {shares['house_edge']} "
-        f"({shares['house_edge_without_pushes']} without pushes); "
-        f"return to player {shares['return_to_player']}.",
-        f"Expected return {float(sheet.ev):+.6f}; hit rate {shares['hit_rate']}; "
-        f"standard deviation {sheet.sd:.4f}.",
-    ]
-
-
-def band_rows(sheet: BetOdds) -> Iterator[Row]:
-    for rounds in BAND_ROUNDS:
-        yield f"{rounds:,}", *(f"{end:.2%}" for end in sheet.band(rounds))
-
-
-def _markdown(odds: Odds) -> bytes:
-    parts = [f"# PAR sheet\n\n{heading(odds)}. Format version {FORMAT_VERSION}.\n"]
-    for name, sheet in odds.bets.items():
-        parts.append(f"## {markdown_text(sheet.bet.title)} ({markdown_text(name)})\n")
-        if warning(sheet):
-            parts.append(f"**{warning(sheet)}**\n")
-        parts.append(markdown_table(LINE_HEADERS, line_rows(sheet)))
-        parts.append("\n".join(summary(sheet)) + "\n")
-        parts.append(markdown_table(BAND_HEADERS, band_rows(sheet)))
-    return "\n".join(parts).encode()
-
-
-def _csv_rows(odds: Odds) -> list[Row]:
-    """A row a line, with the bet's figures repeated on each."""
-    records = [
-        {
-            "bet": name,
+def _records(label: str, odds: Odds, sheet: BetOdds) -> Iterator[dict[str, object]]:
+    """A CSV row a line, with the bet's figures repeated on each. New columns go at the end."""
+    top, chance = top_award(sheet)
+    bands = {
+        f"{end}_after_{rounds}": value
+        for rounds in BAND_ROUNDS
+        for end, value in zip(("low", "high"), sheet.band(rounds), strict=True)
+    }
+    lines = zip(conditions(sheet), lines_in_words(sheet.bet), sheet.lines, strict=True)
+    for when, words, line in lines:
+        yield {
+            "bet": sheet.bet.name,
             "title": sheet.bet.title,
             "when": when,
             "pays": written(line.pays),
@@ -92,35 +59,66 @@ def _csv_rows(odds: Odds) -> list[Row]:
             "contribution": float(line.contribution),
             **figures(sheet),
             "favours_player": sheet.ev > 0,
-            **{
-                f"{end}_after_{rounds}": value
-                for rounds in BAND_ROUNDS
-                for end, value in zip(("low", "high"), sheet.band(rounds), strict=True)
-            },
+            **bands,
             "cards": odds.composition.size if odds.composition else "infinite",
             "format_version": FORMAT_VERSION,
-            **({"known": odds.known} if odds.known else {}),
+            "shoe": label,
+            "known": odds.known,
+            "in_words": words,
+            "return": float(returned(line)),
+            "total_sequences": odds.sequences,
+            "top_award": None if top is None else written(top),
+            "top_award_probability": float(chance),
+            "made_by": version(),
+            "method": f"exact enumeration; bands by {BAND_METHOD}",
         }
-        for name, sheet in odds.bets.items()
-        for when, line in zip(conditions(sheet), sheet.lines, strict=True)
+
+
+def _write_csv(shoes: Shoes, path: PathLike, overwrite: bool) -> None:
+    records = [
+        record
+        for label, odds in shoes.items()
+        for sheet in odds.bets.values()
+        for record in _records(label, odds, sheet)
     ]
-    return [*map(list, records[:1]), *(list(record.values()) for record in records)]
+    with csv_writer(path, overwrite=overwrite) as write:
+        for number, record in enumerate(records):
+            if number == 0:
+                write(list(record))
+            write(list(record.values()))
+
+
+def _shoes(odds: Odds | Iterable[Odds]) -> Shoes:
+    given = odds if isinstance(odds, Iterable) and not isinstance(odds, str) else [odds]
+    results = [of_type("odds", each, Odds) for each in given]
+    if not results:
+        raise ValueError("odds is empty; give the Odds of at least one shoe")
+    bets = [{name: sheet.bet for name, sheet in each.bets.items()} for each in results]
+    if any(each != bets[0] for each in bets):
+        raise ValueError("shoes side by side need the same bets, with the same pays")
+    return labelled(results)
 
 
 def check_sheet(path: PathLike, *, overwrite: bool) -> str:
     """Refuse a sheet that could not be written. Returns its file ending."""
-    ending = one_of("file ending", Path(path).suffix, (".csv", ".md"))
+    ending = one_of("file ending", Path(path).suffix, (".csv", ".md", ".xlsx"))
+    if ending == ".xlsx":
+        require("openpyxl")
     check_target(path, overwrite=overwrite)
     return ending
 
 
-def write_par_sheet(odds: Odds, path: PathLike, *, overwrite: bool = False) -> None:
-    """Write the PAR sheet of every bet as CSV (.csv) or Markdown (.md)."""
-    of_type("odds", odds, Odds)
-    if check_sheet(path, overwrite=overwrite) == ".md":
-        with writing(path, overwrite=overwrite) as file:
-            file.write(_markdown(odds))
-    else:
-        with csv_writer(path, overwrite=overwrite) as write:
-            for row in _csv_rows(odds):
-                write(row)
+def write_par_sheet(
+    odds: Odds | Iterable[Odds], path: PathLike, *, overwrite: bool = False
+) -> None:
+    """Write the PAR sheet of every bet as a workbook (.xlsx), Markdown (.md) or CSV (.csv).
+
+    Several `Odds` of the same bets, such as for 6 and 8 decks, go side by side.
+    """
+    shoes, ending = _shoes(odds), check_sheet(path, overwrite=overwrite)
+    if ending == ".csv":
+        _write_csv(shoes, path, overwrite)
+        return
+    document = par_document(shoes)
+    with writing(path, overwrite=overwrite) as file:
+        file.write(markdown(document).encode() if ending == ".md" else workbook(document))

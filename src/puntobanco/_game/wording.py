@@ -1,0 +1,158 @@
+"""The rules of the game, and a bet's lines, in plain words."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from .bets import Bet, Line
+from .conditions import ATTRIBUTES, Conditions
+from .explain import banker_rule, ranges
+from .rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, NATURAL, PLAYER_DRAWS_ON, Winner
+
+# An attribute with values, which go in the braces. One of a hand's is listed as {side}_name.
+_VALUES = {
+    "total_sum": "the two final totals add up to {}",
+    "margin": "the final totals differ by {}",
+    "size": "the round takes {} cards",
+    "highest_value": "the highest point value of any card dealt is {}",
+    "colour": "the round's cards are {}",
+    "most_of_a_rank": "the commonest rank appears on {} of the round's cards",
+    "{side}_total": "{side}'s final total is {}",
+    "{side}_size": "{side} ends with {} cards",
+    "{side}_start": "{side}'s first two cards total {}",
+    "{side}_third": "{side} draws a third card worth {}",
+    "{side}_ranks": "{side}'s first two cards, in either order, are {}",
+    "{side}_colour": "{side}'s cards are {}",
+}
+# An attribute that is true or false: the braces take the first word or the second.
+_TRUTHS = {
+    "natural": ("{} hand has a natural", "at least one", "neither"),
+    "pair": ("{} hand's first two cards are a pair", "at least one", "neither"),
+    "perfect_pair": ("{} hand's first two cards are a suited pair", "at least one", "neither"),
+    "twin_pairs": ("the first four cards {} all of one rank", "are", "are not"),
+    "{side}_natural": ("{side} has {} natural", "a", "no"),
+    "{side}_pair": ("{side}'s first two cards {} a pair", "are", "are not"),
+    "{side}_suited": ("{side}'s first two cards {} of one suit", "are", "are not"),
+    "{side}_flush": ("{side}'s cards {} all of one suit", "are", "are not"),
+    "{side}_trips": ("{side} {} three cards of one rank", "has", "does not have"),
+}
+_COLOURS = {"red": "all red", "black": "all black", "mixed": "of both colours"}
+_SIZES = {2: "two", 3: "three"}
+
+
+def rules_in_words() -> list[str]:
+    """How a round is dealt and won, up to Banker's chart."""
+    return [
+        "An ace is worth 1, two to nine are worth their pips, and tens and faces are worth 0. "
+        "A hand's total is the last digit of the sum of its cards.",
+        "Bets are placed, and four cards are dealt: to Player, Banker, Player and Banker. "
+        "A pair is two cards of one rank.",
+        f"A two-card total of {_either(range(NATURAL, 10))} is a natural. "
+        "If either hand has one, neither draws.",
+        f"Otherwise Player draws a third card on {ranges(PLAYER_DRAWS_ON)}, and stands on more.",
+        f"If Player stood, Banker draws a third card on {ranges(BANKER_DRAWS_ON)}, and stands on "
+        "more. If Player drew, Banker follows the chart below.",
+        "The hand with the higher final total wins. Equal totals are a tie.",
+    ]
+
+
+def banker_chart() -> list[tuple[str, str]]:
+    """By Banker's two-card total, what Banker does about the value of Player's third card."""
+    totals: dict[str, list[int]] = {}
+    for total in BANKER_DRAWS_AGAINST:
+        totals.setdefault(banker_rule(total), []).append(total)
+    return [(ranges(each), rule) for rule, each in totals.items()]
+
+
+def lines_in_words(bet: Bet) -> list[str]:
+    """When each of `bet.pays` is paid. A line that an earlier one might forestall says so."""
+    worded = []
+    for place, line in enumerate(bet.lines):
+        alone = all(_exclusive(line, earlier) for earlier in bet.lines[:place])
+        text = _line(line)
+        worded.append(text if alone else f"{text}, if no line above applies")
+    return [*worded, "Any other round: the stake is lost"]
+
+
+def _exclusive(first: Line, second: Line) -> bool:
+    a, b = first.when, second.when
+    if not (isinstance(a, Conditions) and isinstance(b, Conditions)):
+        return False
+    return any(a[name].isdisjoint(b[name]) for name in a if name in b)
+
+
+def _line(line: Line) -> str:
+    if not isinstance(line.when, Conditions):
+        return f"{line} (defined in Python)"
+    text = _listed(_clauses(line.when), "and") or "any round"
+    text = text[0].upper() + text[1:]
+    return f"{line.title}: {text}" if line.title else text
+
+
+def _clauses(when: Conditions) -> Iterator[str]:
+    left = {name: values for name, values in when.items() if values != set(ATTRIBUTES[name])}
+    if "winner" in left:
+        yield _result(left)
+    for name, values in left.items():
+        yield _clause(name, values)
+
+
+def _result(left: dict[str, frozenset[Any]]) -> str:
+    """Who wins. It takes out of `left` whatever else reads best in the same breath."""
+    winners = sorted(left.pop("winner"))
+    if winners == [Winner.TIE]:
+        total = left.pop("player_total", None) or left.pop("banker_total", None)
+        return f"the hands tie on {_either(total)}" if total else "the hands tie"
+    if len(winners) > 1:
+        (barred,) = set(Winner) - set(winners)
+        return "there is no tie" if barred is Winner.TIE else f"{barred.name.title()} does not win"
+
+    side = winners[0].name.lower()
+    text = f"{side.title()} wins"
+    total, sizes = left.pop(f"{side}_total", None), left.pop(f"{side}_size", frozenset())
+    size = _SIZES[min(sizes)] if len(sizes) == 1 else None
+    if total:
+        text += f" with a {f'{size}-card' if size else 'total of'} {_either(total)}"
+    elif size:
+        text += f" with {size} cards"
+    elif True in left.get("natural", ()):  # nobody draws, so the higher hand is a natural
+        del left["natural"]
+        text += " with a natural"
+    if margin := left.pop("margin", None):
+        text += f" by {_either(margin)} point{'s' * (margin != {1})}"
+    return text
+
+
+def _clause(name: str, values: frozenset[Any]) -> str:
+    side, _, rest = name.partition("_")
+    key = f"{{side}}_{rest}" if side in ("player", "banker") else name
+    side = side.title()
+    if key in _TRUTHS:
+        template, yes, no = _TRUTHS[key]
+        return template.format(yes if True in values else no, side=side)
+    if None in values:
+        drawn = values - {None}
+        stands = f"{side} draws no third card"
+        return f"{stands} (or one worth {_either(drawn)})" if drawn else stands
+    if key == "{side}_ranks":
+        values = frozenset("-".join(ranks).replace("T", "10") for ranks in values)
+    template = _VALUES.get(key, name.replace("_", " ") + " is {}")
+    return template.format(_either([_COLOURS.get(value, value) for value in values]), side=side)
+
+
+def _either(values: Collection[Any]) -> str:
+    """
+    >>> _either({0, 1, 2, 3, 8, 9})
+    '0-3, 8 or 9'
+    """
+    if not all(type(value) is int for value in values):
+        return _listed(sorted(map(str, values)), "or")
+    words = []
+    for run in ranges(values).split(", "):
+        ends = run.split("-")
+        words += ends if int(ends[-1]) - int(ends[0]) < 2 else [run]
+    return _listed(words, "or")
+
+
+def _listed(words: Iterable[str], joint: str) -> str:
+    *others, last = list(words) or [""]
+    return f"{', '.join(others)} {joint} {last}" if others else last
