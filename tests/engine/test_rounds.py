@@ -294,7 +294,7 @@ def test_wrong_arguments_are_named():
     with pytest.raises(ValueError, match="kinds=12 is not 10, 13 or 52"):
         rounds.unseen(kinds=12)
     with pytest.raises(ValueError, match="10 tags"):
-        rounds.true_count([1] * 13)
+        rounds.true_count([1] * 12)
     with pytest.raises(ValueError, match="dragon8"):
         rounds.net("dragon8")
     with pytest.raises(ValueError, match="more of a card than 8 decks hold"):

@@ -2,47 +2,18 @@ import itertools
 import json
 import math
 from collections import Counter
-from fractions import Fraction
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from slow_counting import assert_same_bets, slow_counts, slow_expectations, slow_pays
 from support import DATA, LOW_TIE_MAX, procedures, seeds, z_score
 
 import puntobanco as pb
 
 DRAGON_TAGS = (0, 0, 0, -1, -1, -1, -1, 2, 2, 0)
 TIGER_TAGS = (0, 0, -1, -1, -1, -2, 1, 2, 2, 0)
-
-
-def decisions(shoe, procedure):
-    """Before each round of a shoe: the cards shown so far, and then the round."""
-    shown = [pb.Card(shoe[0])] if procedure.burn == "first-card" else []
-    for played in pb.reference.deal([shoe], procedure=procedure):
-        yield list(shown), played
-        shown += played.cards
-
-
-def slow_counts(shoe, procedure, tags, running_start=None):
-    for shown, played in decisions(shoe, procedure):
-        running = sum(tags[card.value - 1] for card in shown)  # tens are worth 0, and come last
-        true = Fraction(running * 52, len(shoe) - len(shown))
-        yield true if running_start is None else running_start + running, played
-
-
-def slow_pays(bet, shoes, procedure, tags, trigger, running_start=None):
-    return [
-        bet.pays[bet.line_for(played)]
-        for shoe in shoes
-        for count, played in slow_counts(shoe, procedure, tags, running_start)
-        if count >= trigger
-    ]
-
-
-def assert_same_bets(result, pays, shoes):
-    assert result.bets == len(pays)
-    assert result.units_per_shoe.value * shoes == pytest.approx(float(sum(pays)), abs=1e-5)
 
 
 @pytest.mark.filterwarnings("ignore:the count never", "ignore:these tags are unbalanced")
@@ -75,12 +46,6 @@ def test_a_count_exactly_on_the_trigger_bets():
         for trigger in (4, "4.000000000000000001")
     )
     assert (on, on - over) == (sum(count >= 4 for count in counts), counts.count(4))
-
-
-def slow_expectations(bet, shoe, procedure):
-    full = pb.Composition.full(decks=procedure.decks)
-    for shown, _ in decisions(shoe, procedure):
-        yield pb.odds(bet, composition=full.without(shown)).bets[bet.name].ev
 
 
 @pytest.mark.core
@@ -269,11 +234,6 @@ def test_the_whole_study_from_a_name(cli, tmp_path):
     assert "of the ceiling" in cli.text(*words)
 
 
-@pytest.mark.parametrize("bet", ["player-pair", "either-pair"])
-def test_a_bet_that_no_count_helps(cli, bet):
-    assert "no count of values can help" in cli.text("count", "--bet", bet, "--shoes", "300")
-
-
 @pytest.mark.filterwarnings("always")
 def test_warnings(cli):
     words = ["count", "--bet", "tie", "--shoes", "100", "--json"]
@@ -293,7 +253,9 @@ def test_warnings(cli):
         ("--bet tie --trigger nan", "trigger='nan' is not a number"),
         ("--bet tie --risk-of-ruin 5", "write 5% or 0.05"),
         ("--bet tie --plot a.bmp", "unknown file ending"),
-        ("--bet tiger-pair --perfect", "'tiger-pair' is not covered"),
+        ("--bet tie --kind pips", "unknown kind 'pips'"),
+        ("--bet tie --kind suit", "a count by suit cannot see bet 'tie'"),
+        ("--bet tie --kind rank --tags=1,-1", "a count by rank takes 13 tags, but got 2"),
         ("", "name one bet"),
     ],
 )

@@ -153,7 +153,7 @@ def test_removing_cards_keeps_what_is_known():
         (lambda: pb.expected_returns("tie", [[9] * 10, [-1] + [9] * 9]), r"\[1, 0\] is -1"),
         (lambda: pb.expected_returns("tie", [[0] * 9 + [5]]), r"\[0\] has 5 cards"),
         (lambda: pb.expected_returns("player-pair", [[9] * 10]), "only point values"),
-        (lambda: pb.expected_returns("tiger-pair", [[9] * 13]), "not covered"),
+        (lambda: pb.expected_returns("perfect-pair", [[9] * 13]), "give 52 counts"),
     ],
 )
 def test_bad_input(call, message):

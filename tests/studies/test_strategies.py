@@ -57,6 +57,18 @@ def by_count(table, earlier):
     return {"dragon7": 3} if count >= 2 else {"dragon7": 1} if count >= Fraction(1, 2) else {}
 
 
+def by_suit(table, earlier):
+    unseen = table.unseen.counts
+    running = sum(unseen[2::4]) - sum(unseen[::4])  # clubs shown, less hearts shown
+    return {"player": 2} if 52 * running >= sum(unseen) else {}
+
+
+def by_rank(table, earlier):
+    unseen = table.unseen.counts
+    running = sum(unseen[48:]) - sum(unseen[44:48])  # queens shown, less kings shown
+    return {"player": 2} if running >= 0 else {}
+
+
 def by_function(table, earlier):
     wagers = {"player-pair": 1} if (len(table.results) + 1) % 5 == 0 else {}
     return wagers | ({"banker": 3} if table.results and earlier.natural else {})
@@ -72,6 +84,8 @@ CHOOSERS = {
     "small-road": ("small-road", red(1)),
     "cockroach": ("cockroach", red(2)),
     "ramp": (pb.Ramp("dragon7", tags=TAGS, units={2: 3, "1/2": 1}), by_count),
+    "suits": (pb.Ramp("player", tags=(1, 0, -1, 0), units={1: 2}), by_suit),
+    "ranks": (pb.Ramp("player", tags=[0] * 11 + [1, -1], units={0: 2}), by_rank),
     "function": (after_a_natural, by_function),
 }
 

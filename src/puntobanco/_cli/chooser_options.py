@@ -22,7 +22,9 @@ class ChooserOptions:
     ramp: Annotated[
         str | None, option("COUNT=UNITS,...", "Units by true count, such as 4=1,6=3.", panel=_PANEL)
     ] = None
-    tags: Annotated[str | None, option("A,2,...,9,T", "The ramp's ten tags.", panel=_PANEL)] = None
+    tags: Annotated[
+        str | None, option("A,2,...,9,T", "The ramp's tags, as for count.", panel=_PANEL)
+    ] = None
 
     def read(self, choice: BetOptions) -> Chooser[Bet]:
         known, own = choice.read()

@@ -17,6 +17,7 @@ class Counter:
         bet: Lookup,
         count: Count,
         solver: Solver | None,
+        solved_as: bytes,
         band_at: NDArray[np.uint8],
         by_depth: NDArray[np.int64],
         by_batch: NDArray[np.int64],

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 from .dealer cimport Dealer, Memory, end_of_batch, flag, shoe_range, start_range
 from .kernel cimport PB_BLOCK, PB_WINDOWS
 from .lookup cimport Count, Lookup
-from .odds cimport RANKS, Solver
+from .odds cimport MOST_KINDS, Solver
 from .shoe cimport count_unseen, dealt_shoe
 
 cdef enum:
@@ -34,7 +34,8 @@ cdef class Counter:
     cdef Dealer dealer
     cdef Lookup bet
     cdef Count count
-    cdef Solver solver  # None, or one with the dealer's kinds
+    cdef Solver solver  # or None
+    cdef const uint8_t[::1] solved_as  # the solver's kind of card, by the dealer's
     cdef const uint8_t[::1] band_at  # by depth
     cdef int64_t[:, :, ::1] by_depth  # [depth, slot, column]
     cdef int64_t[:, :, :, ::1] by_batch  # [batch, band, slot, column]
@@ -49,11 +50,13 @@ cdef class Counter:
         Lookup bet,
         Count count,
         Solver solver,
+        const uint8_t[::1] solved_as,
         const uint8_t[::1] band_at,
         int64_t[:, :, ::1] by_depth,
         int64_t[:, :, :, ::1] by_batch,
     ):
         self.dealer, self.bet, self.count, self.solver = dealer, bet, count, solver
+        self.solved_as = solved_as
         self.band_at, self.by_depth, self.by_batch = band_at, by_depth, by_batch
         self.cell_memory = Memory(dealer.procedure.windows * dealer.lanes * sizeof(uint32_t))
         self.recent_memory = Memory(by_depth.shape[0] * count.counter.width * sizeof(uint16_t))
@@ -132,12 +135,15 @@ cdef class Counter:
 
     cdef void solve(self, const dealt_shoe *shoe, double *returns) noexcept nogil:
         """The bet's expectation before each round, from the cards not yet shown."""
-        cdef int16_t unseen[PB_WINDOWS * RANKS]
+        cdef int16_t unseen[PB_WINDOWS * MOST_KINDS]
+        cdef double *counts = &self.solver.counts[0][0]
         cdef int kinds = shoe.kinds, filled = 0, number, kind
         count_unseen(shoe, self.dealer.shuffling.decks, unseen)
         for number in range(shoe.rounds):
+            for kind in range(self.solver.kinds):
+                counts[kind * PB_BLOCK + filled] = 0
             for kind in range(kinds):
-                self.solver.counts[kind][filled] = unseen[number * kinds + kind]
+                counts[self.solved_as[kind] * PB_BLOCK + filled] += unseen[number * kinds + kind]
             filled += 1
             if filled == PB_BLOCK or number == shoe.rounds - 1:
                 self.solver.solve(filled)

@@ -48,6 +48,7 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct pb_counter:
         int8_t tags[16]
+        int by_suit
         const uint16_t *slot_at
         int cards
         int counts

@@ -25,8 +25,9 @@ cdef class Count:
         self, list tags, const uint16_t[:, ::1] slot_at, int zero, int width, int columns
     ):
         self.slot_at = slot_at
-        for rank, tag in enumerate(tags):
-            self.counter.tags[rank] = tag
+        for kind, tag in enumerate(tags):
+            self.counter.tags[kind] = tag
+        self.counter.by_suit = len(tags) == 4
         self.counter.slot_at, self.counter.zero = &slot_at[0, 0], zero
         self.counter.cards, self.counter.counts = slot_at.shape[0], slot_at.shape[1]
         self.counter.width, self.counter.columns = width, columns

@@ -13,6 +13,13 @@ class Monomials:
 @final
 class Solver:
     def __new__(
-        cls, kernel: str, monomials: Monomials, terms: NDArray[np.float64], scale: float
+        cls,
+        kernel: str,
+        monomials: Monomials,
+        terms: NDArray[np.float64],
+        scale: float,
+        steps: NDArray[np.int32] | None = None,
+        kinds: int = 10,
+        cards: int = 6,
     ) -> Self: ...
     def solve_rows(self, compositions: NDArray[np.int64], out: NDArray[np.float64]) -> None: ...

@@ -1,6 +1,7 @@
 """Odds from a composition: exactly in integers, or a block at a time in doubles."""
 cimport cython
 from libc.stdint cimport int16_t, int64_t, uint16_t
+from libc.string cimport memcpy, memset
 
 from .dealer cimport find_kernel
 from .kernel cimport PB_HALF_MONOMIALS, PB_MONOMIALS, PB_STORED_MONOMIALS
@@ -49,21 +50,35 @@ cdef class Monomials:
 cdef class Solver:
     """One bet's expected return. One thread may use it at a time.
 
-    `terms` is its polynomial in ten counts, or its pays by two of thirteen ranks.
+    It is a polynomial in the counts of `kinds` kinds of card, over `scale` and the ways to deal
+    `cards` cards. Without `steps`, `terms` are the coefficients of the monomials of ten values.
+    With them, they are the weights of a Program, which programs.py explains.
     """
 
-    def __cinit__(self, str kernel, Monomials monomials, const double[::1] terms, double scale):
+    def __cinit__(
+        self,
+        str kernel,
+        Monomials monomials,
+        const double[::1] terms,
+        double scale,
+        const int32_t[:, ::1] steps=None,
+        int kinds=10,
+        int cards=6,
+    ):
         self.kernel = find_kernel(kernel)
         self.monomials, self.terms, self.scale = monomials, terms, scale
-        self.kinds = 10 if terms.shape[0] == PB_MONOMIALS else RANKS
-        self.scratch = Memory(PB_STORED_MONOMIALS * self.kernel.lanes // 2 * sizeof(double))
+        self.steps, self.kinds, self.cards = steps, kinds, cards
+        if steps is None:
+            self.scratch = Memory(PB_STORED_MONOMIALS * self.kernel.lanes // 2 * sizeof(double))
+        else:
+            self.scratch = Memory((steps[steps.shape[0] - 1, 0] + 1) * sizeof(self.returns))
 
     cdef void solve(self, int filled) noexcept nogil:
         """Set the first `filled` returns. Each of those compositions has six cards or more."""
         cdef double size, orders
         cdef int column, kind, gone
-        if self.kinds == RANKS:
-            self.sum_two_ranks()
+        if self.steps is not None:
+            self.run_steps()
         else:
             self.kernel.evaluate(
                 &self.monomials.plan, &self.terms[0], &self.counts[0][0], filled,
@@ -73,22 +88,30 @@ cdef class Solver:
             size, orders = 0, self.scale
             for kind in range(self.kinds):
                 size += self.counts[kind][column]
-            for gone in range(2 if self.kinds == RANKS else 6):
+            for gone in range(self.cards):
                 orders *= size - gone
             self.returns[column] /= orders
 
-    cdef void sum_two_ranks(self) noexcept nogil:
-        cdef int first, second, column
-        cdef double pay, same
+    cdef void run_steps(self) noexcept nogil:
+        cdef double *registers = <double *>self.scratch.at
+        cdef double total[PB_BLOCK]
+        cdef const double *first
+        cdef const double *second
+        cdef double weight
+        cdef Py_ssize_t step, column, last = self.steps.shape[0] - 1
+        memcpy(registers, self.counts, self.kinds * sizeof(total))
         for column in range(PB_BLOCK):
-            self.returns[column] = 0
-        for first in range(RANKS):
-            for second in range(RANKS):
-                pay, same = self.terms[first * RANKS + second], first == second
-                for column in range(PB_BLOCK):
-                    self.returns[column] += (
-                        pay * self.counts[first][column] * (self.counts[second][column] - same)
-                    )
+            registers[self.kinds * PB_BLOCK + column], total[column] = 1, 0
+        for step in range(last + 1):
+            first = registers + self.steps[step, 1] * PB_BLOCK
+            second = registers + self.steps[step, 2] * PB_BLOCK
+            weight = self.terms[step]
+            for column in range(PB_BLOCK):
+                total[column] += weight * first[column] * second[column]
+            if step < last and self.steps[step + 1, 0] != self.steps[step, 0]:
+                memcpy(registers + self.steps[step, 0] * PB_BLOCK, total, sizeof(total))
+                memset(total, 0, sizeof(total))
+        memcpy(self.returns, total, sizeof(total))
 
     def solve_rows(self, const int64_t[:, ::1] compositions, double[:] out):
         cdef Py_ssize_t first = 0, filled, column, kind

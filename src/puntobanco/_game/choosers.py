@@ -161,7 +161,7 @@ class Ramp:
     """A chooser for `simulate_sessions` and `backtest`: more units at a higher true count.
 
     bet: a Bet, or the name of one.
-    tags: for A, 2, ..., 9, T, as `count` takes them.
+    tags: by value, rank, suit or colour, as `count` takes them.
     units: by the true count from which they apply. Under the lowest, the round is sat out.
 
     >>> ramp = Ramp("dragon7", tags=(0, 0, 0, -1, -1, -1, -1, 2, 2, 0), units={4: 1, 6: 3})

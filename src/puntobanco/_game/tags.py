@@ -2,28 +2,73 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
-from .._support.checks import shown, whole
-from .cards import DECK
-from .composition import merged
+from .._support.checks import one_of, shown, whole
+from .cards import DECK, RANKS, SUITS
+from .composition import COARSER, KINDS, merged
 
 MAX_TAG = 30
+
+
+class CountKind(NamedTuple):
+    """The groups of cards that a count gives a tag each."""
+
+    name: str
+    labels: tuple[str, ...]
+    group_of: tuple[int, ...]  # by card byte
+    kinds: int  # of card, that must be told apart
+
+    @property
+    def sizes(self) -> list[int]:
+        """The cards of each group in a deck."""
+        return [self.group_of.count(group) for group in range(len(self.labels))]
+
+
+VALUE = CountKind("value", tuple(RANKS[:10]), COARSER[DECK, 10], 10)
+RANK = CountKind("rank", tuple(RANKS), COARSER[DECK, 13], 13)
+COLOUR = CountKind("colour", ("red", "black"), tuple(int(s in "cs") for s in SUITS) * 13, DECK)
+SUIT = CountKind("suit", ("clubs", "diamonds", "hearts", "spades"), (0, 1, 2, 3) * 13, DECK)
+COUNT_KINDS = {kind.name: kind for kind in (VALUE, RANK, COLOUR, SUIT)}  # the simpler first
+_BY_LENGTH = {len(kind.labels): kind for kind in COUNT_KINDS.values()}
+
+
+def check_kind(kind: object) -> CountKind:
+    return COUNT_KINDS[one_of("kind", "colour" if kind == "color" else kind, COUNT_KINDS)]
+
+
+def kind_of_tags(tags: Sequence[object]) -> CountKind:
+    return _BY_LENGTH[len(tags)]
 
 
 def check_tags(tags: Iterable[int]) -> tuple[int, ...]:
     if isinstance(tags, str | dict) or not isinstance(tags, Iterable):
         raise TypeError(f"tags={shown(tags)} is not a list of whole numbers")
     given = list(tags)
-    if len(given) != 10:
-        raise ValueError(f"a count takes 10 tags, for A, 2, ..., 9, T, but got {len(given)}")
+    if len(given) not in _BY_LENGTH:
+        raise ValueError(
+            f"a count takes 10 tags, for A, 2, ..., 9, T, but got {len(given)}; "
+            "or give 13 for A to K, 4 for clubs, diamonds, hearts, spades, or 2 for red, black"
+        )
     return tuple(
         whole(f"the tag for {name}", tag, -MAX_TAG, MAX_TAG)
-        for name, tag in zip("A23456789T", given, strict=True)
+        for name, tag in zip(kind_of_tags(given).labels, given, strict=True)
     )
+
+
+def by_card(tags: Sequence[int]) -> list[int]:
+    """A tag for each card of a deck."""
+    return [tags[group] for group in kind_of_tags(tags).group_of]
+
+
+def by_kind(tags: Sequence[int]) -> Sequence[int]:
+    """A tag for each of the 10, 13 or 52 kinds of card that the count needs."""
+    return tags if len(tags) in KINDS else by_card(tags)
 
 
 def true_count(tags: Sequence[int], unseen: Sequence[int], decks: int) -> Fraction:
     """The tags of the cards shown, added, for each deck that is unseen."""
+    tags = by_kind(tags)
     full = merged([decks] * DECK, len(tags))
     running = sum(tag * (held - left) for tag, held, left in zip(tags, full, unseen, strict=True))
     return Fraction(DECK * running, sum(unseen))

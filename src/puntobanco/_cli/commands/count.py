@@ -9,6 +9,7 @@ import typer
 from ..._engine.running.estimate import Estimate
 from ..._game.money import written
 from ..._game.procedure import Procedure
+from ..._game.tags import COUNT_KINDS
 from ..._studies.counting.figures import CountResult, check_risk
 from ..._studies.counting.study import CountStudy, count
 from ..bet_options import BetOptions
@@ -33,7 +34,19 @@ RISK_OF_RUIN = "5%"
 )
 def command(
     *,
-    tags: Annotated[str | None, option("A,2,...,9,T", "Ten tags; by default, suggested.")] = None,
+    tags: Annotated[
+        str | None,
+        option(
+            "A,2,...,9,T",
+            "Tags: 10 by value, 13 by rank, 4 by suit or 2 by colour; by default, suggested.",
+        ),
+    ] = None,
+    kind: Annotated[
+        str | None,
+        option(
+            "NAME", "Suggest tags by value, rank, suit or colour; by default, as suits the bet."
+        ),
+    ] = None,
     level: Annotated[int | None, whole_option("The largest suggested tag; by default, 2.")] = None,
     trigger: Annotated[str | None, option("X", "Bet from this count up; by default, best.")] = None,
     running_start: Annotated[
@@ -56,6 +69,7 @@ def command(
         count,
         known[name],
         tags=None if tags is None else numbers(tags, "--tags"),
+        kind=kind,
         level=level,
         trigger=trigger,
         running_start=running_start,
@@ -74,9 +88,17 @@ def show(study: CountStudy, *, as_json: bool, risk_of_ruin: str = RISK_OF_RUIN) 
         show_json(_json(study, risk_of_ruin))
         return
     show_heading(study, f"{study.bet}, {study.result.rounds:,} rounds from {study.shoes:,} shoes")
-    rows = [["Effect of removal, ppm", *(round(10**6 * e) for e in study.effects_of_removal)]]
-    show_table("", ["", *"A23456789T"], [*rows, ["Tags", *study.tags]] if study.tags else rows)
+    rows: list[list[object]] = []
+    if any(study.effects_by_kind):
+        rows.append(["Effect of removal, ppm", *(round(10**6 * e) for e in study.effects_by_kind)])
+    if study.tags and any(study.tags):
+        rows.append(["Tags", *study.tags])
+    if rows:
+        show_table("", ["", *COUNT_KINDS[study.kind].labels], rows)
     say(*_verdict(study))
+    if not study.ceiling and not study.result.bets:
+        say(_untried(study))
+        return
 
     ways = {"The count": study.result} if study.tags else {}
     ways |= {"Perfect play": study.ceiling} if study.ceiling else {}
@@ -87,8 +109,8 @@ def show(study: CountStudy, *, as_json: bool, risk_of_ruin: str = RISK_OF_RUIN) 
             f"On the {study.solved_shoes:,} shoes solved, "
             f"the count takes {percent(study.efficiency)} of the ceiling."
         )
-    elif not study.ceiling and any(study.effects_of_removal):
-        say("No ceiling was computed; --perfect adds one, for the bets that it covers.")
+    elif not study.ceiling:
+        say(_untried(study))
 
     if study.tags and study.trigger is not None and study.result.bets:
         place = study.triggers.index(study.trigger)
@@ -113,13 +135,26 @@ def show(study: CountStudy, *, as_json: bool, risk_of_ruin: str = RISK_OF_RUIN) 
     )
 
 
+def _untried(study: CountStudy) -> str:
+    return (
+        f"Only this count by {study.kind} was tried. The bet reads {study.reads}, and other ways "
+        "of counting may win more, so a small win here does not show that it is safe. "
+        "--perfect finds the most that can be won, for the bets that it covers."
+    )
+
+
 def _verdict(study: CountStudy) -> list[str]:
     lines = []
-    if not any(study.effects_of_removal):
-        lines.append("No single card changes this bet's return, so no count of values can help.")
+    if not any(study.effects_by_kind):
+        tried = study.kind if study.tags else "value, rank, suit or colour"
+        lines.append(f"Every effect of removal by {tried} is zero, so adding up tags cannot help.")
+        if study.either_way:
+            lines.append("The count's sign is dropped, to bet on a surplus of either colour.")
+        elif study.ceiling:
+            lines.append("Any gain lies in an uneven shoe, and perfect play shows all of it.")
     if study.betting_correlation is not None:
         lines.append(f"Betting correlation {study.betting_correlation:.3f}.")
-    if study.tags and study.trigger is None:
+    if study.tags and any(study.tags) and study.trigger is None:
         lines.append("No trigger wins.")
     elif study.trigger is not None:
         kind = (
@@ -171,7 +206,11 @@ def _json(study: CountStudy, risk_of_ruin: str) -> Json:
         "solved_shoes": study.solved_shoes,
         **run_json(study),
         "effects_of_removal": [float(effect) for effect in study.effects_of_removal],
+        "reads": study.reads,
+        "kind": study.kind,
+        "effects_by_kind": [float(effect) for effect in study.effects_by_kind],
         "tags": study.tags,
+        "either_way": study.either_way,
         "running_start": study.running_start,
         "betting_correlation": study.betting_correlation,
         "trigger": None if study.trigger is None else float(study.trigger),

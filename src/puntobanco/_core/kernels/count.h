@@ -27,7 +27,8 @@ static TARGET void count(const pb_counter *counter, const pb_procedure *procedur
         const v8 wait = load8(waits + w * LANES);
         v8 all = splat8(0), before = all;
         UNROLLED for (int row = 0; row < 4; row++, cards += LANES) {
-            v8 tag = lookup8(&tag_of, rank_of(load8(cards), p.kinds));
+            const v8 card = load8(cards);
+            v8 tag = lookup8(&tag_of, c.by_suit ? and8(card, splat8(3)) : rank_of(card, p.kinds));
             if (w < 3 && w + row > 0) { /* face-down cards stay unseen */
                 tag = keep8(greater8(splat8((uint8_t)(4 * w + row + 1)), burned), tag);
             }

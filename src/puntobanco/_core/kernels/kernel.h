@@ -80,7 +80,8 @@ typedef struct {
 /* A card count. A round's cell in its tally is width * depth + slot + line. The depth is the
  * fewest cards ahead of the cut card with which the round is played. */
 typedef struct {
-    int8_t tags[16]; /* by rank; four of them must fit a byte */
+    int8_t tags[16]; /* by rank or by suit; four of them must fit a byte */
+    int by_suit; /* which takes a shoe of 52 kinds */
     const uint16_t *slot_at; /* by [cards seen][zero + running count] */
     int cards, counts, zero; /* that table's shape */
     int width, columns; /* the last column is for windows with no round */

@@ -13,7 +13,7 @@ from ..._game.composition import KINDS
 from ..._game.conditions import ATTRIBUTES
 from ..._game.round import Round
 from ..._game.rules import is_natural
-from ..._game.tags import check_tags
+from ..._game.tags import by_kind, check_tags
 from ..._support.checks import about, shown
 from ..._support.extras import require
 from .. import outcomes
@@ -140,7 +140,7 @@ class Rounds:
 
     def true_count(self, tags: Iterable[int]) -> Floats:
         """Before each round, the `tags` of the cards shown, added, times 52 over those unseen."""
-        checked = check_tags(tags)
+        checked = by_kind(check_tags(tags))
         return self._state.ask(lambda whole: whole.true_count(checked))
 
     def road_marks(self) -> NDArray[np.int8]:

@@ -5,43 +5,47 @@ import functools
 import numpy as np
 
 from ..._core.odds import Solver
-from ..arrays import Bytes, Floats
+from ..arrays import Floats
 from ..kernels import chosen_kernel
-from .grids import FOUR_RANKS
+from .grids import FOUR_CARDS, FOUR_RANKS, SIX_RANKS
 from .polynomial import MONOMIALS, monomials
+from .programs import Program, program_for
 from .tabulate import TabulatedBet
 
 
-def _one_hand(bet: TabulatedBet) -> Bytes | None:
-    """The bet's lines by the first two ranks of one hand, if it reads no more."""
-    if bet.table.shape != FOUR_RANKS:
+@functools.lru_cache(maxsize=64)
+def _program(bet: TabulatedBet) -> Program | None:
+    if bet.table.shape not in (FOUR_RANKS, SIX_RANKS, FOUR_CARDS):
         return None
-    entries = bet.table.entries
-    hands = (entries[:, :1, :, :1], entries[:1, :, :1, :])
-    return next((hand.ravel() for hand in hands if (hand == entries).all()), None)
+    return program_for(bet.table.entries, bet.whole_pays)
 
 
 def is_covered(bet: TabulatedBet) -> bool:
-    return bet.table.shape.kinds == 10 or _one_hand(bet) is not None
+    return bet.table.shape.kinds == 10 or _program(bet) is not None
+
+
+def check_covered(bet: TabulatedBet) -> None:
+    if not is_covered(bet):
+        raise ValueError(
+            f"bet {bet.name!r} is not covered: the fast solver takes any bet on values or ranks, "
+            "and bets on the suits of the first four cards that treat all ranks alike, or all "
+            "suits, or single out few cards; `odds` solves any bet, a shoe at a time"
+        )
 
 
 @functools.lru_cache(maxsize=64)
 def solver_terms(bet: TabulatedBet) -> Floats:
-    """The bet's polynomial, or its pays by one hand's first two ranks; both times `bet.scale`."""
-    if bet.table.shape.kinds == 10:
-        terms = np.zeros(MONOMIALS)
-        for pay, row in zip(bet.whole_pays, bet.table.coefficients, strict=True):
-            terms += float(pay) * row.astype(
-                np.float64
-            )  # not a matrix product, whose rounding varies by machine
-        return terms
-    if (hand := _one_hand(bet)) is not None:
-        return np.array(bet.whole_pays, np.float64)[hand]
-    raise ValueError(
-        f"bet {bet.name!r} is not covered: the fast solver takes bets that read only point values, "
-        "or only the ranks of one hand's first two cards; `odds` solves any bet, a shoe at a time"
-    )
+    """The polynomial of a bet on point values, times `bet.scale`."""
+    terms = np.zeros(MONOMIALS)
+    # Not a matrix product, whose rounding varies by machine.
+    for pay, row in zip(bet.whole_pays, bet.table.coefficients, strict=True):
+        terms += float(pay) * row.astype(np.float64)
+    return terms
 
 
 def make_solver(bet: TabulatedBet) -> Solver:
-    return Solver(chosen_kernel(), monomials(), solver_terms(bet), bet.scale)
+    check_covered(bet)
+    if (program := _program(bet)) is None:
+        return Solver(chosen_kernel(), monomials(), solver_terms(bet), bet.scale)
+    (steps, weights, cards), kinds = program, bet.table.shape.kinds
+    return Solver(chosen_kernel(), monomials(), weights, bet.scale, steps, kinds, cards)

@@ -18,7 +18,7 @@ _RAREST = 3e-4  # rarer counts are only noise
 @picture_of.register(CountStudy)
 def draw_count(study: CountStudy) -> "Figure":
     figure = new_figure(13 if study.tags else 6, 4)
-    way = f"tags {','.join(map(str, study.tags))}" if study.tags else "perfect play"
+    way = f"{study.kind} tags {','.join(map(str, study.tags))}" if study.tags else "perfect play"
     figure.suptitle(f"{study.bet}, {way}: {study.shoes:,} shoes; bars are 95% intervals")
     *by_count, by_cut = figure.subplots(1, 3 if study.tags else 1, squeeze=False)[0]
     if study.tags:
@@ -46,6 +46,7 @@ def _draw_counts(study: CountStudy, edge: "Axes", frequency: "Axes") -> None:
     _series(edge, {count: result.average_edge for count, result in common.items()}, 100, BLUE)
     _series(frequency, {count: result.bet_frequency for count, result in common.items()}, 100, BLUE)
     label = "True count, rounded down" if study.running_start is None else "Running count"
+    label += ", either way" * study.either_way
     edge.set(xlabel=label, ylabel="Player's edge, %")
     frequency.set(xlabel=label, ylabel="Rounds, %")
     if study.trigger is not None:

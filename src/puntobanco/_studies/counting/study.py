@@ -8,9 +8,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..._engine.pricing.solver import is_covered, solver_terms
+from ..._engine.pricing.solver import check_covered, is_covered
 from ..._engine.pricing.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tabulate import tabulate
+from ..._engine.pricing.tabulate import TabulatedBet, tabulate
 from ..._engine.running.estimate import Estimate, ratio
 from ..._engine.running.job import Goal, Job, State, Tally
 from ..._engine.running.provenance import WithSettings, provenance
@@ -19,17 +19,19 @@ from ..._game.catalogue import BetLike, find_bet
 from ..._game.money import Number, exact, written
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.stream import check_range
-from ..._game.tags import check_tags
+from ..._game.tags import COLOUR, VALUE, CountKind, check_kind, check_tags, kind_of_tags
 from ..._support.atomic import PathLike
 from ..._support.checks import flag, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
+from .effects import best_kind, card_effects, removal_effects, turns_on_imbalance
 from .figures import SHOES, WON, CountResult, Tallied
-from .tags import best_tags, correlation, imbalance, removal_effects
+from .tags import best_tags, correlation, imbalance
 from .tally import SAMPLE, Counting
 
 COUNTED_SHOES, SOLVED_SHOES = 5_000_000, 100_000  # the default sizes
 MAX_COUNT = 10**6
+_READS = {10: "values", 13: "ranks", 52: "suits"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,8 +39,12 @@ class CountStudy(WithSettings):
     """What `count` found."""
 
     bet: str
-    effects_of_removal: tuple[Fraction, ...]
+    reads: str  # the most that the bet reads: "values", "ranks" or "suits"
+    effects_of_removal: tuple[Fraction, ...]  # by value
+    kind: str  # of the tags; without any, the kind that sees most of the bet's effects
+    effects_by_kind: tuple[Fraction, ...]
     tags: tuple[int, ...] | None  # None if only perfect play was studied
+    either_way: bool  # whether the count's sign is dropped, so that it measures imbalance
     running_start: int | None  # None for a true count
     betting_correlation: float | None
     trigger: Fraction | None  # None if none was given and none wins
@@ -59,7 +65,14 @@ class CountStudy(WithSettings):
     @staticmethod
     def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
         answers = state.pop("_answers")
-        return state | {"_settings": answers.settings.settings(), "_tally": answers.counted.tally}
+        return state | {
+            "reads": _READS[answers.settings.bet.table.shape.kinds],
+            "kind": VALUE.name,
+            "effects_by_kind": state["effects_of_removal"],
+            "either_way": False,
+            "_settings": answers.settings.settings(),
+            "_tally": answers.counted.tally,
+        }
 
     def at(self, *, trigger: Number | None = None, cut: int | None = None) -> CountResult:
         """`result` as it would be with another trigger, a shallower cut, or both."""
@@ -145,7 +158,7 @@ class CountJob(Counting, Job[CountStudy]):
             "running_start": self.running_start,
             "trigger": None if self.trigger is None else str(self.trigger),
             "solve_every": self.solve_every,
-        }
+        } | ({"either_way": True} if self.either_way else {})
 
     @classmethod
     def from_settings(cls, settings: Json) -> Self:
@@ -158,6 +171,7 @@ class CountJob(Counting, Job[CountStudy]):
             running_start=settings["running_start"],
             trigger=None if trigger is None else Fraction(trigger),
             solve_every=whole("solve_every", settings["solve_every"], 0, SAMPLE),
+            either_way=flag("either_way", settings.get("either_way", False)),
         )
 
     @property
@@ -168,16 +182,18 @@ class CountJob(Counting, Job[CountStudy]):
         return self.tally(indices, stop)
 
     def report(self, state: State, *, partial: bool = False) -> CountStudy:
-        answers, effects = (
-            _Answers(self, state.tally),
-            removal_effects(self.bet, self.procedure.decks),
-        )
+        answers, bet, decks = _Answers(self, state.tally), self.bet, self.procedure.decks
+        kind = kind_of_tags(self.tags) if self.tags else best_kind(bet, decks)
         return CountStudy(
-            bet=self.bet.name,
-            effects_of_removal=effects,
+            bet=bet.name,
+            reads=_READS[bet.table.shape.kinds],
+            effects_of_removal=removal_effects(bet, decks, VALUE),
+            kind=kind.name,
+            effects_by_kind=removal_effects(bet, decks, kind),
             tags=self.tags,
+            either_way=self.either_way,
             running_start=self.running_start,
-            betting_correlation=correlation(effects, self.tags) if self.tags else None,
+            betting_correlation=correlation(bet, decks, self.tags) if self.tags else None,
             trigger=answers.trigger,
             trigger_picked=self.tags is not None and self.trigger is None,
             result=answers.at(None, None),
@@ -193,10 +209,32 @@ class CountJob(Counting, Job[CountStudy]):
         )
 
 
+def _suggested(
+    bet: TabulatedBet, decks: int, kind: CountKind | None, level: int
+) -> tuple[tuple[int, ...], bool]:
+    """Tags, and whether they count either way. They are zeros if no count can see the bet."""
+    best = best_kind(bet, decks)
+    if kind is None:
+        solvable = is_covered(bet)  # perfect play then sees every imbalance, not only of colour
+        kind = COLOUR if not solvable and turns_on_imbalance(bet, decks) else best
+    tags = best_tags(removal_effects(bet, decks, kind), level)
+    if any(tags):
+        return tags, False
+    if kind is COLOUR and bet.table.shape.kinds == COLOUR.kinds:
+        return (1, -1), True
+    if kind is not best and any(card_effects(bet, decks)):
+        raise ValueError(
+            f"a count by {kind.name} cannot see bet {bet.name!r}, since every {kind.name} has "
+            f"the same effect on it; count by {best.name}"
+        )
+    return tags, False
+
+
 def count(
     bet: BetLike,
     *,
     tags: Iterable[int] | None = None,
+    kind: str | None = None,
     level: int | None = None,
     trigger: Number | None = None,
     running_start: int | None = None,
@@ -213,8 +251,9 @@ def count(
 ) -> CountStudy:
     """How much a counter wins who bets a unit when the count is at or above a trigger.
 
-    tags: for A, 2, ..., 9, T. Without them, tags of `level` (2 by default) are suggested, and
-        a sample of the shoes is solved exactly for the ceiling.
+    tags: 10 by value, 13 by rank, 4 by suit or 2 by colour. Without them, tags of `level` (2 by
+        default) are suggested, and a sample of the shoes is solved exactly for the ceiling.
+    kind: "value", "rank", "suit" or "colour", for suggested tags; by default, what suits the bet.
     trigger: without one, the best is picked, and the result is free of the bias of picking.
     running_start: use the running count, from this value, in place of the true count.
     perfect: solve every round exactly. Alone, it studies perfect play and no tags.
@@ -224,27 +263,31 @@ def count(
     tabulated, procedure = tabulate(find_bet(bet)), check_procedure(procedure)
     if tags is not None and level is not None:
         raise ValueError("level is for suggested tags; give tags or a level, not both")
+    wanted = None if kind is None else check_kind(kind)
     if running_start is not None:
         running_start = whole("running_start", running_start, -MAX_COUNT, MAX_COUNT)
     threshold = None if trigger is None else exact("trigger", trigger)
     if threshold is not None and abs(threshold) > MAX_COUNT:
         raise ValueError(f"trigger={float(threshold):g} is past the limit of {MAX_COUNT:,}")
     if flag("perfect", perfect):
-        solver_terms(tabulated)  # refuses a bet that is not covered
+        check_covered(tabulated)
 
-    solve_every, chosen = int(perfect), None
+    solve_every, chosen, either_way = int(perfect), None, False
     if tags is not None:
         chosen = check_tags(tags)
+        if wanted and wanted is not kind_of_tags(chosen):
+            raise ValueError(
+                f"a count by {wanted.name} takes {len(wanted.labels)} tags, but got {len(chosen)}"
+            )
         if imbalance(chosen) and running_start is None:
             warnings.warn(
                 f"these tags are unbalanced ({imbalance(chosen):+} a deck), so true counts drift; "
                 "use a running count with --running-start (running_start=)",
                 stacklevel=2,
             )
-    elif not perfect or (level, trigger, running_start) != (None, None, None):
-        chosen = best_tags(
-            removal_effects(tabulated, procedure.decks), 2 if level is None else level
-        )
+    elif not perfect or (kind, level, trigger, running_start) != (None,) * 4:
+        level = 2 if level is None else level
+        chosen, either_way = _suggested(tabulated, procedure.decks, wanted, level)
         if is_covered(tabulated) and not any(chosen):  # no count helps, but perfect play may
             solve_every, chosen = 1, None if trigger is None else chosen
         elif is_covered(tabulated) and not perfect:
@@ -254,7 +297,9 @@ def count(
         shoes = COUNTED_SHOES if solve_every != 1 and any(chosen or ()) else SOLVED_SHOES
     indices = check_range(start, shoes, least=1)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
-    job = CountJob(runner.seed, procedure, tabulated, chosen, running_start, threshold, solve_every)
+    job = CountJob(
+        runner.seed, procedure, tabulated, chosen, running_start, threshold, solve_every, either_way
+    )
     study = job.report(runner.run(job, indices.start, Goal(len(indices))))
     if threshold is not None and not study.result.bets:
         warnings.warn(

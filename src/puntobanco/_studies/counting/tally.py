@@ -15,8 +15,10 @@ from ..._engine.pricing.lookup import make_lookup
 from ..._engine.pricing.solver import make_solver
 from ..._engine.pricing.tabulate import TabulatedBet
 from ..._engine.running.job import Tally
+from ..._game.cards import DECK
 from ..._game.composition import COARSER
 from ..._game.procedure import Procedure, cut_line, largest_burn, shoe_size
+from ..._game.tags import by_card, kind_of_tags
 from ..._support.lazy import cached_property
 from .tags import imbalance
 
@@ -43,13 +45,14 @@ class Counting:
     running_start: int | None  # None for a true count
     trigger: Fraction | None
     solve_every: int  # the shoes whose index is a multiple of this; 0 for none
+    either_way: bool = False  # whether the count's sign is dropped
 
     @cached_property
     def triggers(self) -> tuple[Fraction, ...]:
         """Whole numbers over the counts that matter, and the trigger asked for."""
         if self.tags is None:
             return ()
-        spread = math.sqrt(sum(self.tags[value] ** 2 for value in COARSER[13, 10]) / 13)
+        spread = math.sqrt(sum(tag**2 for tag in by_card(self.tags)) / DECK)
         if self.running_start is None:
             low, high = -16 * spread, 40 * spread + max(imbalance(self.tags), 0) * 8
         else:
@@ -59,6 +62,8 @@ class Counting:
             )
             reach = 2 * spread * math.sqrt(shoe_size(self.procedure))
             low, high = min(ends) - reach / 2, max(ends) + reach
+        if self.either_way:
+            low, high = 0, max(high, -low)
         step = max(math.ceil((high - low) / _MOST_TRIGGERS), 1)
         grid = {
             Fraction(step * k) for k in range(math.floor(low / step), math.ceil(high / step) + 1)
@@ -87,6 +92,7 @@ class Counting:
             self.procedure.decks,
             self.triggers,
             running_start=self.running_start,
+            either_way=self.either_way,
             slots=self._cells[0],
             columns=self._cells[1],
         )
@@ -101,7 +107,8 @@ class Counting:
         return found
 
     def _tally(self, name: str, shoes: range, solver: Solver | None, stop: bytearray) -> Tally:
-        kinds, size = self.bet.table.shape.kinds, shoe_size(self.procedure)
+        read, size = self.bet.table.shape.kinds, shoe_size(self.procedure)
+        kinds = max(read, kind_of_tags(self.tags).kinds) if self.tags else read
         depths = np.zeros((cut_line(self.procedure) + 1, *self._cells), np.int64)
         batches = np.zeros((BATCHES, len(self.cuts), *self._cells), np.int64)
         band_at = np.searchsorted(self.cuts, size - np.arange(len(depths)), side="right") - 1
@@ -110,6 +117,7 @@ class Counting:
             make_lookup(self.bet.table, kinds),
             self._count,
             solver,
+            bytes(COARSER[kinds, read]),
             band_at.astype(np.uint8),
             depths,
             batches,

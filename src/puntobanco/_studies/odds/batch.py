@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..._engine.arrays import Counts, Floats, cell_name, integer_rows, require_memory
-from ..._engine.pricing.solver import make_solver, solver_terms
+from ..._engine.pricing.solver import check_covered, make_solver
 from ..._engine.pricing.tabulate import tabulate
 from ..._engine.running.workers import thread_count
 from ..._game.catalogue import BetLike, find_bet
-from ..._game.composition import COARSER, KINDS, MAX_CARDS
+from ..._game.composition import COARSER, KIND_NAMES, KINDS, MAX_CARDS
 
 _ROWS_A_TASK = 2**14
 
@@ -21,21 +21,21 @@ def expected_returns(
 ) -> Floats:
     """The bet's `ev` for each row of 10, 13 or 52 counts, as doubles.
 
-    It covers bets that read only point values, or only the ranks of one hand's first two cards.
+    It covers any bet on values or ranks, and most that read the suits of the first four cards.
 
     >>> expected_returns("dragon7", [[32] * 9 + [128], [32] * 7 + [8, 8, 128]]).round(6)
     array([-0.076113,  0.221253])
     """
     tabulated = tabulate(find_bet(bet))
-    solver_terms(tabulated)  # refuses a bet that is not covered, even with no rows
+    check_covered(tabulated)
     kinds = tabulated.table.shape.kinds
     rows = integer_rows("compositions", compositions, kinds)
     if rows.shape[1] not in KINDS:
         raise ValueError(f"compositions has shape {rows.shape}; a row needs 10, 13 or 52 counts")
     if rows.shape[1] < kinds:
         raise ValueError(
-            f"bet {tabulated.name!r} reads ranks, but the compositions give only point values; "
-            "give 13 counts a row"
+            f"bet {tabulated.name!r} reads {KIND_NAMES[kinds]}, but the compositions give only "
+            f"{KIND_NAMES[rows.shape[1]]}; give {kinds} counts a row"
         )
     require_memory(f"{len(rows)} results", 8 * len(rows))
     returns = np.empty(len(rows))

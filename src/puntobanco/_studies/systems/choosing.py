@@ -36,7 +36,7 @@ from ..._game.choosers import (
 )
 from ..._game.procedure import Procedure
 from ..._game.rules import Winner
-from ..._game.tags import check_tags
+from ..._game.tags import check_tags, kind_of_tags
 from ..._support.checks import whole
 from ..._support.packing import Json
 
@@ -65,6 +65,7 @@ def core_chooser(chooser: Tabulated, pays: Counts, procedure: Procedure, seed: i
         how = {"road": ROADS[rule.road]}
     elif isinstance(rule, ByCount):
         how = {"count": make_count(rule.tags, procedure.decks, rule.thresholds)}
+        kinds = max(kinds, kind_of_tags(rule.tags).kinds)
 
     units, tables = np.array(choices, np.int64), [bet.table for bet in chooser.bets]
     wins = np.zeros((len(tables), 256), np.int64)  # by key

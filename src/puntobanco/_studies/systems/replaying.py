@@ -7,6 +7,7 @@ from ..._engine.dealing.rounds import Rounds
 from ..._game.choosers import ByCount, ByFunction, Chooser, Wagered
 from ..._game.round import Round
 from ..._game.session import Turn, choose, settle_turn
+from ..._game.tags import kind_of_tags
 from .functions import units_for
 
 
@@ -25,7 +26,7 @@ def turns_of(
             if isinstance(rule, ByFunction):
                 rows = units_for(rule, chooser.bets, rounds).tolist()
             elif isinstance(rule, ByCount):
-                rows = rounds.unseen(kinds=len(rule.tags)).tolist()
+                rows = rounds.unseen(kinds=kind_of_tags(rule.tags).kinds).tolist()
             else:
                 rows = [[]] * len(rounds)
             for first, end in itertools.pairwise(rounds.offsets.tolist()):
