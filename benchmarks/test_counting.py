@@ -18,6 +18,14 @@ def test_perfect_play(fastest, baseline, figure):
     figure("perfect play", study.result.rounds / seconds / baseline, "x baseline", least=0.02)
 
 
+@pytest.mark.parametrize("bet", ["either-pair", "tiger-pair", "perfect-pair"])
+def test_perfect_play_of_pairs(bet, fastest, baseline, figure):
+    options = {"perfect": True, "shoes": 20_000, "seed": 1, "threads": 1}
+    seconds, study = fastest(lambda: pb.count(bet, **options), rounds=3)
+    speed = study.result.rounds / seconds / baseline
+    figure(f"perfect play, {bet}", speed, "x baseline", least=0.02)
+
+
 @pytest.mark.parametrize("shoes", ["3e6", "3e7"])
 def test_memory(shoes, figure):
     peak = peak_megabytes(f"import puntobanco; puntobanco.count('dragon7', shoes={shoes})")

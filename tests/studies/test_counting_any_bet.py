@@ -60,8 +60,8 @@ def test_expected_returns_are_the_exact_ones(monkeypatch, bet):
         (pb.catalogue["either-pair"].with_pays(8), TAGS[2]),
         (pb.catalogue["tiger-pair"].with_pays(100, 30, 7), TAGS[1]),
         (pb.catalogue["perfect-pair"].with_pays(50), TAGS[2]),
-        (pb.catalogue["dragon7"], TAGS[0]),
-        (RED, TAGS[0]),
+        (pb.catalogue["dragon7"].with_pays(45), TAGS[0]),
+        (RED.with_pays(22), TAGS[0]),
     ],
 )
 def test_perfect_play_bets_as_a_slow_solver(monkeypatch, bet, tags):
@@ -97,10 +97,9 @@ def test_rounds_take_any_tags(tags):
     assert pb.deal(shoes).true_count(tags).tolist() == counts
 
 
-def test_a_count_of_imbalance_bets_on_either_colour(kernel, tmp_path):
+def test_a_count_of_imbalance_bets_on_either_colour(kernel):
     shoes, procedure = pb.shuffle(30, seed=1), pb.Procedure()
-    path = tmp_path / "run"
-    study = pb.count(ONE_COLOUR, kind="colour", trigger=3, shoes=30, seed=1, checkpoint=path)
+    study = pb.count(ONE_COLOUR, kind="colour", trigger=3, shoes=30, seed=1)
     pays = [
         ONE_COLOUR.pays[ONE_COLOUR.line_for(played)]
         for shoe in shoes
@@ -109,7 +108,19 @@ def test_a_count_of_imbalance_bets_on_either_colour(kernel, tmp_path):
     ]
     assert (study.tags, study.either_way) == ((1, -1), True)
     assert_same_bets(study.result, pays, 30)
-    assert pb.merge(path) == study
+
+
+def test_a_checkpoint_keeps_a_count_of_imbalance(tmp_path):
+    study = pb.count(ONE_COLOUR, kind="colour", shoes=30, seed=1, checkpoint=tmp_path / "run")
+    assert pb.merge(tmp_path / "run") == study
+
+
+def test_a_run_begun_by_value_with_no_ceiling_is_finished_so(tmp_path):
+    """As release 1.0.0 began one, for every bet that it could not solve."""
+    options = {"seed": 1, "checkpoint": tmp_path / "run"}
+    pb.count("either-pair", tags=[0] * 10, shoes=30, **options)
+    study = pb.count("either-pair", shoes=60, **options)
+    assert study == pb.count("either-pair", tags=[0] * 10, shoes=60, seed=1)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +171,9 @@ def test_a_bet_with_no_symmetry_is_refused_by_name():
             4 * "A23456789TJQK".index(card.rank) + "cdhs".index(card.suit)
             for card in players_two(played)
         )
-        return (one + 2 * two) % 53 == 1 and played.banker_cards[0].suit == "h"
+        return (one + 2 * two) % 53 == 1 and played.banker_cards[0].suit == played.banker_cards[
+            1
+        ].suit
 
     with pytest.raises(ValueError, match="'fussy' is not covered: the fast solver takes"):
-        pb.count(on_cards("fussy", "suits", (fussy, 9)), perfect=True)
+        pb.count(on_cards("fussy", "suits", (fussy, 9)), perfect=True, shoes=1)

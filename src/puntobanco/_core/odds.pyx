@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
 from .dealer cimport find_kernel
-from .kernel cimport PB_HALF_MONOMIALS, PB_MONOMIALS, PB_STORED_MONOMIALS
+from .kernel cimport PB_HALF_MONOMIALS, PB_STORED_MONOMIALS
 
 
 @cython.final

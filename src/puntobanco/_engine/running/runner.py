@@ -54,6 +54,11 @@ class Runner:
         )
         self.seed = self._saved.seed if self._saved and seed is None else seed_or_new(seed)
 
+    def resumes(self, job: Job[Any]) -> bool:
+        """Whether the checkpoint is of this very job."""
+        saved = self._saved
+        return saved is not None and saved.job.study == job.study and not saved.job.difference(job)
+
     def run(self, job: Job[Any], start: int, goal: Goal) -> State:
         """Run `job` from index `start`, or from where the checkpoint stands, to the goal."""
         state = self._resume(job, start)

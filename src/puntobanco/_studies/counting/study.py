@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self
 
@@ -230,6 +230,13 @@ def _suggested(
     return tags, False
 
 
+def _by_value(job: CountJob, level: int, *, perfect: bool) -> list[CountJob]:
+    """The jobs that release 1.0.0 may have left in a checkpoint, in this one's place."""
+    tags = best_tags(removal_effects(job.bet, job.procedure.decks, VALUE), level)
+    solving = [1] if perfect else [0, SAMPLE]
+    return [replace(job, tags=tags, solve_every=every, either_way=False) for every in solving]
+
+
 def count(
     bet: BetLike,
     *,
@@ -272,6 +279,7 @@ def count(
     if flag("perfect", perfect):
         check_covered(tabulated)
 
+    options, level = (kind, level, trigger, running_start), 2 if level is None else level
     solve_every, chosen, either_way = int(perfect), None, False
     if tags is not None:
         chosen = check_tags(tags)
@@ -285,21 +293,22 @@ def count(
                 "use a running count with --running-start (running_start=)",
                 stacklevel=2,
             )
-    elif not perfect or (kind, level, trigger, running_start) != (None,) * 4:
-        level = 2 if level is None else level
+    elif not perfect or any(option is not None for option in options):
         chosen, either_way = _suggested(tabulated, procedure.decks, wanted, level)
         if is_covered(tabulated) and not any(chosen):  # no count helps, but perfect play may
             solve_every, chosen = 1, None if trigger is None else chosen
         elif is_covered(tabulated) and not perfect:
             solve_every = SAMPLE
 
-    if shoes is None:
-        shoes = COUNTED_SHOES if solve_every != 1 and any(chosen or ()) else SOLVED_SHOES
-    indices = check_range(start, shoes, least=1)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = CountJob(
         runner.seed, procedure, tabulated, chosen, running_start, threshold, solve_every, either_way
     )
+    if checkpoint and tags is None and kind is None and tabulated.table.shape.kinds > VALUE.kinds:
+        job = next(filter(runner.resumes, _by_value(job, level, perfect=perfect)), job)
+    if shoes is None:
+        shoes = COUNTED_SHOES if job.solve_every != 1 and any(job.tags or ()) else SOLVED_SHOES
+    indices = check_range(start, shoes, least=1)
     study = job.report(runner.run(job, indices.start, Goal(len(indices))))
     if threshold is not None and not study.result.bets:
         warnings.warn(
