@@ -23,6 +23,7 @@ JOBS = {
     "perfect": (1, lambda: pb.count("dragon7", perfect=True, shoes=2e4, **RUN)),
     "system": (1, lambda: pb.simulate_sessions("martingale", session=SESSION, sessions=2e5, **RUN)),
     "deal": (1, lambda: pb.deal(shoes)),
+    "deal-and-read": (1, lambda: vars(pb.deal(shoes))),
     "shuffle-one": (200, lambda: pb.shuffle(1, seed=1)),
     "deal-one": (200, lambda: pb.deal(shoes[:1])),
     "unseen": (200, lambda: table.unseen),
