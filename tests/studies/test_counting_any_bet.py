@@ -139,6 +139,10 @@ def test_each_bet_gets_the_count_that_suits_it(bet, kind, tags):
     assert len(study.effects_of_removal) == 10
 
 
+def test_a_bet_that_is_slow_to_solve_gets_a_smaller_sample():
+    assert pb.count(WINNING_PAIR, shoes=3000, seed=1).solved_shoes == 3
+
+
 @pytest.mark.parametrize("bet", [RED, SEVEN, MAJESTIC_MATCH], ids=named)
 def test_effects_of_removal_are_those_of_every_card(bet):
     fresh = ev(bet, [2] * 52)

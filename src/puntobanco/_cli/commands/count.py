@@ -147,7 +147,7 @@ def _verdict(study: CountStudy) -> list[str]:
     lines = []
     if not any(study.effects_by_kind):
         tried = study.kind if study.tags else "value, rank, suit or colour"
-        lines.append(f"Every effect of removal by {tried} is zero, so adding up tags cannot help.")
+        lines.append(f"Every effect of removal by {tried} is zero, so no such tags follow the bet.")
         if study.either_way:
             lines.append("The count's sign is dropped, to bet on a surplus of either colour.")
         elif study.ceiling:

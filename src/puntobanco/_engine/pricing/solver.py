@@ -24,6 +24,12 @@ def is_covered(bet: TabulatedBet) -> bool:
     return bet.table.shape.kinds == 10 or _program(bet) is not None
 
 
+def is_slow(bet: TabulatedBet) -> bool:
+    """Whether it takes about ten times as long as a bet on values, or more."""
+    program = _program(bet)
+    return program is not None and len(program.steps) > 2 * MONOMIALS
+
+
 def check_covered(bet: TabulatedBet) -> None:
     if not is_covered(bet):
         raise ValueError(

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..._engine.pricing.solver import check_covered, is_covered
+from ..._engine.pricing.solver import check_covered, is_covered, is_slow
 from ..._engine.pricing.stored import pack_bet, unpack_bet
 from ..._engine.pricing.tabulate import TabulatedBet, tabulate
 from ..._engine.running.estimate import Estimate, ratio
@@ -27,7 +27,7 @@ from ..._support.packing import Json
 from .effects import best_kind, card_effects, removal_effects, turns_on_imbalance
 from .figures import SHOES, WON, CountResult, Tallied
 from .tags import best_tags, correlation, imbalance
-from .tally import SAMPLE, Counting
+from .tally import SAMPLE, SLOW_SAMPLE, Counting
 
 COUNTED_SHOES, SOLVED_SHOES = 5_000_000, 100_000  # the default sizes
 MAX_COUNT = 10**6
@@ -170,7 +170,7 @@ class CountJob(Counting, Job[CountStudy]):
             tags=None if tags is None else check_tags(tags),
             running_start=settings["running_start"],
             trigger=None if trigger is None else Fraction(trigger),
-            solve_every=whole("solve_every", settings["solve_every"], 0, SAMPLE),
+            solve_every=whole("solve_every", settings["solve_every"], 0, SLOW_SAMPLE),
             either_way=flag("either_way", settings.get("either_way", False)),
         )
 
@@ -298,7 +298,7 @@ def count(
         if is_covered(tabulated) and not any(chosen):  # no count helps, but perfect play may
             solve_every, chosen = 1, None if trigger is None else chosen
         elif is_covered(tabulated) and not perfect:
-            solve_every = SAMPLE
+            solve_every = SLOW_SAMPLE if is_slow(tabulated) else SAMPLE
 
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = CountJob(
@@ -308,6 +308,7 @@ def count(
         job = next(filter(runner.resumes, _by_value(job, level, perfect=perfect)), job)
     if shoes is None:
         shoes = COUNTED_SHOES if job.solve_every != 1 and any(job.tags or ()) else SOLVED_SHOES
+        shoes //= 10 if job.solve_every == 1 and is_slow(tabulated) else 1
     indices = check_range(start, shoes, least=1)
     study = job.report(runner.run(job, indices.start, Goal(len(indices))))
     if threshold is not None and not study.result.bets:

@@ -24,6 +24,7 @@ from .tags import imbalance
 
 BATCHES = 128
 SAMPLE = 127  # a sampled ceiling solves one shoe in this many, which visits every batch
+SLOW_SAMPLE = 1021  # the same, for a bet that is slow to solve
 _MOST_TRIGGERS = 160
 _USUAL_CUTS = (26, 52, 78, 104, 156, 208, 312, 416, 624, 832)
 
