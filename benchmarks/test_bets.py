@@ -3,6 +3,7 @@ import sys
 import timeit
 
 import numpy as np
+import pytest
 
 import puntobanco as pb
 
@@ -42,3 +43,31 @@ def test_simulate_all_bets(fastest, baseline, figure):
     figure(
         "simulate, pair and suit bets too", run.rounds / seconds / baseline, "x baseline", least=1.5
     )
+
+
+HIGH_TIE = {"winner": "tie", "size": 6, "player_total": [6, 7, 8, 9]}
+EVERY_CARD = {
+    "Super Tie": [HIGH_TIE | {"colour": ["red", "black"]}, HIGH_TIE, {"winner": "tie"}],
+    "ranks and suits": [
+        {"player_trips": True, "player_flush": True},
+        {"most_of_a_rank": [4, 5, 6], "colour": "mixed"},
+        {"banker_colour": "red", "winner": "banker", "perfect_pair": True},
+    ],
+}
+
+
+@pytest.mark.parametrize("name", EVERY_CARD)
+@pytest.mark.parametrize("shoe", ["fresh", "lopsided"])
+def test_pricing_suits_with_third_cards(fastest, figure, name, shoe):
+    counts = [8] * 52 if shoe == "fresh" else [card % 9 for card in range(52)]
+    bet = f"pb.Bet('x', [pb.Line(when, pays=1) for when in {EVERY_CARD[name]}])"
+    program = f"import puntobanco as pb; pb.odds({bet}, composition={counts})"
+    seconds, _ = fastest(lambda: subprocess.check_call([sys.executable, "-c", program]), rounds=3)
+    figure(f"odds from cold, {name}, {shoe} shoe", seconds, "s", most=2)
+
+
+@pytest.mark.parametrize("name", EVERY_CARD)
+def test_simulate_suits_with_third_cards(fastest, baseline, figure, name):
+    bet = pb.Bet("x", [pb.Line(when, pays=1) for when in EVERY_CARD[name]])
+    seconds, run = fastest(simulating(bet), rounds=3)
+    figure(f"simulate, {name}", run.rounds / seconds / baseline, "x baseline", least=1)

@@ -55,7 +55,16 @@ MAJESTIC_MATCH = pb.Bet(
     ],
 )
 WINNING_PAIR = pb.Bet("winning-pair", [pb.Line({"winner": "player", "player_pair": True}, pays=25)])
-EVERY_KIND_OF_BET = [*pb.catalogue.values(), LOW_TIE_MAX, MAJESTIC_MATCH, WINNING_PAIR]
+_HIGH_TIE = {"winner": "tie", "size": 6, "player_total": [6, 7, 8, 9]}
+SUPER_TIE = pb.Bet(
+    "super-tie",
+    [
+        pb.Line(_HIGH_TIE | {"colour": ["red", "black"]}, pays=100),
+        pb.Line(_HIGH_TIE, pays=25),
+        pb.Line({"winner": "tie"}, pays=7),
+    ],
+)
+EVERY_KIND_OF_BET = [*pb.catalogue.values(), LOW_TIE_MAX, MAJESTIC_MATCH, WINNING_PAIR, SUPER_TIE]
 
 
 def z_score(estimate, exact):

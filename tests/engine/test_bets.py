@@ -1,6 +1,7 @@
 """The bet model, its tables, bet files, and bets in simulation."""
 
 import csv
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -42,7 +43,7 @@ def test_simulation_equals_settling_each_round(kernel, seed, procedure):
 def test_each_attribute_is_tabulated_as_the_round_states_it(name):
     values = list(ATTRIBUTES[name])[:-1]
     as_data = pb.Bet("data", [pb.Line({name: value}, pays=n) for n, value in enumerate(values)])
-    reads = "suits" if "suit" in name or "perfect" in name else "ranks"
+    reads = "suits" if re.search("suit|perfect|flush|colour", name) else "ranks"
     as_function = one_line(lambda r: getattr(r, name) in values[::2], reads)
     assert_tallied_as_settled([as_data, as_function], shoes=20)
 
@@ -56,6 +57,8 @@ def test_each_attribute_is_tabulated_as_the_round_states_it(name):
         (lambda r: r.size == 6 and r.banker_cards[2].rank == "K", "ranks"),
         (lambda r: r.cards[1] == r.cards[2], "suits"),
         (lambda r: r.natural and str(r.cards[0]) == "9s", "suits"),
+        (lambda r: r.winner == pb.Winner.TIE, "suits"),
+        (lambda r: all(card.suit == "h" for card in r.player_cards), "suits"),
     ],
 )
 def test_functions_of_the_cards(function, reads):
@@ -78,8 +81,8 @@ def test_a_function_is_tabulated_once():
         (lambda r: r.size == 6 and r.cards[5].rank == "K", "values"),
         (lambda r: r.cards[0].suit == "h", "ranks"),
         (lambda r: r.cards[0] == r.cards[1], "ranks"),
-        (lambda r: r.winner == pb.Winner.TIE, "suits"),
-        (lambda r: all(card.suit == "h" for card in r.player_cards), "suits"),
+        (lambda r: r.colour == "red", "ranks"),
+        (lambda r: r.player_trips, "values"),
     ],
 )
 def test_reading_more_than_declared_raises(function, reads):
@@ -163,7 +166,11 @@ def test_a_windows_file_in_capitals_reads_the_same(tmp_path, encoding):
             '{ when = { winner = "tie", margin = 1 }, pays = 1 }',
             "line 2 can never .* no round fits",
         ),
-        ("{ when = { player_suited = true }, pays = 1 }", "line 2 reads suits, and line 1 depends"),
+        ('{ when = { colour = "red", size = 4 }, pays = 1 }', "line 2 can never .* earlier lines"),
+        (
+            '{ when = { colour = "red", player_colour = "mixed" }, pays = 1 }',
+            "line 2 can never .* no round fits",
+        ),
     ],
 )
 def test_a_bad_line_is_named(tmp_path, line, message):

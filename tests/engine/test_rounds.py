@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import itertools
 import pickle
+import re
 import weakref
 
 import numpy as np
@@ -318,10 +319,13 @@ def as_a_log(file, rounds, spell=str, *, title="", order=1):
     ("spell", "kinds"), [(lambda card: card.rank, 13), (lambda card: str(card.value), 10)]
 )
 def test_a_log_with_partial_cards_answers_what_it_can(kernel, file, spell, kinds):
-    unknown = {"unseen 52", "net majestic-match", "net perfect-pair"}
-    unknown |= {name for name in ATTRIBUTES if "suited" in name or "perfect" in name}
+    unknown = {"unseen 52", "net majestic-match", "net perfect-pair", "net super-tie"}
+    unknown |= {name for name in ATTRIBUTES if re.search("suited|perfect|flush|colour", name)}
     if kinds == 10:
-        unknown |= {"unseen 13", *(name for name in QUESTIONS if "pair" in name or "rank" in name)}
+        unknown |= {
+            "unseen 13",
+            *(name for name in QUESTIONS if re.search("pair|rank|trips", name)),
+        }
     rounds = as_a_log(file, block(), spell).rounds()
     wanted = facts(pb.Procedure(), 1, 0, 3, burn_is_known=False)
     check(rounds, wanted, but={*unknown, "player_cards", "banker_cards"})

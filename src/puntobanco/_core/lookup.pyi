@@ -6,7 +6,12 @@ from numpy.typing import NDArray
 @final
 class Lookup:
     def __new__(
-        cls, entries: NDArray[np.uint8], depth: int, offsets: NDArray[np.uint32], spread: bytes
+        cls,
+        entries: NDArray[np.uint8],
+        depth: int,
+        offsets: NDArray[np.uint32],
+        spread: bytes,
+        classes: NDArray[np.uint16] | None = None,
     ) -> Self: ...
 
 @final

@@ -9,9 +9,16 @@ cdef class Lookup:
     """A byte for every round, found from its outcome or from its first cards: a pb_table."""
 
     def __cinit__(
-        self, const uint8_t[::1] entries, int depth, const uint32_t[:, :, ::1] offsets, bytes spread
+        self,
+        const uint8_t[::1] entries,
+        int depth,
+        const uint32_t[:, :, ::1] offsets,
+        bytes spread,
+        const uint16_t[::1] classes=None,
     ):
-        self.entries = entries
+        self.entries, self.classes = entries, classes
+        if classes is not None:
+            self.table.classes = &classes[0]
         self.table.entries = &entries[0]
         self.table.depth, self.table.spread = depth, spread
         memcpy(self.table.offsets, &offsets[0, 0, 0], sizeof(self.table.offsets))

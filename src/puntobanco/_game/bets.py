@@ -27,8 +27,7 @@ class Line:
     """One pay line: it pays `pays` to 1 when its condition holds. 0 is a push.
 
     `when` maps attributes of Round to a value or a list of values. Or it is a function
-    of the round, and `reads` says what it may look at: point "values", "ranks", or the
-    first four cards with their "suits".
+    of the round, and `reads` says what it may look at: point "values", "ranks", or "suits" too.
     """
 
     when: Callable[[Round], object]

@@ -8,7 +8,7 @@ from typing import Any
 from .._support.checks import one_of, shown
 from .cards import RANKS, in_rank_order, parse_cards
 from .explain import ranges
-from .round import Round
+from .round import COLOURS, Round
 from .rules import THIRDS, Winner
 
 _TOTAL, _SIZE, _TRUTH = range(10), range(2, 4), (False, True)
@@ -41,6 +41,14 @@ ATTRIBUTES: dict[str, Sequence[Any]] = {
     "player_suited": _TRUTH,
     "banker_suited": _TRUTH,
     "perfect_pair": _TRUTH,
+    "player_trips": _TRUTH,
+    "banker_trips": _TRUTH,
+    "most_of_a_rank": range(1, 7),
+    "player_flush": _TRUTH,
+    "banker_flush": _TRUTH,
+    "player_colour": COLOURS,
+    "banker_colour": COLOURS,
+    "colour": COLOURS,
 }
 
 

@@ -1,13 +1,16 @@
 """One round: dealing it by the tableau, and what can be said of it afterwards."""
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from .cards import VALUES, Card, CardsLike, in_rank_order, parse_cards, spell
+from .cards import RANKS, SUITS, VALUES, Card, CardsLike, in_rank_order, parse_cards, spell
 from .rules import Winner, banker_draws, is_natural, player_draws, winner_of
 
 Fact = TypeVar("Fact")
+
+COLOURS = ("black", "mixed", "red")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -47,9 +50,12 @@ class Round:
     def _read(self, fact: Callable[..., Fact], *cards: Card | None) -> Fact:
         return fact(*cards)
 
+    def _pick(self, words: tuple[str, ...], place: int) -> str:
+        return words[place]
+
     # The engine runs the properties below on whole arrays of rounds too. So they use `&` and `|`
-    # where `and` and `or` would otherwise do, and leave what is not arithmetic to `_read`, for
-    # which the engine looks up every hand in a table.
+    # where `and` and `or` would otherwise do, and leave what is not arithmetic to `_read` and
+    # `_pick`, for which the engine looks up every hand in a table.
 
     @property
     def player_third(self) -> int | None:
@@ -66,7 +72,7 @@ class Round:
         """The highest point value of any card in the round."""
         player = self._read(_highest, *self.player_cards[:2], self._thirds[0])
         banker = self._read(_highest, *self.banker_cards[:2], self._thirds[1])
-        return player + (banker - player) * (banker > player)
+        return _larger(player, banker)
 
     @property
     def player_ranks(self) -> str:
@@ -154,6 +160,64 @@ class Round:
         """Whether either hand's first two cards share both rank and suit."""
         return (self.player_pair & self.player_suited) | (self.banker_pair & self.banker_suited)
 
+    @property
+    def player_trips(self) -> bool:
+        """Whether Player has three cards of one rank."""
+        third = self._read(_rank, self._thirds[0])
+        return self.player_pair & (third == self._read(_rank, self.player_cards[0]))
+
+    @property
+    def banker_trips(self) -> bool:
+        """Whether Banker has three cards of one rank."""
+        third = self._read(_rank, self._thirds[1])
+        return self.banker_pair & (third == self._read(_rank, self.banker_cards[0]))
+
+    @property
+    def most_of_a_rank(self) -> int:
+        """The most cards of any one rank in both hands, 1 to 6."""
+        cards = (*self.player_cards[:2], *self.banker_cards[:2], *self._thirds)
+        ranks, dealt = ([self._read(fact, card) for card in cards] for fact in (_rank, _dealt))
+        alike = (
+            dealt[at] * sum((later == rank for later in ranks[at + 1 :]), dealt[at])
+            for at, rank in enumerate(ranks)
+        )
+        return functools.reduce(_larger, alike)
+
+    @property
+    def player_flush(self) -> bool:
+        """Whether all Player's cards, two or three, share a suit."""
+        follows = self._read(_suit, self._thirds[0]) == self._read(_suit, self.player_cards[0])
+        return self.player_suited & (follows | (self.player_size == 2))
+
+    @property
+    def banker_flush(self) -> bool:
+        """Whether all Banker's cards, two or three, share a suit."""
+        follows = self._read(_suit, self._thirds[1]) == self._read(_suit, self.banker_cards[0])
+        return self.banker_suited & (follows | (self.banker_size == 2))
+
+    @property
+    def _player_reds(self) -> int:
+        return sum(self._read(_red, card) for card in (*self.player_cards[:2], self._thirds[0]))
+
+    @property
+    def _banker_reds(self) -> int:
+        return sum(self._read(_red, card) for card in (*self.banker_cards[:2], self._thirds[1]))
+
+    @property
+    def player_colour(self) -> str:
+        """Of all Player's cards: "red", "black" or "mixed"."""
+        return self._pick(COLOURS, _shade(self._player_reds, self.player_size))
+
+    @property
+    def banker_colour(self) -> str:
+        """Of all Banker's cards: "red", "black" or "mixed"."""
+        return self._pick(COLOURS, _shade(self._banker_reds, self.banker_size))
+
+    @property
+    def colour(self) -> str:
+        """Of all the cards in both hands: "red", "black" or "mixed"."""
+        return self._pick(COLOURS, _shade(self._player_reds + self._banker_reds, self.size))
+
     def __repr__(self) -> str:
         return (
             f"<Round: Player {spell(self.player_cards)} = {self.player_total}, "
@@ -163,6 +227,31 @@ class Round:
 
 def _value(card: Card | None) -> int | None:
     return None if card is None else card.value
+
+
+def _dealt(card: Card | None) -> int:
+    return int(card is not None)
+
+
+def _rank(card: Card | None) -> int:
+    return -1 if card is None else RANKS.index(card.rank)
+
+
+def _suit(card: Card | None) -> int:
+    return -1 if card is None else SUITS.index(card.suit)
+
+
+def _red(card: Card | None) -> int:
+    return int(card is not None and card.suit in "dh")
+
+
+def _shade(reds: int, cards: int) -> int:
+    """The place in COLOURS."""
+    return (reds > 0) * 1 + (reds == cards)
+
+
+def _larger(first: int, second: int) -> int:
+    return first + (second - first) * (second > first)
 
 
 def _highest(*cards: Card | None) -> int:

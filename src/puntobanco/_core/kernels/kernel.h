@@ -69,9 +69,11 @@ typedef struct {
 } pb_planes;
 
 /* A byte under PB_NO_ROUND for every round: by its outcome, or by its first four or six cards.
- * Player's first two, Banker's, and the next two each add offsets[k][64 * first + second]. */
+ * Player's first two, Banker's, and the next two each add offsets[k][64 * first + second].
+ * With `classes`, that sum finds a class, whose 4,096 entries go by the six suits, in base 4. */
 typedef struct {
     const uint8_t *entries; /* by outcome, there are 256, and those for no round keep their code */
+    const uint16_t *classes; /* or NULL */
     int depth; /* the cards that it reads; 0 if it goes by outcome */
     uint32_t offsets[3][64 * 64];
     uint8_t spread[PB_MAX_LANES]; /* added to each lane's entries, if it reads cards */

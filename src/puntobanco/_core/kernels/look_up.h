@@ -38,24 +38,37 @@ INLINE void store_twos(uint16_t *twos, v8 first, v8 second) {
     store16(twos + HALF, add16(mullo16(widen_high(first), row), widen_high(second)));
 }
 
+/* The suits of three card bytes, as a number in base 4. */
+INLINE v8 three_suits(const v8 *card) {
+    v8 suits = and8(card[0], splat8(3));
+    UNROLLED for (int k = 1; k < 3; k++) {
+        const v8 twice = add8(suits, suits);
+        suits = add8(add8(twice, twice), and8(card[k], splat8(3)));
+    }
+    return suits;
+}
+
 INLINE void look_up_cards(const pb_table *table, const pb_procedure *procedure,
-                          const pb_planes *planes, uint8_t *out, int depth) {
+                          const pb_planes *planes, uint8_t *out, int depth, int factored) {
     const uint8_t *entries = table->entries;
+    const uint16_t *classes = table->classes;
     const uint8_t *cards = planes->cards + procedure->burn * LANES;
     const uint8_t *outcomes = planes->outcomes, *waits = planes->waits;
     const int windows = procedure->windows;
     for (int w = 0; w < windows; w++, cards += 4 * LANES) {
         v8 card[6];
-        uint16_t twos[3][LANES];
+        uint16_t twos[3][LANES], suits[LANES];
         UNROLLED for (int k = 0; k < depth; k += 2) {
             two_cards(cards, load8(waits + w * LANES), k, card + k);
         }
         store_twos(twos[0], card[0], card[2]);
         store_twos(twos[1], card[1], card[3]);
         if (depth == 6) store_twos(twos[2], card[4], card[5]);
+        if (factored) store_twos(suits, three_suits(card), three_suits(card + 3));
         UNROLLED for (int lane = 0; lane < LANES; lane++) {
             size_t index = table->offsets[0][twos[0][lane]] + table->offsets[1][twos[1][lane]];
             if (depth == 6) index += table->offsets[2][twos[2][lane]];
+            if (factored) index = (size_t)classes[index] * 4096 + suits[lane];
             out[w * LANES + lane] = entries[index];
         }
     }
@@ -71,8 +84,10 @@ static TARGET void look_up(const pb_table *table, const pb_procedure *procedure,
     if (table->depth == 0) {
         translate(table->entries, planes->outcomes, out, (size_t)procedure->windows * LANES);
     } else if (table->depth == 4) {
-        look_up_cards(table, procedure, planes, out, 4);
+        look_up_cards(table, procedure, planes, out, 4, 0);
+    } else if (table->classes) {
+        look_up_cards(table, procedure, planes, out, 6, 1);
     } else {
-        look_up_cards(table, procedure, planes, out, 6);
+        look_up_cards(table, procedure, planes, out, 6, 0);
     }
 }

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._game.cards import NO_CARD, UnknownError
+from ..._game.cards import DECK, NO_CARD, UnknownError
 from ..._game.conditions import ATTRIBUTES
 from ..._game.rules import NO_THIRD
-from .grids import FOUR_CARDS, FOUR_RANKS, SIX_VALUES, Grid, dimensions
+from .factored import Factored
+from .grids import FOUR_CARDS, FOUR_RANKS, SIX_RANKS, SIX_VALUES, Grid, dimensions
+from .suits import Factoring, kinds_read
 from .tabulate import LineTable
 
 
@@ -21,9 +23,15 @@ def attribute_table(name: str) -> tuple[LineTable, NDArray[Any]]:
     values = np.array([NO_CARD if value is None else value for value in possible])
     in_grid = np.array([NO_THIRD if value is None else value for value in possible])
     order = np.argsort(in_grid).astype(np.uint8)
-    for shape in (SIX_VALUES, FOUR_RANKS, FOUR_CARDS):  # the coarsest cards that will do
+    values = values.astype(np.uint8) if values.dtype.kind == "i" else values
+
+    def entries(column: NDArray[Any]) -> NDArray[np.uint8]:
+        return order[np.searchsorted(in_grid[order], column)]
+
+    coarsest = {10: [SIX_VALUES], 13: [FOUR_RANKS, SIX_RANKS], DECK: [FOUR_CARDS]}
+    for shape in coarsest[kinds_read(name)]:
         with contextlib.suppress(UnknownError):
-            entries = order[np.searchsorted(in_grid[order], getattr(Grid(shape), name))]
-            table = LineTable(shape, np.broadcast_to(entries, dimensions(shape)), len(possible))
-            return table, values.astype(np.uint8) if values.dtype.kind == "i" else values
-    raise AssertionError(f"no grid knows {name}")
+            found = np.broadcast_to(entries(Grid(shape).column(name)), dimensions(shape))
+            return LineTable(shape, found, len(possible)), values
+    classes, rows = Factoring(Grid).attribute(name)
+    return LineTable.of_factored(Factored(classes, entries(rows)), len(possible)), values

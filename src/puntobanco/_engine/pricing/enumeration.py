@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from ..._game.composition import KIND_NAMES, Composition, merged
 from ..arrays import Counts
-from .grids import FOUR_CARDS, SIX_RANKS, Shape
+from .by_suits import SuitedShoe
+from .grids import FOUR_CARDS, SIX_CARDS, SIX_RANKS, Shape
 from .polynomial import monomials
 from .tabulate import LineTable, TabulatedBet
 
@@ -33,6 +34,8 @@ class Enumeration:
             # Every sequence has some entry, so the last one needs no sum of its own.
             most = monomials().sequences(self._by_value, removal, table.coefficients[:-1])
             return [*most, self.total - sum(most)]
+        if table.shape == SIX_CARDS:
+            return self._suited().sequences(table.factored(), table.count)
         return self._sum(table.shape, table.entries, table.count)
 
     def lines(self, bet: TabulatedBet) -> list[int]:
@@ -52,7 +55,12 @@ class Enumeration:
         if first.shape.depth == second.shape.depth == 0:
             pairs = first.entries.astype(np.int64) * second.count + second.entries
             flat = self.sequences(LineTable(first.shape, pairs, first.count * second.count))  # type: ignore[arg-type]
-        elif shape != (6, 52):
+        elif SIX_CARDS in shapes:
+            both = first.factored().combined(
+                second.factored(), lambda a, b: a.astype(np.int16) * second.count + b
+            )
+            flat = self._suited().sequences(both, first.count * second.count)
+        elif shape != SIX_CARDS:
             pairs = first.lifted(shape).astype(np.int16) * second.count + second.lifted(shape)
             flat = self._sum(shape, pairs, first.count * second.count)
         elif first.shape == FOUR_CARDS:
@@ -60,6 +68,9 @@ class Enumeration:
         else:
             return [list(row) for row in zip(*self.joint(second, first), strict=True)]
         return [flat[at : at + second.count] for at in range(0, len(flat), second.count)]
+
+    def _suited(self) -> SuitedShoe:
+        return SuitedShoe(self._counts, self._infinite)
 
     def _suits_and_third_cards(self, suits: LineTable, later: LineTable) -> list[list[int]]:
         """Given the first four ranks, their suits tell nothing about the next two ranks."""

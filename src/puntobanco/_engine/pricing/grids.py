@@ -5,8 +5,9 @@ length 1 along the axes that they do not depend on. Asking a grid for something 
 not know raises UnknownError.
 """
 
+import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -21,6 +22,8 @@ from ..._support.lazy import cached_property
 from .. import outcomes
 
 Column: TypeAlias = NDArray[Any]
+# An attribute of the round, or of a card. A third card goes by its hand's name.
+Feature: TypeAlias = str | tuple[int | str, str]
 
 
 class Shape(NamedTuple):
@@ -33,6 +36,7 @@ class Shape(NamedTuple):
 OUTCOME, SIX_VALUES, SIX_RANKS = Shape(0, 10), Shape(6, 10), Shape(6, 13)
 FOUR_RANKS, FOUR_CARDS = Shape(4, 13), Shape(4, 52)
 SHAPES = (OUTCOME, FOUR_RANKS, SIX_VALUES, SIX_RANKS, FOUR_CARDS)  # cheapest first
+SIX_CARDS = Shape(6, 52)  # too large for a whole grid; its tables are factored
 
 
 def dimensions(shape: Shape) -> tuple[int, ...]:
@@ -62,9 +66,28 @@ class _Card:
 class Grid:
     """The columns of one shape. Those not defined here are Round's own properties, on arrays."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, cards: Column | None = None) -> None:
+        """It has every round, or only those whose cards are of the kinds `cards[place]`."""
         self.shape = shape
-        self._axes = np.indices(dimensions(shape), np.uint8, sparse=True)
+        self._axes = (
+            np.indices(dimensions(shape), np.uint8, sparse=True) if cards is None else cards
+        )
+
+    def column(self, feature: Feature) -> Column:
+        source: object = self
+        if not isinstance(feature, str):
+            place, feature = feature
+            source = self._thirds[place == "banker"] if isinstance(place, str) else self.card(place)
+        column: Column = getattr(source, feature)
+        return column
+
+    def holds(self, conditions: Mapping[str, Collection[Any]]) -> Column:
+        holds = np.ones((1,) * self._axes[0].ndim, np.bool_)
+        for name, allowed in conditions.items():
+            column = self.column(name)
+            matches = (column == (NO_THIRD if value is None else value) for value in allowed)
+            holds = holds & functools.reduce(np.logical_or, matches)
+        return holds
 
     def card(self, place: int) -> _Card:
         if place >= self.shape.depth:
@@ -105,8 +128,8 @@ class Grid:
         banker = np.where(self.banker_size == 3, np.where(player == none, fifth, sixth), none)
         return _Card(player, self.shape.kinds), _Card(banker, self.shape.kinds)
 
-    def third_card(self, side: str) -> _Card:
-        return self._thirds[side == "banker"]
+    def _pick(self, words: tuple[str, ...], places: Column) -> Column:
+        return np.array(words).take(places)
 
     def _read(self, fact: Callable[..., object], *cards: _Card) -> Column:
         """As `Round._read`: the fact is worked out once for each kind of each card."""

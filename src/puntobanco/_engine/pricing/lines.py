@@ -38,9 +38,7 @@ def lines_by_cards(table: LineTable, cards: Codes) -> NDArray[np.int16]:
     dealt = np.array([*known, 0])[cards]
     dealt[:, 4] = np.where(drew[:, 0], dealt[:, 4], dealt[:, 5])
     dealt = dealt[:, :depth]
-    return np.where(
-        (dealt == UNKNOWN).any(axis=1), np.int16(UNKNOWN), table.entries[tuple(dealt.T)]
-    )
+    return np.where((dealt == UNKNOWN).any(axis=1), np.int16(UNKNOWN), table.at(dealt.T))
 
 
 def lines_by_winner(table: LineTable) -> list[int]:

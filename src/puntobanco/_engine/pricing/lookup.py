@@ -22,7 +22,7 @@ def make_lookup(table: LineTable, dealt_kinds: int, copies: int = 1) -> Lookup:
     With `copies`, lanes take turns to add 0, 1, ... times the table's count. Most rounds lose
     a side bet, and additions to one place in a tally would wait for each other.
     """
-    depth, kinds = table.shape
+    depth = table.shape.depth
     offsets = np.zeros((3, 64, 64), np.uint32)
     spread = bytes(lane % copies * table.count for lane in range(MAX_LANES))
     if depth == 0:
@@ -30,9 +30,9 @@ def make_lookup(table: LineTable, dealt_kinds: int, copies: int = 1) -> Lookup:
         entries[NO_ROUND:] = range(NO_ROUND, 256)
         return Lookup(entries, depth, offsets, spread)
 
-    by_twos = table.entries.transpose((0, 2, 1, 3, 4, 5)[:depth]).reshape(
-        (kinds**2,) * (depth // 2)
-    )
+    by_cards = table.entries if table.classes is None else table.classes
+    kinds = len(by_cards)
+    by_twos = by_cards.transpose((0, 2, 1, 3, 4, 5)[:depth]).reshape((kinds**2,) * (depth // 2))
     kind_of = np.array(COARSER[dealt_kinds, kinds])
     stride = 1
     for axis in reversed(range(by_twos.ndim)):
@@ -45,4 +45,6 @@ def make_lookup(table: LineTable, dealt_kinds: int, copies: int = 1) -> Lookup:
             stride * places[kinds * kind_of[:, None] + kind_of]
         )
         stride *= len(kept)
-    return Lookup(np.ascontiguousarray(by_twos).ravel(), depth, offsets, spread)
+    if table.classes is None:
+        return Lookup(by_twos.ravel(), depth, offsets, spread)
+    return Lookup(table.entries.ravel(), depth, offsets, spread, by_twos.astype(np.uint16).ravel())

@@ -7,7 +7,7 @@ so far, asks about one round of each group, and keeps the answers that needed no
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -15,17 +15,14 @@ from ..._game.cards import Card
 from ..._game.conditions import ATTRIBUTES
 from ..._game.rules import THIRDS, Winner
 from ..arrays import Mask
-from .grids import Column, Grid
-
-# What was read: an attribute of the round, or of a card. A third card goes by its hand's name.
-Feature: TypeAlias = str | tuple[int | str, str]
+from .grids import Column, Feature
 
 
 class _Reader:
     """Answers for one round of a grid at a time."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
+    def __init__(self, column: Callable[[Feature], Column]) -> None:
+        self._column = column
         self.columns: dict[Feature, Column] = {}
         self.values: dict[Feature, list[Any]] = {}  # of each round to ask about in this pass
         self.rounds: tuple[Column, ...] = ()  # their places in the grid
@@ -55,16 +52,6 @@ class _Reader:
         elif not isinstance(feature, str) and feature[1] != "value":
             values = list(map(chr, values))
         self.values[feature] = values
-
-    def _column(self, feature: Feature) -> Column:
-        source: object = self.grid
-        if not isinstance(feature, str):
-            place, feature = feature
-            source = (
-                self.grid.third_card(place) if isinstance(place, str) else self.grid.card(place)
-            )
-        column: Column = getattr(source, feature)
-        return column
 
 
 class _Card:
@@ -138,11 +125,13 @@ class _Round:
         return self._reader.read(name)
 
 
-def probe(function: Callable[[Any], object], grid: Grid) -> Mask:
-    """Where in the grid the function holds. Raises UnknownError if it reads what the grid lacks."""
-    reader = _Reader(grid)
+def probe(
+    function: Callable[[Any], object], column: Callable[[Feature], Column], axes: int
+) -> Mask:
+    """Where the function holds, in a grid with these columns. It may raise their UnknownError."""
+    reader = _Reader(column)
     played = _Round(reader)
-    single = (1,) * max(grid.shape.depth, 1)
+    single = (1,) * axes
     holds, groups = np.zeros(single, np.bool_), np.zeros(single, np.int64)
     undecided = np.ones(single, np.bool_)
     while undecided.any():

@@ -5,48 +5,66 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
 from ..._game.bets import Bet, Reads
-from ..._game.cards import UnknownError
+from ..._game.cards import DECK, UnknownError
 from ..._game.composition import COARSER, kind_of
 from ..._game.conditions import Conditions
 from ..._game.money import common_scale
 from ..._game.round import Round
-from ..._game.rules import NO_THIRD, Winner
+from ..._game.rules import Winner
 from ..._support.checks import about
 from ..._support.lazy import cached_property
 from .. import outcomes
 from ..arrays import Bytes, Counts, Floats, Mask
 from . import grids
-from .grids import OUTCOME, SIX_VALUES, Grid, Shape
+from .factored import SUIT_AXES, Factored
+from .grids import OUTCOME, SIX_CARDS, SIX_VALUES, Column, Grid, Shape
 from .polynomial import Coefficients, coefficients
 from .probe import probe
+from .suits import Factoring, kinds_read
 
 Condition: TypeAlias = tuple[Callable[[Any], object], Reads | None]
 
 _ALLOWED: dict[Reads | None, tuple[Shape, ...]] = {
-    None: grids.SHAPES,
     "values": (OUTCOME, SIX_VALUES),
     "ranks": (OUTCOME, grids.FOUR_RANKS, SIX_VALUES, grids.SIX_RANKS),
-    "suits": (grids.FOUR_RANKS, grids.FOUR_CARDS),
 }
-_MEANING = {
-    "values": "point values",
-    "ranks": "ranks and point values",
-    "suits": "the first four cards",
-}
+_MEANING: dict[Reads | None, str] = {"values": "point values", "ranks": "ranks and point values"}
 
 
 @dataclass(frozen=True, eq=False)
 class LineTable:
-    """A number under `count` for every round. It never depends on cards that a round leaves."""
+    """A number under `count` for every round. It never depends on cards that a round leaves.
+
+    For six whole cards, `classes` and `entries` are the two parts of a Factored.
+    """
 
     shape: Shape
     entries: Bytes
     count: int
+    classes: Column | None = None
+
+    @classmethod
+    def of_factored(cls, table: Factored, count: int) -> Self:
+        classes = np.broadcast_to(table.classes, (max(10, *table.classes.shape),) * 6)
+        return cls(SIX_CARDS, table.rows, count, np.ascontiguousarray(classes))
+
+    def factored(self) -> Factored:
+        if self.classes is None:
+            return Factored.of(self.shape, self.entries)
+        return Factored(self.classes, self.entries)
+
+    def at(self, cards: Column) -> Bytes:
+        """For a table that reads cards: the entries where they are of the kinds `cards[place]`."""
+        if self.classes is None:
+            return np.asarray(self.entries[tuple(cards)])
+        ranks = np.take(COARSER[DECK, len(self.classes)], cards)
+        by_suits = self.entries.reshape(-1, *SUIT_AXES)
+        return np.asarray(by_suits[self.classes[tuple(ranks)], *(cards % 4)])
 
     @cached_property
     def coefficients(self) -> Coefficients:
@@ -54,7 +72,7 @@ class LineTable:
         return coefficients(self.shape, self.entries, self.count)
 
     def lifted(self, shape: Shape) -> Bytes:
-        """The entries on a grid that knows at least as much."""
+        """The entries on a whole grid that knows at least as much."""
         if shape == self.shape:
             return self.entries
         if self.shape == OUTCOME:
@@ -100,7 +118,7 @@ class TabulatedBet:
         if not depth:
             return int(self.table.entries[outcomes.outcome_of(played)])
         cards = (played.cards * 2)[:depth]  # whatever follows the round
-        return int(self.table.entries[tuple(kind_of(card, kinds) for card in cards)])
+        return int(self.table.at(np.array([kind_of(card, kinds) for card in cards])))
 
     def mean(self, counts: Sequence[int]) -> Fraction:
         """The mean return, given how often each line comes."""
@@ -134,34 +152,40 @@ def _table(conditions: tuple[Condition, ...]) -> LineTable:
             return shape
         return None
 
+    def factored(line: Condition) -> Factored:
+        when = line[0]
+        if isinstance(when, Conditions):
+            return factoring.conditions(when)
+        shape = first_fit((line,), grids.SHAPES)
+        return factoring.function(when) if shape is None else Factored.of(shape, holds(when, shape))
+
     for number, (when, reads) in enumerate(conditions, 1):
         with about(f"line {number}"):
-            if reads and not first_fit(((when, reads),), _ALLOWED[reads]):
+            if reads in _ALLOWED and not first_fit(((when, reads),), _ALLOWED[reads]):
                 raise ValueError(
                     f"the function reads more than {_MEANING[reads]}, "
                     f'which is all that reads="{reads}" allows'
                 )
-    shape = first_fit(conditions, grids.SHAPES)
+    shapes: tuple[Shape, ...] = grids.SHAPES
+    named = {name for when, _ in conditions if isinstance(when, Conditions) for name in when}
+    if any(kinds_read(name) == DECK for name in named - outcomes.SETTLED):
+        shapes = (grids.FOUR_CARDS,)
+    shape = first_fit(conditions, shapes)
     if shape is None:
-        numbered = list(enumerate(conditions, 1))
-        suits = next(n for n, line in numbered if not first_fit((line,), (grids.SIX_RANKS,)))
-        later = next(n for n, line in numbered if not first_fit((line,), (grids.FOUR_CARDS,)))
-        raise ValueError(
-            f"line {suits} reads suits, and line {later} depends on third cards; "
-            "a bet that reads suits may read only the first four cards"
-        )
+        factoring = Factoring(grid)
+        return _fill_factored(conditions, factored)
     return _simplest(_fill(shape, [holds(when, shape) for when, _ in conditions]), grid(shape))
 
 
 def _holds(when: Callable[[Any], object], grid: Grid) -> Mask:
-    if not isinstance(when, Conditions):
-        return probe(when, grid)
-    holds = np.ones((1,) * len(grids.dimensions(grid.shape)), np.bool_)
-    for name, allowed in when.items():
-        column = getattr(grid, name)
-        matches = [column == (NO_THIRD if value is None else value) for value in allowed]
-        holds = holds & functools.reduce(np.logical_or, matches)
-    return holds
+    if isinstance(when, Conditions):
+        return grid.holds(when)
+    return probe(when, grid.column, len(grids.dimensions(grid.shape)))
+
+
+def _unreachable(number: int, *, fits: bool) -> ValueError:
+    cause = "earlier lines take all its rounds" if fits else "no round fits it"
+    return ValueError(f"line {number + 1} can never be reached: {cause}")
 
 
 def _fill(shape: Shape, masks: list[Mask]) -> LineTable:
@@ -170,14 +194,24 @@ def _fill(shape: Shape, masks: list[Mask]) -> LineTable:
     for number, mask in enumerate(masks):
         first_here = (entries == len(masks)) & (mask & possible)
         if not first_here.any():
-            cause = (
-                "earlier lines take all its rounds"
-                if (mask & possible).any()
-                else "no round fits it"
-            )
-            raise ValueError(f"line {number + 1} can never be reached: {cause}")
+            raise _unreachable(number, fits=bool((mask & possible).any()))
         np.copyto(entries, np.uint8(number), where=first_here)
     return LineTable(shape, entries, len(masks) + 1)
+
+
+def _fill_factored(
+    lines: Sequence[Condition], factor: Callable[[Condition], Factored]
+) -> LineTable:
+    lost = len(lines)
+    table = Factored.of(SIX_VALUES, np.full((1,) * 6, lost, np.uint8))
+    for number, line in enumerate(lines):
+        with about(f"line {number + 1}"):
+            holds = factor(line)
+            paying = np.where(holds.rows, np.uint8(number), np.uint8(lost))
+            table = table.combined(Factored(holds.classes, paying), np.minimum)
+        if not (table.rows == number).any():
+            raise _unreachable(number, fits=bool(holds.rows[np.unique(holds.classes)].any()))
+    return LineTable.of_factored(table, lost + 1)
 
 
 def _simplest(table: LineTable, grid: Grid) -> LineTable:

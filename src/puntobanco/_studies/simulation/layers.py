@@ -1,7 +1,7 @@
 """Tallying many bets for the price of few lookups.
 
 A bet that reads only the outcome needs none. The others share tables, in which each has one
-digit of a mixed-radix byte.
+digit of a mixed-radix byte. A factored table has a lookup to itself.
 """
 
 import math
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._engine.arrays import Counts
-from ..._engine.pricing.grids import Shape
+from ..._engine.pricing.grids import SIX_CARDS, Shape
 from ..._engine.pricing.tabulate import LineTable
 
 
@@ -27,6 +27,8 @@ class Layer:
 
     def joined(self) -> LineTable:
         first = self.members[0]
+        if len(self.members) == 1:
+            return first
         shape = Shape(first.shape.depth, max(member.shape.kinds for member in self.members))
         entries = first.lifted(shape)
         for member in self.members[1:]:
@@ -50,6 +52,7 @@ def pack(tables: Iterable[LineTable], most: int) -> list[Layer]:
         for place, layer in enumerate(layers):
             if (
                 layer.members[0].shape.depth == table.shape.depth
+                and SIX_CARDS not in (layer.members[0].shape, table.shape)
                 and layer.count * table.count <= most
             ):
                 layers[place] = Layer((*layer.members, table))

@@ -1,0 +1,152 @@
+"""Factoring a condition that reads both suits and third cards.
+
+Whatever it reads goes either by ranks alone, or by the six suits in a setting: who drew, and if
+need be who has a pair. The first kind comes from a grid of ranks, and the second from a grid with
+one example of each setting.
+"""
+
+import contextlib
+import functools
+from collections.abc import Callable, Collection
+from typing import Any
+
+import numpy as np
+
+from ..._game.cards import DECK, PIPS, UnknownError
+from ..._game.conditions import Conditions
+from .factored import (
+    SUIT_AXES,
+    SUIT_SEQUENCES,
+    Factored,
+    check_classes,
+    distinct_rows,
+    finer,
+    paired,
+    renumbered,
+)
+from .grids import SIX_CARDS, Column, Feature, Grid, Shape
+from .probe import probe
+
+MAX_CASES = 2**24
+
+_SIZES = ("player_size", "banker_size")
+_ALSO_READS: dict[Feature, tuple[str, ...]] = {"perfect_pair": ("player_pair", "banker_pair")}
+
+
+@functools.cache
+def kinds_read(feature: Feature) -> int:
+    """The fewest kinds of card that tell it."""
+    tens = np.full((6, 1), PIPS, np.uint8)  # the one point value that hides a rank
+    for kinds in (10, 13):
+        with contextlib.suppress(UnknownError):
+            Grid(Shape(6, kinds), tens).column(feature)
+            return kinds
+    return DECK
+
+
+def _examples(classes: Column) -> tuple[Column, ...]:
+    """The place of one member of each class."""
+    places = np.empty(int(classes.max()) + 1, np.intp)
+    places[classes.ravel()] = np.arange(classes.size)
+    return np.unravel_index(places, classes.shape)
+
+
+def _at(column: Column, ranks: tuple[Column, ...]) -> Column:
+    """Along each axis, the column goes by rank, by point value or by nothing."""
+    places = (np.minimum(at, n - 1) for at, n in zip(ranks, column.shape, strict=True))
+    found: Column = column[tuple(places)]
+    return found
+
+
+class Factoring:
+    """It keeps the grids that the lines of a bet share."""
+
+    def __init__(self, grid: Callable[[Shape], Grid]) -> None:
+        self._grid = grid
+        self._settings = functools.cache(self._find_settings)
+
+    def _find_settings(self, names: tuple[str, ...]) -> tuple[Column, Grid]:
+        """Each round's setting, and a grid by [setting, suits]."""
+        settings = self._split(np.zeros((1,) * 6, np.uint8), names)
+        ranks = np.array(_examples(settings), np.uint8)[:, :, None]
+        suits = np.indices(SUIT_AXES, np.uint8).reshape(6, 1, -1)
+        return settings, Grid(SIX_CARDS, 4 * ranks + suits)
+
+    def _settings_for(self, features: Collection[Feature]) -> tuple[Column, Grid]:
+        more = sorted({name for each in features for name in _ALSO_READS.get(each, ())})
+        return self._settings((*_SIZES, *more))
+
+    def _by_ranks(self, feature: Feature) -> Column:
+        return self._grid(Shape(6, kinds_read(feature))).column(feature)
+
+    def _split(self, classes: Column, features: Collection[Feature]) -> Column:
+        for feature in sorted(features, key=kinds_read):
+            classes = _both(classes, renumbered(self._by_ranks(feature))[0])
+        return classes
+
+    def attribute(self, name: str) -> Factored:
+        settings, examples = self._settings_for([name])
+        return Factored(settings, examples.column(name))
+
+    def conditions(self, when: Conditions) -> Factored:
+        of_suits = {name: when[name] for name in when if kinds_read(name) == DECK}
+        others = {name: when[name] for name in when if name not in of_suits}
+        settings, examples = self._settings_for(of_suits)
+        kinds = max([len(settings), *map(kinds_read, others)])
+        holds = self._grid(Shape(6, kinds)).holds(others)
+        rows = np.zeros((int(settings.max()) + 2, SUIT_SEQUENCES), np.bool_)
+        rows[1:] = examples.holds(of_suits)
+        return Factored((finer(settings, kinds) + np.uint8(1)) * holds, rows)
+
+    def function(self, when: Callable[[Any], object]) -> Factored:
+        """Ask about one round of each class, and split the classes until it reads nothing new."""
+        known: set[Feature] = set()
+        classes, rows = np.zeros((1,) * 6, np.uint8), None
+        new: set[Feature] = set()
+        while rows is None or new:
+            known |= new
+            of_suits = {feature for feature in known if kinds_read(feature) == DECK}
+            settings, examples = self._settings_for(of_suits)
+            classes = self._split(_both(classes, settings), new - of_suits)
+            suits = np.zeros(SUIT_SEQUENCES, np.uint8)
+            for feature in of_suits:
+                for row in renumbered(examples.column(feature))[0]:
+                    suits = _both(suits, row)
+            rows, read = self._ask(when, _examples(classes), _examples(suits)[0], of_suits)
+            new = read - known
+        merged, rows = distinct_rows(rows)
+        check_classes(len(rows))
+        return Factored(merged[classes], rows[:, suits])
+
+    def _ask(
+        self,
+        when: Callable[[Any], object],
+        ranks: tuple[Column, ...],
+        suits: Column,
+        of_suits: set[Feature],
+    ) -> tuple[Column, set[Feature]]:
+        """Where it holds, by [example of ranks, example of suits], and what it read."""
+        size = len(ranks[0]), len(suits)
+        if size[0] * size[1] > MAX_CASES:
+            raise ValueError(
+                f"the function tells {size[0]:,} cases of ranks apart, and {size[1]:,} of suits; "
+                f"over {MAX_CASES:,} in all cannot be tabulated exactly. Let it read attributes, "
+                "such as colour, player_flush or most_of_a_rank, in place of single cards"
+            )
+        read: set[Feature] = set()
+
+        def column(feature: Feature) -> Column:
+            read.add(feature)
+            if kinds_read(feature) < DECK:
+                return _at(self._by_ranks(feature), ranks)[:, None]
+            settings, examples = self._settings_for({feature, *of_suits})
+            found: Column = examples.column(feature)[:, suits][_at(settings, ranks)]
+            return found
+
+        return np.broadcast_to(probe(when, column, 2), size), read
+
+
+def _both(first: Column, second: Column) -> Column:
+    """Classes whose rounds agree on both."""
+    kinds = max(first.shape + second.shape) if first.ndim == 6 else 0
+    return paired(finer(first, kinds), finer(second, kinds))[0]
