@@ -15,6 +15,7 @@ from puntobanco._game.round import deal_round
 BETS = [
     *(pb.catalogue[name] for name in ("banker", "tie", "either-pair", "perfect-pair")),
     *(LOW_TIE_MAX, MAJESTIC_MATCH, WINNING_PAIR),
+    pb.Bet("red-win", [pb.Line({"player_colour": "red", "winner": "player"}, pays=9)]),
 ]
 SHOE = [pb.Card(card) for card in ("Kh", "Kh", "Ks", "Qh", "3c", "3d", "6c")]
 COUNTS = [SHOE.count(card) for card in range(52)]
@@ -50,7 +51,7 @@ def test_known_cards_against_brute_force(known):
     for at, bet in enumerate(BETS):
         found = Counter({n: line.sequences for n, line in enumerate(odds.bets[bet.name].lines)})
         assert found == Counter(lines[at] for *_, lines in deals)
-    for i, j in [(0, 1), (0, 3), (2, 4), (3, 5), (5, 6), (3, 2)]:
+    for i, j in [(0, 1), (0, 3), (2, 4), (3, 5), (5, 6), (3, 2), (1, 7)]:
         a, b = BETS[i], BETS[j]
         mean = sum(a.pays[lines[i]] * b.pays[lines[j]] for *_, lines in deals) / len(deals)
         assert odds.covariance(a.name, b.name) == mean - odds.bets[a.name].ev * odds.bets[b.name].ev

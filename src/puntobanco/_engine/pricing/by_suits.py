@@ -12,7 +12,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from .grids import Column
 Block: TypeAlias = tuple[int, ...]
 
 # By the places summed: the quickest type that holds every sum exactly, up to 1,248 cards.
-_EXACT = (np.float32,) * 3 + (np.float64,) * 3 + (np.int64,)
+_EXACT: tuple[Any, ...] = (np.float32,) * 3 + (np.float64,) * 3 + (np.int64,)
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class SuitedShoe:
         weights = {}
         for size in range(1, 2 if self.infinite else 7):
             for block in itertools.combinations(range(6), size):
-                fitting = (allowed[list(block)].all(axis=0) * self.cards).reshape(13, 4)
+                fitting = np.where(allowed[list(block)].all(axis=0), self.cards, 0).reshape(13, 4)
                 weights[block] = (-1) ** (size - 1) * math.factorial(size - 1) * merge @ fitting
         return weights
 

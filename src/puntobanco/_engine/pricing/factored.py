@@ -32,7 +32,7 @@ class Factored(NamedTuple):
         if shape.kinds < 52:
             classes, values = renumbered(entries.view(np.uint8))
             return cls(classes, values.astype(np.uint8)[:, None].repeat(SUIT_SEQUENCES, axis=1))
-        ranks, suits = zip(*((13, 4) if n > 1 else (1, 1) for n in entries.shape), strict=True)
+        ranks, suits = np.minimum(entries.shape, [[13], [4]]).tolist()
         apart = entries.reshape(np.ravel([ranks, suits], "F").tolist())
         by_ranks = apart.transpose(*range(0, 12, 2), *range(1, 12, 2)).reshape(np.prod(ranks), -1)
         classes, rows = distinct_rows(by_ranks)

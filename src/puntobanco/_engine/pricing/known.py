@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._game.cards import DECK
 from ..._game.composition import COARSER, merged
 from ..._game.glimpses import PLACES, UNSEEN, Glimpse
 from ..arrays import Counts
+from .by_suits import SuitedShoe
 from .enumeration import Enumeration
-from .grids import FOUR_CARDS, OUTCOME, SIX_RANKS, Shape, dimensions
+from .grids import FOUR_CARDS, OUTCOME, SIX_CARDS, SIX_RANKS, Shape, dimensions
 from .tabulate import LineTable
 
 _ANY_ROUND = LineTable(OUTCOME, np.zeros(dimensions(OUTCOME), np.uint8), 1)
@@ -45,14 +47,24 @@ class KnownEnumeration(Enumeration):
             raise ValueError(f"known: card {at + 1}: the shoe has no {known[at].text}{others}")
 
     def sequences(self, table: LineTable) -> list[int]:
+        if table.shape == SIX_CARDS:
+            return super().sequences(table)
         return [ways for (ways,) in self.joint(table, _ANY_ROUND)]
 
     def joint(self, first: LineTable, second: LineTable) -> list[list[int]]:
+        if SIX_CARDS in (first.shape, second.shape):
+            return super().joint(first, second)
         rows: list[list[int]] = self.crossed(first, second).tolist()
         return rows
 
     def crossed(self, first: LineTable, second: LineTable) -> Counts:
-        """As `joint`, but an array. The second table may have more entries than fit a byte."""
+        """As `joint`, but an array. The second table may have more entries than fit a byte.
+
+        If the first is factored, the second reads no suits.
+        """
+        if first.shape == SIX_CARDS:
+            labels = second.lifted(Shape(PLACES, second.shape.kinds))
+            return self._suited().crossed(first.factored(), labels, (first.count, second.count))
         if FOUR_CARDS not in (first.shape, second.shape):
             shape = Shape(PLACES, max(first.shape.kinds, second.shape.kinds))
             places = self._places([shape.kinds] * PLACES)
@@ -66,6 +78,12 @@ class KnownEnumeration(Enumeration):
         pairs = first.entries.astype(np.int16) * second.count + second.entries
         both = LineTable(FOUR_CARDS, pairs, first.count * second.count)  # type: ignore[arg-type]
         return self._suits_by_ranks(both, _ANY_ROUND).reshape(first.count, second.count)
+
+    def _suited(self) -> SuitedShoe:
+        allowed = np.ones((PLACES, DECK), np.bool_)
+        for at, (kinds, among) in enumerate(self._known):
+            allowed[at] = np.isin(COARSER[DECK, kinds], among)
+        return SuitedShoe(self._counts, self._infinite, allowed)
 
     def _suits_by_ranks(self, suits: LineTable, ranks: LineTable) -> Counts:
         """Deal the cards whose suits matter. Only their ranks bear on the cards that remain."""

@@ -8,7 +8,7 @@ one example of each setting.
 import contextlib
 import functools
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,11 +51,17 @@ def _examples(classes: Column) -> tuple[Column, ...]:
     return np.unravel_index(places, classes.shape)
 
 
-def _at(column: Column, ranks: tuple[Column, ...]) -> Column:
+def _at(column: Column, ranks: Column) -> Column:
     """Along each axis, the column goes by rank, by point value or by nothing."""
     places = (np.minimum(at, n - 1) for at, n in zip(ranks, column.shape, strict=True))
     found: Column = column[tuple(places)]
     return found
+
+
+class _Answer(NamedTuple):
+    holds: Column  # by [class of ranks, class of suits]
+    suits: Column  # the class of each sequence of suits
+    read: set[Feature]
 
 
 class Factoring:
@@ -99,34 +105,54 @@ class Factoring:
         return Factored((finer(settings, kinds) + np.uint8(1)) * holds, rows)
 
     def function(self, when: Callable[[Any], object]) -> Factored:
-        """Ask about one round of each class, and split the classes until it reads nothing new."""
-        known: set[Feature] = set()
-        classes, rows = np.zeros((1,) * 6, np.uint8), None
-        new: set[Feature] = set()
-        while rows is None or new:
-            known |= new
-            of_suits = {feature for feature in known if kinds_read(feature) == DECK}
-            settings, examples = self._settings_for(of_suits)
-            classes = self._split(_both(classes, settings), new - of_suits)
-            suits = np.zeros(SUIT_SEQUENCES, np.uint8)
-            for feature in of_suits:
-                for row in renumbered(examples.column(feature))[0]:
-                    suits = _both(suits, row)
-            rows, read = self._ask(when, _examples(classes), _examples(suits)[0], of_suits)
-            new = read - known
-        merged, rows = distinct_rows(rows)
-        check_classes(len(rows))
-        return Factored(merged[classes], rows[:, suits])
+        """Ask about one round of each class, and split the classes until it reads nothing new.
 
-    def _ask(
-        self,
-        when: Callable[[Any], object],
-        ranks: tuple[Column, ...],
-        suits: Column,
-        of_suits: set[Feature],
-    ) -> tuple[Column, set[Feature]]:
-        """Where it holds, by [example of ranks, example of suits], and what it read."""
-        size = len(ranks[0]), len(suits)
+        What it reads depends much on who drew, so each of those settings has its own features.
+        """
+        classes = self._settings(_SIZES)[0]
+        sizes = classes.max() - classes  # six cards first, so that a refusal comes at once
+        known: list[set[Feature]] = [set() for _ in range(int(sizes.max()) + 1)]
+        while True:
+            ranks = np.array(_examples(classes))
+            members = [np.flatnonzero(_at(sizes, ranks) == size) for size in range(len(known))]
+            answers = [self._ask(when, ranks[:, m], k) for m, k in zip(members, known, strict=True)]
+            new = [each.read - k for each, k in zip(answers, known, strict=True)]
+            if not any(new):
+                break
+            known = [k | more for k, more in zip(known, new, strict=True)]
+            for feature in sorted(set().union(*new), key=kinds_read):
+                if feature in _ALSO_READS:
+                    classes = _both(classes, self._settings_for([feature])[0])
+                elif kinds_read(feature) < DECK:
+                    readers = np.array([feature in each for each in new])[sizes]
+                    values = renumbered(self._by_ranks(feature))[0]
+                    classes = _both(classes, finer(readers, kinds_read(feature)) * values)
+
+        merged = np.empty(ranks.shape[1], np.uint16)
+        rows: list[Column] = []
+        for mine, answer in zip(members, answers, strict=True):
+            places, distinct = distinct_rows(answer.holds)
+            check_classes(len(rows) + len(distinct))
+            merged[mine] = places.astype(np.uint16) + len(rows)
+            rows += list(distinct[:, answer.suits])
+        return Factored(merged[classes], np.array(rows))
+
+    def _ask(self, when: Callable[[Any], object], ranks: Column, known: set[Feature]) -> _Answer:
+        """About these ranks, with one sequence of suits for each that `known` tells apart."""
+        of_suits = {feature for feature in known if kinds_read(feature) == DECK}
+
+        def by_suits(feature: Feature) -> tuple[Column, Column]:
+            """Rows by sequence of suits, and the row of each of the ranks, or of them all."""
+            settings, examples = self._settings_for([feature])
+            places, found = renumbered(_at(settings, ranks))
+            return examples.column(feature)[found], places if len(found) > 1 else places[:1]
+
+        suits: Column = np.zeros(SUIT_SEQUENCES, np.uint8)
+        for feature in of_suits:
+            for row in by_suits(feature)[0]:
+                suits = _both(suits, renumbered(row)[0])
+        (asked,) = _examples(suits)
+        size = ranks.shape[1], len(asked)
         if size[0] * size[1] > MAX_CASES:
             raise ValueError(
                 f"the function tells {size[0]:,} cases of ranks apart, and {size[1]:,} of suits; "
@@ -139,11 +165,11 @@ class Factoring:
             read.add(feature)
             if kinds_read(feature) < DECK:
                 return _at(self._by_ranks(feature), ranks)[:, None]
-            settings, examples = self._settings_for({feature, *of_suits})
-            found: Column = examples.column(feature)[:, suits][_at(settings, ranks)]
+            rows, places = by_suits(feature)
+            found: Column = rows[:, asked][places]
             return found
 
-        return np.broadcast_to(probe(when, column, 2), size), read
+        return _Answer(np.broadcast_to(probe(when, column, 2), size), suits, read)
 
 
 def _both(first: Column, second: Column) -> Column:
