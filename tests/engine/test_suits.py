@@ -14,7 +14,7 @@ from support import SUPER_TIE
 import puntobanco as pb
 from puntobanco._engine.pricing.stored import pack_bet, unpack_bet
 from puntobanco._engine.pricing.tabulate import tabulate
-from puntobanco._game.cards import CARDS
+from puntobanco._game.cards import CARDS, spell
 from puntobanco._game.conditions import ATTRIBUTES
 from puntobanco._game.round import deal_round
 
@@ -106,6 +106,32 @@ def test_generated_bets_equal_brute_force(text):
         )
         means = odds.bets["a"].ev * odds.bets[second.name].ev
         assert odds.covariance("a", second.name) == products / odds.sequences - means
+
+
+def test_the_largest_shoe_is_counted_alike_as_an_even_and_as_an_uneven_one():
+    assert sequences(RABBIT, decks=24, known="?") == sequences(RABBIT, decks=24)
+
+
+def test_one_definition_drives_every_study(tmp_path):
+    bets = tmp_path / "bets.toml"
+    line = '{ when = { player_colour = "black", winner = "player" }, pays = 9 }'
+    bets.write_text(f"[bets.mine]\nlines = [{line}]")
+    bet = pb.load_bets(bets)["mine"]
+    rounds = next(pb.blocks(shoes=5, seed=1))
+    nets = [bet.pays[bet.line_for(played)] for played in rounds]
+    assert rounds.net(bet).tolist() == nets
+
+    saved = {"shoes": 5, "seed": 1, "bets": bet, "checkpoint": tmp_path / "run"}
+    assert pb.simulate(**saved).bets["mine"].hits == (nets.count(9), nets.count(-1))
+    assert pb.simulate(**saved).bets == pb.merge([tmp_path / "run"]).bets
+
+    log = tmp_path / "log.csv"
+    rows = (
+        f"{spell(r.player_cards)},{spell(r.banker_cards)},mine,1,{net + (at == 7)}\n"
+        for at, (r, net) in enumerate(zip(rounds[:60], nets, strict=False))
+    )
+    log.write_text("player_cards,banker_cards,bet,stake,net\n" + "".join(rows))
+    assert len(pb.audit(log, bets=bet).faults) == 1
 
 
 def test_the_infinite_deck():

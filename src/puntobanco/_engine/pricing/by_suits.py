@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..._game.cards import DECK
-from ..._game.composition import COARSER
+from ..._game.composition import COARSER, merged
 from ..arrays import Counts, Mask
 from .factored import SUIT_AXES, Factored, finer, renumbered
 from .grids import Column
@@ -75,7 +75,11 @@ class SuitedShoe:
         return (row[row > 0] @ ways[row > 0] for row in orders.reshape(count, -1))
 
     def _unevenly(self, classes: Column, count: int) -> Iterator[Counts]:
-        weights = self._weights(max(10, *classes.shape))
+        kinds = max(10, *classes.shape)
+        held = np.flatnonzero(merged(self.cards, kinds))
+        weights = {block: weight[held] for block, weight in self._weights(kinds).items()}
+        for axis in range(6 * (len(held) < kinds)):
+            classes = classes.take(held, axis) if classes.shape[axis] > 1 else classes
         left = _ways(np.ones((1,) * 6, np.bool_), weights).ravel()
         backwards = np.ascontiguousarray(classes.T)
         for number in range(count - 1):
