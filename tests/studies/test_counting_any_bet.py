@@ -139,6 +139,29 @@ def test_each_bet_gets_the_count_that_suits_it(bet, kind, tags):
     assert len(study.effects_of_removal) == 10
 
 
+@pytest.mark.parametrize(
+    ("when", "pays", "tags", "either_way"),
+    [
+        ({"colour": "red"}, 24, (-1, 1), False),
+        ({"colour": ["red", "black"]}, 12, (1, -1), True),
+        ({"player_flush": True}, 5, (1, -1), True),
+    ],
+)
+def test_a_bet_on_every_suit_dealt_is_counted_by_colour(when, pays, tags, either_way):
+    bet = pb.Bet("every", [pb.Line(when, pays=pays)])
+    study = pb.count(bet, trigger=2, shoes=10, seed=1)
+    assert (study.tags, study.either_way, study.ceiling) == (tags, either_way, None)
+    pays = [
+        bet.pays[bet.line_for(played)]
+        for shoe in pb.shuffle(10, seed=1)
+        for count, played in slow_counts(shoe, pb.Procedure(), tags)
+        if (abs(count) if either_way else count) >= 2
+    ]
+    assert_same_bets(study.result, pays, 10)
+    with pytest.raises(ValueError, match="'every' is not covered"):
+        pb.count(bet, perfect=True)
+
+
 def test_a_bet_that_is_slow_to_solve_gets_a_smaller_sample():
     assert pb.count(WINNING_PAIR, shoes=3000, seed=1).solved_shoes == 3
 

@@ -83,9 +83,10 @@ def best_kind(bet: TabulatedBet, decks: int) -> CountKind:
 def turns_on_imbalance(bet: TabulatedBet, decks: int) -> bool:
     """Whether a surplus of either colour helps the bet, and more than the best tags would.
 
-    Each is taken at one standard deviation with 49 cards left, where the colours stand 8 to 6.
+    Bets are made in the tail, so each is taken two standard deviations out with 49 cards left,
+    where the colours stand 9 to 5.
     """
     if bet.table.shape.kinds < DECK or any(removal_effects(bet, decks, COLOUR)):
         return False
-    gain = _ev(bet, [(8, 6)[colour] for colour in COLOUR.group_of]) - _ev(bet, [7] * DECK)
-    return gain > math.sqrt(_spread(bet, decks, best_kind(bet, decks))) * DECK * decks / 7
+    gain = _ev(bet, [(9, 5)[colour] for colour in COLOUR.group_of]) - _ev(bet, [7] * DECK)
+    return gain > 2 * math.sqrt(_spread(bet, decks, best_kind(bet, decks))) * DECK * decks / 7
