@@ -23,6 +23,14 @@ TRIPS = {"player_trips": True}
 RABBIT = pb.Bet("rabbit", [pb.Line(TRIPS | {"player_flush": True}, pays=9), pb.Line(TRIPS, pays=1)])
 
 
+def one_bit(played):
+    number = 100 * played.player_start + 10 * played.banker_start + played.margin
+    return number >> (int(played.colour == "mixed") + 2 * "cdhs".index(played.cards[0].suit)) & 1
+
+
+MANY_CLASSES = pb.Bet("many", [pb.Line(one_bit, pays=1, reads="suits")])
+
+
 def sequences(bet, **shoe):
     return [line.sequences for line in pb.odds(bet, **shoe).bets[bet.name].lines]
 
@@ -132,6 +140,13 @@ def test_one_definition_drives_every_study(tmp_path):
     )
     log.write_text("player_cards,banker_cards,bet,stake,net\n" + "".join(rows))
     assert len(pb.audit(log, bets=bet).faults) == 1
+
+
+def test_more_classes_than_a_byte_can_number(kernel):
+    rounds = next(pb.blocks(shoes=3, seed=1))
+    assert len(tabulate(MANY_CLASSES).table.entries) > 256
+    wanted = [MANY_CLASSES.pays[MANY_CLASSES.line_for(played)] for played in rounds]
+    assert rounds.net(MANY_CLASSES).tolist() == wanted
 
 
 def test_the_infinite_deck():

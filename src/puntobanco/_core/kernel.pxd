@@ -42,7 +42,7 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct pb_table:
         const uint8_t *entries
-        const uint16_t *classes
+        const uint8_t *classes[2]
         int depth
         uint32_t offsets[3][64 * 64]
         uint8_t spread[PB_MAX_LANES]

@@ -8,7 +8,7 @@ from .kernel cimport pb_counter, pb_table
 cdef class Lookup:
     cdef pb_table table
     cdef const uint8_t[::1] entries
-    cdef const uint16_t[::1] classes
+    cdef const uint8_t[:, ::1] classes
 
 
 @cython.final

@@ -11,7 +11,7 @@ class Lookup:
         depth: int,
         offsets: NDArray[np.uint32],
         spread: bytes,
-        classes: NDArray[np.uint16] | None = None,
+        classes: NDArray[np.uint8] | None = None,
     ) -> Self: ...
 
 @final

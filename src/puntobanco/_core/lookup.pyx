@@ -14,11 +14,12 @@ cdef class Lookup:
         int depth,
         const uint32_t[:, :, ::1] offsets,
         bytes spread,
-        const uint16_t[::1] classes=None,
+        const uint8_t[:, ::1] classes=None,
     ):
         self.entries, self.classes = entries, classes
         if classes is not None:
-            self.table.classes = &classes[0]
+            for byte in range(classes.shape[0]):
+                self.table.classes[byte] = &classes[byte, 0]
         self.table.entries = &entries[0]
         self.table.depth, self.table.spread = depth, spread
         memcpy(self.table.offsets, &offsets[0, 0, 0], sizeof(self.table.offsets))

@@ -73,7 +73,7 @@ typedef struct {
  * With `classes`, that sum finds a class, whose 4,096 entries go by the six suits, in base 4. */
 typedef struct {
     const uint8_t *entries; /* by outcome, there are 256, and those for no round keep their code */
-    const uint16_t *classes; /* or NULL */
+    const uint8_t *classes[2]; /* low bytes and high; NULL where there are none */
     int depth; /* the cards that it reads; 0 if it goes by outcome */
     uint32_t offsets[3][64 * 64];
     uint8_t spread[PB_MAX_LANES]; /* added to each lane's entries, if it reads cards */

@@ -48,46 +48,69 @@ INLINE v8 three_suits(const v8 *card) {
     return suits;
 }
 
-INLINE void look_up_cards(const pb_table *table, const pb_procedure *procedure,
-                          const pb_planes *planes, uint8_t *out, int depth, int factored) {
-    const uint8_t *entries = table->entries;
-    const uint16_t *classes = table->classes;
-    const uint8_t *cards = planes->cards + procedure->burn * LANES;
-    const uint8_t *outcomes = planes->outcomes, *waits = planes->waits;
+/* For every round, the byte of `bytes` that the table's offsets lead to. */
+INLINE void by_offsets(const pb_table *table, const uint8_t *bytes, const pb_procedure *procedure,
+                       const pb_planes *planes, uint8_t *out, int depth) {
+    const uint8_t *cards = planes->cards + procedure->burn * LANES, *waits = planes->waits;
     const int windows = procedure->windows;
     for (int w = 0; w < windows; w++, cards += 4 * LANES) {
         v8 card[6];
-        uint16_t twos[3][LANES], suits[LANES];
+        uint16_t twos[3][LANES];
         UNROLLED for (int k = 0; k < depth; k += 2) {
             two_cards(cards, load8(waits + w * LANES), k, card + k);
         }
         store_twos(twos[0], card[0], card[2]);
         store_twos(twos[1], card[1], card[3]);
         if (depth == 6) store_twos(twos[2], card[4], card[5]);
-        if (factored) store_twos(suits, three_suits(card), three_suits(card + 3));
         UNROLLED for (int lane = 0; lane < LANES; lane++) {
             size_t index = table->offsets[0][twos[0][lane]] + table->offsets[1][twos[1][lane]];
             if (depth == 6) index += table->offsets[2][twos[2][lane]];
-            if (factored) index = (size_t)classes[index] * 4096 + suits[lane];
-            out[w * LANES + lane] = entries[index];
+            out[w * LANES + lane] = bytes[index];
         }
     }
-    for (int at = 0; at < windows * LANES; at += LANES) {
-        const v8 outcome = load8(outcomes + at);
-        const v8 entry = add8(load8(out + at), load8(table->spread));
-        store8(out + at, select8(is_round(outcome), entry, outcome));
+}
+
+/* From the rounds' classes to their entries. In a pass of its own, it waits for no cache miss. */
+INLINE void by_suits(const uint8_t *entries, const pb_procedure *procedure,
+                     const pb_planes *planes, const uint8_t *high, uint8_t *out) {
+    const uint8_t *cards = planes->cards + procedure->burn * LANES, *waits = planes->waits;
+    const int end = procedure->windows * LANES;
+    for (int at = 0; at < end; at += LANES, cards += 4 * LANES) {
+        v8 card[6];
+        uint16_t suits[LANES];
+        UNROLLED for (int k = 0; k < 6; k += 2) two_cards(cards, load8(waits + at), k, card + k);
+        store_twos(suits, three_suits(card), three_suits(card + 3));
+        UNROLLED for (int lane = 0; lane < LANES; lane++) {
+            const size_t row = out[at + lane] + (high ? 256u * high[at + lane] : 0);
+            out[at + lane] = entries[4096 * row + suits[lane]];
+        }
     }
 }
 
 static TARGET void look_up(const pb_table *table, const pb_procedure *procedure,
                            const pb_planes *planes, uint8_t *out) {
+    const int end = procedure->windows * LANES;
+    const uint8_t *outcomes = planes->outcomes;
     if (table->depth == 0) {
-        translate(table->entries, planes->outcomes, out, (size_t)procedure->windows * LANES);
-    } else if (table->depth == 4) {
-        look_up_cards(table, procedure, planes, out, 4, 0);
-    } else if (table->classes) {
-        look_up_cards(table, procedure, planes, out, 6, 1);
+        translate(table->entries, outcomes, out, (size_t)end);
+        return;
+    }
+    const uint8_t *bytes = table->classes[0] ? table->classes[0] : table->entries;
+    if (table->depth == 4) {
+        by_offsets(table, bytes, procedure, planes, out, 4);
     } else {
-        look_up_cards(table, procedure, planes, out, 6, 0);
+        by_offsets(table, bytes, procedure, planes, out, 6);
+    }
+    if (table->classes[1]) {
+        uint8_t high[PB_WINDOWS * LANES];
+        by_offsets(table, table->classes[1], procedure, planes, high, 6);
+        by_suits(table->entries, procedure, planes, high, out);
+    } else if (table->classes[0]) {
+        by_suits(table->entries, procedure, planes, NULL, out);
+    }
+    for (int at = 0; at < end; at += LANES) {
+        const v8 outcome = load8(outcomes + at);
+        const v8 entry = add8(load8(out + at), load8(table->spread));
+        store8(out + at, select8(is_round(outcome), entry, outcome));
     }
 }

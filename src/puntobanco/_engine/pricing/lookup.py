@@ -47,4 +47,6 @@ def make_lookup(table: LineTable, dealt_kinds: int, copies: int = 1) -> Lookup:
         stride *= len(kept)
     if table.classes is None:
         return Lookup(by_twos.ravel(), depth, offsets, spread)
-    return Lookup(table.entries.ravel(), depth, offsets, spread, by_twos.astype(np.uint16).ravel())
+    digits = by_twos.astype("<u2", order="C").view(np.uint8).reshape(-1, 2).T
+    classes = np.ascontiguousarray(digits[: 1 + (len(table.entries) > 256)])
+    return Lookup(table.entries.ravel(), depth, offsets, spread, classes)
