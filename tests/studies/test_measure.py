@@ -15,7 +15,6 @@ import types
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 
-import distributed
 import numpy as np
 import pytest
 from support import DATA, posix_only, z_score
@@ -105,6 +104,8 @@ def test_any_threads_and_workers_give_the_same_result():
     run = functools.partial(pb.measure, shoes=150_000, seed=1, start=77)
     alone = run(closure, threads=1)
     assert run(closure, threads=3) == alone != run(closure, start=78)
+    import distributed  # the tests of the core run without it
+
     dashboard = {"dashboard_address": "127.0.0.1:0"}
     with (
         ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool,

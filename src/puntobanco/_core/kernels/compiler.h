@@ -6,7 +6,12 @@
  * work put off until later would push its terms out to memory. */
 #define SETTLE(value) (void)0
 
-#if defined(__clang__)
+#if defined(__SANITIZE_ADDRESS__) && defined(__GNUC__) /* or it takes minutes to build */
+#define USING(features) __attribute__((target(features)))
+#define INLINE static inline TARGET
+#define UNROLLED
+#define ROLLED
+#elif defined(__clang__)
 #define USING(features) __attribute__((target(features)))
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLLED _Pragma("unroll")
