@@ -49,6 +49,8 @@ from ._studies.systems.backtest import backtest
 from ._studies.systems.result import SessionStudy, SystemResult
 from ._studies.systems.study import simulate_sessions
 from ._studies.systems.system_file import load_systems
+from ._studies.trips.stopping import Stopping
+from ._studies.trips.study import Trip, trip
 from ._table.table import Table
 
 __version__ = "1.0.0"
@@ -86,9 +88,11 @@ __all__ = [
     "Settlement",
     "SimulatedBet",
     "Simulation",
+    "Stopping",
     "System",
     "SystemResult",
     "Table",
+    "Trip",
     "Winner",
     "audit",
     "backtest",
@@ -118,6 +122,7 @@ __all__ = [
     "simulate_sessions",
     "suggest_tags",
     "systems",
+    "trip",
     "write_par_sheet",
 ]
 

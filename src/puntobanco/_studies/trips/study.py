@@ -1,0 +1,146 @@
+"""`trip`: the exact law of a run of wagers, and what a deal on it costs."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+from ..._engine.pricing.enumeration import Enumeration, fresh_shoe
+from ..._engine.pricing.law import Law
+from ..._engine.pricing.tabulate import tabulate
+from ..._game.catalogue import find_bets
+from ..._game.composition import Composition
+from ..._game.money import Number, exact, positive, written
+from ..._game.procedure import check_decks
+from ..._support.checks import about, one_of, shown, whole
+from .stopping import Stopping, best_stopping
+
+MAX_ROUNDS, MAX_WAGERS = 10**8, 20
+QUANTILES = [0.001, 0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 0.999]
+_SMALLEST, _LARGEST = Fraction(1, 10**9), 10**15
+
+
+@dataclass(frozen=True, repr=False)
+class Trip:
+    """What `trip` found. Results are the player's, before any rebate or commission."""
+
+    wagers: dict[str, Fraction]
+    rounds: int
+    decks: int | None  # None for an infinite deck
+    mean: Fraction
+    sd: float
+    quantiles: dict[float, Fraction]  # by share, from 0.001 to 0.999
+    probability_ahead: float
+    mean_loss: float  # the mean of max(loss, 0), on which a rebate is paid
+    mean_rolled: Fraction  # the mean of the chips lost, on which rolling commission is paid
+    result: Fraction | None
+    probability_at_least: float | None  # of doing as well as `result`, or better
+    loss_rebate: Fraction
+    rolling: Fraction
+    stopping: Stopping | None  # with a rebate, unless the trip would be endless
+    error: float  # 0; or, for awkward stakes, how far off any amount may be
+    _one_round: dict[Fraction, Fraction] = field(compare=False)
+
+    @property
+    def house_win(self) -> float:
+        """The house's mean win, after the rebate and the rolling commission."""
+        return float(-self.mean - self.rolling * self.mean_rolled - self.loss_rebate * self.mean_loss)
+
+    @property
+    def break_even_rebate(self) -> float | None:
+        """The loss rebate that alone leaves the house nothing. None if it has no edge."""
+        return float(-self.mean) / self.mean_loss if self.mean <= 0 < self.mean_loss else None
+
+    @property
+    def break_even_rolling(self) -> float | None:
+        """The rolling commission that alone leaves the house nothing. None if it has no edge."""
+        return float(-self.mean / self.mean_rolled) if self.mean <= 0 < self.mean_rolled else None
+
+    def at_least(self, amount: Number) -> float:
+        """The chance of winning `amount` or more. A loss is a negative amount."""
+        return Law(self._one_round, self.rounds).at_least(exact("amount", amount))
+
+    def __repr__(self) -> str:
+        figures = f"mean {float(self.mean):,.2f}, sd {self.sd:,.2f}, ahead {self.probability_ahead:.2%}"
+        return f"<Trip of {self.rounds:,} rounds: {figures}>"
+
+
+def _rate(name: str, value: Number | None) -> Fraction:
+    rate = exact(name, value or 0, percent=True)
+    if not 0 <= rate <= 1:
+        raise ValueError(f"{name}={written(rate)} is not between 0 and 100%; write 10% or 0.1")
+    return rate
+
+
+def _stake(name: str, value: Number) -> Fraction:
+    with about(name):
+        stake = positive("stake", value)
+        if not _SMALLEST <= stake <= _LARGEST:
+            raise ValueError(f"stake={shown(str(value))} is out of range; use 1e-9 to 1e15")
+    return stake
+
+
+def trip(
+    wagers: Mapping[Any, Number],
+    *,
+    rounds: int,
+    decks: int | Literal["infinite"] = 8,
+    result: Number | None = None,
+    loss_rebate: Number | None = None,
+    rolling: Number | None = None,
+) -> Trip:
+    """The exact law of what a player wins in `rounds` rounds, with the same wagers on each.
+
+    Rounds are taken as independent, each off the top of a fresh shoe.
+
+    wagers: the stake on each bet, by its name or as a Bet.
+    result: an amount won, to find the chance of doing at least that well.
+    loss_rebate: the share of a final loss that the house gives back, such as "10%".
+    rolling: the commission on rolling chips, such as "1.2%". It is paid on the chips lost.
+
+    >>> found = trip({"banker": 1}, rounds=1000, result=100)
+    >>> f"{found.probability_ahead:.6f} {found.probability_at_least:.4e}"
+    '0.357624 8.0997e-05'
+    """
+    if not isinstance(wagers, Mapping) or not 1 <= len(wagers) <= MAX_WAGERS:
+        raise ValueError(
+            f'wagers={shown(wagers)} must give 1 to {MAX_WAGERS} bets their stakes, as {{"banker": 100}}'
+        )
+    bets = list(map(tabulate, find_bets(list(wagers))))
+    if len(bets) < len(wagers):
+        raise ValueError("one bet is given twice; add its stakes together")
+    stakes = [_stake(bet.name, stake) for bet, stake in zip(bets, wagers.values(), strict=True)]
+    rounds, won = whole("rounds", rounds, 1, MAX_ROUNDS), None if result is None else exact("result", result)
+    rebate, commission = _rate("loss_rebate", loss_rebate), _rate("rolling", rolling)
+    infinite = isinstance(decks, str) and bool(one_of("decks", decks, ["infinite"]))
+    shoe = (
+        Enumeration(Composition.full().counts, infinite=True) if infinite else fresh_shoe(check_decks(decks))
+    )
+
+    one_round: dict[Fraction, Fraction] = defaultdict(Fraction)
+    rolled = Fraction()
+    for lines, sequences in shoe.together([bet.table for bet in bets]).items():
+        nets = [s * bet.pays[line] for s, bet, line in zip(stakes, bets, lines, strict=True)]
+        one_round[sum(nets, Fraction())] += Fraction(sequences, shoe.total)
+        rolled -= Fraction(sequences, shoe.total) * sum(min(net, 0) for net in nets)
+
+    law = Law(one_round, rounds)
+    return Trip(
+        wagers={bet.name: stake for bet, stake in zip(bets, stakes, strict=True)},
+        rounds=rounds,
+        decks=None if infinite else check_decks(decks),
+        mean=law.mean,
+        sd=law.sd,
+        quantiles=dict(zip(QUANTILES, law.quantiles(QUANTILES), strict=True)),
+        probability_ahead=law.at_least(Fraction(), strictly=True),
+        mean_loss=law.mean_loss(),
+        mean_rolled=rounds * rolled,
+        result=won,
+        probability_at_least=None if won is None else law.at_least(won),
+        loss_rebate=rebate,
+        rolling=commission,
+        stopping=best_stopping(one_round, rebate, commission * rolled) if rebate else None,
+        error=law.error,
+        _one_round=dict(one_round),
+    )

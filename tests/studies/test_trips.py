@@ -1,0 +1,150 @@
+"""Trips, against published figures, exact convolution in fractions, and real shoes."""
+
+import math
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy import stats
+from support import SIXTY, z_score
+
+import puntobanco as pb
+from puntobanco._engine.pricing import law
+
+WAGERS = {"banker": 100, "tie": 10, "dragon7": 5}
+
+
+@pytest.mark.parametrize(
+    ("rounds", "mean_loss", "rebate", "ahead"),
+    [
+        (1, 0.446247, 0.02371, 0.458597),
+        (100, 4.256226, 0.24855, 0.447362),
+        (1000, 17.742055, 0.59627, 0.357624),
+    ],
+)
+def test_published_trips(rounds, mean_loss, rebate, ahead):
+    found = pb.trip({"banker": 1}, rounds=rounds)
+    assert round(found.mean_loss, 6) == mean_loss
+    assert round(found.break_even_rebate, 5) == rebate
+    assert round(found.probability_ahead, 6) == ahead
+    assert pb.trip({"banker": 1}, rounds=rounds, loss_rebate=rebate).house_win == pytest.approx(
+        0, abs=1e-4
+    )
+
+
+def test_published_tails_and_deals():
+    found = pb.trip({"banker": 1}, rounds=1000, loss_rebate="20%")
+    assert (round(found.at_least(50), 6), f"{found.at_least(100):.4e}") == (0.019397, "8.0997e-05")
+    assert f"{pb.trip({'dragon7': 1}, rounds=50).at_least(6 * 41 - 50):.2e}" == "8.89e-04"
+    assert round(found.break_even_rolling, 6) == 0.023707
+    assert round(pb.trip({"player": 7}, rounds=3).break_even_rolling, 6) == 0.026932
+    best = found.stopping
+    assert (best.stop_loss, best.stop_win, best.step) == (Fraction("4.25"), Fraction("3.95"), None)
+    assert (round(best.value, 6), round(best.mean_rounds, 3)) == (0.225319, 24.484)
+
+
+def test_one_round_has_the_moments_of_the_odds():
+    wagers = {**WAGERS, "tiger-pair": 3, "perfect-pair": "2.5"}
+    odds, found = pb.odds(list(wagers), decks=2), pb.trip(wagers, rounds=1, decks=2)
+    stakes = found.wagers.items()
+    assert found.mean == sum(stake * odds.bets[name].ev for name, stake in stakes)
+    variance = sum(x * y * odds.covariance(a, b) for a, x in stakes for b, y in stakes)
+    assert found.sd**2 == pytest.approx(float(variance), rel=1e-12)
+
+
+@pytest.mark.parametrize("wagers", [WAGERS, {"tie0": 1}, {"banker": 1037, "panda8": "25.5"}])
+def test_the_whole_law_by_convolution_in_fractions(wagers):
+    found, sums = pb.trip(wagers, rounds=12), {Fraction(): Fraction(1)}
+    for _ in range(found.rounds):
+        before, sums = sums, Counter()
+        for so_far, p in before.items():
+            for amount, q in found._one_round.items():
+                sums[so_far + amount] += p * q
+    amounts = sorted(sums)
+    above = np.cumsum([sums[amount] for amount in amounts[::-1]])[::-1]
+    for place in {*np.linspace(0, len(amounts) - 1, 9).astype(int).tolist(), len(amounts) - 2}:
+        assert found.at_least(amounts[place]) == pytest.approx(above[place], rel=1e-6, abs=0)
+    assert above[-1] < 1e-15
+    assert found.at_least(amounts[-1] + Fraction(1, 100)) == 0
+    assert found.mean_loss == pytest.approx(float(sum(-a * p for a, p in sums.items() if a < 0)))
+    for share, end in found.quantiles.items():
+        assert end == next(a for a, p in zip(amounts, above, strict=True) if 1 - p + sums[a] >= share)
+
+
+@pytest.mark.parametrize("rounds", [50, 10**4, 10**6])
+def test_far_tails_are_the_binomial_ones(rounds):
+    found, chance = pb.trip({"dragon7": 1}, rounds=rounds), pb.odds("dragon7").bets["dragon7"].hit_rate
+    for tail in (1e-3, 1e-9, 1e-15):
+        hits = int(stats.binom.isf(tail, rounds, float(chance))) + 3
+        wanted = stats.binom.sf(hits - 1, rounds, float(chance))
+        assert found.at_least(41 * hits - rounds) == pytest.approx(wanted, rel=1e-6, abs=0)
+
+
+def test_a_coarse_lattice_stays_within_its_stated_error(monkeypatch):
+    def run():
+        return pb.trip({"banker": 103, "tie": "2.55"}, rounds=300, result=12_000)
+
+    exact = run()
+    monkeypatch.setattr(law, "MOST_POINTS", 2**16)
+    coarse = run()
+    monkeypatch.undo()
+    assert exact.error == 0 < coarse.error < exact.sd / 20
+    assert exact.at_least(12_000 + coarse.error) < coarse.probability_at_least
+    assert coarse.probability_at_least < exact.at_least(12_000 - coarse.error)
+    assert all(abs(coarse.quantiles[s] - end) <= coarse.error for s, end in exact.quantiles.items())
+    assert coarse.mean_loss == pytest.approx(exact.mean_loss, rel=1e-5)
+
+
+def test_real_shoes_bear_out_the_law_and_the_stopping_rule():
+    found = pb.trip({"banker": 10, "tie": 1}, rounds=100, loss_rebate="30%")
+    run = {"bet": {"banker": 10, "tie": 1}, "seed": 1, "procedure": SIXTY}
+    session = pb.Session(bankroll=10**4, rounds=100)
+    played = pb.simulate_sessions("flat", session=session, **run).systems["flat"]
+    assert abs(z_score(played.ahead_probability, found.probability_ahead)) < 3
+    assert abs(z_score(played.mean_profit, found.mean)) < 3
+
+    best = found.stopping
+    session = pb.Session(bankroll=10**4, goal=best.stop_win, stop_loss=best.stop_loss)
+    played = pb.simulate_sessions("flat", session=session, **run).systems["flat"]
+    finals, counts = played.distribution
+    won = np.repeat(np.where(finals < 10**4, 0.7, 1) * (finals - 10**4), counts)
+    assert abs(won.mean() - best.value) < 3 * won.std() / math.sqrt(len(won))
+    assert abs(z_score(played.mean_rounds, best.mean_rounds)) < 3
+
+
+def test_deals_that_leave_no_choice():
+    assert pb.trip({"banker": 1}, rounds=9, loss_rebate="1%").stopping == pb.Stopping(0, 0, 0, 0, None)
+    assert pb.trip({"banker": 1}, rounds=9, loss_rebate="5%", rolling="3%").stopping is None
+    sure = pb.trip({pb.Bet("sure", [pb.Line({}, pays=1)]): 2}, rounds=5, result=10)
+    assert (sure.mean, sure.sd, sure.probability_at_least, sure.break_even_rebate) == (10, 0, 1, None)
+
+
+def test_the_command(cli, tmp_path):
+    words = "trip --wager banker=100 --wager tie=10 --rounds 1000 --result 9000 --pays tie=9".split()
+    words += ["--loss-rebate", "10%", "--rolling", "1.2%", "--decks", "6"]
+    data = cli.json(*words, "--plot", tmp_path / "a.png")
+    wagers = {"banker": 100, pb.catalogue["tie"].with_pays(9): 10}
+    found = pb.trip(wagers, rounds=1000, decks=6, result=9000)
+    assert (data["mean"], data["sd"]) == (float(found.mean), found.sd)
+    assert data["one_in"] == 1 / found.probability_at_least
+    cost = 0.1 * data["mean_loss"] + 0.012 * data["mean_rolled"]
+    assert data["house_win"] == pytest.approx(-data["mean"] - cost)
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    assert "does best to quit at" in cli.text(*words)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--wager banker --rounds 5", "give a bet and a stake"),
+        ("--wager bankr=1 --rounds 5", "did you mean 'banker'"),
+        ("--wager banker=0 --rounds 5", "must be more than 0"),
+        ("--wager banker=1e40 --rounds 5", "use 1e-9 to 1e15"),
+        ("--wager banker=1 --rounds 0", "rounds=0 is out of range"),
+        ("--wager banker=1 --rounds 5 --loss-rebate 10", "write 10% or 0.1"),
+        ("--wager banker=1037.01 --wager tie=25.51 --rounds 1e8", "use rounder stakes"),
+    ],
+)
+def test_bad_input(cli, words, message):
+    assert message in cli.error("trip", *words.split())
