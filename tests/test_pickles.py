@@ -17,6 +17,8 @@ from test_release import PICKLED, USES, plain
 import puntobanco as pb
 
 EXAMPLES = PICKLED | {
+    "Trip": lambda: pb.trip({"tie": 1}, rounds=9, result=3),
+    "Stopping": lambda: pb.trip({"banker": 1}, rounds=1, loss_rebate="10%").stopping,
     "Ramp": lambda: pb.Ramp("tie", tags=[0] * 10, units={"1/2": 1}),
     "CaseOdds": lambda: pb.odds(peek=1).cases[0],
     "Cell": lambda: PICKLED["Roads"]().grids["big_road"][0],

@@ -52,6 +52,7 @@ COMMANDS = [
 ]
 EXPORT = "export a.csv --seed 1 --shoes 2 --unseen --bet banker --bet tiger-pair --bet perfect-pair"
 REWORDED = {"kernel", "reading", "not_checked", "message"}  # the machine's, or words for people
+CORRECTED = {"bands"}  # a normal approximation then; studies/test_trips.py checks the exact ones
 
 SESSION = pb.Session(bankroll="50.5", goal=20, rounds=100)
 BETS = ["banker", "perfect-pair", LOW_TIE_MAX, "tiger-pair", MAJESTIC_MATCH, WINNING_PAIR]
@@ -141,7 +142,7 @@ def plain(value):
 def assert_kept(old, new, where=""):
     """Everything in `old` is in `new`, which may have more keys."""
     if isinstance(old, dict):
-        for key in old.keys() - REWORDED:
+        for key in old.keys() - REWORDED - CORRECTED:
             assert_kept(old[key], new[key], f"{where}.{key}")
     elif isinstance(old, list):
         assert len(old) == len(new), where

@@ -114,6 +114,7 @@ def command_surface(cli, folder):
         ["count", "--bet", "tie", "--shoes", "9"],
         ["system", "flat", "--goal", "1", "--sessions", "9"],
         ["system", "flat", "--log", FORMATS / "export-1.csv"],
+        ["trip", "--wager", "tie=1", "--rounds", "9", "--loss-rebate", "20%"],
         ["roads", "BBPPPBPBB"],
         ["export", folder / "a.csv", "--shoes", "1"],
     ]:

@@ -69,16 +69,30 @@ def test_the_whole_law_by_convolution_in_fractions(wagers):
     assert found.at_least(amounts[-1] + Fraction(1, 100)) == 0
     assert found.mean_loss == pytest.approx(float(sum(-a * p for a, p in sums.items() if a < 0)))
     for share, end in found.quantiles.items():
-        assert end == next(a for a, p in zip(amounts, above, strict=True) if 1 - p + sums[a] >= share)
+        assert end == next(
+            a for a, p in zip(amounts, above, strict=True) if 1 - p + sums[a] >= share
+        )
 
 
 @pytest.mark.parametrize("rounds", [50, 10**4, 10**6])
 def test_far_tails_are_the_binomial_ones(rounds):
-    found, chance = pb.trip({"dragon7": 1}, rounds=rounds), pb.odds("dragon7").bets["dragon7"].hit_rate
+    found, chance = (
+        pb.trip({"dragon7": 1}, rounds=rounds),
+        pb.odds("dragon7").bets["dragon7"].hit_rate,
+    )
     for tail in (1e-3, 1e-9, 1e-15):
         hits = int(stats.binom.isf(tail, rounds, float(chance))) + 3
         wanted = stats.binom.sf(hits - 1, rounds, float(chance))
         assert found.at_least(41 * hits - rounds) == pytest.approx(wanted, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("name", ["dragon7", "tie0", "small"])
+def test_the_bands_of_a_par_sheet_are_the_binomial_ones(name):
+    sheet = pb.odds(name).bets[name]
+    for rounds in (10, 1000, 10**5, 10**7):
+        hits = stats.binom.ppf([0.025, 0.975], rounds, float(sheet.hit_rate))
+        wanted = hits * float(1 + sheet.bet.pays[0]) / rounds
+        assert sheet.band(rounds) == pytest.approx(wanted, abs=1e-5 if rounds > 1000 else 1e-12)
 
 
 def test_a_coarse_lattice_stays_within_its_stated_error(monkeypatch):
@@ -114,14 +128,23 @@ def test_real_shoes_bear_out_the_law_and_the_stopping_rule():
 
 
 def test_deals_that_leave_no_choice():
-    assert pb.trip({"banker": 1}, rounds=9, loss_rebate="1%").stopping == pb.Stopping(0, 0, 0, 0, None)
+    assert pb.trip({"banker": 1}, rounds=9, loss_rebate="1%").stopping == pb.Stopping(
+        0, 0, 0, 0, None
+    )
     assert pb.trip({"banker": 1}, rounds=9, loss_rebate="5%", rolling="3%").stopping is None
     sure = pb.trip({pb.Bet("sure", [pb.Line({}, pays=1)]): 2}, rounds=5, result=10)
-    assert (sure.mean, sure.sd, sure.probability_at_least, sure.break_even_rebate) == (10, 0, 1, None)
+    assert (sure.mean, sure.sd, sure.probability_at_least, sure.break_even_rebate) == (
+        10,
+        0,
+        1,
+        None,
+    )
 
 
 def test_the_command(cli, tmp_path):
-    words = "trip --wager banker=100 --wager tie=10 --rounds 1000 --result 9000 --pays tie=9".split()
+    words = (
+        ["trip", "--wager", "banker=100", "--wager", "tie=10", "--rounds", "1000", "--result", "9000", "--pays", "tie=9"]
+    )
     words += ["--loss-rebate", "10%", "--rolling", "1.2%", "--decks", "6"]
     data = cli.json(*words, "--plot", tmp_path / "a.png")
     wagers = {"banker": 100, pb.catalogue["tie"].with_pays(9): 10}

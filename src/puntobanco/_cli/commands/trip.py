@@ -68,7 +68,9 @@ def _chance(chance: float) -> str:
     one_in = _one_in(chance)
     if one_in is None:
         return "none, or under 1e-300"
-    odds = f"{one_in:,.2f}" if one_in < 100 else f"{one_in:,.0f}" if one_in < 1e12 else f"{one_in:.3e}"
+    odds = (
+        f"{one_in:,.2f}" if one_in < 100 else f"{one_in:,.0f}" if one_in < 1e12 else f"{one_in:.3e}"
+    )
     return f"{chance:{'.4%' if chance >= 1e-3 else '.4e'}} (1 in {odds})"
 
 

@@ -5,9 +5,11 @@ transform is right only to about 1e-16 of its peak. So a tail is read from the l
 mean is there, and the tilt is then divided out.
 """
 
+import contextlib
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,11 @@ from ..arrays import Counts, Floats
 MOST_POINTS = 2**22
 _NEGLIGIBLE = 46  # a chance of e to the minus this, 1e-20, is taken for none
 _MOST_NOISE = 1.5e-5  # of variance added by a coarse lattice: 0.05% of a tail at 1e-15
+_Z_95, _UNSEEN = NormalDist().inv_cdf(0.975), 1e-5  # the second is a tenth of a printed digit
+
+
+class TooFineError(ValueError):
+    """No lattice of MOST_POINTS is fine enough."""
 
 
 class Lattice(NamedTuple):
@@ -107,7 +114,7 @@ class Law:
 
     def _coarse_step(self, step: float) -> Fraction:
         if self.rounds * step**2 / 4 > _MOST_NOISE * self.sd**2:
-            raise ValueError(
+            raise TooFineError(
                 f"the law of {self.rounds:,} rounds of these stakes needs over "
                 f"{MOST_POINTS:,} points; use rounder stakes, or fewer rounds"
             )
@@ -160,3 +167,19 @@ class Law:
         least, step, chances = self.body
         losing = chances[: max(math.ceil(-least / step), 0)]
         return max(float(losing @ -(float(least) + float(step) * np.arange(len(losing)))), 0.0)
+
+
+def band(one: Mapping[Fraction, Fraction], rounds: int) -> tuple[float, float]:
+    """The 2.5% and 97.5% points of the mean of so many rounds."""
+    law = Law(one, rounds)
+    mean, half = float(law.mean / rounds), _Z_95 * law.sd / rounds
+    if not half:
+        return mean, mean
+    # The normal curve is out by the first term of Cornish and Fisher's series, and by up to a step.
+    third = sum((float(amount) - mean) ** 3 * float(chance) for amount, chance in one.items())
+    skew = abs(third) * rounds / law.sd**2 * (_Z_95**2 - 1) / 6
+    if (skew + finest_step([amount - min(one) for amount in one])) / rounds > _UNSEEN:
+        with contextlib.suppress(TooFineError):
+            low, high = law.quantiles([0.025, 0.975])
+            return float(low / rounds), float(high / rounds)
+    return max(mean - half, float(min(one))), mean + half

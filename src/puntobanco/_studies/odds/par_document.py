@@ -26,7 +26,7 @@ Shoes: TypeAlias = Mapping[str, Odds]  # by label; all have the same bets
 
 FORMAT_VERSION = 1
 BAND_ROUNDS = tuple(10**power for power in range(3, 8))
-BAND_METHOD = "the normal approximation, which is rough for a long shot over few rounds"
+BAND_METHOD = "exact convolution, or the normal approximation where that is within 0.001%"
 PLACES = 8
 
 _PROCEDURE = (

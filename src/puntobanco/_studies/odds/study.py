@@ -2,16 +2,17 @@
 
 import functools
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from statistics import NormalDist
 from typing import Literal
 
 from ..._engine import outcomes
 from ..._engine.pricing.enumeration import Enumeration
 from ..._engine.pricing.grids import OUTCOME
 from ..._engine.pricing.known import KnownEnumeration
+from ..._engine.pricing.law import band
 from ..._engine.pricing.tabulate import LineTable, tabulate, winners
 from ..._game.bets import Bet
 from ..._game.cards import CardsLike
@@ -22,8 +23,6 @@ from ..._game.rules import Winner
 from ..._support.checks import about, one_of, whole
 from ..._support.lazy import cached_property
 from .peek import CaseOdds, Peek
-
-Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -85,9 +84,17 @@ class BetOdds:
         return math.sqrt(self.variance)
 
     def band(self, rounds: int) -> tuple[float, float]:
-        """The 95% band of the return to player after `rounds`, by the normal approximation."""
-        half = Z_95 * self.sd / math.sqrt(whole("rounds", rounds, 1, 10**18))
-        return max(float(self.return_to_player) - half, 0.0), float(self.return_to_player) + half
+        """Where 95% of returns to player lie after `rounds` independent rounds at one stake.
+
+        The ends are the exact 2.5% and 97.5% points, or the normal approximation to them where
+        that is within 0.00001.
+        """
+        rounds = whole("rounds", rounds, 1, 10**18)
+        one: dict[Fraction, Fraction] = defaultdict(Fraction)
+        for line in self.lines:
+            one[line.pays] += line.probability
+        low, high = band(one, rounds)
+        return 1 + low, 1 + high
 
     def __repr__(self) -> str:
         flag = ", FAVOURS THE PLAYER" if self.ev > 0 else ""

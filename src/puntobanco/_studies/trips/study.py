@@ -9,6 +9,7 @@ from typing import Any, Literal
 from ..._engine.pricing.enumeration import Enumeration, fresh_shoe
 from ..._engine.pricing.law import Law
 from ..._engine.pricing.tabulate import tabulate
+from ..._engine.pricing.together import together
 from ..._game.catalogue import find_bets
 from ..._game.composition import Composition
 from ..._game.money import Number, exact, positive, written
@@ -45,7 +46,9 @@ class Trip:
     @property
     def house_win(self) -> float:
         """The house's mean win, after the rebate and the rolling commission."""
-        return float(-self.mean - self.rolling * self.mean_rolled - self.loss_rebate * self.mean_loss)
+        return float(
+            -self.mean - self.rolling * self.mean_rolled - self.loss_rebate * self.mean_loss
+        )
 
     @property
     def break_even_rebate(self) -> float | None:
@@ -62,7 +65,9 @@ class Trip:
         return Law(self._one_round, self.rounds).at_least(exact("amount", amount))
 
     def __repr__(self) -> str:
-        figures = f"mean {float(self.mean):,.2f}, sd {self.sd:,.2f}, ahead {self.probability_ahead:.2%}"
+        figures = (
+            f"mean {float(self.mean):,.2f}, sd {self.sd:,.2f}, ahead {self.probability_ahead:.2%}"
+        )
         return f"<Trip of {self.rounds:,} rounds: {figures}>"
 
 
@@ -111,16 +116,21 @@ def trip(
     if len(bets) < len(wagers):
         raise ValueError("one bet is given twice; add its stakes together")
     stakes = [_stake(bet.name, stake) for bet, stake in zip(bets, wagers.values(), strict=True)]
-    rounds, won = whole("rounds", rounds, 1, MAX_ROUNDS), None if result is None else exact("result", result)
+    rounds, won = (
+        whole("rounds", rounds, 1, MAX_ROUNDS),
+        None if result is None else exact("result", result),
+    )
     rebate, commission = _rate("loss_rebate", loss_rebate), _rate("rolling", rolling)
     infinite = isinstance(decks, str) and bool(one_of("decks", decks, ["infinite"]))
     shoe = (
-        Enumeration(Composition.full().counts, infinite=True) if infinite else fresh_shoe(check_decks(decks))
+        Enumeration(Composition.full().counts, infinite=True)
+        if infinite
+        else fresh_shoe(check_decks(decks))
     )
 
     one_round: dict[Fraction, Fraction] = defaultdict(Fraction)
     rolled = Fraction()
-    for lines, sequences in shoe.together([bet.table for bet in bets]).items():
+    for lines, sequences in together(shoe, [bet.table for bet in bets]).items():
         nets = [s * bet.pays[line] for s, bet, line in zip(stakes, bets, lines, strict=True)]
         one_round[sum(nets, Fraction())] += Fraction(sequences, shoe.total)
         rolled -= Fraction(sequences, shoe.total) * sum(min(net, 0) for net in nets)
