@@ -44,8 +44,14 @@ def test_published_tails_and_deals():
     assert (round(best.value, 6), round(best.mean_rounds, 3)) == (0.225319, 24.484)
 
 
-def test_one_round_has_the_moments_of_the_odds():
-    wagers = {**WAGERS, "tiger-pair": 3, "perfect-pair": "2.5"}
+@pytest.mark.parametrize(
+    "wagers",
+    [
+        {**WAGERS, "tiger-pair": 3},
+        {"banker": 7, pb.Bet("red", [pb.Line({"player_colour": "red"}, pays=4)]): "2.5"},
+    ],
+)
+def test_one_round_has_the_moments_of_the_odds(wagers):
     odds, found = pb.odds(list(wagers), decks=2), pb.trip(wagers, rounds=1, decks=2)
     stakes = found.wagers.items()
     assert found.mean == sum(stake * odds.bets[name].ev for name, stake in stakes)
@@ -53,7 +59,7 @@ def test_one_round_has_the_moments_of_the_odds():
     assert found.sd**2 == pytest.approx(float(variance), rel=1e-12)
 
 
-@pytest.mark.parametrize("wagers", [WAGERS, {"tie0": 1}, {"banker": 1037, "panda8": "25.5"}])
+@pytest.mark.parametrize("wagers", [WAGERS, {"tie0": 1}, {"banker": 1037, "panda8": "102.5"}])
 def test_the_whole_law_by_convolution_in_fractions(wagers):
     found, sums = pb.trip(wagers, rounds=12), {Fraction(): Fraction(1)}
     for _ in range(found.rounds):
@@ -142,9 +148,19 @@ def test_deals_that_leave_no_choice():
 
 
 def test_the_command(cli, tmp_path):
-    words = (
-        ["trip", "--wager", "banker=100", "--wager", "tie=10", "--rounds", "1000", "--result", "9000", "--pays", "tie=9"]
-    )
+    words = [
+        "trip",
+        "--wager",
+        "banker=100",
+        "--wager",
+        "tie=10",
+        "--rounds",
+        "1000",
+        "--result",
+        "9000",
+        "--pays",
+        "tie=9",
+    ]
     words += ["--loss-rebate", "10%", "--rolling", "1.2%", "--decks", "6"]
     data = cli.json(*words, "--plot", tmp_path / "a.png")
     wagers = {"banker": 100, pb.catalogue["tie"].with_pays(9): 10}

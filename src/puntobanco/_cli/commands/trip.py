@@ -57,7 +57,7 @@ def command(
 
 
 def _money(amount: Fraction | float) -> str:
-    return f"{float(amount):,.2f}" if abs(amount) >= 10 else f"{float(amount):.4f}"
+    return f"{float(amount):,.2f}" if abs(float(amount)) >= 10 else f"{float(amount):.4f}"
 
 
 def _one_in(chance: float | None) -> float | None:
@@ -101,7 +101,7 @@ def _show(found: Trip) -> None:
     rows = [("Mean win", _money(-found.mean))]
     for name, rate, base in [
         ("Loss rebate", found.loss_rebate, found.mean_loss),
-        ("Rolling commission", found.rolling, found.mean_rolled),
+        ("Rolling commission", found.rolling, float(found.mean_rolled)),
     ]:
         if rate:
             rows.append((f"{name}, {written(100 * rate)}% of {_money(base)}", _money(-rate * base)))

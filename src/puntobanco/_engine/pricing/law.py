@@ -20,6 +20,7 @@ from ..arrays import Counts, Floats
 
 MOST_POINTS = 2**22
 _NEGLIGIBLE = 46  # a chance of e to the minus this, 1e-20, is taken for none
+_WITHOUT_TILT = 1e-4  # a tail as large as this has digits enough
 _MOST_NOISE = 1.5e-5  # of variance added by a coarse lattice: 0.05% of a tail at 1e-15
 _Z_95, _UNSEEN = NormalDist().inv_cdf(0.975), 1e-5  # the second is a tenth of a printed digit
 
@@ -74,6 +75,13 @@ def _reach(places: Floats, chances: Floats, rounds: int) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
+def _tail(law: tuple[Fraction, Fraction, Floats], amount: Fraction, strictly: bool) -> float:
+    least, step, chances = law
+    place = (amount - least) / step
+    first = math.floor(place) + 1 if strictly else math.ceil(place)
+    return float(np.clip(chances[min(max(first, 0), len(chances)) :].sum(), 0, 1))
+
+
 class Law:
     """The sum of `rounds` rounds, each of which wins each amount in `one` with its chance.
 
@@ -109,8 +117,10 @@ class Law:
         matters = np.abs(spectrum) > math.exp(-_NEGLIGIBLE / self.rounds)
         spectrum[matters], spectrum[~matters] = spectrum[matters] ** self.rounds, 0
         found = np.roll(np.fft.irfft(spectrum, size), -first)[:count]
-        logs = self.rounds * log_sum - a_place * (first + np.arange(count))
-        return self.rounds * origin + first * step, step, found * np.exp(np.minimum(logs, 0))
+        if tilt:
+            logs = self.rounds * log_sum - a_place * (first + np.arange(count))
+            found *= np.exp(np.minimum(logs, 0))
+        return self.rounds * origin + first * step, step, found
 
     def _coarse_step(self, step: float) -> Fraction:
         if self.rounds * step**2 / 4 > _MOST_NOISE * self.sd**2:
@@ -136,11 +146,10 @@ class Law:
             return 1.0
         if amount == best:
             return float(self._chances[self._amounts.argmax()] ** self.rounds)
-        near = amount <= self.mean + Fraction(self.sd)
-        least, step, chances = self.body if near else self._law(self._tilt_to(amount))
-        place = (amount - least) / step
-        first = math.floor(place) + 1 if strictly else math.ceil(place)
-        return float(np.clip(chances[max(first, 0) :].sum(), 0, 1))
+        chance = _tail(self.body, amount, strictly)
+        if chance < _WITHOUT_TILT and amount > self.mean:
+            chance = _tail(self._law(self._tilt_to(amount)), amount, strictly)
+        return chance
 
     def _tilt_to(self, amount: Fraction) -> float:
         def short(tilt: float) -> bool:

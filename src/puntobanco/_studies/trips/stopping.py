@@ -10,7 +10,7 @@ import numpy as np
 from ..._engine.arrays import Floats
 from ..._engine.pricing.law import Lattice, finest_step, on_lattice
 
-_WORK = 4 * 10**8  # steps of arithmetic, about a second
+_WORK = 15 * 10**7  # steps of arithmetic, about a third of a second
 _LONGEST = 100  # the widest range of results, in standard deviations of a round
 
 

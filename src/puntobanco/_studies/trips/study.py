@@ -110,7 +110,8 @@ def trip(
     """
     if not isinstance(wagers, Mapping) or not 1 <= len(wagers) <= MAX_WAGERS:
         raise ValueError(
-            f'wagers={shown(wagers)} must give 1 to {MAX_WAGERS} bets their stakes, as {{"banker": 100}}'
+            f"wagers={shown(wagers)} must give 1 to {MAX_WAGERS} bets their stakes, "
+            'such as {"banker": 100}'
         )
     bets = list(map(tabulate, find_bets(list(wagers))))
     if len(bets) < len(wagers):
@@ -133,7 +134,7 @@ def trip(
     for lines, sequences in together(shoe, [bet.table for bet in bets]).items():
         nets = [s * bet.pays[line] for s, bet, line in zip(stakes, bets, lines, strict=True)]
         one_round[sum(nets, Fraction())] += Fraction(sequences, shoe.total)
-        rolled -= Fraction(sequences, shoe.total) * sum(min(net, 0) for net in nets)
+        rolled -= Fraction(sequences, shoe.total) * sum(net for net in nets if net < 0)
 
     law = Law(one_round, rounds)
     return Trip(
