@@ -25,6 +25,7 @@ EXAMPLES = PICKLED | {
     "Comparison": lambda: PICKLED["Audit"]().comparisons[0],
     "LineOdds": lambda: PICKLED["BetOdds"]().lines[0],
     "Measurement": lambda: pb.measure(lambda r: r.net("tie").sum(), shoes=30, seed=1),
+    "Patron": lambda: pb.Patron(1, 5, -5, -0.1, 1.0, None, None, {"luck": 1.0}),
     "SettledWager": lambda: PICKLED["Settlement"]().wagers[0],
     "SimulatedBet": lambda: PICKLED["Simulation"]().bets["tie"],
 }

@@ -120,6 +120,8 @@ def command_surface(cli, folder):
     ]:
         yield from keys(f"{words[0]} --json ", cli.json(*words))
     yield from keys("audit --json ", cli.json("audit", DATA / "logs/hands.csv", status=1))
+    (folder / "b.csv").write_text("Winner,Patron,Bet,Stake,Net\nPlayer,ID,player,5,5\n")
+    yield from keys("audit --json ", cli.json("audit", folder / "b.csv"))
 
 
 def test_the_public_surface_is_as_listed(cli, tmp_path):

@@ -32,6 +32,7 @@ from ._logs.origin import Origin
 from ._logs.records import Record
 from ._merge import merge
 from ._plot import plot
+from ._studies.audit.patrons import Patron
 from ._studies.audit.report import Audit, Fault
 from ._studies.audit.statistics import Comparison
 from ._studies.audit.study import audit
@@ -75,6 +76,7 @@ __all__ = [
     "Measurement",
     "Odds",
     "Origin",
+    "Patron",
     "Procedure",
     "Ramp",
     "Record",

@@ -46,8 +46,8 @@ class AccountColumns:
             if role in roles
         }
         self.roles = [role for role in BALANCES if role in roles]
-        shared = "patron" in roles and len(alike(roles["patron"])) > 1  # people in one record
-        self.followed = bool(self.roles and wagers.sets) and not shared
+        self.shared = "patron" in roles and len(alike(roles["patron"])) > 1  # people in one record
+        self.followed = bool(self.roles and wagers.sets) and not self.shared
         self._others = [
             at
             for at, name in enumerate(layout.header)

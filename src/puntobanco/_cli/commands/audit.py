@@ -1,12 +1,15 @@
 """`puntobanco audit`."""
 
 import functools
+import itertools
 from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from ..._game.money import written
+from ..._studies.audit.patrons import Patron
 from ..._studies.audit.report import Audit
 from ..._studies.audit.statistics import LEVEL
 from ..._studies.audit.study import audit
@@ -14,10 +17,11 @@ from ..._support.sheets import csv_writer
 from ..bet_options import PayOptions
 from ..log_options import LogOptions
 from ..options import AsJson, Overwrite, Panel, option, whole_option, with_options
-from ..output import FAULTS_FOUND, say, show_json, show_table
+from ..output import FAULTS_FOUND, Json, say, show_json, show_table
 
 PANEL = Panel.LOGS
 SHOWN = 200  # faults in the terminal
+PATRONS_SHOWN = 10  # and any more who raise an alarm, up to SHOWN
 
 
 @with_options(reader=LogOptions, choice=PayOptions)
@@ -67,9 +71,9 @@ def command(
     if as_json:
         comparisons = [{**asdict(each), "alarm": each.alarm} for each in result.comparisons]
         faults = [vars(fault) for fault in result.faults]
-        show_json(
-            {**vars(result), "faults": faults, "comparisons": comparisons, "passed": result.passed}
-        )
+        patrons = {name: _patron_json(patron) for name, patron in result.patrons.items()}
+        parts = {"faults": faults, "comparisons": comparisons, "patrons": patrons}
+        show_json({**vars(result), **parts, "passed": result.passed})
     else:
         _show(result)
     if result.faults:
@@ -78,6 +82,35 @@ def command(
         raise ValueError(
             f"{file}: nothing could be checked, since no record has cards, totals or a payout"
         )
+
+
+def _patron_json(patron: Patron) -> Json:
+    money = {"staked": written(patron.staked), "net": written(patron.net)}
+    return {**vars(patron), **money, "alarm": patron.alarm}
+
+
+def _show_patrons(patrons: dict[str, Patron]) -> None:
+    alarms = sum(patron.alarm for patron in patrons.values())
+    shown = min(max(alarms, PATRONS_SHOWN), SHOWN)
+    show_table(
+        "Patrons, the most suspicious first (an alarm is a doubt, not a fault)",
+        ["Patron", "Wagers", "Staked", "Net", "Expected", "Corrected p", ""],
+        [
+            (
+                name,
+                f"{each.wagers:,}",
+                written(each.staked),
+                written(each.net),
+                f"{each.expected:.2f}",
+                f"{each.p_value:.2g}" if each.p_value > 1e-300 else "<1e-300",
+                f"ALARM: {each.test} ({each.bet})" if each.alarm else "",
+            )
+            for name, each in itertools.islice(patrons.items(), shown)
+        ],
+    )
+    if len(patrons) > shown:
+        say(f"And {len(patrons) - shown:,} more; --json lists them all.")
+    say(f"A room of honest patrons raises any alarm at most {LEVEL:.0%} of the time.")
 
 
 def _show(result: Audit) -> None:
@@ -100,6 +133,8 @@ def _show(result: Audit) -> None:
             ],
         )
         say(f"A fair log raises any alarm at most {LEVEL:.0%} of the time.")
+    if result.patrons:
+        _show_patrons(result.patrons)
 
     total = sum(result.fault_counts.values())
     if total:

@@ -80,6 +80,8 @@ class Settled:
     unknown: Mask  # records with a wager that is wrong, or could not be settled
     faults: list[Finding] = field(default_factory=list)
     nets: list[tuple[_Case, Fraction]] = field(default_factory=list)
+    # In a log with patrons: wagers with no line, and what the log says that they won, or else 0.
+    unsettled: list[tuple[_Case, Fraction]] = field(default_factory=list)
 
     def by_record(self) -> tuple[list[int | None], list[int]]:
         """The net and the stake, in UNITs."""
@@ -129,12 +131,14 @@ class Payouts:
         """`legal` records have cards that follow the tableau. Marks in `checked` those settled."""
         settled = Settled(rounds, np.zeros(len(records), np.bool_))
         settled.unknown[[finding.place for finding in records.unreadable]] = True
-        cases = [
-            (case, self._net(case.wager, case.line))
+        found = [
+            case
             for column in records.wagers
             for case in self._cases(records, column, legal, settled.unknown)
         ]
+        cases = [(c, self._net(c.wager, c.line)) for c in found if c.line != UNKNOWN]
         self._narrow(cases)
+        settled.unsettled = [(c, self._net_stated(c.wager)) for c in found if c.line == UNKNOWN]
         by_bet = defaultdict(list)
         for case, due in cases:
             wager, _, places = case
@@ -192,7 +196,7 @@ class Payouts:
         self.wagers += int(np.count_nonzero(bets != _NO_WAGER))
         unknown |= (bets != _NO_WAGER) & (lines == UNKNOWN)
 
-        (known,) = np.nonzero(lines != UNKNOWN)
+        (known,) = np.nonzero(bets != _NO_WAGER if records.patrons else lines != UNKNOWN)
         known = known[np.lexsort((lines[known], codes[known]))]
         groups = np.split(known, 1 + np.flatnonzero(np.diff(codes[known]) | np.diff(lines[known])))
         return [
@@ -214,6 +218,11 @@ class Payouts:
     def _net_paid(self, wager: Wager, paid: Fraction) -> Fraction:
         lost_all = self.convention == "winnings" and paid == 0
         return paid - wager.stake if self.convention == "returned" or lost_all else paid
+
+    def _net_stated(self, wager: Wager) -> Fraction:
+        if wager.paid is None:
+            return -wager.stake if wager.sign == -1 else Fraction()
+        return self._net_paid(wager, wager.paid)
 
     def _describe(self, wager: Wager, net: Fraction) -> tuple[str, str]:
         verb = _VERBS[(net > 0) - (net < 0)]

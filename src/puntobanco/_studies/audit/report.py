@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ..._logs.stated import counted
 from ..._logs.tableau import misdrawn
 from .balances import Balances
 from .counts import Tally
+from .patrons import Patron, Patrons
 from .payouts import MEANINGS, Payouts
 from .rounds import round_faults
 from .statistics import Comparison, Statistics
@@ -44,6 +45,10 @@ class Audit:
     not_checked: tuple[str, ...]
     comparisons: tuple[Comparison, ...]
     wagers: int = 0  # also 0 in a result stored by 1.0.0, which did not count them
+    patrons: dict[str, Patron] = field(default_factory=dict)  # the most suspicious first
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update({"patrons": {}} | state)  # a result stored by 1.0.0 has none
 
     @property
     def passed(self) -> bool:
@@ -59,8 +64,15 @@ class Auditor:
     """Takes a log a batch at a time, in memory that does not grow with it."""
 
     def __init__(
-        self, supply: Supply, payouts: Payouts, balances: Balances | None, *, shoes_marked: bool
+        self,
+        supply: Supply,
+        payouts: Payouts,
+        balances: Balances | None,
+        patrons: Patrons | None,
+        *,
+        shoes_marked: bool,
     ) -> None:
+        self._patrons = patrons
         self._supply, self._payouts, self._balances = supply, payouts, balances
         self._statistics, self._shoes_marked = Statistics(supply.decks), shoes_marked
         self._faults: list[Fault] = []
@@ -107,6 +119,8 @@ class Auditor:
         ]
         if self._balances:
             findings += self._balances.faults(records, settled, checked)
+        if self._patrons:
+            self._patrons.add(records, settled, legal)
         self._statistics.add(records)
         self._tally.add(records)
         numbers = np.append(self._last_checked, rounds[checked])
@@ -147,6 +161,7 @@ class Auditor:
             comparisons=tuple(
                 self._statistics.comparisons(self._payouts.returns, self._payouts.bets)
             ),
+            patrons=self._patrons.result() if self._patrons else {},
         )
 
     def _diagnosis(self) -> str | None:
@@ -181,4 +196,5 @@ class Auditor:
             self._balances and self._balances.checking
         ):
             gaps.append(f"Payouts: {counted(count, 'wager')} with no result or balance to check.")
-        return [*gaps, *self._payouts.gaps(), *(self._balances.gaps() if self._balances else ())]
+        parts = self._payouts, self._balances, self._patrons
+        return [*gaps, *(gap for part in parts if part for gap in part.gaps())]

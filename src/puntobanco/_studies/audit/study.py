@@ -15,6 +15,7 @@ from ..._support.atomic import PathLike
 from ..._support.checks import one_of
 from .balances import Balances
 from .decks import Decks
+from .patrons import Patrons
 from .payouts import CONVENTIONS, Payouts
 from .report import Audit, Auditor, Fault
 
@@ -55,9 +56,13 @@ def audit(
         _noise(decoder),
     )
     balances = _balances(decoder, stated)
-    auditor = Auditor(shoe.supply, payouts, balances, shoes_marked=decoder.shoes_marked)
+    named = "patron" in decoder.layout.columns and not decoder.accounts.shared
+    patrons = Patrons(payouts.bets, shoe.supply.decks, decoder.direction) if named else None
+    auditor = Auditor(shoe.supply, payouts, balances, patrons, shoes_marked=decoder.shoes_marked)
     auditor.run(log, on_fault)
     gaps = [*shoe.gaps(), *decoder.wagers.gaps, *_unread(decoder), *stated.left(), *log._not_read()]
+    if decoder.accounts.shared:
+        gaps.append("Patrons: a record names several. To test them, give each wager a record.")
     return auditor.result([*log.reading, shoe.reading()], gaps)
 
 

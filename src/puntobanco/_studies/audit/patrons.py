@@ -1,0 +1,161 @@
+"""What each patron staked and won, and who is most in doubt."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ..._engine.arrays import Counts, Mask
+from ..._game.bets import Bet
+from ..._logs.records import UNIT, Records
+from ..._logs.stated import counted, listed
+from .evidence import WAGER, Evidence
+from .ledger import MOST_PATRONS
+from .payouts import Settled
+from .scores import TESTS
+from .statistics import LEVEL
+
+_NOBODY = -1
+_NO_TERMS = -1  # in place of a bet's number
+
+
+@dataclass(frozen=True)
+class Patron:
+    """One patron's wagers. An alarm is a doubt, not a fault."""
+
+    wagers: int
+    staked: Fraction
+    net: Fraction  # as the log pays, or else as the rules do
+    expected: float  # the net of such wagers off the top of the shoe, on average
+    p_value: float  # the least of `tests`
+    test: str | None  # the one that gave it, unless it is 1
+    bet: str | None  # what that test's wagers were on
+    tests: dict[str, float]  # p-values of those made, corrected for every patron and test
+
+    @property
+    def alarm(self) -> bool:
+        """Whether `p_value` is under 1%."""
+        return self.p_value < LEVEL
+
+
+def _exact_units(amount: Fraction) -> int | Fraction:
+    """Whole numbers are much the quicker to add."""
+    whole, part = divmod(amount.numerator * UNIT, amount.denominator)
+    return amount * UNIT if part else whole
+
+
+class Patrons:
+    """Takes a log a batch at a time, in memory that grows only with its patrons."""
+
+    def __init__(self, bets: Mapping[str, Bet], decks: int, direction: int) -> None:
+        self._bets = {name: place for place, name in enumerate(bets)}
+        self._evidence = Evidence(list(bets.values()), decks, direction)
+        self._numbers: dict[str, int] = {}
+        self._money = np.zeros((2, 0), object)  # staked and net, in UNITs
+        self._wagers, self._expected = np.zeros(0, np.int64), np.zeros(0)
+        self._counts: dict[str, int] = defaultdict(int)
+        self._made: set[str] = set()  # bets
+        self._latest, self._shoe = _NOBODY, 0
+
+    def _number(self, names: list[str]) -> Counts:
+        for name in dict.fromkeys(names):
+            if name and len(self._numbers) < MOST_PATRONS:
+                self._numbers.setdefault(name, len(self._numbers))
+        if (lacking := len(self._numbers) - len(self._wagers)) > 0:
+            more = lacking + len(self._numbers) // 4
+            self._money = np.hstack([self._money, np.zeros((2, more), object)])
+            self._wagers = np.pad(self._wagers, (0, more))
+            self._expected = np.pad(self._expected, (0, more))
+        return np.fromiter(map(self._numbers.get, names, itertools.repeat(_NOBODY)), np.int64)
+
+    def add(self, records: Records, settled: Settled, legal: Mask) -> None:
+        patrons, fresh = self._number(records.patrons or []), ~records.repeat
+        self._evidence.add_rounds(records.shoe[fresh], records.cards[fresh], legal[fresh])
+        self._follow(patrons[patrons != _NOBODY], records)
+        cases = [*settled.nets, *settled.unsettled]
+        sizes = [len(case.places) for case, _ in cases]
+        places = np.concatenate([np.zeros(0, np.intp), *(case.places for case, _ in cases)])
+        named = patrons[places] != _NOBODY
+        places, which = places[named], np.repeat(np.arange(len(cases)), sizes)[named]
+        self._counts["unnamed"] += len(named) - len(places)
+
+        made = {case.wager.bet for case, _ in cases} & self._bets.keys()
+        evs = {name: self._evidence.scores(self._bets[name]).ev for name in made}
+        terms = np.zeros(len(cases), WAGER)
+        terms["bet"] = [self._bets.get(case.wager.bet, _NO_TERMS) for case, _ in cases]
+        terms["line"] = [case.line for case, _ in cases]
+        terms["stake"] = [float(case.wager.stake) for case, _ in cases]
+        rates = [evs.get(case.wager.bet, 0) for case, _ in cases]
+        money = [
+            [_exact_units(case.wager.stake) for case, _ in cases],
+            [_exact_units(net) for _, net in cases],
+        ]
+        wagers = terms[which]
+        wagers["round"], wagers["patron"] = settled.rounds[places] - 1, patrons[places]
+        np.add.at(self._wagers, patrons[places], 1)
+        np.add.at(self._expected, patrons[places], (terms["stake"] * rates)[which])
+        for sums, amounts in zip(self._money, np.array(money, object), strict=True):
+            np.add.at(sums, patrons[places], amounts[which])
+        self._evidence.add_wagers(wagers[wagers["bet"] != _NO_TERMS])
+        self._made |= made
+        self._counts["no cards"] += int(np.count_nonzero(~legal[places]))
+        self._counts["unsettled"] += int(np.count_nonzero(which >= len(settled.nets)))
+
+    def _follow(self, patrons: Counts, records: Records) -> None:
+        """Counts what shows the order of the rows."""
+        self._counts["rows"] += len(patrons)
+        self._counts["rounds"] += int(np.count_nonzero(~records.repeat))
+        self._counts["runs"] += int(np.count_nonzero(np.diff(patrons, prepend=self._latest)))
+        self._latest = int(patrons[-1]) if len(patrons) else self._latest
+        self._shoe = int(records.shoe[-1])
+
+    def result(self) -> dict[str, Patron]:
+        """Those who made a wager, the most suspicious first."""
+        surprise, bets = self._evidence.verdicts(len(self._numbers))
+        p_values, tests = np.exp(-np.maximum(surprise, 0)), surprise.argmax(axis=1)
+        names, found = list(self._numbers), {}
+        staked, net = self._money
+        # Where there is no evidence to speak of, those who are furthest ahead come first.
+        ahead = net[: len(names)].astype(np.float64) / UNIT - self._expected[: len(names)]
+        for at in np.lexsort((-ahead, -np.maximum(surprise.max(axis=1), 0))).tolist():
+            if self._wagers[at]:
+                p_value = float(p_values[at, tests[at]])
+                each = zip(TESTS, p_values[at].tolist(), surprise[at] > -np.inf, strict=True)
+                found[names[at]] = Patron(
+                    wagers=int(self._wagers[at]),
+                    staked=Fraction(staked[at], UNIT),
+                    net=Fraction(net[at], UNIT),
+                    expected=float(self._expected[at]),
+                    p_value=p_value,
+                    test=TESTS[tests[at]] if p_value < 1 else None,
+                    bet=self._evidence.name(bets[at, tests[at]]) if p_value < 1 else None,
+                    tests={test: p for test, p, made in each if made},
+                )
+        return found
+
+    def gaps(self) -> Iterator[str]:
+        counts, patrons = self._counts, len(self._numbers)
+        for key, why in (
+            ("unnamed", f"with no patron, or one past the first {MOST_PATRONS:,}, left out"),
+            ("no cards", "without a round's proper cards, tested for luck alone"),
+            ("unsettled", "that the rules cannot settle, in the net only as the log pays"),
+        ):
+            if counts[key]:
+                yield f"Patrons: {counted(counts[key], 'wager')} {why}."
+        scores = {name: self._evidence.scores(self._bets[name]) for name in sorted(self._made)}
+        if finer := [name for name, each in scores.items() if not each.reads_values]:
+            yield f"Patrons: bets on ranks or suits are tested for luck alone ({listed(finer)})."
+        if 1 < patrons == counts["runs"] < counts["rows"] / 2:
+            yield (
+                "Patrons: the log is sorted by patron, so a counter who sits out the other rounds "
+                "cannot be seen, and a round that patrons share counts once for each, which can "
+                "raise false alarms beside theory. Sort it by shoe and round."
+            )
+        elif self._shoe > max(counts["rounds"] / 4, 10):
+            yield (
+                "Patrons: few rounds follow another of their shoe, so a counter cannot be seen. "
+                "Sort the log by table, shoe and round."
+            )

@@ -1,0 +1,151 @@
+"""How well a round's cards suit a bet. To a wager that knows nothing, each score has mean 0."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._engine import outcomes
+from ..._engine.arrays import Counts, Floats, Mask
+from ..._engine.pricing.grids import SIX_VALUES, Grid, dimensions
+from ..._engine.pricing.lines import Codes
+from ..._engine.pricing.tabulate import tabulate
+from ..._game.bets import Bet
+from ..._game.cards import CARDS
+from ..._game.composition import KINDS, Composition, kind_of, merged
+from ..odds.study import odds
+
+SIGHTS = (
+    "first card",
+    "second card",
+    "third card",
+    "fourth card",
+    "Player's draw",
+    "Banker's draw",
+    "first four cards",
+)
+TESTS = ("luck", *SIGHTS, "counting")
+
+# The exponents that are tried, in standard deviations: from a slight edge to a sure thing.
+TILTS = np.geomspace(0.01, 4, 13)
+
+# Honest wagers follow earlier results, which say a little about the cards left. So each test
+# allows a score this mean, in standard deviations.
+ALLOWANCES = np.array([0.002, *[0.02] * len(SIGHTS), 0.05])
+
+_VALUES = SIX_VALUES.kinds
+_KIND = np.array([*(kind_of(card, _VALUES) for card in CARDS), _VALUES])  # by code; then no card
+_POINTS = np.array([*(card.value for card in KINDS[_VALUES]), 0], np.int16)
+
+
+class Views(NamedTuple):
+    """Rounds, as numbers for what can be seen of them."""
+
+    sights: NDArray[np.int16]  # [sight, round]; the first six are the cards' kinds
+    board: NDArray[np.int16]  # what a scoreboard shows: totals, hands' sizes and pairs
+
+    @classmethod
+    def of_kinds(cls, kinds: Sequence[NDArray[Any]]) -> "Views":
+        cards = np.array(kinds, np.int16)
+        opening = functools.reduce(
+            lambda number, kind: number * _VALUES + kind, cards[:4] % _VALUES
+        )
+        totals = (_POINTS[cards[side::2]].sum(axis=0) % 10 for side in (0, 1))
+        outcome = outcomes.number(*(cards[4:] != _VALUES), *totals).astype(np.int16)
+        board = 4 * outcome + 2 * (cards[0] == cards[2]) + (cards[1] == cards[3])
+        return cls(np.vstack([cards, opening]), board.astype(np.int16))
+
+    @classmethod
+    def of_cards(cls, cards: Codes) -> "Views":
+        return cls.of_kinds(list(_KIND[cards].T))
+
+
+@functools.lru_cache(1)
+def _every_round(decks: int) -> tuple[Views, Floats]:
+    """Each sequence of six values, and its chance off the top."""
+    grid, counts = Grid(SIX_VALUES), np.array(merged(Composition.full(decks=decks).counts, _VALUES))
+    dealt = [grid.card(place).kind for place in range(SIX_VALUES.depth)]
+    ways = np.ones(dimensions(SIX_VALUES))
+    for place, kind in enumerate(dealt):
+        ways *= np.maximum(counts[kind] - sum(kind == earlier for earlier in dealt[:place]), 0)
+    draws = (grid.column((hand, "kind")) for hand in ("player", "banker"))
+    slots = np.broadcast_arrays(*dealt[:4], *draws)
+    return Views.of_kinds([slot.ravel() for slot in slots]), ways.ravel() / ways.sum()
+
+
+def _means(labels: NDArray[np.int16], amounts: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    """The mean amount under each label, and the label's chance."""
+    size = max(_VALUES**4, 4 * outcomes.OUTCOMES)
+    shares = np.bincount(labels, chances, size).astype(np.float64, copy=False)
+    return np.bincount(labels, amounts * chances, size) / np.where(shares, shares, 1), shares
+
+
+def _standard(amounts: Floats, chances: Floats) -> Floats:
+    """With mean 0 and variance 1; all 0 if they do not vary."""
+    centred = amounts - (amounts * chances).sum()
+    spread = np.sqrt((centred**2 * chances).sum())
+    return np.asarray(centred / spread if spread > 1e-9 else np.zeros_like(centred))
+
+
+def _cumulants(scores: Floats, chances: Floats) -> Floats:
+    """log E exp(tilt * score), for each tilt."""
+    exponents = np.outer(TILTS, scores[chances > 0]) + np.log(chances[chances > 0])
+    return np.asarray(np.logaddexp.reduce(exponents, axis=1))
+
+
+class Scores:
+    """One bet's scores. A bet that reads ranks or suits has only that of luck."""
+
+    def __init__(self, bet: Bet, decks: int) -> None:
+        sheet, table = odds(bet, decks=decks).bets[bet.name], tabulate(bet).table
+        pays = np.array(bet.pays, np.float64)
+        chances = np.array([line.probability for line in sheet.lines], np.float64)
+        luck = _standard(pays, chances)
+        self.ev = float(sheet.ev)
+        self.reads_values = table.shape.kinds == _VALUES
+        # Whether a wager can be settled may depend on its result, so an UNKNOWN line is the worst.
+        self.luck = np.append(luck, luck.min())
+        self.cumulants = np.tile(TILTS**2 / 2, (len(TESTS), 1))  # [test, tilt], a unit of weight
+        self.cumulants[0] = _cumulants(luck, chances)
+        if self.reads_values:
+            self._study(pays[table.lifted(SIX_VALUES)], *_every_round(decks))
+        self.cumulants += np.outer(ALLOWANCES, TILTS)
+
+    def _study(self, pays: Floats, rounds: Views, chances: Floats) -> None:
+        given = [_means(sight, pays.ravel(), chances) for sight in rounds.sights]
+        self._sights = np.array([_standard(*each) for each in given])
+        for test, (scores, (_, shares)) in enumerate(zip(self._sights, given, strict=True), 1):
+            self.cumulants[test] = _cumulants(scores, shares)
+
+        # Removing a card is worth the opposite of its being among the next six.
+        weighted, places = pays * chances.reshape(pays.shape), set(range(pays.ndim))
+        share = given[0][1][:_VALUES]
+        among = sum(weighted.sum(axis=tuple(places - {place})) for place in places)
+        self._tags = np.append(_standard(-among / share, share), 0)
+        count = self._count(rounds)
+        self._usual, shares = _means(rounds.board, count, chances)
+        variances, _ = _means(rounds.board, (count - self._usual[rounds.board]) ** 2, chances)
+        self._spread = np.sqrt((variances * shares).sum()) or 1.0
+        self._variances = variances / self._spread**2
+
+    def _count(self, rounds: Views) -> Floats:
+        return np.asarray(sum(self._tags[kinds] for kinds in rounds.sights[:6]))
+
+    def sights(self, rounds: Views, places: Counts) -> Floats:
+        """[sight, place]: the bet's expectation given what was seen, in standard units."""
+        return np.take_along_axis(self._sights, rounds.sights[:, places], axis=1)
+
+    def turns(self, rounds: Views, usable: Mask) -> Floats:
+        """[2, round]: how far a round's cards turned the shoe towards the bet, and a weight.
+
+        Only the part that the scoreboard does not show is scored, since honest patrons follow that.
+        For any x of mean 0, exp(t x - t^2 (x^2 + 2 var x) / 6) has mean at most 1 (Delyon, 2009).
+        """
+        turn = (self._count(rounds) - self._usual[rounds.board]) / self._spread
+        weight = (turn**2 + 2 * self._variances[rounds.board]) / 3
+        return np.array([turn * usable, weight * usable])
+
+
+scores_of = functools.lru_cache(16)(Scores)
