@@ -29,6 +29,7 @@ from .shoe_marks import Shoes
 from .wager_columns import WagerColumns
 
 _CELLS_A_BATCH = 2**15  # small enough for the rows to stay in the cache
+_WITH_PATRONS = 8  # times as many: their stakes vary, and each is settled once a batch
 
 
 class _Batch:
@@ -130,7 +131,8 @@ class Decoder:
     def batches(self, size: int | None = None) -> Iterator[Records]:
         rows, first_row = self._rows(), 1
         shoes = Shoes(self.direction, row_a_wager=self._row_a_wager)
-        size = size or max(_CELLS_A_BATCH // min(max(len(self.layout.header), 4), 32), 100)
+        most = _CELLS_A_BATCH * (_WITH_PATRONS if "patron" in self.layout.columns else 1)
+        size = size or max(most // min(max(len(self.layout.header), 4), 32), 100)
         self.skipped, self.first_skipped, self.counts = 0, [], {}
         while some := list(itertools.islice(rows, size)):
             records = self._decode(self._batch(some), shoes, first_row)
