@@ -154,6 +154,12 @@ def test_sorted_by_patron(audited, cheats, without):
     assert any("sorted by patron" in gap for gap in result.not_checked)
 
 
+def test_shoes_that_are_mixed_hide_a_counter_and_the_report_says_so(audited, cheats):
+    result = audited(sorted(cheats, key=lambda row: row[1]))
+    assert alarms(result) == {"peeker": "first card"}
+    assert any("a counter cannot be seen" in gap for gap in result.not_checked)
+
+
 def test_newest_first(audited, cheats):
     forwards, backwards = (audited(rows).patrons for rows in (cheats, cheats[::-1]))
     for name, patron in forwards.items():
