@@ -21,7 +21,7 @@ def files(*patterns: str) -> list[str]:
 # expectations differently from one kernel to the next. Python's -fwrapv slows index
 # arithmetic, and nothing here relies on it. There is no -march: each kernel names
 # its own instruction set, and one is chosen at run time.
-OPTIMISE = ["-O1"] if CHECKED else ["-O3", "-g0"]
+OPTIMISE = ["-O2"] if CHECKED else ["-O3", "-g0"]
 GNU_FLAGS = [*OPTIMISE, "-ffp-contract=off", "-fno-wrapv"]  # gcc, clang and MinGW
 MSVC_FLAGS = ["/O2", "/std:c11"]
 

@@ -20,7 +20,10 @@ static uint64_t indices[LANES];
 static int64_t tally[256];
 static pb_shuffle job = {.key = {1}, .decks = 8, .kinds = 10, .cards = 414};
 static pb_rules rules = {{4, 4, 5, 5, 6, 6, 7, 7, 3, 4, 6}, 6, 8, 9, {140, 40, 117, 0}};
-static pb_counter counter = {{0, 0, 0, -1, -1, -1, -1, 2, 2}, slots, 416, 257, 128, 248, 4};
+static pb_counter counter = {
+    .tags = {0, 0, 0, -1, -1, -1, -1, 2, 2}, .slot_at = slots,
+    .cards = 416, .counts = 257, .zero = 128, .width = 248, .columns = 4,
+};
 static pb_procedure procedure = {10, 0, 10, 402, 1, WINDOWS, WINDOWS};
 
 static TARGET void words_and_picks(void) {

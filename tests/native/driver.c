@@ -68,7 +68,10 @@ static void play(int cut, int one_more) {
     const int counts = 9 * job.cards;
     for (int at = 0; at < job.cards * counts; at++) slots[at] = (uint16_t)(at % counts);
     for (int code = 0; code < 256; code++) same[code] = (uint8_t)code;
-    const pb_counter counter = {{1, 2, 3, 4, 5, 6, 7, 8, 9}, slots, job.cards, counts, 0, 0, 1};
+    const pb_counter counter = {
+        .tags = {1, 2, 3, 4, 5, 6, 7, 8, 9}, .slot_at = slots,
+        .cards = job.cards, .counts = counts, .columns = 1,
+    };
     const pb_planes planes = {cards, outcomes, waits};
     int64_t tally[256] = {0}, counted = 0;
     while (shuffle_next()) {
