@@ -82,6 +82,7 @@ def python_surface():
         "Log.origin": pb.read_log(log).origin,
     }.items():
         yield from members(name, type(value))
+    yield from (f"typing.{name}" for name in pb.typing.__all__)
     yield from (f"catalogue[{name}]" for name in pb.catalogue)
     yield from (f"systems[{name}]" for name in pb.systems)
 

@@ -6,6 +6,7 @@
 """
 
 from . import _names, reference
+from . import typing as typing  # not in __all__, or `import *` would hide the standard module
 from ._engine.dealing.blocks import blocks
 from ._engine.dealing.rounds import Rounds
 from ._engine.dealing.shoes import deal, resolve, shuffle

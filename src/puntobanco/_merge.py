@@ -2,10 +2,17 @@
 
 import itertools
 from collections.abc import Iterable
-from typing import Any
+from typing import TypeAlias
 
 from ._engine.running.checkpoint import read_checkpoint, write_checkpoint
+from ._studies.counting.study import CountStudy
+from ._studies.measuring.result import Measurement
+from ._studies.simulation.study import Simulation
+from ._studies.systems.result import SessionStudy
 from ._support.atomic import PathLike, check_target
+
+Study: TypeAlias = Simulation | CountStudy | SessionStudy | Measurement
+"""The result of any run that can have a checkpoint. `isinstance` tells which."""
 
 
 def merge(
@@ -13,7 +20,7 @@ def merge(
     *,
     output: PathLike | None = None,
     overwrite: bool = False,
-) -> Any:
+) -> Study:
     """The result of one run over all that these checkpoints cover, in any order.
 
     It is of the type that their study returns. They must have the same settings, and leave no gap
@@ -50,4 +57,5 @@ def merge(
             last_rounds=last.last_rounds,
             overwrite=overwrite,
         )
-    return job.report(job.play_on(state, last.last_rounds), partial=not last.finished)
+    study: Study = job.report(job.play_on(state, last.last_rounds), partial=not last.finished)
+    return study

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ._engine.running.provenance import Provenance
 from ._game.roads import Roads
 from ._game.session import SessionResult
+from ._studies.counting.study import CountStudy
+from ._studies.systems.result import SessionStudy
+from ._studies.trips.study import Trip
 from ._support.atomic import PathLike, writing
 from ._support.canvas import check_picture, picture_of
 from ._table.picture import draw_roads
@@ -17,7 +19,7 @@ picture_of.register(Roads, draw_roads)
 
 
 def plot(
-    result: Roads | Provenance | SessionResult | Mapping[str, SessionResult],
+    result: Roads | CountStudy | SessionStudy | Trip | SessionResult | Mapping[str, SessionResult],
     path: PathLike | None = None,
     *,
     overwrite: bool = False,

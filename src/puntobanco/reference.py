@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._engine import outcomes
+from ._engine.arrays import Bytes
 from ._engine.dealing import shoes as _checks
 from ._engine.dealing.dealt import Dealt
 from ._engine.dealing.rounds import Rounds
@@ -17,11 +18,12 @@ from ._game.cards import CARDS, NO_CARD
 from ._game.procedure import Procedure, deal_shoe
 from ._game.round import Round
 from ._game.stream import shuffled
+from ._support.checks import Whole
 
 __all__ = ["deal", "resolve", "shuffle"]
 
 
-def shuffle(shoes: int, *, decks: int = 8, seed: int, start: int = 0) -> NDArray[np.uint8]:
+def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Bytes:
     """As `puntobanco.shuffle`."""
     seed, indices, out = _checks.shuffle_arguments(shoes, decks, seed, start)
     for row, index in enumerate(indices):

@@ -21,6 +21,13 @@ from .._support.sheets import printable
 
 FORMAT_VERSION = 1
 FAULTS_FOUND, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # exit statuses
+_STYLES: dict[documents.Tone, str] = {
+    "plain": "",
+    "strong": "bold",
+    "caution": "bold yellow",
+    "fault": "bold red",
+    "alarm": "bold reverse red",
+}
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -63,7 +70,7 @@ def show_blocks(blocks: Iterable[documents.Block]) -> None:
         elif isinstance(block, documents.Heading):
             say("", block.text, style="bold underline")
         else:
-            say(block.text, style="bold reverse red" if block.alarm else "")
+            say(block.text, style=_STYLES[block.tone])
 
 
 def show_totals(shares: Mapping[tuple[int, int], float]) -> None:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from .._engine.running.provenance import Provenance
-from .._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Interrupted
+from .._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Interrupted
 from .._plot import plot
 from .._support.canvas import check_picture
 from .._support.extras import require
@@ -67,7 +67,7 @@ def show_result(result: object, *, as_json: bool) -> None:
 
 
 @contextmanager
-def _cluster(address: str | None) -> Iterator[AnyExecutor | None]:
+def _cluster(address: str | None) -> Iterator[ExecutorLike | None]:
     """A Dask client, whose failures become one line."""
     if address is None:
         yield None

@@ -11,9 +11,17 @@ from .._game.cards import DECK, NO_CARD
 from .._support.checks import shown
 
 Bytes: TypeAlias = NDArray[np.uint8]
+"""An array of card bytes, or of small numbers. They are unsigned, so cast before subtracting."""
+
 Counts: TypeAlias = NDArray[np.int64]
+"""An array of counts or indices."""
+
 Floats: TypeAlias = NDArray[np.float64]
+"""An array of doubles."""
+
 Mask: TypeAlias = NDArray[np.bool_]
+"""An array of truth values."""
+
 
 _BLOCK = 2**18  # cells checked at a time, so that temporaries stay in the cache
 

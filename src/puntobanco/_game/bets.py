@@ -14,6 +14,8 @@ from .round import Round
 from .rules import Winner
 
 Reads: TypeAlias = Literal["values", "ranks", "suits"]
+"""The most that a bet reads of the cards: their point values, their ranks, or their suits too."""
+
 
 READS = ("values", "ranks", "suits")
 MAX_LINES = 100

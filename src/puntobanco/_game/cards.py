@@ -75,7 +75,11 @@ class Card(int):
 
 
 CardLike: TypeAlias = str | SupportsIndex
+"""A `Card`, text such as "Th", "10♥" or "K", or a card byte from 0 to 51."""
+
 CardsLike: TypeAlias = str | Iterable[CardLike]
+"""Cards in order: one text such as "9 5 Kh 2", or a sequence of cards."""
+
 
 CARDS = tuple(int.__new__(Card, code) for code in range(ZERO_POINTS + 1))  # by code
 

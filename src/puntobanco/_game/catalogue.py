@@ -9,6 +9,8 @@ from .bets import Bet, Line
 from .money import Number
 
 BetLike: TypeAlias = str | Bet
+"""A `Bet`, or the name of one in `catalogue`."""
+
 
 MAIN_BETS = ("player", "banker", "tie")
 MAX_BETS = 200
@@ -82,6 +84,7 @@ def _bets() -> Iterator[Bet]:
 
 
 catalogue: Mapping[str, Bet] = MappingProxyType({bet.name: bet for bet in _bets()})
+"""The bets that come with the package, by name, such as "banker" or "dragon7". It is read-only."""
 
 
 def find_bet(bet: BetLike, among: Mapping[str, Bet] = catalogue) -> Bet:
@@ -94,6 +97,7 @@ def find_bet(bet: BetLike, among: Mapping[str, Bet] = catalogue) -> Bet:
 
 
 BetsLike: TypeAlias = BetLike | Iterable[BetLike] | Mapping[str, Bet]
+"""One bet, several, or a mapping of them such as `catalogue` or what `load_bets` returns."""
 
 
 def find_bets(bets: BetsLike) -> list[Bet]:

@@ -25,7 +25,6 @@ _ROADS = {"big-eye": "big_eye", "small-road": "small", "cockroach": "cockroach"}
 ROADS = {name: DERIVED[road] for name, road in _ROADS.items()}  # the streaks that each looks back
 
 Units: TypeAlias = tuple[int, ...]  # on each of a chooser's bets
-WagersLike: TypeAlias = BetLike | list[Any] | Mapping[Any, int]
 _WAGERS = (str, Bet, list, Mapping)
 
 
@@ -197,19 +196,21 @@ def _units(amount: object) -> int:
 
 
 ChooserLike: TypeAlias = (
-    WagersLike
+    BetLike
+    | list[Any]
     | tuple[BetLike, BetLike]
-    | Mapping[str, WagersLike]
+    | Mapping[Any, int | BetLike | list[Any] | Mapping[Any, int]]
     | Ramp
-    | Chooser[Bet]
     | Callable[[Any], Mapping[Any, Any]]
 )
+"""What to bet on each round: a bet, several, patterns, a `Ramp` or a function of `Rounds`.
+
+`simulate_sessions` describes each form.
+"""
 
 
 def find_chooser(given: ChooserLike, among: Mapping[str, Bet] = catalogue) -> Chooser[Bet]:
     """The chooser that `bet=` means. Names of bets are looked up in `among`."""
-    if isinstance(given, Chooser):
-        return given
     if isinstance(given, str):
         name = given if given in among else one_of("bet", given, [*among, *CHASES, *ROADS])
         if name not in among and name in ROADS:

@@ -11,6 +11,11 @@ from typing import TypeAlias
 from .._support.checks import shown
 
 Number: TypeAlias = int | float | str | Decimal | Fraction
+"""An exact number, such as 3, "0.95", "3/2" or, for a rate, "5%".
+
+A float means the decimal that it prints as, so 0.1 is exactly a tenth.
+"""
+
 
 _NUMBER = re.compile(r"[-+]?(\d[\d_]{0,40}/\d{1,40}|(?=\.?\d)[\d_]{0,40}\.?\d{0,40}(e[-+]?\d\d?)?)")
 

@@ -32,6 +32,7 @@ _WORDS = {side.name.lower(): side for side in Winner}
 _SEPARATORS = frozenset(",;:|/-_.>→、。·\"'[]()")
 
 ResultsLike: TypeAlias = str | Iterable[Winner | int | str]
+"""Who won each round, oldest first: text such as "BBPT" or "庄庄闲和", or a sequence of winners."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from .._support.checks import one_of, whole
+from .._support.checks import Whole, one_of, whole
 from .choosers import Chooser, Seen, Wagered
 from .money import Number, positive, written
 from .rules import Winner
@@ -45,7 +45,7 @@ class Session:
         table_max: Number | None = None,
         goal: Number | None = None,
         stop_loss: Number | None = None,
-        rounds: int | None = None,
+        rounds: Whole | None = None,
         overrun: Literal["cap", "reset", "stop"] = "cap",
     ) -> None:
         optional = {"table_max": table_max, "goal": goal, "stop_loss": stop_loss}

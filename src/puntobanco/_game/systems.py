@@ -70,8 +70,12 @@ class System:
         >>> systems["martingale"].on({"BBBB": "player"}, name="against-four")
         <System against-four>
         """
-        system = self._of(self.name if name is None else check_name("system", name), self._rule)
-        vars(system).update(_steps=self._steps, _chooser=find_chooser(bet))
+        named = self.name if name is None else check_name("system", name)
+        return self._with(find_chooser(bet), named)
+
+    def _with(self, chooser: Chooser[Bet], name: str) -> Self:
+        system = self._of(name, self._rule)
+        vars(system).update(_steps=self._steps, _chooser=chooser)
         return system
 
     def __repr__(self) -> str:
@@ -194,8 +198,14 @@ systems: Mapping[str, System] = MappingProxyType(
         )
     }
 )
+"""The betting systems that come with the package, by name. It is read-only.
+
+They are "flat", "martingale", "paroli", "fibonacci", "dalembert", "1-3-2-6", "labouchere" and
+"oscar".
+"""
 
 SystemLike: TypeAlias = str | System
+"""A `System`, or the name of one in `systems`."""
 
 
 def find_system(system: SystemLike, among: Mapping[str, System] = systems) -> System:

@@ -16,7 +16,7 @@ from .._game.money import decimal_places, written
 from .._game.procedure import Procedure, check_procedure, most_rounds
 from .._game.stream import check_range, seed_or_new
 from .._support.atomic import PathLike, writing
-from .._support.checks import flag, one_of, whole
+from .._support.checks import Whole, flag, one_of, whole
 from .origin import Origin, write_origin
 from .writers import WRITERS, Batch
 
@@ -27,12 +27,12 @@ _ROUNDS_A_BATCH, _MOST_SHOES_A_BATCH = 2**18, 2**15
 def export(
     path: PathLike,
     *,
-    shoes: int | None = None,
-    rounds: int | None = None,
+    shoes: Whole | None = None,
+    rounds: Whole | None = None,
     bets: BetsLike = (),
     unseen: bool = False,
     seed: int | None = None,
-    start: int = 0,
+    start: Whole = 0,
     procedure: Procedure | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,

@@ -7,7 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from .._engine.dealing.rounds import Rounds
 from .._game.procedure import Procedure, check_decks
@@ -43,9 +43,17 @@ _REFUSED = {
 class Log:
     """A log whose layout has been worked out. Iterating reads it afresh, a Record a round."""
 
-    def __init__(self, path: str, decoder: Decoder, origin: str) -> None:
-        self._path, self._decoder = path, decoder
-        self._origin, self._changed_bets = read_origin(origin), changed_bets(origin)
+    _path: str
+    _decoder: Decoder
+    _origin: Origin | None
+    _changed_bets: list[str]
+
+    @classmethod
+    def _of(cls, path: str, decoder: Decoder, origin: str) -> Self:
+        log = cls()
+        log._path, log._decoder = path, decoder
+        log._origin, log._changed_bets = read_origin(origin), changed_bets(origin)
+        return log
 
     @property
     def origin(self) -> Origin | None:
@@ -166,7 +174,7 @@ def read_log(
         origin = next(
             (text for text in (sheet.origin, *layout.header) if text.startswith(MARK)), ""
         )
-        return Log(os.fspath(path), Decoder(sheet, layout, meaning), origin)
+        return Log._of(os.fspath(path), Decoder(sheet, layout, meaning), origin)
 
 
 def _open(path: Path, codes: Codes, *, is_table: bool) -> Sheet:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,10 @@ from .._game.rules import Winner
 from .._support.lazy import cached_property
 
 Small = NDArray[np.int8]
-Kind = Literal["drawing", "total", "winner", "payout", "balance", "supply", "count", "unreadable"]
+FaultKind: TypeAlias = Literal[
+    "drawing", "total", "winner", "payout", "balance", "supply", "count", "unreadable"
+]
+"""The check that a record of a log failed."""
 
 UNIT = 10**9  # balances are summed as whole numbers of these parts of 1
 
@@ -46,7 +49,7 @@ class Finding(NamedTuple):
     """A fault, at a place in a batch. Faults of one sort share a `pattern`."""
 
     place: int
-    kind: Kind
+    kind: FaultKind
     pattern: str
     detail: str
 

@@ -15,6 +15,8 @@ from typing import BinaryIO, TypeAlias
 from .checks import flag
 
 PathLike: TypeAlias = str | os.PathLike[str]
+"""The path of a file, as text or as a `pathlib.Path`."""
+
 
 _PAUSES = (0.01, 0.04, 0.15, 0.3)  # seconds between tries to replace a file
 

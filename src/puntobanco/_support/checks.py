@@ -6,9 +6,12 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 Kind = TypeVar("Kind")
+
+Whole: TypeAlias = int | float | SupportsIndex
+"""A whole number: an int, a NumPy integer, or a float such as 1e9 that is exactly whole."""
 
 _LISTED = 60  # names in one message
 

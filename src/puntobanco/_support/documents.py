@@ -1,9 +1,9 @@
 """A document of headings, paragraphs and tables, apart from any format; and it as Markdown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from .sheets import markdown_table, markdown_text
 
@@ -41,6 +41,7 @@ def percent(value: Fraction | float, places: int = 4) -> Figure:
 
 
 Cells: TypeAlias = Sequence[str | Figure]
+Tone: TypeAlias = Literal["plain", "strong", "caution", "fault", "alarm"]
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
+    """An empty one is a blank line in a terminal."""
+
     text: str
-    alarm: bool = False
+    tone: Tone = "plain"
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,13 @@ class Table:
     rows: Sequence[Cells]
     left: int = 1
     total: bool = False
+
+
+def table(
+    title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
+) -> Table:
+    """A table of anything, as it prints."""
+    return Table(title, headers, [list(map(str, row)) for row in rows], left)
 
 
 Block: TypeAlias = Heading | Paragraph | Table
@@ -83,9 +93,9 @@ def markdown(document: Document) -> str:
 
 def _markdown(block: Block) -> str:
     if isinstance(block, Table):
-        table = markdown_table(block.headers, block.rows, block.left)
-        return f"**{markdown_text(block.title)}**\n\n{table}"
+        rows = markdown_table(block.headers, block.rows, block.left)
+        return f"**{markdown_text(block.title)}**\n\n{rows}"
     text = markdown_text(block.text)
     if isinstance(block, Heading):
         return f"### {text}\n"
-    return f"**{text}**\n" if block.alarm else f"{text}\n"
+    return f"{text}\n" if block.tone == "plain" else f"**{text}**\n"

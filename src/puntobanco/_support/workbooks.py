@@ -58,7 +58,8 @@ class _Worksheet:
             if isinstance(block, Heading):
                 self._text(block.text, size=14, bold=True)
             elif isinstance(block, Paragraph):
-                self._text(block.text, bold=block.alarm, color="C00000" if block.alarm else None)
+                colour = "C00000" if block.tone == "alarm" else None
+                self._text(block.text, bold=block.tone != "plain", color=colour)
             else:
                 self._table(block)
 

@@ -98,6 +98,7 @@ def command(
     chosen, bets = _systems(names or [], file, choice), choosing.read(choice)
     if all(system._chooser for system in chosen):
         refuse_unused("when each system has its own chooser", choosing, bet=choice.bet)
+    chosen = [system._with(system._chooser or bets, system.name) for system in chosen]
     if log is None:
         refuse_unused("without --log", reader)
     else:
@@ -107,13 +108,13 @@ def command(
         rest = replace(procedure, decks=Procedure().decks) if decks else procedure
         refuse_unused("with --log", run, rest, sessions=sessions != SESSIONS)
         recorded = reader.read(log).rounds(decks) if counts else reader.read(log)
-        results = {s.name: backtest(s, recorded, session=session, bet=bets) for s in chosen}
+        results = {s.name: backtest(s, recorded, session=session) for s in chosen}
         with picture.drawn_after(results):
             show_backtest(results, session, choosers, as_json=as_json)
         return
 
     study = functools.partial(
-        simulate_sessions, chosen, session=session, bet=bets, sessions=sessions, procedure=procedure
+        simulate_sessions, chosen, session=session, sessions=sessions, procedure=procedure
     )
     run_and_show(study, run, functools.partial(show, as_json=as_json), picture)
 

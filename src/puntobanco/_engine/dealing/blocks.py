@@ -6,6 +6,7 @@ import numpy as np
 
 from ..._game.procedure import Procedure, check_procedure, most_rounds
 from ..._game.stream import between_edges, check_range, check_seed
+from ..._support.checks import Whole
 from .dealer import cards_drawn
 from .dealt import Dealt, index_array
 from .rounds import Rounds
@@ -37,7 +38,7 @@ def deal_block(indices: range, seed: int, procedure: Procedure) -> Rounds:
 
 
 def blocks(
-    *, shoes: int, seed: int, start: int = 0, procedure: Procedure | None = None
+    *, shoes: Whole, seed: int, start: Whole = 0, procedure: Procedure | None = None
 ) -> Iterator[Rounds]:
     """The rounds of `shoes` shoes of `seed`, from index `start` on, some whole shoes at a time.
 

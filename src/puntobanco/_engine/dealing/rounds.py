@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Self, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from .. import outcomes
 from ..arrays import Bytes, Counts, Floats, Mask
 from ..pricing.attributes import attribute_table
 from ..pricing.tabulate import tabulate
+from .column_types import ColumnTypes
 from .columns import round_columns
 from .dealt import Dealt, Rows
 from .recorded import Recorded, offsets_of, restore
@@ -29,7 +30,7 @@ FIELDS = (*outcomes.COLUMNS, "player_cards", "banker_cards", "shoe")
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class Rounds:
+class Rounds(ColumnTypes):
     """Rounds as columns, each worked out when it is first read.
 
     Every attribute that a bet can name is a column, such as `margin` or `player_pair`. Where a
@@ -85,10 +86,12 @@ class Rounds:
     def _decks(self) -> int | None:
         return self._state.dealt.decks
 
-    def __getattr__(self, name: str) -> NDArray[Any]:
-        if name not in ATTRIBUTES and name not in FIELDS:
-            raise AttributeError(f"Rounds has no column {name!r}")
-        return self._state.column(name)
+    if not TYPE_CHECKING:  # a checker that saw this would accept a misspelt column
+
+        def __getattr__(self, name: str) -> NDArray[Any]:
+            if name not in ATTRIBUTES and name not in FIELDS:
+                raise AttributeError(f"Rounds has no column {name!r}")
+            return self._state.column(name)
 
     def __dir__(self) -> list[str]:
         return sorted({*dir(type(self)), *FIELDS, *ATTRIBUTES})

@@ -11,6 +11,7 @@ from ..._game.cards import CARDS, DECK, NO_CARD
 from ..._game.procedure import Procedure, check_decks, check_procedure, most_rounds, shoe_size
 from ..._game.round import Round, deal_round
 from ..._game.stream import check_range, check_seed
+from ..._support.checks import Whole
 from .. import outcomes
 from ..arrays import Bytes, card_bytes, integer_rows, require_memory
 from .dealer import make_dealer
@@ -26,7 +27,7 @@ def _usual(decks: int = 8) -> Procedure:
     return Procedure(decks=decks)
 
 
-def shuffle(shoes: int, *, decks: int = 8, seed: int, start: int = 0) -> Bytes:
+def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Bytes:
     """Shoes `start`, `start + 1`, ... of `seed`, as card bytes with one shoe a row.
 
     >>> shuffle(1000, seed=1).shape
@@ -73,7 +74,9 @@ def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
 # The pure mirror shares the checks below, so that it refuses what the core refuses.
 
 
-def shuffle_arguments(shoes: int, decks: int, seed: int, start: int) -> tuple[int, range, Bytes]:
+def shuffle_arguments(
+    shoes: Whole, decks: int, seed: int, start: Whole
+) -> tuple[int, range, Bytes]:
     """The seed, the shoe indices and an array to fill."""
     seed, indices, width = check_seed(seed), check_range(start, shoes), DECK * check_decks(decks)
     require_memory(f"shoes={len(indices)}", len(indices) * width)

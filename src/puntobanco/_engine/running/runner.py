@@ -18,7 +18,11 @@ from .job import Goal, Job, State
 from .workers import DaskClient, Task, Workers, hire
 
 Progress: TypeAlias = Callable[[int, int], object]
-AnyExecutor: TypeAlias = Executor | DaskClient
+"""A function that is called as `progress(done, total)`, in the calling thread, as work finishes."""
+
+ExecutorLike: TypeAlias = Executor | DaskClient
+"""Where a long run's tasks go: any `concurrent.futures.Executor`, or a Dask `Client`."""
+
 
 CHECKPOINT_EVERY = 30  # seconds
 _LONG_SECONDS = 1
@@ -40,7 +44,7 @@ class Runner:
         self,
         seed: int | None,
         threads: int | None,
-        executor: AnyExecutor | None,
+        executor: ExecutorLike | None,
         checkpoint: PathLike | None,
         checkpoint_every: Number,
         progress: Progress | None,

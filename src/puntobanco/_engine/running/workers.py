@@ -19,7 +19,7 @@ Task: TypeAlias = Future[tuple[Tally, float]]  # a tally, and the seconds that i
 
 
 class DaskClient(Protocol):
-    """What is used of `distributed.Client`."""
+    """What is used of Dask's `distributed.Client`, so that annotations do not need Dask."""
 
     def get_executor(self, **options: Any) -> Executor: ...
     def nthreads(self) -> Any: ...

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._engine.pricing.lines import UNKNOWN
 from ..._logs.log import Log
-from ..._logs.records import Finding, Kind, Records
+from ..._logs.records import FaultKind, Finding, Records
 from ..._logs.stated import counted
 from ..._logs.tableau import misdrawn
 from .balances import Balances
@@ -28,7 +28,7 @@ class Fault:
     """Something in one record that cannot be right."""
 
     row: int  # counts round records from 1
-    kind: Kind
+    kind: FaultKind
     message: str
 
 
@@ -39,7 +39,7 @@ class Audit:
     rounds: int  # readable or not; a round that has a record for each wager counts once
     checked: int  # those that said enough for a fault to show
     faults: tuple[Fault, ...]  # the first 100,000
-    fault_counts: dict[Kind, int]  # of them all
+    fault_counts: dict[FaultKind, int]  # of them all
     diagnosis: str | None  # when a large share of the records fail
     reading: tuple[str, ...]  # how the file was read
     not_checked: tuple[str, ...]
@@ -76,7 +76,7 @@ class Auditor:
         self._supply, self._payouts, self._balances = supply, payouts, balances
         self._statistics, self._shoes_marked = Statistics(supply.decks), shoes_marked
         self._faults: list[Fault] = []
-        self._patterns: Counter[tuple[Kind, str]] = Counter()
+        self._patterns: Counter[tuple[FaultKind, str]] = Counter()
         self._counts: Counter[str] = Counter()
         self._last_checked = 0  # a round's number
         self._tally = Tally()
@@ -138,7 +138,7 @@ class Auditor:
         return findings
 
     def result(self, reading: Sequence[str], not_read: Sequence[str]) -> Audit:
-        by_kind: Counter[Kind] = Counter()
+        by_kind: Counter[FaultKind] = Counter()
         for (kind, _), count in self._patterns.items():
             by_kind[kind] += count
         reading = list(reading)

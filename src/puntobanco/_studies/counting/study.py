@@ -14,14 +14,15 @@ from ..._engine.pricing.tabulate import TabulatedBet, tabulate
 from ..._engine.running.estimate import Estimate, ratio
 from ..._engine.running.job import Goal, Job, State, Tally
 from ..._engine.running.provenance import WithSettings, provenance
-from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
+from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
+from ..._game.bets import Reads
 from ..._game.catalogue import BetLike, find_bet
 from ..._game.money import Number, exact, written
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.stream import check_range
 from ..._game.tags import COLOUR, VALUE, CountKind, check_kind, check_tags, kind_of_tags
 from ..._support.atomic import PathLike
-from ..._support.checks import flag, whole
+from ..._support.checks import Whole, flag, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from .effects import best_kind, card_effects, removal_effects, turns_on_imbalance
@@ -31,7 +32,7 @@ from .tally import SAMPLE, SLOW_SAMPLE, Counting
 
 COUNTED_SHOES, SOLVED_SHOES = 5_000_000, 100_000  # the default sizes
 MAX_COUNT = 10**6
-_READS = {10: "values", 13: "ranks", 52: "suits"}
+_READS: dict[int, Reads] = {10: "values", 13: "ranks", 52: "suits"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,7 +40,7 @@ class CountStudy(WithSettings):
     """What `count` found."""
 
     bet: str
-    reads: str  # the most that the bet reads: "values", "ranks" or "suits"
+    reads: Reads  # the most that the bet reads: "values", "ranks" or "suits"
     effects_of_removal: tuple[Fraction, ...]  # by value
     kind: str  # of the tags; without any, the kind that sees most of the bet's effects
     effects_by_kind: tuple[Fraction, ...]
@@ -82,7 +83,7 @@ class CountStudy(WithSettings):
         """`ceiling` as it would be with a shallower cut."""
         return self._answers.ceiling(cut)
 
-    def by_count(self) -> dict[Fraction, CountResult]:
+    def by_count(self) -> dict[Fraction | int, CountResult]:
         """For each of `triggers`, betting only from that count up to the next."""
         counted, cut = self._answers.counted, self.procedure.cut
         slots = ((count, counted.only_slot(slot)) for slot, count in enumerate(self.triggers, 1))
@@ -246,12 +247,12 @@ def count(
     trigger: Number | None = None,
     running_start: int | None = None,
     perfect: bool = False,
-    shoes: int | None = None,
+    shoes: Whole | None = None,
     seed: int | None = None,
-    start: int = 0,
+    start: Whole = 0,
     procedure: Procedure | None = None,
     threads: int | None = None,
-    executor: AnyExecutor | None = None,
+    executor: ExecutorLike | None = None,
     checkpoint: PathLike | None = None,
     checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,

@@ -1,9 +1,11 @@
 """What `measure` found."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._engine.dealing.blocks import block_size
 from ..._engine.running.estimate import UNDEFINED, Estimate
@@ -17,6 +19,23 @@ PICKLE_VERSION = 1
 _LISTED = 12  # keys, or cells of one, when printed
 
 
+class Estimates(Estimate):
+    """What a `Measurement` gives: an `Estimate`, or for an array a NumPy array of them.
+
+    A type checker cannot know which was measured, so this allows both uses: `.value` and
+    `.standard_error`, or indexing and iterating. It is only for annotations, and has no instances.
+    """
+
+    if TYPE_CHECKING:
+
+        @property
+        def shape(self) -> tuple[int, ...]: ...
+        def __getitem__(self, which: Any) -> "Estimates": ...
+        def __iter__(self) -> Iterator["Estimates"]: ...
+        def __len__(self) -> int: ...
+        def __array__(self) -> NDArray[np.object_]: ...
+
+
 @dataclass(frozen=True, repr=False)
 class Measurement(Provenance):
     """What `measure` found: `totals` has the sum of each thing that the function returned.
@@ -27,20 +46,20 @@ class Measurement(Provenance):
 
     shoes: int
     rounds: int
-    totals: dict[Name, Any] = field(compare=False)
+    totals: dict[str | int, Any] = field(compare=False)
     _shoes: Sums
     _rounds: Sums
     _sums: dict[Name, Sums]
 
-    def ratio(self, top: Name, bottom: Name) -> Any:
+    def ratio(self, top: str | int, bottom: str | int) -> Estimates:
         """One total over another. Arrays broadcast, and over a total of 0 the value is None."""
         return self._estimates(self._find(top), self._find(bottom))
 
-    def per_round(self, name: Name = UNNAMED) -> Any:
+    def per_round(self, name: str | int = UNNAMED) -> Estimates:
         """A total over the rounds dealt."""
         return self._estimates(self._find(name), self._rounds)
 
-    def per_shoe(self, name: Name = UNNAMED) -> Any:
+    def per_shoe(self, name: str | int = UNNAMED) -> Estimates:
         """A total over the shoes dealt."""
         return self._estimates(self._find(name), self._shoes)
 
@@ -49,7 +68,7 @@ class Measurement(Provenance):
             raise KeyError(f"{shown(name)} was not measured; there are {shown(list(self._sums))}")
         return self._sums[name]
 
-    def _estimates(self, top: Sums, bottom: Sums) -> Any:
+    def _estimates(self, top: Sums, bottom: Sums) -> Estimates:
         try:
             found = np.empty(np.broadcast_shapes(top.shape, bottom.shape), object)
         except ValueError:
@@ -64,7 +83,7 @@ class Measurement(Provenance):
         enough = self.shoes >= FEWEST_BLOCKS * block_size(self.procedure)
         for cell in np.ndindex(found.shape):
             found[cell] = _ratio(tops[cell], bottoms[cell], shares if enough else None)
-        return found[()]
+        return cast(Estimates, found[()])
 
     def __repr__(self) -> str:
         totals = [f"{name!r}: {_brief(total)}" for name, total in self.totals.items()]

@@ -1,20 +1,22 @@
 """`measure`: a user's function of Rounds, summed over blocks."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from ..._engine.dealing.blocks import block_ranges, block_size, deal_block
+from ..._engine.dealing.rounds import Rounds
 from ..._engine.running.functions import pack_parcel, unpack_parcel
 from ..._engine.running.job import Goal, Job, Parcel, State, Tally
 from ..._engine.running.provenance import provenance
-from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
+from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.stream import check_range
 from ..._support.atomic import PathLike
-from ..._support.checks import shown
+from ..._support.checks import Whole, shown
 from ..._support.packing import Json
 from .answers import Answer, Statistic, ask, check_alike, on
 from .fingerprint import fingerprint
@@ -152,14 +154,14 @@ class MeasureJob(Job[Measurement]):
 
 
 def measure(
-    function: Statistic,
+    function: Callable[[Rounds], object],
     *,
-    shoes: int,
+    shoes: Whole,
     seed: int | None = None,
-    start: int = 0,
+    start: Whole = 0,
     procedure: Procedure | None = None,
     threads: int | None = None,
-    executor: AnyExecutor | None = None,
+    executor: ExecutorLike | None = None,
     checkpoint: PathLike | None = None,
     checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,

@@ -117,7 +117,7 @@ def shoe_blocks(shoes: Shoes) -> Iterator[Block]:
         yield Paragraph(
             f'"Given {known}" counts only rounds whose first cards are those, in the order dealt '
             "(? is any card, and a range is of point values). These are not the game's usual odds.",
-            alarm=True,
+            "alarm",
         )
 
 
@@ -151,7 +151,7 @@ def _warnings(shoes: Shoes, name: str) -> Iterator[Paragraph]:
     for label, odds in shoes.items():
         if (ev := odds.bets[name].ev) > 0:
             text = f"The bet {name} FAVOURS THE PLAYER, by {percent(ev)} ({label})."
-            yield Paragraph(text, alarm=True)
+            yield Paragraph(text, "alarm")
 
 
 def bet_blocks(shoes: Shoes, name: str, *, brief: bool = False) -> Iterator[Block]:

@@ -20,7 +20,7 @@ from ..._game.catalogue import MAIN_BETS, BetsLike, find_bets
 from ..._game.composition import Composition
 from ..._game.glimpses import parse_known
 from ..._game.rules import Winner
-from ..._support.checks import about, one_of, whole
+from ..._support.checks import Whole, about, one_of, whole
 from ..._support.lazy import cached_property
 from .peek import CaseOdds, Peek
 
@@ -83,7 +83,7 @@ class BetOdds:
         """The standard deviation of one round's return per unit staked."""
         return math.sqrt(self.variance)
 
-    def band(self, rounds: int) -> tuple[float, float]:
+    def band(self, rounds: Whole) -> tuple[float, float]:
         """Where 95% of returns to player lie after `rounds` independent rounds at one stake.
 
         The ends are the exact 2.5% and 97.5% points, or the normal approximation to them where

@@ -21,14 +21,14 @@ from ..._engine.pricing.tabulate import TabulatedBet, tabulate
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
 from ..._engine.running.job import Goal, Job, State, Tally
 from ..._engine.running.provenance import Provenance, provenance
-from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
+from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.catalogue import BetsLike, find_bets
 from ..._game.money import Number, positive
 from ..._game.procedure import Procedure, check_procedure, most_rounds, reaches_cut_card
 from ..._game.rules import Winner
 from ..._game.stream import check_range
 from ..._support.atomic import PathLike
-from ..._support.checks import whole
+from ..._support.checks import Whole, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from .goals import PrecisionGoal, RoundsGoal, rounds_in
@@ -208,15 +208,15 @@ def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
 
 def simulate(
     *,
-    shoes: int | None = None,
-    rounds: int | None = None,
+    shoes: Whole | None = None,
+    rounds: Whole | None = None,
     precision: Number | None = None,
     bets: BetsLike = (),
     seed: int | None = None,
-    start: int = 0,
+    start: Whole = 0,
     procedure: Procedure | None = None,
     threads: int | None = None,
-    executor: AnyExecutor | None = None,
+    executor: ExecutorLike | None = None,
     checkpoint: PathLike | None = None,
     checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,

@@ -21,7 +21,7 @@ from ..._game.session import (
 )
 from ..._game.stream import SESSIONS
 from ..._game.systems import find_system, pack_system, unpack_system
-from ..._support.checks import one_of, whole
+from ..._support.checks import Whole, one_of, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from .choosing import (
@@ -120,7 +120,7 @@ class SessionStudy(WithSettings):
         gaps = np.subtract(self._profits[a], self._profits[b])
         return ratio(gaps, batch_sizes(self.start, self.sessions), min(self.sessions, BATCHES))
 
-    def replay(self, system: str, index: int, *, rounds: int | None = None) -> SessionResult:
+    def replay(self, system: str, index: Whole, *, rounds: Whole | None = None) -> SessionResult:
         """Session `index` of one of `systems`, with its path; only its first `rounds`, if given.
 
         A chooser that is a function is not stored, so it cannot be replayed from a file.

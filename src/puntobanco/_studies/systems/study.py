@@ -13,7 +13,7 @@ from ..._engine.running.estimate import BATCHES, batch_sizes, ratio
 from ..._engine.running.functions import pack_parcel, unpack_parcel
 from ..._engine.running.job import Goal, Job, Parcel, State, Tally
 from ..._engine.running.provenance import provenance
-from ..._engine.running.runner import CHECKPOINT_EVERY, AnyExecutor, Progress, Runner
+from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.choosers import ChooserLike, bet_names, find_chooser
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
@@ -26,7 +26,7 @@ from ..._game.session import (
 from ..._game.stream import SESSIONS
 from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
-from ..._support.checks import of_type, whole
+from ..._support.checks import Whole, of_type, whole
 from ..._support.packing import Json
 from .choosing import (
     function_of,
@@ -199,12 +199,12 @@ def simulate_sessions(
     *,
     session: Session,
     bet: ChooserLike = "banker",
-    sessions: int = 100_000,
+    sessions: Whole = 100_000,
     seed: int | None = None,
-    start: int = 0,
+    start: Whole = 0,
     procedure: Procedure | None = None,
     threads: int | None = None,
-    executor: AnyExecutor | None = None,
+    executor: ExecutorLike | None = None,
     checkpoint: PathLike | None = None,
     checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,

@@ -36,7 +36,7 @@ def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
             chooser = _chooser(keys, known()) if keys.keys() & _CHOOSING else None
         made = System._of(name, like._rule, like._steps) if like else None
         made = made or System(name, keys["states"], start=keys.get("start"))
-        return made if chooser is None else made.on(chooser)
+        return made if chooser is None else made._with(chooser, made.name)
 
     return load(path, "system", system)
 

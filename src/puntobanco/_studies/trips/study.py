@@ -14,7 +14,7 @@ from ..._game.catalogue import find_bets
 from ..._game.composition import Composition
 from ..._game.money import Number, exact, positive, written
 from ..._game.procedure import check_decks
-from ..._support.checks import about, one_of, shown, whole
+from ..._support.checks import Whole, about, one_of, shown, whole
 from .stopping import Stopping, best_stopping
 
 MAX_ROUNDS, MAX_WAGERS = 10**8, 20
@@ -89,7 +89,7 @@ def _stake(name: str, value: Number) -> Fraction:
 def trip(
     wagers: Mapping[Any, Number],
     *,
-    rounds: int,
+    rounds: Whole,
     decks: int | Literal["infinite"] = 8,
     result: Number | None = None,
     loss_rebate: Number | None = None,
