@@ -21,10 +21,18 @@ def merge(
     output: PathLike | None = None,
     overwrite: bool = False,
 ) -> Study:
-    """The result of one run over all that these checkpoints cover, in any order.
+    """The result of one run over all that some checkpoints cover.
 
-    It is of the type that their study returns. They must have the same settings, and leave no gap
-    or overlap. `output` saves the whole as one checkpoint, which a larger run can go on from.
+    Args:
+        checkpoints: One file or several, in any order.
+        output: Also save the whole here, as one checkpoint that a larger run can go on from.
+        overwrite: Whether a file that exists may be replaced.
+
+    Returns:
+        What the function that wrote them returns, such as a `Simulation`.
+
+    Raises:
+        ValueError: If their settings differ, or they overlap or leave a gap.
     """
     if output is not None:
         check_target(output, overwrite=overwrite)

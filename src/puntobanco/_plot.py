@@ -24,7 +24,13 @@ def plot(
     *,
     overwrite: bool = False,
 ) -> "Figure":
-    """Draw roads, a study, or sessions by name. With a `path`, save it as .png, .svg or .pdf."""
+    """Draw a result, on a Matplotlib figure that belongs to no window. It needs the `plot` extra.
+
+    Args:
+        result: Roads, a study of counting or of sessions, a trip, one session, or sessions by name.
+        path: Also save the picture here, as .png, .svg or .pdf.
+        overwrite: Whether a file that exists may be replaced.
+    """
     figure = picture_of(result)
     if path is not None:
         kind = check_picture(path, overwrite=overwrite)

@@ -24,7 +24,14 @@ __all__ = ["deal", "resolve", "shuffle"]
 
 
 def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Bytes:
-    """As `puntobanco.shuffle`."""
+    """`puntobanco.shuffle`, in plain Python.
+
+    Args:
+        shoes: How many shoes.
+        decks: The decks in each, 1 to 24.
+        seed: 0 to 2^256 - 1. The same seed gives the same shoes on any machine.
+        start: The index of the first shoe, among the seed's.
+    """
     seed, indices, out = _checks.shuffle_arguments(shoes, decks, seed, start)
     for row, index in enumerate(indices):
         out[row] = shuffled(seed, index, int(decks))
@@ -32,13 +39,23 @@ def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Byt
 
 
 def resolve(cards: ArrayLike) -> Rounds:
-    """As `puntobanco.resolve`."""
+    """`puntobanco.resolve`, in plain Python.
+
+    Args:
+        cards: Rows of six card bytes, in deal order. A lone third card is in column 4 whichever
+            hand takes it. Unused cells may be 255.
+    """
     rows = _checks.resolve_arguments(cards)
     return Rounds(**_columns([(row, _checks.play_row(rows, row)) for row in range(len(rows))]))
 
 
 def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
-    """As `puntobanco.deal`."""
+    """`puntobanco.deal`, in plain Python.
+
+    Args:
+        shoes: Rows of `52 * decks` card bytes, from `shuffle` or stacked as you like.
+        procedure: The decks, the burn and the cut; by default, `Procedure()`.
+    """
     rows, procedure = _checks.deal_arguments(shoes, procedure)
     played = [
         (number, each)

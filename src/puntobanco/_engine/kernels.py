@@ -9,7 +9,8 @@ from .._support.checks import shown
 def kernels() -> tuple[str, ...]:
     """The names of the kernels that this CPU can run, best first.
 
-    The first is used, unless the environment variable PUNTOBANCO_KERNEL names another.
+    A kernel is the core as compiled for one instruction set, and all give the same results. The
+    first is used, unless the environment variable `PUNTOBANCO_KERNEL` names another.
     """
     return core.KERNELS
 

@@ -26,10 +26,27 @@ LOSS = Fraction(-1)
 
 @dataclass(frozen=True, init=False)
 class Line:
-    """One pay line: it pays `pays` to 1 when its condition holds. 0 is a push.
+    """One pay line of a bet: a condition on the round, and what it pays.
 
-    `when` maps attributes of Round to a value or a list of values. Or it is a function
-    of the round, and `reads` says what it may look at: point "values", "ranks", or "suits" too.
+    Args:
+        when: Attributes of `Round`, each with a value or a list of values; all must hold. Or a
+            function of the round that says whether the line holds.
+        pays: What a unit wins, "to 1", before any commission. 0 is a push, and -1 loses the stake.
+        reads: For a function only, and then required: whether it looks at point "values", at
+            "ranks", or at "suits" too.
+        title: The line's name in a PAR sheet; by default, its condition in words.
+
+    Attributes:
+        when: The condition, as a function of the round.
+        pays: What a unit wins, before any commission.
+        reads: What the function reads; None for conditions given by attribute.
+        title: As given, or empty.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> line = pb.Line({"winner": "tie", "player_total": [8, 9]}, pays=40)
+        >>> line.when(pb.play_round("9 4 K 5"))
+        True
     """
 
     when: Callable[[Round], object]
@@ -72,7 +89,23 @@ class Line:
 class Bet:
     """A bet. The first of its lines that holds pays; if none does, the stake is lost.
 
-    A commission is a share of winnings that the house keeps.
+    Args:
+        name: Up to 64 letters, digits and hyphens. Results go by this name.
+        lines: 1 to 100 pay lines, in the order in which they are tried.
+        title: A name for people; by default, `name`.
+        commission: The share of winnings that the house keeps, such as "5%".
+
+    Attributes:
+        name: The name, in lower case.
+        lines: The pay lines, in order.
+        title: The name for people.
+        commission: The share of winnings that the house keeps, or None.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> bet = pb.Bet("tie-nine", [pb.Line({"winner": "tie"}, pays=9)])
+        >>> pb.odds(bet).bets["tie-nine"]
+        <BetOdds tie-nine: ev -0.048440, sd 2.9343>
     """
 
     name: str
@@ -110,18 +143,35 @@ class Bet:
         return (*(line.pays * kept if line.pays > 0 else line.pays for line in self.lines), LOSS)
 
     def line_for(self, played: Round) -> int:
-        """The place in `pays` of what this round pays."""
+        """The place in `pays` of what a round pays.
+
+        Args:
+            played: The round to settle.
+        """
         for number, line in enumerate(self.lines):
             if line.when(played):
                 return number
         return len(self.lines)
 
     def with_commission(self, commission: Number | None) -> Self:
-        """The same bet at another commission, such as "4%"."""
+        """The same bet at another commission.
+
+        Args:
+            commission: A share of winnings, such as "4%"; or None.
+        """
         return replace(self, commission=commission)  # type: ignore[arg-type]
 
     def with_pays(self, *pays: Number) -> Self:
-        """The same bet with new pays, before commission: one for each winning line, in order."""
+        """The same bet with new pays.
+
+        Args:
+            *pays: One for each line that pays more than 0, in order, before commission.
+
+        Examples:
+            >>> import puntobanco as pb
+            >>> pb.catalogue["tie"].with_pays(9)
+            <Bet tie: winner tie pays 9>
+        """
         winning = [number for number, line in enumerate(self.lines) if line.pays > 0]
         if len(pays) != len(winning):
             raise ValueError(

@@ -28,14 +28,20 @@ class UnknownError(ValueError):
 
 
 class Card(int):
-    """A card: `Card("Th")`, or `Card(38)` from its byte, `4 * rank + suit`.
+    """A card. It is an `int`, and a whole card equals its byte, `4 * rank + suit`.
 
-    Text may give only a rank ("K") or only a point value ("0"). The rest is then
-    unknown, and asking for it raises ValueError.
+    Text may give only a rank ("K") or only a point value ("0"). The rest is then unknown, and
+    asking for it raises ValueError.
 
-    >>> card = Card("10♥")
-    >>> card.rank, card.suit, card.value, int(card)
-    ('T', 'h', 0, 38)
+    Args:
+        card: Text such as "Th" or "10♥", or a byte from 0 to 51. In a byte, ranks run from ace to
+            king, and suits are clubs, diamonds, hearts and spades.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> card = pb.Card("10♥")
+        >>> card.rank, card.suit, card.value, int(card)
+        ('T', 'h', 0, 38)
     """
 
     __slots__ = ()

@@ -159,11 +159,22 @@ def bet_names(choosers: Iterable[Chooser[Any]]) -> tuple[str, ...]:
 class Ramp:
     """A chooser for `simulate_sessions` and `backtest`: more units at a higher true count.
 
-    bet: a Bet, or the name of one.
-    tags: by value, rank, suit or colour, as `count` takes them.
-    units: by the true count from which they apply. Under the lowest, the round is sat out.
+    Args:
+        bet: The bet to make.
+        tags: 10 by value, 13 by rank, 4 by suit or 2 by colour, as `count` takes them.
+        units: Whole units, by the true count from which they apply. Under the lowest count, the
+            round is sat out.
 
-    >>> ramp = Ramp("dragon7", tags=(0, 0, 0, -1, -1, -1, -1, 2, 2, 0), units={4: 1, 6: 3})
+    Attributes:
+        bet: The bet to make.
+        tags: The count's tags.
+        units: Pairs of a true count and its units, the lowest count first.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> ramp = pb.Ramp("dragon7", tags=pb.suggest_tags("dragon7"), units={4: 1, 6: 3})
+        >>> ramp.units
+        ((Fraction(4, 1), 1), (Fraction(6, 1), 3))
     """
 
     bet: Bet

@@ -41,10 +41,18 @@ COARSER = {
 
 @dataclass(frozen=True, init=False)
 class Composition:
-    """The cards in a shoe, as 10 counts (A, 2, ..., 9, T), 13 (A to K) or 52 (by card byte).
+    """The cards in a shoe, in no order.
 
-    >>> Composition.full(decks=1).without("A A K")
-    Composition(counts=(2, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 3))
+    Args:
+        counts: 10 counts by point value (A, 2, ..., 9, T), 13 by rank (A to K) or 52 by card byte.
+
+    Attributes:
+        counts: The 10, 13 or 52 counts.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.Composition.full(decks=1).without("A A K")
+        Composition(counts=(2, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 3))
     """
 
     counts: tuple[int, ...]
@@ -71,7 +79,11 @@ class Composition:
 
     @classmethod
     def full(cls, *, decks: int = 8) -> Self:
-        """A fresh shoe."""
+        """A fresh shoe, as 52 counts.
+
+        Args:
+            decks: 1 to 24.
+        """
         return cls([check_decks(decks)] * DECK)
 
     @property
@@ -80,7 +92,14 @@ class Composition:
         return sum(self.counts)
 
     def without(self, cards: CardsLike) -> Self:
-        """What is left after `cards`. If any lacks a suit or a rank, so does the result."""
+        """What is left after some cards. If any lacks a suit or a rank, so does the result.
+
+        Args:
+            cards: Those to take out, such as "Kh 5 5".
+
+        Raises:
+            ValueError: If the shoe does not hold them all.
+        """
         removed = parse_cards(cards)
         left = list(self.counts)
         for kinds in sorted(

@@ -27,7 +27,16 @@ def banker_rule(total: int) -> str:
 
 
 def explain(played: Round) -> list[str]:
-    """Why each hand drew or stood, and the result, a sentence each."""
+    """Why each hand drew or stood, and the result, a sentence each.
+
+    Args:
+        played: The round to explain.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.explain(pb.play_round("9 5 K 2"))
+        ['Player has a natural 9, so nobody draws.', 'Player wins, 9 to 7.']
+    """
     of_type("played", played, Round)
     player, banker = played.player_start, played.banker_start
     if played.natural:

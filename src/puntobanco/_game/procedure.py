@@ -18,15 +18,21 @@ _SMALLEST_CUT = {"finish": 6, "one-more": 11}
 
 @dataclass(frozen=True, kw_only=True)
 class Procedure:
-    """The house's dealing procedure.
+    """The house's dealing procedure. Each attribute is a keyword argument, and has a default.
 
-    decks: 1 to 24.
-    burn: "first-card" shows one card and burns its value face down (10 for a ten or
-        a face); a number burns that many face down.
-    cut: the cards behind the cut card.
-    after_cut: "finish" ends the shoe with the round in which the cut card comes out;
-        "one-more" plays one more, unless it came out ahead of that round's first card.
-    max_rounds: at most this many rounds a shoe; 1 with burn=0 is a continuous shuffler.
+    Attributes:
+        decks: The decks in a shoe, 1 to 24.
+        burn: "first-card" shows one card and burns its value face down (10 for a ten or a face); a
+            number burns that many face down.
+        cut: The cards behind the cut card: at least 11, or 6 with `after_cut="finish"`.
+        after_cut: "finish" ends the shoe with the round in which the cut card comes out; "one-more"
+            plays one more, unless it came out ahead of that round's first card.
+        max_rounds: At most this many rounds a shoe; 1 with `burn=0` is a continuous shuffler.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> print(pb.Procedure(decks=6, cut=26))
+        6 decks, burn first-card, cut 26, one-more
     """
 
     decks: int = 8

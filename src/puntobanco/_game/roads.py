@@ -37,24 +37,41 @@ ResultsLike: TypeAlias = str | Iterable[Winner | int | str]
 
 @dataclass(frozen=True)
 class Cell:
-    """A mark on a grid of six rows, counted from 0 at the top left."""
+    """A mark on one of the grids of `Roads`, which have six rows.
+
+    Attributes:
+        column: From 0 at the left.
+        row: From 0 at the top, to 5.
+        mark: "P", "B" or "T"; on a derived road, "r" for red or "b" for blue.
+        ties: On the big road, the ties after this result. Its first cell also has those before it.
+    """
 
     column: int
     row: int
-    mark: str  # "P", "B" or "T"; on a derived road, "r" or "b"
-    ties: int = 0  # on the big road
+    mark: str
+    ties: int = 0
 
 
 @dataclass(frozen=True, repr=False)
 class Roads:
-    """The five roads. The derived ones are strings of "r" and "b", in the order drawn."""
+    """A shoe's results as the scoreboard draws them. `roads` makes it, and `plot` draws it.
 
-    results: str  # of "P", "B" and "T"
+    Attributes:
+        results: "P", "B" or "T" for each round, oldest first.
+        big_eye: The marks of Big Eye Boy in the order drawn: "r" for red and "b" for blue.
+        small: Those of the Small Road.
+        cockroach: Those of Cockroach Pig.
+        ask: For Banker and for Player, the marks that its win would add to those three roads; None
+            for a road that would not have begun.
+        grids: The cells of "bead_plate", "big_road", "big_eye", "small" and "cockroach".
+    """
+
+    results: str
     big_eye: str
     small: str
     cockroach: str
-    ask: dict[Winner, tuple[str | None, ...]]  # the three marks that a win would add
-    grids: dict[str, tuple[Cell, ...]]  # bead_plate, big_road, big_eye, small, cockroach
+    ask: dict[Winner, tuple[str | None, ...]]
+    grids: dict[str, tuple[Cell, ...]]
 
     def __repr__(self) -> str:
         return f"<Roads of {shown(self.results)}>"
@@ -131,10 +148,15 @@ def _lay_out(marks: str, ties: Iterable[int]) -> tuple[Cell, ...]:
 
 
 def roads(results: ResultsLike) -> Roads:
-    """The roads for one shoe's results, given as text or as winners.
+    """The five roads of one shoe.
 
-    >>> roads("BBPPPBPBB").big_eye
-    'rbbbrb'
+    Args:
+        results: Who won each round, oldest first: text such as "BBPT", or winners.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.roads("BBPPPBPBB").big_eye
+        'rbbbrb'
     """
     letters = "".join(side.name[0] for side in parse_results(results))
     if len(letters) > MAX_RESULTS:

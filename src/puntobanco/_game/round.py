@@ -15,7 +15,16 @@ COLOURS = ("black", "mixed", "red")
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Round:
-    """A finished round. `play_round` makes one, and bets are conditions on its attributes."""
+    """A finished round. `play_round` makes one, and bets are conditions on its attributes.
+
+    Asking for a rank or a suit that its cards do not give raises ValueError.
+
+    Attributes:
+        player_cards: Player's two or three cards, in the order dealt.
+        banker_cards: Banker's two or three cards.
+        player_total: Player's final total, 0 to 9.
+        banker_total: Banker's final total, 0 to 9.
+    """
 
     player_cards: tuple[Card, ...]
     banker_cards: tuple[Card, ...]
@@ -281,10 +290,19 @@ def deal_round(cards: Sequence[Card], at: int = 0) -> Round:
 
 
 def play_round(cards: CardsLike) -> Round:
-    """Play one round from exactly the cards that it uses, in deal order, as text or card bytes.
+    """Play one round by the tableau.
 
-    >>> play_round("2 3 A 3 7 4")
-    <Round: Player 2 A 7 = 0, Banker 3 3 4 = 0, tie>
+    Args:
+        cards: Exactly the cards that the round uses, in deal order: Player, Banker, Player, Banker,
+            and then any third cards.
+
+    Raises:
+        ValueError: If the round needs more cards, or fewer.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.play_round("2 3 A 3 7 4")
+        <Round: Player 2 A 7 = 0, Banker 3 3 4 = 0, tie>
     """
     given = parse_cards(cards)
     try:

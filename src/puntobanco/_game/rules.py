@@ -24,7 +24,13 @@ BANKER_DRAWS_AGAINST = {
 
 
 class Winner(IntEnum):
-    """The result of a round."""
+    """The result of a round. Arrays hold it as its number.
+
+    Attributes:
+        PLAYER: Player's total is the higher; 0.
+        BANKER: Banker's total is the higher; 1.
+        TIE: The totals are equal; 2.
+    """
 
     PLAYER = 0
     BANKER = 1

@@ -21,12 +21,32 @@ _MEMORY = 1000  # results of a shoe that a chooser is shown; a log that marks no
 
 @dataclass(frozen=True, init=False, repr=False)
 class Session:
-    """The money and the limits of a betting session. Stakes are whole numbers of `unit`.
+    """The money and the limits of a betting session. Amounts are exact, and in money, not in units.
 
-    goal, stop_loss: the session ends once this much is won, or lost.
-    rounds: or after this many rounds. A simulated session needs this or a goal.
-    overrun: when the system asks for more than the bankroll or `table_max`: "cap" stakes the
-        most that is allowed, "reset" starts the system again, and "stop" ends the session.
+    Args:
+        bankroll: The money to start with.
+        unit: Stakes are whole numbers of this.
+        table_max: The largest stake on any one bet.
+        goal: The session ends once this much is won, beyond the bankroll.
+        stop_loss: The session ends once this much is lost.
+        rounds: The session ends after this many rounds, bet on or not. A simulated session needs
+            this or a goal.
+        overrun: When the system asks for more than the bankroll or `table_max`: "cap" stakes the
+            most that is allowed, "reset" starts the system again, and "stop" ends the session.
+
+    Attributes:
+        bankroll: The money to start with.
+        unit: The money in one unit.
+        table_max: The largest stake, or None.
+        goal: The win that ends the session, or None.
+        stop_loss: The loss that ends the session, or None.
+        rounds: The most rounds, or None.
+        overrun: "cap", "reset" or "stop".
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.Session(bankroll=200, unit=5, goal=50)
+        <Session: bankroll 200, unit 5, goal 50, overrun cap>
     """
 
     bankroll: Fraction
@@ -90,15 +110,26 @@ def check_first_stake(session: Session, system: System) -> None:
 
 @dataclass(frozen=True)
 class SessionResult:
-    """One session, played out."""
+    """One session, played out by `backtest` or `SessionStudy.replay`. Money is exact.
 
-    ending: str | None  # None if the rounds ran out first
+    Attributes:
+        ending: "goal", "ruin", "stop-loss", "round-limit", "table-max", or "idle" after 10,000
+            rounds with no stake and no round limit. None if the rounds ran out first.
+        rounds: The rounds played, bet on or not.
+        profit: What the player won; negative for a loss.
+        staked: The sum of all stakes, pushes included.
+        drawdown: The bankroll's largest fall from a peak.
+        path: The bankroll at first, and after each round.
+        rounds_bet: The rounds on which something was staked.
+    """
+
+    ending: str | None
     rounds: int
     profit: Fraction
     staked: Fraction
-    drawdown: Fraction  # the largest fall from a peak
-    path: tuple[Fraction, ...] = field(repr=False)  # the bankroll at first, and after each round
-    rounds_bet: int = field(default=0, repr=False)  # those on which something was staked
+    drawdown: Fraction
+    path: tuple[Fraction, ...] = field(repr=False)
+    rounds_bet: int = field(default=0, repr=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"rounds_bet": state["rounds"]} | state)  # 1.0.0 bet on every round

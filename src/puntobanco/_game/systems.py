@@ -32,16 +32,27 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, init=False, repr=False)
 class System:
-    """A betting system as a state machine. It starts in `start`, or else in its first state.
+    """A betting system as a state machine: what to stake next, after each win or loss.
 
-    Each state has a `stake` in units, and names the states that follow a `win` and a `loss`. One
-    with a stake of 0 watches: it bets nothing, but still hears whether the chosen bet won.
+    A push leaves it where it was. `systems` has the usual ones.
 
-    >>> System("two-up", {
-    ...     "low": {"stake": 1, "win": "high", "loss": "low"},
-    ...     "high": {"stake": 2, "win": "low", "loss": "low"},
-    ... })
-    <System two-up>
+    Args:
+        name: Up to 64 letters, digits and hyphens. Results go by this name.
+        states: By name, each with its `stake` in whole units, and the states that follow a `win`
+            and a `loss`. One with a stake of 0 watches: it bets nothing, but still hears whether
+            the chosen bet won.
+        start: The state to start in; by default, the first.
+
+    Attributes:
+        name: The name, in lower case.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.System("two-up", {
+        ...     "low": {"stake": 1, "win": "high", "loss": "low"},
+        ...     "high": {"stake": 2, "win": "low", "loss": "low"},
+        ... })
+        <System two-up>
     """
 
     name: str
@@ -65,10 +76,14 @@ class System:
     def on(self, bet: ChooserLike, *, name: str | None = None) -> Self:
         """The same system with a chooser of its own, so that one study can compare several.
 
-        `bet` is anything that `simulate_sessions` takes as that.
+        Args:
+            bet: What to bet on: anything that `simulate_sessions` takes as its `bet`.
+            name: A new name, if the same system is in the study twice.
 
-        >>> systems["martingale"].on({"BBBB": "player"}, name="against-four")
-        <System against-four>
+        Examples:
+            >>> import puntobanco as pb
+            >>> pb.systems["martingale"].on({"BBBB": "player"}, name="against-four")
+            <System against-four>
         """
         named = self.name if name is None else check_name("system", name)
         return self._with(find_chooser(bet), named)

@@ -37,10 +37,22 @@ def export(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Origin:
-    """Write the rounds that `simulate` would play, as .csv, .jsonl or .parquet.
+    """Write the rounds that `simulate` would play to a file, a row each, in constant memory.
 
-    Each of `bets` adds what a unit on it won, and `unseen` the cards of each rank not yet
-    shown before the round. The file appears only when it is whole.
+    Args:
+        path: Ends in .csv, .jsonl or .parquet. The file appears only when it is whole.
+        shoes: Write this many shoes.
+        rounds: Or exactly this many rounds.
+        bets: Each adds a column of what a unit on it won.
+        unseen: Whether to add the cards of each rank not yet shown before the round.
+        seed: 0 to 2^256 - 1. Without one, one is drawn and reported.
+        start: The index of the first shoe, among the seed's.
+        procedure: How shoes are dealt; by default, `Procedure()`.
+        overwrite: Whether a file that exists may be replaced.
+        progress: Called as `progress(done, total)`, in shoes or in rounds, whichever was given.
+
+    Returns:
+        What makes the same rounds again. The file carries it too.
     """
     write = WRITERS[one_of("file ending", Path(path).suffix, WRITERS)]
     if (shoes is None) == (rounds is None):

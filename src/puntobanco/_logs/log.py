@@ -41,7 +41,11 @@ _REFUSED = {
 
 
 class Log:
-    """A log whose layout has been worked out. Iterating reads it afresh, a Record a round."""
+    """A log file whose layout has been worked out. `read_log` opens one.
+
+    Iterating reads the file afresh, a `Record` a round. Unreadable records are left out with a
+    warning; `audit` lists them.
+    """
 
     _path: str
     _decoder: Decoder
@@ -101,12 +105,16 @@ class Log:
         return (list(rounds) for _, rounds in itertools.groupby(self, lambda record: record.shoe))
 
     def rounds(self, decks: int | None = None) -> Rounds:
-        """The whole log as Rounds, in the order played. Each record needs its cards.
+        """The whole log as `Rounds`, in the order played. Each record needs its cards.
 
-        A record that is unreadable, lacks cards, breaks the tableau or states another result than
-        its cards give is refused. No burn card is known, so `unseen` counts them all.
+        No burn card is known, so `Rounds.unseen` counts them all.
 
-        decks: by default, what the file states, or else 8.
+        Args:
+            decks: The decks in a shoe; by default, what the file states, or else 8.
+
+        Raises:
+            ValueError: If a record is unreadable, lacks cards, breaks the tableau or states another
+                result than its cards give.
         """
         asked = None if decks is None else check_decks(decks)
         with about(self._path):
@@ -156,12 +164,21 @@ def read_log(
     winner_codes: str | Mapping[Any, str | Winner] | None = None,
     card_numbers: str | None = None,
 ) -> Log:
-    """Open a log in CSV, TSV, JSON, JSON Lines, xlsx, Parquet or plain results.
+    """Open a log of rounds, and work out its layout. The options settle what the file does not
+    show.
 
-    columns: by role, a column's name or its number from 1, where the reader cannot tell.
-    zero: whether a third card of 0 is a "ten" or "none", where the file does not show.
-    winner_codes: such as "1=player,2=banker,3=tie", or a mapping that says the same.
-    card_numbers: such as "1,cdhs,A-K" (1 is Ac, 2 is 2c) or "0,2-A,shdc" (0 is 2s, 1 is 2h).
+    Args:
+        path: CSV, TSV, JSON, JSON Lines, xlsx, Parquet (or a folder of it) or plain results. The
+            format goes by what the file holds, not by its name.
+        columns: By role, such as "winner", "player_cards" or "stake", a column's name or its number
+            from 1.
+        zero: Whether a third card of 0 is a "ten" or "none".
+        winner_codes: Such as "1=player,2=banker,3=tie", or a mapping that says the same.
+        card_numbers: How cards are numbered through the deck, such as "1,cdhs,A-K" (1 is Ac, 2 is
+            2c) or "0,2-A,shdc" (0 is 2s, 1 is 2h).
+
+    Raises:
+        ValueError: If the file is not a log that can be read. The message says why.
     """
     meaning = None if zero is None else one_of("zero", zero, ("ten", "none"))
     notation = Notation(

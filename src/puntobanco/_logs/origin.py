@@ -14,12 +14,20 @@ MARK = "puntobanco format_version="
 
 @dataclass(frozen=True)
 class Origin:
-    """Where an export's rounds come from. `export` takes each field by the same name."""
+    """Where an export's rounds come from. `export` takes each attribute by the same name.
+
+    Attributes:
+        seed: The seed given, or the one that was drawn.
+        start: The index of the first shoe.
+        procedure: How the shoes were dealt.
+        shoes: The shoes asked for; None if rounds were.
+        rounds: The rounds asked for; None if shoes were.
+    """
 
     seed: int
     start: int
     procedure: Procedure
-    shoes: int | None  # whichever of the two was asked for
+    shoes: int | None
     rounds: int | None
 
 

@@ -27,15 +27,25 @@ UNIT = 10**9  # balances are summed as whole numbers of these parts of 1
 
 @dataclass(frozen=True)
 class Record:
-    """One round of a log. What the log does not give is None."""
+    """One round of a log, as it was written, right or wrong. What the log does not give is None.
 
-    row: int  # counts round records from 1
-    shoe: int  # counts shoes from 0
+    Attributes:
+        row: Its place among the log's records of rounds, from 1.
+        shoe: Its shoe's place in the log, from 0.
+        player_cards: Player's cards, in the order dealt.
+        banker_cards: Banker's cards.
+        player_total: Player's total.
+        banker_total: Banker's total.
+        winner: As written; if it was not, from the cards or the totals.
+    """
+
+    row: int
+    shoe: int
     player_cards: tuple[Card, ...] | None
     banker_cards: tuple[Card, ...] | None
     player_total: int | None
     banker_total: int | None
-    winner: Winner  # as written; if it was not, from the cards or the totals
+    winner: Winner
 
 
 class Wager(NamedTuple):

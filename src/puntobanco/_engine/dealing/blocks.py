@@ -40,13 +40,18 @@ def deal_block(indices: range, seed: int, procedure: Procedure) -> Rounds:
 def blocks(
     *, shoes: Whole, seed: int, start: Whole = 0, procedure: Procedure | None = None
 ) -> Iterator[Rounds]:
-    """The rounds of `shoes` shoes of `seed`, from index `start` on, some whole shoes at a time.
+    """The rounds that `simulate` would play, some whole shoes at a time, in constant memory.
 
-    Memory does not grow with `shoes`. These are the rounds that `simulate` plays. Up to 512 shoes
-    are one block.
+    Args:
+        shoes: How many shoes in all. Up to 512 are one block.
+        seed: 0 to 2^256 - 1. The same seed gives the same shoes on any machine.
+        start: The index of the first shoe, among the seed's.
+        procedure: How shoes are dealt; by default, `Procedure()`.
 
-    >>> sum(len(rounds) for rounds in blocks(shoes=2000, seed=1))
-    162697
+    Examples:
+        >>> import puntobanco as pb
+        >>> sum(len(rounds) for rounds in pb.blocks(shoes=2000, seed=1))
+        162697
     """
     indices, seed, procedure = (
         check_range(start, shoes),

@@ -31,16 +31,35 @@ FIELDS = (*outcomes.COLUMNS, "player_cards", "banker_cards", "shoe")
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
 class Rounds(ColumnTypes):
-    """Rounds as columns, each worked out when it is first read.
+    """Many rounds as NumPy columns, each worked out when it is first read.
 
-    Every attribute that a bet can name is a column, such as `margin` or `player_pair`. Where a
-    hand has no third card, `player_third` and `banker_third` are 255. `rounds[i]` is a Round, and
-    a slice, mask or array of indices gives fewer Rounds, which keep their places in their shoes.
+    `blocks`, `deal`, `resolve` and `Log.rounds` make them. `rounds[i]` is a `Round`, and a slice,
+    mask or array of indices gives fewer `Rounds`, which keep their places in their shoes.
 
-    >>> import puntobanco as pb
-    >>> rounds = next(pb.blocks(shoes=100, seed=1))
-    >>> rounds.margin[:5], rounds.net("banker")[:3]
-    (array([6, 8, 2, 4, 1], dtype=uint8), array([ 0.95, -1.  ,  0.95]))
+    Every attribute of `Round` that a bet can name is a column too, with the same meaning:
+
+    - Unsigned bytes: `total_sum`, `margin`, `player_start`, `banker_start`, `highest_value`,
+      `most_of_a_rank`; and `player_third` and `banker_third`, which are 255 for no card.
+    - Truth values: `player_natural`, `banker_natural`, `pair`, `player_pair`, `banker_pair`,
+      `twin_pairs`, `player_suited`, `banker_suited`, `perfect_pair`, `player_trips`,
+      `banker_trips`, `player_flush` and `banker_flush`.
+    - Text: `player_ranks`, `banker_ranks`, `player_colour`, `banker_colour` and `colour`.
+
+    Attributes:
+        winner: 0 for Player, 1 for Banker and 2 for a tie, as in `Winner`.
+        player_total: Player's final total, 0 to 9.
+        banker_total: Banker's final total, 0 to 9.
+        player_size: The cards in Player's hand, 2 or 3.
+        banker_size: The cards in Banker's hand, 2 or 3.
+        player_cards: Three card bytes a round, with 255 for no card.
+        banker_cards: The same for Banker.
+        shoe: The shoe's index among the seed's, or its row of the input.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> rounds = next(pb.blocks(shoes=100, seed=1))
+        >>> rounds.margin[:5], rounds.net("banker")[:3]
+        (array([6, 8, 2, 4, 1], dtype=uint8), array([ 0.95, -1.  ,  0.95]))
     """
 
     __slots__ = ("__weakref__", "_held")
@@ -50,9 +69,9 @@ class Rounds(ColumnTypes):
     banker_total: Bytes
     player_size: Bytes
     banker_size: Bytes
-    player_cards: Bytes  # (n, 3), with 255 for no card
+    player_cards: Bytes
     banker_cards: Bytes
-    shoe: Counts  # its index in the stream, or its row of the input
+    shoe: Counts
 
     def __init__(
         self,
@@ -124,17 +143,24 @@ class Rounds(ColumnTypes):
         return state.dealt.offsets.copy() if state.rows is None else offsets_of(self.shoe)
 
     def net(self, bet: BetLike) -> Floats:
-        """What a unit on `bet`, a Bet or a name, won in each round; -1 where it lost."""
+        """What a unit on a bet won in each round, after commission; -1 where it lost.
+
+        Args:
+            bet: A `Bet`, or a name in `catalogue`.
+        """
         tabulated = tabulate(find_bet(bet))
         with about(f"bet {tabulated.name!r}"):
             pays = np.array(tabulated.pays, np.float64)
             return self._state.ask(lambda whole: whole.look_up(tabulated.table, pays))
 
     def unseen(self, *, kinds: int | None = None) -> NDArray[np.int16]:
-        """Before each round, the cards not yet shown, face-down burns included.
+        """Before each round, a row of the cards not yet shown, face-down burns included.
 
-        A row has `kinds` counts: 13 for A to K, 10 for A to T, or 52 by card byte. The default is
-        13, or 10 for a log that gives only point values. `expected_returns` takes the rows.
+        `expected_returns` takes the rows.
+
+        Args:
+            kinds: The counts in a row: 13 for A to K, 10 for A to T, or 52 by card byte. The
+                default is 13, or 10 for a log that gives only point values.
         """
         if kinds is not None and kinds not in KINDS:
             raise ValueError(f"kinds={shown(kinds)} is not 10, 13 or 52")
@@ -142,7 +168,11 @@ class Rounds(ColumnTypes):
         return self._state.ask(lambda whole: whole.unseen(told_apart))
 
     def true_count(self, tags: Iterable[int]) -> Floats:
-        """Before each round, the `tags` of the cards shown, added, times 52 over those unseen."""
+        """Before each round, the tags of the cards shown, added, times 52 over the cards unseen.
+
+        Args:
+            tags: 10 by value, 13 by rank, 4 by suit or 2 by colour, as `count` takes them.
+        """
         checked = by_kind(check_tags(tags))
         return self._state.ask(lambda whole: whole.true_count(checked))
 
@@ -156,7 +186,10 @@ class Rounds(ColumnTypes):
         return self._state.ask(Dealt.road_marks)
 
     def to_arrow(self) -> Any:
-        """A PyArrow table, with hands and winners as text; `.to_pandas()` goes on from there."""
+        """A PyArrow table, with hands and winners as text. It needs the `parquet` extra.
+
+        `.to_pandas()` goes on from there.
+        """
         columns = round_columns(self._columns())
         return require("pyarrow").table(
             {"shoe": self.shoe, **{n: c.to_arrow() for n, c in columns.items()}}

@@ -28,10 +28,18 @@ def _usual(decks: int = 8) -> Procedure:
 
 
 def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Bytes:
-    """Shoes `start`, `start + 1`, ... of `seed`, as card bytes with one shoe a row.
+    """Shuffled shoes, as card bytes in the order dealt, with one shoe a row.
 
-    >>> shuffle(1000, seed=1).shape
-    (1000, 416)
+    Args:
+        shoes: How many shoes.
+        decks: The decks in each, 1 to 24.
+        seed: 0 to 2^256 - 1. The same seed gives the same shoes on any machine.
+        start: The index of the first shoe, among the seed's.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.shuffle(1000, seed=1).shape
+        (1000, 416)
     """
     seed, indices, out = shuffle_arguments(shoes, decks, seed, start)
     dealer = make_dealer(_usual(out.shape[1] // DECK), seed=seed, whole_shoe=True)
@@ -42,9 +50,16 @@ def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Byt
 
 
 def resolve(cards: ArrayLike) -> Rounds:
-    """Resolve one round a row, from six card bytes in deal order.
+    """Play one round from each row of cards.
 
-    A lone third card is in column 4 whichever hand takes it. Unused cells may be 255.
+    Args:
+        cards: Rows of six card bytes, in deal order. A lone third card is in column 4 whichever
+            hand takes it. Unused cells may be 255.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.resolve([[32, 16, 48, 4, 255, 255]])[0]
+        <Round: Player 9c Kc = 9, Banker 5c 2c = 7, player>
     """
     rows = resolve_arguments(cards)
     dealer = make_dealer(_usual())
@@ -62,10 +77,16 @@ def resolve(cards: ArrayLike) -> Rounds:
 
 
 def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
-    """Burn, deal and resolve each row of card bytes as a shoe.
+    """Burn, deal and resolve each row of cards as a shoe.
 
-    >>> deal(shuffle(2000, seed=1))
-    <Rounds: 162,697; Player 72,565, Banker 74,519, tie 15,613>
+    Args:
+        shoes: Rows of `52 * decks` card bytes, from `shuffle` or stacked as you like.
+        procedure: The decks, the burn and the cut; by default, `Procedure()`.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.deal(pb.shuffle(2000, seed=1))
+        <Rounds: 162,697; Player 72,565, Banker 74,519, tie 15,613>
     """
     rows, procedure = deal_arguments(shoes, procedure)
     return Rounds._of(Dealt(procedure, rows))

@@ -12,10 +12,16 @@ BATCHES = 256  # index i is in batch i % BATCHES; a standard error is then good 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A simulated figure. Either part is None where the run does not define it.
+    """A simulated figure. It prints rounded to where its standard error has two digits.
 
-    >>> print(Estimate(0.458612, 0.000049))
-    0.458612 ± 0.000049
+    Attributes:
+        value: The figure; None if the run does not define it, as with a ratio over 0.
+        standard_error: One standard error of `value`; None if the run is too small to give one.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> print(pb.Estimate(0.458612, 0.000049))
+        0.458612 ± 0.000049
     """
 
     value: float | None

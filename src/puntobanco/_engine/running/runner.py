@@ -30,7 +30,15 @@ _POLL_SECONDS = 0.1  # Windows delivers Ctrl-C only between waits
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `partial` is the result so far, or None if nothing was finished."""
+    """Ctrl-C stopped a run. It is a `KeyboardInterrupt`, and any checkpoint has been saved.
+
+    Args:
+        partial: The result so far.
+
+    Attributes:
+        partial: The result so far, of the type that the function returns; None if nothing was
+            finished.
+    """
 
     def __init__(self, partial: Any = None) -> None:
         super().__init__()

@@ -24,16 +24,28 @@ _NO_TERMS = -1  # in place of a bet's number
 
 @dataclass(frozen=True)
 class Patron:
-    """One patron's wagers. An alarm is a doubt, not a fault."""
+    """One patron's wagers in a log, and whether they look honest. An alarm is a doubt, not a fault.
+
+    Attributes:
+        wagers: How many the patron made.
+        staked: The sum of their stakes.
+        net: What the patron won, as the log pays or else as the rules do; negative for a loss.
+        expected: The mean net of such wagers, off the top of the shoe.
+        p_value: The least of `tests`.
+        test: The test that gave `p_value`; None if that is 1.
+        bet: What that test's wagers were on; None if `p_value` is 1.
+        tests: The p-value of each test made, corrected for all patrons, bets and tests. They are
+            "luck", "counting", and sights of the round such as "first card".
+    """
 
     wagers: int
     staked: Fraction
-    net: Fraction  # as the log pays, or else as the rules do
-    expected: float  # the net of such wagers off the top of the shoe, on average
-    p_value: float  # the least of `tests`
-    test: str | None  # the one that gave it, unless it is 1
-    bet: str | None  # what that test's wagers were on
-    tests: dict[str, float]  # p-values of those made, corrected for every patron and test
+    net: Fraction
+    expected: float
+    p_value: float
+    test: str | None
+    bet: str | None
+    tests: dict[str, float]
 
     @property
     def alarm(self) -> bool:

@@ -25,27 +25,46 @@ _LARGE_SHARE, _FEWEST_FOR_A_SHARE = 0.1, 5
 
 @dataclass(frozen=True)
 class Fault:
-    """Something in one record that cannot be right."""
+    """Something in one record of a log that cannot be right.
 
-    row: int  # counts round records from 1
+    Attributes:
+        row: The record's place among the log's records of rounds, from 1.
+        kind: The check that it failed, such as "drawing" or "payout".
+        message: What is wrong, in words.
+    """
+
+    row: int
     kind: FaultKind
     message: str
 
 
 @dataclass(frozen=True, repr=False)
 class Audit:
-    """What `audit` found."""
+    """What `audit` found.
 
-    rounds: int  # readable or not; a round that has a record for each wager counts once
-    checked: int  # those that said enough for a fault to show
-    faults: tuple[Fault, ...]  # the first 100,000
-    fault_counts: dict[FaultKind, int]  # of them all
-    diagnosis: str | None  # when a large share of the records fail
-    reading: tuple[str, ...]  # how the file was read
+    Attributes:
+        rounds: Readable or not. A round that has a record for each wager counts once.
+        checked: The rounds that said enough for a fault to show.
+        faults: The first 100,000, by row.
+        fault_counts: How many there are of each kind, of them all.
+        diagnosis: The likely cause, when a tenth or more of the records fail; otherwise None.
+        reading: How the file was read, in sentences.
+        not_checked: What could not be checked and why, in sentences.
+        comparisons: The log's figures beside exact theory.
+        wagers: The wagers read; 0 in a result stored by release 1.0.0.
+        patrons: By the name in the log, the most suspicious first; empty if it names none.
+    """
+
+    rounds: int
+    checked: int
+    faults: tuple[Fault, ...]
+    fault_counts: dict[FaultKind, int]
+    diagnosis: str | None
+    reading: tuple[str, ...]
     not_checked: tuple[str, ...]
     comparisons: tuple[Comparison, ...]
-    wagers: int = 0  # also 0 in a result stored by 1.0.0, which did not count them
-    patrons: dict[str, Patron] = field(default_factory=dict)  # the most suspicious first
+    wagers: int = 0
+    patrons: dict[str, Patron] = field(default_factory=dict)
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update({"patrons": {}} | state)  # a result stored by 1.0.0 has none

@@ -27,13 +27,22 @@ _Test = tuple[str, float, float, float | None, float]  # a Comparison, before co
 
 @dataclass(frozen=True)
 class Comparison:
-    """One figure of a log beside theory."""
+    """One figure of a log beside theory. An alarm is a doubt, not a fault.
+
+    Attributes:
+        name: Such as "banker rate" or "longest streak".
+        observed: The figure in the log.
+        expected: The figure in a fair log of this size, on average.
+        standard_error: That of the figure in such a log; None where the test uses none.
+        p_value: The chance of so large a gap in a fair log, corrected for the number of
+            comparisons.
+    """
 
     name: str
     observed: float
     expected: float
-    standard_error: float | None  # of the figure in a fair log of this size
-    p_value: float  # corrected for the number of comparisons
+    standard_error: float | None
+    p_value: float
 
     @property
     def alarm(self) -> bool:

@@ -32,13 +32,25 @@ def audit(
     commission_step: Number | None = None,
     on_fault: Callable[[Fault], object] | None = None,
 ) -> Audit:
-    """Check every record of a log against the rules, and the whole against exact theory.
+    r"""Check every record of a log against the rules, and the whole against exact theory.
 
-    decks: by default, what the file states, or else 8.
-    bets: beside the catalogue's, or in their place.
-    payout: what the log's amounts mean; by default, whichever fits most wagers.
-    commission_step: the house rounds commission up to a multiple of this.
-    on_fault: is called with every fault, even past the 100,000 that the result keeps.
+    Args:
+        log: A file, or a `Log` from `read_log` if it needs that function's options.
+        decks: The decks in a shoe; by default, what the file states, or else 8.
+        bets: Bets that the log names, beside the catalogue's or in their place.
+        payout: What the log's amounts mean. "net" is the win, negative for a loss; "returned"
+            includes the stake; "winnings" is 0 for a loss. By default, whichever fits most wagers.
+        commission_step: The house rounds commission up to a multiple of this.
+        on_fault: Called with every fault, even past the 100,000 that the result keeps.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     log = pathlib.Path(folder, "log.csv")
+        ...     _ = log.write_text("Player,Banker,Winner\n9h Kd,5s 2c,Banker\n")
+        ...     [(fault.row, fault.kind) for fault in pb.audit(log).faults]
+        [(1, 'winner')]
     """
     log = log if isinstance(log, Log) else read_log(log)
     decoder = log._decoder

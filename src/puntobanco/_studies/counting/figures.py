@@ -27,21 +27,42 @@ Formula: TypeAlias = Callable[[Floats], Floats]
 
 @dataclass(frozen=True)
 class CountResult:
-    """A unit on the bet whenever the count, or perfect play, calls for one."""
+    """What a player wins with a unit on the bet whenever the count, or perfect play, calls for one.
 
-    rounds: int  # dealt, whether bet or not
+    `sd`, `n0`, `score` and `kelly_bankroll` have no value with fewer than ten winning bets, and the
+    last three have none unless the player gains.
+
+    Attributes:
+        rounds: The rounds dealt, bet on or not.
+        bets: The rounds bet on.
+        bet_frequency: `bets` over `rounds`.
+        average_edge: The player's win per unit bet.
+        units_per_shoe: The player's win a shoe.
+        units_per_100_rounds: The player's win per 100 rounds dealt.
+        sd: The standard deviation of the win, in units, per round dealt.
+        n0: The rounds dealt in which the expected win reaches one standard deviation.
+        score: 1,000,000 over `n0`.
+        kelly_bankroll: The bankroll, in units, of which one unit is the Kelly stake: the variance
+            over the mean.
+    """
+
+    rounds: int
     bets: int
     bet_frequency: Estimate
-    average_edge: Estimate  # per unit bet
+    average_edge: Estimate
     units_per_shoe: Estimate
     units_per_100_rounds: Estimate
-    sd: Estimate  # per round dealt
-    n0: Estimate  # the rounds in which the expected win reaches one standard deviation
-    score: Estimate  # 1,000,000 / n0
-    kelly_bankroll: Estimate  # variance / mean, in units
+    sd: Estimate
+    n0: Estimate
+    score: Estimate
+    kelly_bankroll: Estimate
 
     def bankroll(self, risk_of_ruin: Number) -> Estimate:
-        """The units with which endless play has this risk of ruin, such as "5%"."""
+        """The bankroll, in units, with which endless play has a given risk of ruin.
+
+        Args:
+            risk_of_ruin: Between 0 and 1, such as "5%".
+        """
         factor = -math.log(check_risk(risk_of_ruin)) / 2
         value, error = self.kelly_bankroll.value, self.kelly_bankroll.standard_error
         return Estimate(value and factor * value, error and factor * error)

@@ -37,24 +37,53 @@ _READS: dict[int, Reads] = {10: "values", 13: "ranks", 52: "suits"}
 
 @dataclass(frozen=True, repr=False)
 class CountStudy(WithSettings):
-    """What `count` found."""
+    """What `count` found. Its methods answer for other triggers and cuts, without another run.
+
+    Attributes:
+        bet: The bet's name.
+        reads: The most that the bet reads: "values", "ranks" or "suits".
+        effects_of_removal: By point value, as the function `effects_of_removal` gives them.
+        kind: What the tags go by: "value", "rank", "suit" or "colour". Without tags, the kind that
+            sees most of the bet's effects.
+        effects_by_kind: The effects of removal by `kind`.
+        tags: Those given or suggested; None if only perfect play was studied.
+        either_way: Whether the count's sign is dropped, so that it measures imbalance.
+        running_start: Where the running count starts; None for a true count.
+        betting_correlation: Of the tags with the effects; None without tags, or if either is the
+            same for every card.
+        trigger: The count from which a unit is bet; None if none was given and none wins.
+        trigger_picked: Whether the study picked the trigger.
+        result: What the tags win; without any, what perfect play does.
+        ceiling: What perfect play wins; None if no shoes were solved.
+        efficiency: The tags' share of the ceiling, on the same shoes; None without both.
+        triggers: Those that `at` can answer for.
+        cuts: The run's cut, and the usual shallower ones.
+        shoes: The shoes dealt.
+        solved_shoes: Those of them in which every round was solved exactly.
+        seed: The seed given, or the one that was drawn.
+        start: The index of the first shoe.
+        procedure: How the shoes were dealt.
+        stream: The version of the shuffle that turns a seed into shoes.
+        kernel: This machine's kernel. Every kernel gives the same result.
+        partial: Whether the run was cut short.
+    """
 
     bet: str
-    reads: Reads  # the most that the bet reads: "values", "ranks" or "suits"
-    effects_of_removal: tuple[Fraction, ...]  # by value
-    kind: str  # of the tags; without any, the kind that sees most of the bet's effects
+    reads: Reads
+    effects_of_removal: tuple[Fraction, ...]
+    kind: str
     effects_by_kind: tuple[Fraction, ...]
-    tags: tuple[int, ...] | None  # None if only perfect play was studied
-    either_way: bool  # whether the count's sign is dropped, so that it measures imbalance
-    running_start: int | None  # None for a true count
+    tags: tuple[int, ...] | None
+    either_way: bool
+    running_start: int | None
     betting_correlation: float | None
-    trigger: Fraction | None  # None if none was given and none wins
+    trigger: Fraction | None
     trigger_picked: bool
-    result: CountResult  # of the tags; without any, of perfect play
-    ceiling: CountResult | None  # of perfect play
-    efficiency: Estimate | None  # the tags' share of the ceiling, on the same shoes
-    triggers: tuple[Fraction, ...]  # those that `at` can answer for
-    cuts: tuple[int, ...]  # the usual ones; `at` takes any that is shallower than the run's
+    result: CountResult
+    ceiling: CountResult | None
+    efficiency: Estimate | None
+    triggers: tuple[Fraction, ...]
+    cuts: tuple[int, ...]
     shoes: int
     solved_shoes: int
     _tally: Tally = field(compare=False)
@@ -76,11 +105,23 @@ class CountStudy(WithSettings):
         }
 
     def at(self, *, trigger: Number | None = None, cut: int | None = None) -> CountResult:
-        """`result` as it would be with another trigger, a shallower cut, or both."""
+        """`result` as it would be with another trigger, a shallower cut, or both.
+
+        Args:
+            trigger: One of `triggers`; by default, the study's.
+            cut: The cards behind the cut card: the run's, or any more.
+        """
         return self._answers.at(trigger, cut)
 
     def ceiling_at(self, *, cut: int) -> CountResult:
-        """`ceiling` as it would be with a shallower cut."""
+        """`ceiling` as it would be with a shallower cut.
+
+        Args:
+            cut: The cards behind the cut card: the run's, or any more.
+
+        Raises:
+            ValueError: If the study has no ceiling.
+        """
         return self._answers.ceiling(cut)
 
     def by_count(self) -> dict[Fraction | int, CountResult]:
@@ -259,14 +300,39 @@ def count(
 ) -> CountStudy:
     """How much a counter wins who bets a unit when the count is at or above a trigger.
 
-    tags: 10 by value, 13 by rank, 4 by suit or 2 by colour. Without them, tags of `level` (2 by
-        default) are suggested, and a sample of the shoes is solved exactly for the ceiling.
-    kind: "value", "rank", "suit" or "colour", for suggested tags; by default, what suits the bet.
-    trigger: without one, the best is picked, and the result is free of the bias of picking.
-    running_start: use the running count, from this value, in place of the true count.
-    perfect: solve every round exactly. Alone, it studies perfect play and no tags.
+    Args:
+        bet: A `Bet`, or a name in `catalogue`.
+        tags: Whole numbers: 10 by value (A, 2, ..., 9, T), 13 by rank (A to K), 4 by suit (clubs,
+            diamonds, hearts, spades) or 2 by colour (red, black). Without them, tags are suggested,
+            and a sample of the shoes is solved exactly for the ceiling, if `expected_returns`
+            covers the bet.
+        kind: "value", "rank", "suit" or "colour", for suggested tags; by default, what suits the
+            bet.
+        level: The largest suggested tag, 1 to 10; by default, 2.
+        trigger: Bet from this count up. Without one, the best is picked, and the result is free of
+            the bias of picking.
+        running_start: Use the running count, from this value, in place of the true count.
+        perfect: Solve every round exactly. Alone, it studies perfect play and no tags.
+        shoes: By default, 5,000,000; or 100,000 if every round is solved, and 10,000 if the bet is
+            slow to solve.
+        seed: 0 to 2^256 - 1. Without one, the checkpoint's is used, or one is drawn and reported.
+        start: The index of the first shoe, among the seed's.
+        procedure: How shoes are dealt; by default, `Procedure()`.
+        threads: By default, all cores. With an executor, the tasks that it can run at once.
+        executor: Runs the tasks: any `concurrent.futures.Executor`, or a Dask `Client`.
+        checkpoint: A file to save progress to, and to resume from if it exists.
+        checkpoint_every: The seconds between saves.
+        progress: Called as `progress(done, total)`, in the calling thread, as work finishes.
 
-    The other options are those of `simulate`.
+    Raises:
+        Interrupted: On Ctrl-C, with the result so far.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> tags = pb.suggest_tags("dragon7")
+        >>> study = pb.count("dragon7", tags=tags, trigger=4, shoes=20_000, seed=1)
+        >>> print(study.result.average_edge)
+        0.051 ± 0.018
     """
     tabulated, procedure = tabulate(find_bet(bet)), check_procedure(procedure)
     if tags is not None and level is not None:

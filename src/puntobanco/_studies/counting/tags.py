@@ -26,18 +26,30 @@ def imbalance(tags: Sequence[int]) -> int:
 def effects_of_removal(
     bet: BetLike, *, decks: int = 8, kind: str = "value"
 ) -> tuple[Fraction, ...]:
-    """How the bet's `ev` changes when one card leaves a fresh shoe.
+    """How the player's expected return on a unit changes when one card leaves a fresh shoe.
 
-    kind: "value" (A, 2, ..., 9, T), "rank" (A to K), "suit" (clubs, diamonds, hearts, spades) or
-        "colour" (red, black). Each effect is the mean over the cards of its group.
+    Args:
+        bet: A `Bet`, or a name in `catalogue`.
+        decks: The decks in the shoe, 1 to 24.
+        kind: The groups of cards: "value" (A, 2, ..., 9, T), "rank" (A to K), "suit" (clubs,
+            diamonds, hearts, spades) or "colour" (red, black).
+
+    Returns:
+        For each group, the exact mean effect of its cards.
     """
     return removal_effects(tabulate(find_bet(bet)), check_decks(decks), check_kind(kind))
 
 
 def betting_correlation(bet: BetLike, tags: Iterable[int], *, decks: int = 8) -> float | None:
-    """The correlation, over the cards, of the tags with the effects of removal of their kind.
+    """The correlation, over the cards, of tags with a bet's effects of removal of their kind.
 
-    None if either is the same for every card.
+    Args:
+        bet: A `Bet`, or a name in `catalogue`.
+        tags: 10 by value, 13 by rank, 4 by suit or 2 by colour, as `count` takes them.
+        decks: The decks in the shoe, 1 to 24.
+
+    Returns:
+        From -1 to 1, or None if the tags or the effects are the same for every card.
     """
     return correlation(tabulate(find_bet(bet)), check_decks(decks), check_tags(tags))
 
@@ -56,12 +68,21 @@ def correlation(bet: TabulatedBet, decks: int, tags: Sequence[int]) -> float | N
 def suggest_tags(
     bet: BetLike, *, level: int = 2, decks: int = 8, kind: str = "value"
 ) -> tuple[int, ...]:
-    """The balanced tags from -`level` to `level` with the highest betting correlation.
+    """The balanced tags with the highest betting correlation.
 
-    They are all 0 where the effects of removal of this `kind` are, as for a pair bet.
+    They are all 0 where the effects of removal are, as for a pair bet.
 
-    >>> suggest_tags("dragon7")
-    (0, 0, 0, -1, -1, -1, -1, 2, 2, 0)
+    Args:
+        bet: A `Bet`, or a name in `catalogue`.
+        level: Tags run from minus this to plus this; 1 to 10.
+        decks: The decks in the shoe, 1 to 24.
+        kind: The groups of cards: "value" (A, 2, ..., 9, T), "rank" (A to K), "suit" (clubs,
+            diamonds, hearts, spades) or "colour" (red, black).
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.suggest_tags("dragon7")
+        (0, 0, 0, -1, -1, -1, -1, 2, 2, 0)
     """
     return best_tags(effects_of_removal(bet, decks=decks, kind=kind), level)
 

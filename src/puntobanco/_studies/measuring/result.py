@@ -38,10 +38,21 @@ class Estimates(Estimate):
 
 @dataclass(frozen=True, repr=False)
 class Measurement(Provenance):
-    """What `measure` found: `totals` has the sum of each thing that the function returned.
+    """What `measure` found.
 
-    `ratio`, `per_round` and `per_shoe` give an Estimate, or an array of them for an array. Its
-    standard error is None with fewer than eight blocks of shoes: 8,192 by default.
+    `ratio`, `per_round` and `per_shoe` give an `Estimate`, or an array of them for an array. Its
+    standard error is None with fewer than eight blocks of shoes: 8,192 shoes by default.
+
+    Attributes:
+        shoes: The shoes dealt.
+        rounds: The rounds in them.
+        totals: By key, the sum of each number or array that the function returned.
+        seed: The seed given, or the one that was drawn.
+        start: The index of the first shoe.
+        procedure: How the shoes were dealt.
+        stream: The version of the shuffle that turns a seed into shoes.
+        kernel: This machine's kernel. Every kernel gives the same result.
+        partial: Whether the run was cut short.
     """
 
     shoes: int
@@ -52,15 +63,28 @@ class Measurement(Provenance):
     _sums: dict[Name, Sums]
 
     def ratio(self, top: str | int, bottom: str | int) -> Estimates:
-        """One total over another. Arrays broadcast, and over a total of 0 the value is None."""
+        """One total over another. Arrays broadcast, and over a total of 0 the value is None.
+
+        Args:
+            top: The numerator's key in `totals`.
+            bottom: The denominator's key.
+        """
         return self._estimates(self._find(top), self._find(bottom))
 
     def per_round(self, name: str | int = UNNAMED) -> Estimates:
-        """A total over the rounds dealt."""
+        """A total over the rounds dealt.
+
+        Args:
+            name: Its key in `totals`. Leave it out if the function returned no dict.
+        """
         return self._estimates(self._find(name), self._rounds)
 
     def per_shoe(self, name: str | int = UNNAMED) -> Estimates:
-        """A total over the shoes dealt."""
+        """A total over the shoes dealt.
+
+        Args:
+            name: Its key in `totals`. Leave it out if the function returned no dict.
+        """
         return self._estimates(self._find(name), self._shoes)
 
     def _find(self, name: Name) -> Sums:

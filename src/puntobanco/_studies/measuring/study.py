@@ -166,15 +166,30 @@ def measure(
     checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,
 ) -> Measurement:
-    """Call `function` on the Rounds of each block of shoes, and add up what it returns.
+    """Call a function on the `Rounds` of each block of whole shoes, and add up what it returns.
 
-    It returns sums over the block: a dict of numbers or arrays, with the same keys and shapes each
-    time, or one number or array, which is then named "value". Several threads call it at once.
-    The other arguments are those of `simulate`.
+    Args:
+        function: Returns sums over the block: a dict of numbers or arrays, with the same keys and
+            shapes each time; or one number or array, which is then named "value". Several threads
+            call it at once.
+        shoes: How many shoes to deal.
+        seed: 0 to 2^256 - 1. Without one, the checkpoint's is used, or one is drawn and reported.
+        start: The index of the first shoe, among the seed's.
+        procedure: How shoes are dealt; by default, `Procedure()`.
+        threads: By default, all cores. With an executor, the tasks that it can run at once.
+        executor: Runs the tasks: any `concurrent.futures.Executor`, or a Dask `Client`.
+        checkpoint: A file to save progress to, and to resume from if it exists.
+        checkpoint_every: The seconds between saves.
+        progress: Called as `progress(done, total)`, in the calling thread, as work finishes.
 
-    >>> ties = measure(lambda rounds: (rounds.winner == 2).sum(), shoes=20_000, seed=1)
-    >>> print(ties.per_round())
-    0.09495 ± 0.00029
+    Raises:
+        Interrupted: On Ctrl-C, with the result so far.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> ties = pb.measure(lambda rounds: (rounds.winner == 2).sum(), shoes=20_000, seed=1)
+        >>> print(ties.per_round())
+        0.09495 ± 0.00029
     """
     if not callable(function):
         raise TypeError(f"function={shown(function)} is not a function of Rounds")

@@ -19,12 +19,19 @@ _ROWS_A_TASK = 2**14
 def expected_returns(
     bet: BetLike, compositions: ArrayLike, *, threads: int | None = None
 ) -> Floats:
-    """The bet's `ev` for each row of 10, 13 or 52 counts, as doubles.
+    """The player's expected return on a unit, for each of many compositions of the shoe, as
+    doubles.
 
-    It covers any bet on values or ranks, and most that read the suits of the first four cards.
+    Args:
+        bet: Any bet on values or ranks, or most that read the suits of the first four cards.
+        compositions: Rows of 10, 13 or 52 counts, as in `Composition`, each of six cards or more.
+            They must tell apart what the bet reads.
+        threads: By default, all cores.
 
-    >>> expected_returns("dragon7", [[32] * 9 + [128], [32] * 7 + [8, 8, 128]]).round(6)
-    array([-0.076113,  0.221253])
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.expected_returns("dragon7", [[32] * 9 + [128], [32] * 7 + [8, 8, 128]]).round(6)
+        array([-0.076113,  0.221253])
     """
     tabulated = tabulate(find_bet(bet))
     check_covered(tabulated)

@@ -111,9 +111,13 @@ def check_sheet(path: PathLike, *, overwrite: bool) -> str:
 def write_par_sheet(
     odds: Odds | Iterable[Odds], path: PathLike, *, overwrite: bool = False
 ) -> None:
-    """Write the PAR sheet of every bet as a workbook (.xlsx), Markdown (.md) or CSV (.csv).
+    """Write a PAR sheet: each bet's pay table, with its exact probabilities and returns.
 
-    Several `Odds` of the same bets, such as for 6 and 8 decks, go side by side.
+    Args:
+        odds: What `odds` found. Several of the same bets, such as for 6 and 8 decks, go side by
+            side.
+        path: Ends in .xlsx (which needs the `xlsx` extra), .md or .csv.
+        overwrite: Whether a file that exists may be replaced.
     """
     shoes, ending = _shoes(odds), check_sheet(path, overwrite=overwrite)
     if ending == ".csv":

@@ -20,12 +20,19 @@ MAX_CASES = 10**5
 
 @dataclass(frozen=True)
 class CaseOdds:
-    """One thing that a peek may show, and the best bet on seeing it."""
+    """One thing that a peek may show, and the best bet on seeing it.
 
-    seen: dict[int, str]  # by position, from 1: point values, such as "9" or "6-9"
+    Attributes:
+        seen: By the card's position from 1, its point values, such as "9" or "6-9".
+        probability: The chance of seeing this.
+        bet: The name of the best bet; None if no bet favours the player.
+        ev: The player's expected return on a unit on `bet`, in this case; 0 with no bet.
+    """
+
+    seen: dict[int, str]
     probability: Fraction
-    bet: str | None  # None if no bet favours the player
-    ev: Fraction  # of a unit on `bet`, in this case; 0 with no bet
+    bet: str | None
+    ev: Fraction
 
     @property
     def contribution(self) -> Fraction:

@@ -27,10 +27,16 @@ from .peek import CaseOdds, Peek
 
 @dataclass(frozen=True)
 class LineOdds:
-    """One line of a PAR sheet."""
+    """One line of a PAR sheet.
 
-    pays: Fraction  # after commission
-    sequences: int | None  # ordered six-card sequences; None for an infinite deck
+    Attributes:
+        pays: What a unit wins, after commission. 0 is a push, and -1 a loss.
+        sequences: The ordered six-card sequences that this line settles; None for an infinite deck.
+        probability: The chance that it settles the bet.
+    """
+
+    pays: Fraction
+    sequences: int | None
     probability: Fraction
 
     @property
@@ -46,26 +52,33 @@ class LineOdds:
 
 @dataclass(frozen=True, repr=False)
 class BetOdds:
-    """One bet's PAR sheet. Its `lines` are the bet's, in order, and last the loss."""
+    """One bet's exact PAR sheet.
+
+    Attributes:
+        bet: The bet that was priced.
+        lines: One for each of the bet's, in order, and last the loss.
+        ev: The player's expected return per unit staked, pushes included; negative if the house has
+            the edge.
+    """
 
     bet: Bet
     lines: tuple[LineOdds, ...]
-    ev: Fraction  # the player's expected return per unit staked, pushes included
+    ev: Fraction
 
     @property
     def house_edge(self) -> Fraction:
-        """Per unit staked, pushes included."""
+        """What the house expects to win per unit staked, pushes included: minus `ev`."""
         return -self.ev
 
     @property
     def house_edge_without_pushes(self) -> Fraction | None:
-        """Per unit staked on rounds that are won or lost; None if none is."""
+        """The house edge per unit staked on rounds that are won or lost; None if none is."""
         decided = sum(line.probability for line in self.lines if line.pays)
         return -self.ev / decided if decided else None
 
     @property
     def return_to_player(self) -> Fraction:
-        """1 + `ev`."""
+        """What comes back per unit staked, the stake included: 1 + `ev`."""
         return 1 + self.ev
 
     @property
@@ -75,7 +88,7 @@ class BetOdds:
 
     @property
     def variance(self) -> Fraction:
-        """Of one round's return per unit staked."""
+        """The variance of one round's return per unit staked."""
         return sum(line.pays * line.contribution for line in self.lines) - self.ev * self.ev
 
     @property
@@ -84,10 +97,14 @@ class BetOdds:
         return math.sqrt(self.variance)
 
     def band(self, rounds: Whole) -> tuple[float, float]:
-        """Where 95% of returns to player lie after `rounds` independent rounds at one stake.
+        """Where 95% of returns to player lie, after so many rounds at one stake.
 
-        The ends are the exact 2.5% and 97.5% points, or the normal approximation to them where
-        that is within 0.00001.
+        Args:
+            rounds: How many rounds. They are taken as independent.
+
+        Returns:
+            The exact 2.5% and 97.5% points, or the normal approximation where that is within
+                0.00001.
         """
         rounds = whole("rounds", rounds, 1, 10**18)
         one: dict[Fraction, Fraction] = defaultdict(Fraction)
@@ -103,17 +120,27 @@ class BetOdds:
 
 @dataclass(frozen=True, repr=False)
 class Odds:
-    """What `odds` found, for the next round off the top of a shoe."""
+    """What `odds` found, exactly, for the next round off the top of a shoe.
 
-    composition: Composition | None  # None for an infinite deck, as are the next two
-    sequences: int | None  # ordered six-card sequences, that fit `known`
+    Attributes:
+        composition: The cards in the shoe; None for an infinite deck.
+        sequences: The ordered six-card sequences that fit `known`; None for an infinite deck.
+        wins: Those of them that Player wins, that Banker wins, and that tie; None likewise.
+        win_probabilities: The chance of each result.
+        bets: The PAR sheet of each bet, by name.
+        known: The next cards, such as "9 ? 6-9", or None. Every figure is given them.
+        cases: What a peek may show; empty without one.
+    """
+
+    composition: Composition | None
+    sequences: int | None
     wins: dict[Winner, int] | None
     win_probabilities: dict[Winner, Fraction]
     bets: dict[str, BetOdds]
     _enumeration: Enumeration = field(compare=False)
     # Pickles of 1.0.0 lack these, and find the defaults on the class.
-    known: str | None = None  # the next cards, such as "9 ? 6-9"; every figure is given them
-    cases: tuple[CaseOdds, ...] = ()  # what a peek may show
+    known: str | None = None
+    cases: tuple[CaseOdds, ...] = ()
 
     @cached_property
     def advantage(self) -> Fraction | None:
@@ -128,7 +155,12 @@ class Odds:
         }
 
     def covariance(self, first: str, second: str) -> Fraction:
-        """Of the returns of two of `bets`, a unit on each in the same round."""
+        """The covariance of the returns of two bets, with a unit on each in the same round.
+
+        Args:
+            first: A name in `bets`.
+            second: Another, or the same.
+        """
         a, b = (self.bets[one_of("bet", name, self.bets)] for name in (first, second))
         joint = self._enumeration.joint(tabulate(a.bet).table, tabulate(b.bet).table)
         products = sum(
@@ -161,16 +193,24 @@ def odds(
     peek: int | Iterable[int] | None = None,
     group: str | Iterable[int] | None = None,
 ) -> Odds:
-    """The exact odds of `bets`, for a fresh shoe of `decks` (8 by default) or for a composition.
+    """The exact odds of bets on the next round, for any shoe.
 
-    `known` gives the next cards out of the shoe: each a card, "?" or a range of point values.
-    `peek` gives positions, 1 to 6, whose values are seen before betting, or only whether each is
-    in `group`; the result then has `cases` and an `advantage`.
+    Args:
+        bets: One or several; by default, Player, Banker and Tie.
+        decks: A fresh shoe of 1 to 24 decks, or "infinite"; by default, 8.
+        composition: Or the cards left in the shoe: a `Composition`, or its counts.
+        known: The next cards out of the shoe, up to six: each a card, "?" for any, or a range of
+            point values such as "6-9".
+        peek: Positions, 1 to 6, of cards whose point values are seen before betting. The result
+            then has `cases` and an `advantage`.
+        group: The peek shows only whether each card is among these point values, such as "6-9".
 
-    >>> odds("player", known="9")
-    <Odds for 416 cards, given 9; ev: player +0.215281>
-    >>> odds()
-    <Odds for 416 cards; ev: player -0.012351, banker -0.010579, tie -0.143596>
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.odds()
+        <Odds for 416 cards; ev: player -0.012351, banker -0.010579, tie -0.143596>
+        >>> pb.odds("player", known="9")
+        <Odds for 416 cards, given 9; ev: player +0.215281>
     """
     if decks is not None and composition is not None:
         raise ValueError("give decks or a composition, not both")

@@ -39,30 +39,59 @@ MAX_ROUNDS = 10**18
 
 @dataclass(frozen=True)
 class SimulatedBet:
-    """A unit on one bet, every round."""
+    """What a unit on one bet, every round of a simulation, came to.
+
+    Attributes:
+        ev: The player's mean win per unit staked, pushes included.
+        ev_exact: The same, exactly, off the top of a fresh shoe.
+        z_score: The standard errors by which `ev` is above `ev_exact`; None without an error.
+        hits: The rounds that paid each line, and last those that were lost.
+    """
 
     ev: Estimate
-    ev_exact: Fraction  # off the top of a fresh shoe
-    z_score: float | None  # standard errors between the two
-    hits: tuple[int, ...]  # the rounds that paid each line, and last those lost
+    ev_exact: Fraction
+    z_score: float | None
+    hits: tuple[int, ...]
 
 
 @dataclass(frozen=True, repr=False)
 class Simulation(Provenance):
-    """What `simulate` found. Equal settings give equal results, whatever ran them."""
+    """What `simulate` found. Equal settings give equal results, whatever ran them.
 
-    shoes: int  # a partly played one included
+    Attributes:
+        shoes: The shoes dealt, a partly played one included.
+        rounds: The rounds played.
+        wins: The rounds that Player won, that Banker won, and that were tied.
+        win_rates: The same, as shares of all rounds.
+        totals: The rounds by final totals, as `totals[player, banker]`.
+        total_rates: The same, as shares of all rounds.
+        naturals: The rounds in which either hand had a natural.
+        natural_rate: The same, as a share of all rounds.
+        cards_per_round: The mean number of cards in both hands.
+        rounds_per_shoe: The mean number of rounds in a shoe.
+        bets: The result of each bet, by name.
+        cut_card_effect: Whether the cut card can end a shoe, which shifts these results slightly
+            from exact odds.
+        seed: The seed given, or the one that was drawn.
+        start: The index of the first shoe.
+        procedure: How the shoes were dealt.
+        stream: The version of the shuffle that turns a seed into shoes.
+        kernel: This machine's kernel. Every kernel gives the same result.
+        partial: Whether the run was cut short.
+    """
+
+    shoes: int
     rounds: int
     wins: dict[Winner, int]
     win_rates: dict[Winner, Estimate]
-    totals: Counts = field(compare=False)  # rounds, by [Player's total, Banker's total]
+    totals: Counts = field(compare=False)
     total_rates: dict[tuple[int, int], Estimate]
-    naturals: int  # rounds in which either hand had one
+    naturals: int
     natural_rate: Estimate
     cards_per_round: Estimate
     rounds_per_shoe: Estimate
     bets: dict[str, SimulatedBet]
-    cut_card_effect: bool  # whether the cut card shifts these results from exact odds
+    cut_card_effect: bool
 
     def __repr__(self) -> str:
         rates = ", ".join(f"{side.name.lower()} {rate}" for side, rate in self.win_rates.items())
@@ -221,19 +250,32 @@ def simulate(
     checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Play `shoes` shoes, or exactly the first `rounds` rounds, from shoe `start` on.
+    """Play many shoes, and count who wins and what bets return.
 
-    Or, with `precision`, play until the standard error of every bet's return (with no bets,
-    of every win rate) is under it.
+    Give exactly one of `shoes`, `rounds` and `precision`.
 
-    seed: without one, one is drawn and reported.
-    threads: by default, all cores. With an executor, the tasks that it can run at once.
-    executor: any `concurrent.futures.Executor`, or a Dask `Client`.
-    checkpoint: a file to save to every `checkpoint_every` seconds, and to resume from.
-    progress: is called as `progress(done, total)`, in the calling thread, as work finishes.
+    Args:
+        shoes: Play this many shoes.
+        rounds: Or exactly this many rounds.
+        precision: Or play until the standard error of every bet's return per unit (with no bets, of
+            every win rate) is under this.
+        bets: A unit goes on each, every round.
+        seed: 0 to 2^256 - 1. Without one, the checkpoint's is used, or one is drawn and reported.
+        start: The index of the first shoe, among the seed's.
+        procedure: How shoes are dealt; by default, `Procedure()`.
+        threads: By default, all cores. With an executor, the tasks that it can run at once.
+        executor: Runs the tasks: any `concurrent.futures.Executor`, or a Dask `Client`.
+        checkpoint: A file to save progress to, and to resume from if it exists.
+        checkpoint_every: The seconds between saves.
+        progress: Called as `progress(done, total)`, in the calling thread, as work finishes.
 
-    >>> simulate(shoes=2000, seed=1).wins[Winner.BANKER]
-    74519
+    Raises:
+        Interrupted: On Ctrl-C, with the result so far.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.simulate(shoes=2000, seed=1).wins[pb.Winner.BANKER]
+        74519
     """
     if [shoes, rounds, precision].count(None) != 2:
         raise ValueError("give exactly one of shoes, rounds and precision")

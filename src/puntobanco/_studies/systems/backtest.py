@@ -28,14 +28,23 @@ def backtest(
     session: Session,
     bet: ChooserLike = "banker",
 ) -> SessionResult:
-    """Play one session over a Log, any rounds, or results as `roads` takes them.
+    """Play one session of a betting system over rounds that have already been dealt.
 
-    A bet that the winner alone settles goes by the recorded winner; any other needs the cards,
-    as does a ramp or a function. `bet` is as `simulate_sessions` takes it. Patterns, roads and
-    counts begin anew with each shoe of a Log or of Rounds; anything else is taken as one shoe.
+    Patterns, roads and counts begin anew with each shoe of a `Log` or of `Rounds`; anything else is
+    taken as one shoe.
 
-    >>> backtest("martingale", "PPTB", session=Session(bankroll=100)).profit
-    Fraction(4, 5)
+    Args:
+        system: A `System`, or a name in `systems`.
+        rounds: A `Log`, `Rounds`, any rounds or records, or results as `roads` takes them. A bet
+            that the winner alone settles goes by the recorded winner. Any other needs the cards,
+            and a ramp or a function needs a `Log` or `Rounds`.
+        session: The bankroll and the limits.
+        bet: What to bet on, as `simulate_sessions` takes it, unless the system has its own chooser.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> pb.backtest("martingale", "PPTB", session=pb.Session(bankroll=100)).profit
+        Fraction(4, 5)
     """
     by_winner = functools.cache(lambda bet: lines_by_winner(tabulate(bet).table))
 

@@ -37,21 +37,41 @@ _EVERY_ROUND = Estimate(1.0, 0.0)  # for results pickled by 1.0.0, which sat non
 
 @dataclass(frozen=True, repr=False)
 class SystemResult:
-    """One system's sessions. Quantiles go by their share, from 0.01 to 0.99."""
+    """One system's sessions. Amounts are the player's, in the session's money.
 
-    endings: dict[str, Estimate]  # the chance of each
+    Quantiles go by their share: 0.01, 0.05, 0.25, 0.5, 0.75, 0.95 and 0.99. They and `distribution`
+    come from histograms that keep four significant digits.
+
+    Attributes:
+        endings: The chance of each ending that `SessionResult` names.
+        ahead_probability: The chance of ending with more than the bankroll.
+        mean_rounds: The rounds in a session, bet on or not.
+        mean_staked: The sum of a session's stakes, pushes included.
+        mean_profit: What a session wins; negative for a loss.
+        mean_drawdown: A session's largest fall from a peak.
+        loss_per_unit_staked: All that was lost, net, over all that was staked.
+        house_edge: The bet's exact edge off the top of the shoe; of several bets, weighted by their
+            stakes.
+        final_bankroll: Quantiles of the bankroll at the end.
+        length: Quantiles of the rounds in a session.
+        drawdown: Quantiles of the largest fall from a peak.
+        distribution: Final bankrolls in rising order, and how many sessions ended at each.
+        bet_frequency: The share of rounds with a stake.
+    """
+
+    endings: dict[str, Estimate]
     ahead_probability: Estimate
     mean_rounds: Estimate
-    mean_staked: Estimate  # turnover, pushes included
+    mean_staked: Estimate
     mean_profit: Estimate
     mean_drawdown: Estimate
     loss_per_unit_staked: Estimate
-    house_edge: float  # exact, off the top; of several bets, weighted by their stakes
+    house_edge: float
     final_bankroll: dict[float, Estimate]
     length: dict[float, Estimate]
     drawdown: dict[float, Estimate]
-    distribution: tuple[Floats, Counts] = field(compare=False)  # final bankrolls, and how often
-    bet_frequency: Estimate = _EVERY_ROUND  # the share of rounds with a stake
+    distribution: tuple[Floats, Counts] = field(compare=False)
+    bet_frequency: Estimate = _EVERY_ROUND
 
     @property
     def ruin_probability(self) -> Estimate:
@@ -90,10 +110,24 @@ def unpack_strategies(settings: Json) -> tuple[Strategy, ...]:
 
 @dataclass(frozen=True, repr=False)
 class SessionStudy(WithSettings):
-    """What `simulate_sessions` found."""
+    """What `simulate_sessions` found.
+
+    Attributes:
+        systems: The result of each system, by name.
+        bets: The names of the bets that can be made. Of a pair, they are those after a Banker win
+            and after a Player win, so a lone bet is named twice.
+        session: The bankroll and the limits.
+        sessions: How many each system played.
+        seed: The seed given, or the one that was drawn.
+        start: The index of the first session.
+        procedure: How the shoes were dealt.
+        stream: The version of the shuffle that turns a seed into shoes.
+        kernel: This machine's kernel. Every kernel gives the same result.
+        partial: Whether the run was cut short.
+    """
 
     systems: dict[str, SystemResult]
-    bets: tuple[str, ...]  # those that can be made; of a pair, after Banker's win and Player's
+    bets: tuple[str, ...]
     session: Session
     sessions: int
     _profits: dict[str, list[float]] | None = field(default=None, compare=False)  # by batch
@@ -109,9 +143,13 @@ class SessionStudy(WithSettings):
         return state | {"_settings": {"systems": list(systems), "bets": list(bets)}}
 
     def difference(self, first: str, second: str) -> Estimate:
-        """How much more `first` won a session than `second`, two of `systems`.
+        """How much more one system won a session than another.
 
         They played the same shoes, so the error is that of the differences, session by session.
+
+        Args:
+            first: A name in `systems`.
+            second: The name of the one whose profit is subtracted.
         """
         a, b = (one_of("system", name, self.systems) for name in (first, second))
         if self._profits is None:  # pickled by 1.0.0
@@ -121,9 +159,14 @@ class SessionStudy(WithSettings):
         return ratio(gaps, batch_sizes(self.start, self.sessions), min(self.sessions, BATCHES))
 
     def replay(self, system: str, index: Whole, *, rounds: Whole | None = None) -> SessionResult:
-        """Session `index` of one of `systems`, with its path; only its first `rounds`, if given.
+        """Play one session again, with its path.
 
         A chooser that is a function is not stored, so it cannot be replayed from a file.
+
+        Args:
+            system: A name in `systems`.
+            index: The session's index. Those of the study run from `start`.
+            rounds: Play no more than this many.
         """
         known = {name: each.system for name, each in self._strategies.items()}
         chosen = find_system(system, known)

@@ -209,9 +209,9 @@ def simulate_sessions(
     checkpoint_every: Number = CHECKPOINT_EVERY,
     progress: Progress | None = None,
 ) -> SessionStudy:
-    """Play each system through the same `sessions` sessions, from session `start` on.
+    """Play betting systems through many sessions, each system on the same shoes.
 
-    `bet` chooses what to bet on, for every system that has no chooser of its own:
+    `bet` chooses what to bet on, and a bet's stake is its units times the system's. It may be:
 
     - a bet; or several at once, as a list or as units by bet, such as `{"banker": 10, "tie": 1}`;
     - "follow" or "oppose", for the last winner or the other side; or a tuple of two bets, to make
@@ -222,7 +222,29 @@ def simulate_sessions(
     - a function of `Rounds` that returns `{bet: whole units for each round}`. It is refused if it
       looks at the round that it bets on, or at a later one.
 
-    The other options are those of `simulate`.
+    Args:
+        systems: 1 to 32, each a `System` or the name of one that comes with the package.
+        session: The bankroll and the limits. It needs a goal or a round limit.
+        bet: What to bet on, for every system that has no chooser of its own.
+        sessions: How many sessions each system plays.
+        seed: 0 to 2^256 - 1. Without one, the checkpoint's is used, or one is drawn and reported.
+        start: The index of the first session, among the seed's.
+        procedure: How shoes are dealt; by default, `Procedure()`.
+        threads: By default, all cores. With an executor, the tasks that it can run at once.
+        executor: Runs the tasks: any `concurrent.futures.Executor`, or a Dask `Client`.
+        checkpoint: A file to save progress to, and to resume from if it exists.
+        checkpoint_every: The seconds between saves.
+        progress: Called as `progress(done, total)`, in the calling thread, as work finishes.
+
+    Raises:
+        Interrupted: On Ctrl-C, with the result so far.
+
+    Examples:
+        >>> import puntobanco as pb
+        >>> session = pb.Session(bankroll=255, goal=20)
+        >>> study = pb.simulate_sessions("martingale", session=session, sessions=2000, seed=1)
+        >>> print(study.systems["martingale"].goal_probability)
+        0.9155 ± 0.0063
     """
     of_type("session", session, Session)
     procedure, chosen = check_procedure(procedure), _systems(systems)

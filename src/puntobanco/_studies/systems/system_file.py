@@ -19,7 +19,9 @@ _CHOOSING = ("bet", "when", "tags", "ramp")
 def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
     """The betting systems of a TOML file, by name.
 
-    bets: those that the file's choosers may name, beside the catalogue's and the file's own.
+    Args:
+        path: A file with a table `[systems.NAME]` for each.
+        bets: Those that the file's choosers may name, beside the catalogue's and the file's own.
     """
 
     @functools.cache  # only a system with a chooser needs the file's bets to be right

@@ -18,14 +18,21 @@ _LONGEST = 100  # the widest range of results, in standard deviations of a round
 class Stopping:
     """The best time to quit, for a player who has a loss rebate and no limit on rounds.
 
-    All are 0 if the rebate is too small to make any play worthwhile.
+    The limits and the means are all 0 if the rebate is too small to make any play worthwhile.
+
+    Attributes:
+        stop_loss: Quit once this much down, or more.
+        stop_win: Or once this much up, or more.
+        value: The player's mean win a trip, with the rebate and any rolling commission.
+        mean_rounds: The mean length of such a trip, pushes included.
+        step: None if amounts were exact; otherwise the coarser step that they were taken in.
     """
 
-    stop_loss: Fraction  # quit once this much down, or more
-    stop_win: Fraction  # or this much up
-    value: float  # the player's mean win a trip, with the rebate and any commission
-    mean_rounds: float  # pushes included
-    step: Fraction | None  # None if exact; else the coarser lattice that amounts were put on
+    stop_loss: Fraction
+    stop_win: Fraction
+    value: float
+    mean_rounds: float
+    step: Fraction | None
 
 
 def best_stopping(

@@ -24,23 +24,42 @@ _SMALLEST, _LARGEST = Fraction(1, 10**9), 10**15
 
 @dataclass(frozen=True, repr=False)
 class Trip:
-    """What `trip` found. Results are the player's, before any rebate or commission."""
+    """What `trip` found. Amounts are the player's, before any rebate or rolling commission.
+
+    Attributes:
+        wagers: The stake on each bet, by name.
+        rounds: The rounds played.
+        decks: The decks in the shoe; None for an infinite deck.
+        mean: The mean win over the whole trip; negative for a loss.
+        sd: The standard deviation of that win.
+        quantiles: The win at or under which a share of trips end, for shares 0.001, 0.01, 0.05,
+            0.25, 0.5, 0.75, 0.95, 0.99 and 0.999.
+        probability_ahead: The chance of winning more than 0.
+        mean_loss: The mean of the final loss, with a win as 0. A rebate is paid on this.
+        mean_rolled: The mean of the chips lost on all wagers. Rolling commission is paid on this.
+        result: The amount won that was asked about, or None.
+        probability_at_least: The chance of winning `result` or more; None without one.
+        loss_rebate: The share of a final loss that is given back; 0 if none.
+        rolling: The rate of rolling commission; 0 if none.
+        stopping: The best time to quit; None without a rebate, or if the trip would be endless.
+        error: 0; or, where awkward stakes need a coarser lattice, how far off any amount may be.
+    """
 
     wagers: dict[str, Fraction]
     rounds: int
-    decks: int | None  # None for an infinite deck
+    decks: int | None
     mean: Fraction
     sd: float
-    quantiles: dict[float, Fraction]  # by share, from 0.001 to 0.999
+    quantiles: dict[float, Fraction]
     probability_ahead: float
-    mean_loss: float  # the mean of max(loss, 0), on which a rebate is paid
-    mean_rolled: Fraction  # the mean of the chips lost, on which rolling commission is paid
+    mean_loss: float
+    mean_rolled: Fraction
     result: Fraction | None
-    probability_at_least: float | None  # of doing as well as `result`, or better
+    probability_at_least: float | None
     loss_rebate: Fraction
     rolling: Fraction
-    stopping: Stopping | None  # with a rebate, unless the trip would be endless
-    error: float  # 0; or, for awkward stakes, how far off any amount may be
+    stopping: Stopping | None
+    error: float
     _one_round: dict[Fraction, Fraction] = field(compare=False)
 
     @property
@@ -61,7 +80,11 @@ class Trip:
         return float(-self.mean / self.mean_rolled) if self.mean <= 0 < self.mean_rolled else None
 
     def at_least(self, amount: Number) -> float:
-        """The chance of winning `amount` or more. A loss is a negative amount."""
+        """The chance of winning so much or more.
+
+        Args:
+            amount: The player's win over the trip. A loss is negative.
+        """
         return Law(self._one_round, self.rounds).at_least(exact("amount", amount))
 
     def __repr__(self) -> str:
@@ -95,18 +118,23 @@ def trip(
     loss_rebate: Number | None = None,
     rolling: Number | None = None,
 ) -> Trip:
-    """The exact law of what a player wins in `rounds` rounds, with the same wagers on each.
+    """The exact law of what a player wins over many rounds, with the same wagers on each.
 
     Rounds are taken as independent, each off the top of a fresh shoe.
 
-    wagers: the stake on each bet, by its name or as a Bet.
-    result: an amount won, to find the chance of doing at least that well.
-    loss_rebate: the share of a final loss that the house gives back, such as "10%".
-    rolling: the commission on rolling chips, such as "1.2%". It is paid on the chips lost.
+    Args:
+        wagers: The stake on each of 1 to 20 bets, by its name or as a `Bet`.
+        rounds: 1 to 100,000,000.
+        decks: 1 to 24, or "infinite".
+        result: An amount won, to find the chance of doing at least that well.
+        loss_rebate: The share of a final loss that the house gives back, such as "10%".
+        rolling: The commission on rolling chips, such as "1.2%". It is paid on the chips lost.
 
-    >>> found = trip({"banker": 1}, rounds=1000, result=100)
-    >>> f"{found.probability_ahead:.6f} {found.probability_at_least:.4e}"
-    '0.357624 8.0997e-05'
+    Examples:
+        >>> import puntobanco as pb
+        >>> found = pb.trip({"banker": 1}, rounds=1000, result=100)
+        >>> f"{found.probability_ahead:.6f} {found.probability_at_least:.4e}"
+        '0.357624 8.0997e-05'
     """
     if not isinstance(wagers, Mapping) or not 1 <= len(wagers) <= MAX_WAGERS:
         raise ValueError(
