@@ -10,9 +10,11 @@ from pathlib import Path
 import pytest
 
 import puntobanco
+import puntobanco.typing
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -22,7 +24,7 @@ def implied_status(shown):
     return 1 if re.search(r"^Faults$", shown, re.MULTILINE) else 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_a_page(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names, text = {}, page.read_text("utf-8")
@@ -48,6 +50,19 @@ def test_a_page(page, cli, tmp_path, monkeypatch):
                 assert doctest.OutputChecker().check_output(wanted, done.stdout, FLAGS), done
     for target in re.findall(r"\]\(([^)#]+)[)#]", text):
         assert (page.parent / target).exists()
+
+
+def test_the_readme_leads_to_every_page():
+    linked = re.findall(r"\]\(docs/([^)#]+)", (ROOT / "README.md").read_text("utf-8"))
+    assert {page.name for page in DOCS.glob("*.md")} <= set(linked)
+
+
+def test_the_api_pages_have_every_public_name_once():
+    text = "".join(page.read_text("utf-8") for page in DOCS.glob("api/*.md"))
+    listed = re.findall(r"^::: (\S+)$", text, re.MULTILINE)
+    modules = [puntobanco, puntobanco.reference, puntobanco.typing]
+    public = {f"{module.__name__}.{name}" for module in modules for name in module.__all__}
+    assert sorted(listed) == sorted(public)
 
 
 def test_docstrings():
