@@ -42,7 +42,7 @@ plugins:
             inherited_members: true
             line_length: 88
             members_order: source
-            merge_init_into_class: true
+            merge_init_into_class: true # pages turn it off for results, which users do not make
             separate_signature: true
             show_attribute_values: false
             show_bases: false
