@@ -49,14 +49,28 @@ def test_memory(figure):
     )
 
 
-def test_table(fastest, figure):
+@pytest.mark.parametrize("seat", [None, "north"])
+def test_table(seat, fastest, figure):
     def play():
         table = pb.Table(bankroll=10**6, seed=1)
+        table.sit("north", 10**6)
         for _ in range(50_000):
-            table.wager("banker", 10)
+            table.wager("banker", 10, seat=seat)
             table.deal()
 
-    figure("Table, one wager a round", 50 / fastest(play, rounds=3)[0], "k rounds/s", least=100)
+    speed = 50 / fastest(play, rounds=3)[0]
+    figure(f"Table, one wager a round, seat={seat}", speed, "k rounds/s", least=100)
+
+
+def test_saving(fastest, figure):
+    table = pb.Table(seed=1)
+    for _ in range(40):
+        table.deal()
+    for name in "abcdefg":
+        table.sit(name, 1000)
+        table.wager("banker", 10, seat=name)
+    seconds = fastest(lambda: pb.Table.from_json(table.to_json()), rounds=50)[0]
+    figure("Table, saved and restored with seven seats", 1e3 * seconds, "ms")
 
 
 def test_roads(benchmark, figure):

@@ -6,6 +6,7 @@ Lines may be added to data/surface.txt, and none may go. The samples are never r
 import dataclasses
 import inspect
 import pickle
+import re
 import shutil
 from fractions import Fraction
 
@@ -129,7 +130,9 @@ def test_the_public_surface_is_as_listed(cli, tmp_path):
     found = {*python_surface(), *command_surface(cli, tmp_path)}
     (tmp_path / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(found)))
     listed = set((DATA / "surface.txt").read_text().splitlines())
-    assert listed - found == set(), "these were released, and must stay"
+    # An argument that has gained a default can still be given.
+    as_if_required = {re.sub(r"=.*?( at \d+)?\)$", r"\1)", line) for line in found}
+    assert listed - found - as_if_required == set(), "these were released, and must stay"
     assert found - listed == set(), f"to release these, copy {tmp_path / 'surface.txt'}"
 
 

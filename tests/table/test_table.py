@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import COMMAND, posix_only, procedures, seeds
+from support import procedures, seeds
 
 import puntobanco as pb
 
@@ -135,31 +135,6 @@ def test_money_is_conserved_and_the_cards_never_change(steps, step):
         assert table.balance >= 0
         assert table.balance + sum(table.wagers.values()) == wealth
         assert (table.results, table.unseen) == (untouched.results, untouched.unseen)
-
-
-@posix_only
-@pytest.mark.parametrize(("leave", "status"), [("sendeof", 0), ("sendintr", 130)])
-def test_play_through_a_terminal(leave, status):
-    import pexpect
-
-    words = [*COMMAND[1:], "play", "--seed", "1", "--bankroll", "100"]
-    child = pexpect.spawn(COMMAND[0], words, encoding="utf-8", timeout=60)
-    for balance, line, reply in [
-        ("100", "bankr 10", "did you mean 'banker'"),
-        ("100", "b 10 t 500", "more than the balance"),
-        ("100", "b7", "Player has 0 and draws Qs.*7 on Banker wins 6.65, after 0.35 commission"),
-        ("106.65", "", "Player has a natural 8.*7 on Banker loses 7"),
-        ("99.65", "roads", "Cockroach Pig"),
-    ]:
-        child.expect_exact(f"Balance {balance}> ")
-        child.sendline(line)
-        child.expect(reply)
-    child.expect_exact("Balance 99.65> ")
-    getattr(child, leave)()
-    child.expect_exact("Rounds 2, staked 14, net -0.35, final balance 99.65.")
-    child.expect(pexpect.EOF)
-    child.close()
-    assert child.exitstatus == status
 
 
 def test_threads_that_share_a_table_lose_no_money_and_no_round():

@@ -14,7 +14,6 @@ from rich.text import Text
 from .._engine.running.estimate import Estimate, with_error
 from .._engine.running.runner import Progress
 from .._game.procedure import Procedure
-from .._game.round import Round
 from .._support import documents
 from .._support.packing import Json as Json
 from .._support.sheets import printable
@@ -41,6 +40,12 @@ def console(*, stderr: bool = False) -> Console:
 def say(*lines: str, style: str = "", stderr: bool = False) -> None:
     for line in lines:
         console(stderr=stderr).print(Text(printable(line), style), soft_wrap=True)
+
+
+def cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) or type(error).__name__
 
 
 def show_table(
@@ -100,19 +105,6 @@ def estimates(**named: Estimate) -> Json:
 
 def procedure_json(procedure: Procedure) -> Json:
     return asdict(procedure)
-
-
-def round_json(played: Round) -> Json:
-    return {
-        "player_cards": [str(card) for card in played.player_cards],
-        "banker_cards": [str(card) for card in played.banker_cards],
-        "player_total": played.player_total,
-        "banker_total": played.banker_total,
-        "player_size": played.player_size,
-        "banker_size": played.banker_size,
-        "natural": played.natural,
-        "winner": played.winner.name.lower(),
-    }
 
 
 @contextmanager

@@ -74,6 +74,10 @@ class Conditions(Mapping[str, frozenset[Any]]):
                 return False
         return True
 
+    def as_words(self) -> dict[str, list[str]]:
+        """The same conditions as plain text, from which they can be made again."""
+        return {name: sorted(map(_word, values)) for name, values in self.items()}
+
     def __getitem__(self, name: str) -> frozenset[Any]:
         return self._allowed[name]
 

@@ -63,6 +63,13 @@ def written(number: Fraction) -> str:
     return f"{'-' if number < 0 else ''}{units}.{rest:0{places}}"
 
 
+def read_written(text: object) -> Fraction:
+    """The inverse of `written`, for stored amounts, which may be longer than people write."""
+    if not isinstance(text, str) or not re.fullmatch(r"-?\d+(\.\d+|/0*[1-9]\d*)?", text):
+        raise ValueError(f"{shown(text)} is not an exact amount")
+    return Fraction(text)
+
+
 def common_scale(amounts: Iterable[Fraction]) -> int:
     """The smallest factor that makes every amount whole."""
     return math.lcm(*(amount.denominator for amount in amounts))

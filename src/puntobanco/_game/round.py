@@ -323,3 +323,16 @@ def _missing(given: tuple[Card, ...]) -> str:
     finished = deal_round(given + given)
     hand = "Player" if len(given) == 4 and finished.player_size == 3 else "Banker"
     return f"{hand} draws after these {len(given)} ({spell(given)}); give card {len(given) + 1}"
+
+
+def round_json(played: Round) -> dict[str, object]:
+    return {
+        "player_cards": [str(card) for card in played.player_cards],
+        "banker_cards": [str(card) for card in played.banker_cards],
+        "player_total": played.player_total,
+        "banker_total": played.banker_total,
+        "player_size": played.player_size,
+        "banker_size": played.banker_size,
+        "natural": played.natural,
+        "winner": played.winner.name.lower(),
+    }

@@ -6,9 +6,9 @@ import typer
 
 from ..._game.cards import spell
 from ..._game.explain import explain
-from ..._game.round import Round, play_round
+from ..._game.round import Round, play_round, round_json
 from ..options import AsJson, Panel
-from ..output import round_json, say, show_json
+from ..output import say, show_json
 
 PANEL = Panel.TABLE
 

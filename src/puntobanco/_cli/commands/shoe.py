@@ -3,9 +3,10 @@
 from ..._engine.dealing.shoes import deal, shuffle
 from ..._game.cards import parse_cards, spell
 from ..._game.procedure import FIRST_CARD, Procedure, burned
+from ..._game.round import round_json
 from ..._game.stream import STREAM, seed_or_new
 from ..options import AsJson, Index, Panel, Seed, procedure_options, with_options
-from ..output import procedure_json, round_json, say, show_json, show_table
+from ..output import procedure_json, say, show_json, show_table
 
 PANEL = Panel.TABLE
 

@@ -1,11 +1,8 @@
 """The checkpoint file: a run's settings and its tally so far, as JSON with a checksum."""
 
-import hashlib
 import json
 import os
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +10,7 @@ from typing import Any
 from ..._game.stream import STREAM, check_range, check_seed
 from ..._support.atomic import PathLike, writing
 from ..._support.checks import about, shown
-from ..._support.packing import Json
+from ..._support.sealed import break_seal, damage, sealed
 from .job import Job, State, find_job
 
 FORMAT = "puntobanco checkpoint"
@@ -43,24 +40,8 @@ class Saved:
             )
 
 
-@contextmanager
-def _damage(path: str) -> Iterator[None]:
-    try:
-        yield
-    except (
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        TypeError,
-        ValueError,
-        zlib.error,
-    ) as error:
-        raise ValueError(f"{path} is damaged, and was left as it is: {error}") from None
-
-
-def _checksum(content: Json) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+def _damage(path: str) -> AbstractContextManager[None]:
+    return damage(f"{path} is damaged, and was left as it is")
 
 
 def write_checkpoint(
@@ -85,7 +66,7 @@ def write_checkpoint(
         "tally": job.pack_tally(state.tally) if state.done else {},
     }
     with writing(path, overwrite=overwrite) as file:
-        file.write(json.dumps({**content, "sha256": _checksum(content)}).encode() + b"\n")
+        file.write(sealed(content).encode() + b"\n")
 
 
 def read_checkpoint(path: PathLike) -> Saved:
@@ -108,8 +89,7 @@ def read_checkpoint(path: PathLike) -> Saved:
             f"{name} has format and stream {shown((version, stream))}, and needs a newer puntobanco"
         )
     with _damage(name):
-        if content.pop("sha256") != _checksum(content):
-            raise ValueError("its checksum is wrong")
+        break_seal(content)
         done = check_range(int(content["start"]), int(content["done"]))
         job, tally = kind.from_settings(content["settings"]), {}
         if done:

@@ -1,0 +1,128 @@
+"""A table's saved form: JSON with a version and a checksum."""
+
+import json
+from fractions import Fraction
+
+from .._game.money import read_written, written
+from .._game.stream import STREAM
+from .._support.checks import of_type, shown
+from .._support.packing import Json
+from .._support.sealed import break_seal, damage, sealed
+from .house import check_limits
+from .saved_bets import restore_bets, save_bets
+from .state import PICKLE_VERSION, State, Wagers, players
+
+FORMAT, FORMAT_VERSION = "puntobanco table", 1
+MAX_TEXT = 2**25
+DAMAGED = "the saved table is damaged"
+
+_AMOUNTS = ("minimum", "maximum", "commission_step")
+
+
+def house_json(state: State) -> Json:
+    """The rules of the table, none of which is secret."""
+    settings = state["settings"]
+    return {
+        "procedure": state["procedure"],
+        **{name: _text(settings[name]) for name in _AMOUNTS},
+        "limits": {name: list(map(_text, pair)) for name, pair in settings["limits"].items()},
+        "commission_rounding": settings["commission_rounding"],
+    }
+
+
+def write(state: State, **more: Json) -> str:
+    """`more` is what a program of this package keeps with its table."""
+    seats = players(state)
+    bets = list(dict.fromkeys(bet for _, wagers in seats.values() for bet, _ in wagers))
+    places = {bet: place for place, bet in enumerate(bets)}
+    text = sealed(
+        {
+            "format": FORMAT,
+            "format_version": FORMAT_VERSION,
+            "stream": STREAM,
+            "seed": str(state["settings"]["seed"]),
+            "shoe": str(state["settings"]["start"]),
+            **house_json(state),
+            "shown": state["shown"],
+            "rounds": state["rounds"],
+            "bets": save_bets(bets),
+            "seats": [
+                {
+                    "name": name,
+                    "balance": written(balance),
+                    "wagers": [{"bet": places[bet], "stake": written(s)} for bet, s in wagers],
+                }
+                for name, (balance, wagers) in seats.items()
+            ],
+            **more,
+        }
+    )
+    _check_size(text)
+    return text
+
+
+def opened(text: str | bytes) -> Json:
+    """What a text holds, once it is known to be a saved table, whole and of a known version."""
+    if not isinstance(text, str | bytes):
+        raise TypeError(f"{shown(text)} is not text; give what to_json() returned")
+    _check_size(text)
+    with damage("this is not a whole saved table, since it is not valid JSON"):
+        content = json.loads(text)
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise ValueError(f'this is not a saved table: it lacks "format": "{FORMAT}"')
+    with damage(DAMAGED):
+        version, stream = content["format_version"], content["stream"]
+        newer = version > FORMAT_VERSION or stream > STREAM
+        if not newer:
+            break_seal(content)
+    if newer:
+        raise ValueError(
+            f"the saved table has format_version {shown(version)} and stream {shown(stream)}, "
+            "and needs a newer puntobanco"
+        )
+    return content
+
+
+def read(content: Json) -> State:
+    """Whether it is a state that a table can be in shows when a table replays it."""
+    bets = dict(enumerate(restore_bets(content["bets"])))
+
+    def player(seat: Json) -> tuple[Fraction, Wagers]:
+        wagers = [(bets[each["bet"]], read_written(each["stake"])) for each in seat["wagers"]]
+        return read_written(seat["balance"]) + sum(stake for _, stake in wagers), wagers
+
+    seats = {seat["name"]: player(seat) for seat in content["seats"]}
+    if len(seats) < len(content["seats"]):
+        raise ValueError("two seats have one name")
+    bankroll, wagers = seats.pop(None)
+    return State(
+        version=PICKLE_VERSION,
+        procedure=content["procedure"],
+        settings={
+            "bankroll": bankroll,
+            "seed": int(content["seed"]),
+            "start": int(content["shoe"]),
+            **{name: _amount(content[name]) for name in _AMOUNTS},
+            "limits": {
+                name: check_limits(*map(_amount, pair)) for name, pair in content["limits"].items()
+            },
+            "commission_rounding": content["commission_rounding"],
+        },
+        shown=None if content["shown"] is None else of_type("shown", content["shown"], str),
+        rounds=content["rounds"],
+        wagers=wagers,
+        seats=seats,
+    )
+
+
+def _text(amount: Fraction | None) -> str | None:
+    return None if amount is None else written(amount)
+
+
+def _amount(text: object) -> Fraction | None:
+    return None if text is None else read_written(text)
+
+
+def _check_size(text: str | bytes) -> None:
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"a saved table may have at most {MAX_TEXT:,} characters")

@@ -1,0 +1,102 @@
+"""Bets as JSON, whole. A function is stored as what it answers for every round, never as code."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from .._engine.pricing.stored import pack_bet, unpack_bet
+from .._engine.pricing.tabulate import TabulatedBet, tabulate
+from .._game.bets import Bet, Line
+from .._game.cards import DECK, UnknownError
+from .._game.conditions import Conditions
+from .._game.money import read_written, written
+from .._game.round import Round
+from .._support.checks import about
+from .._support.packing import Json
+
+MAX_CELLS = 2**27  # in the tables of one text, which compress a thousandfold
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Stands in for a line's function: it holds in the rounds that the line paid."""
+
+    bet: TabulatedBet
+    line: int
+
+    def __call__(self, played: Round) -> bool:
+        depth, kinds = self.bet.table.shape
+        if kinds == DECK and max(played.cards[:depth]) >= DECK:
+            raise UnknownError("it reads suits, and a card's suit is unknown")
+        return self.bet.line_for(played) == self.line
+
+
+def same_bet(restored: Bet, other: Bet) -> bool:
+    """Whether they are equal, or `restored` is what saving and restoring makes of `other`."""
+    return restored == other or (_answers(restored) is not None and _save(restored) == _save(other))
+
+
+def save_bets(bets: Iterable[Bet]) -> list[Json]:
+    return _within_limit([_save(bet) for bet in bets])
+
+
+def restore_bets(stored: list[Json]) -> list[Bet]:
+    return [_restore(bet) for bet in _within_limit(stored)]
+
+
+def _answers(bet: Bet) -> TabulatedBet | None:
+    """The table behind a restored bet's functions."""
+    return next((line.when.bet for line in bet.lines if isinstance(line.when, Answers)), None)
+
+
+def _save(bet: Bet) -> Json:
+    stored: Json = {
+        "name": bet.name,
+        "title": bet.title,
+        "commission": None if bet.commission is None else written(bet.commission),
+        "lines": [
+            {
+                "when": line.when.as_words() if isinstance(line.when, Conditions) else None,
+                "reads": line.reads,
+                "pays": written(line.pays),
+                "title": line.title,
+            }
+            for line in bet.lines
+        ],
+    }
+    if any(line["when"] is None for line in stored["lines"]):
+        with about("a function is saved as a table of what it pays, which cannot be made"):
+            stored["table"] = pack_bet(_answers(bet) or tabulate(bet))
+    return stored
+
+
+def _restore(stored: Json) -> Bet:
+    table = unpack_bet(stored["table"]) if "table" in stored else None
+
+    def when(number: int, conditions: Any) -> Any:
+        return Answers(table, number) if table and conditions is None else dict(conditions)
+
+    lines = (
+        Line(
+            when(number, line["when"]),
+            pays=read_written(line["pays"]),
+            reads=line["reads"],
+            title=line["title"],
+        )
+        for number, line in enumerate(stored["lines"])
+    )
+    commission = None if stored["commission"] is None else read_written(stored["commission"])
+    return Bet(stored["name"], lines, title=stored["title"], commission=commission)
+
+
+def _within_limit(stored: list[Json]) -> list[Json]:
+    shapes = (
+        bet["table"][part]["shape"]
+        for bet in stored
+        for part in ("lines", "classes")
+        if part in bet.get("table", ())
+    )
+    if sum(abs(math.prod(map(float, shape))) for shape in shapes) > MAX_CELLS:
+        raise ValueError(f"the tables of the bets' functions have over {MAX_CELLS:,} entries")
+    return stored

@@ -1,0 +1,85 @@
+"""The shoe on a table, whose cards come all from the seed or all from the caller."""
+
+import numpy as np
+
+from .._engine.dealing.shoes import shuffle
+from .._game.cards import CARDS, DECK, Card, CardsLike, parse_cards, spell
+from .._game.composition import Composition
+from .._game.procedure import FIRST_CARD, Procedure, burned, is_last_round
+from .._game.round import Round, deal_round, play_round
+from .._support.checks import about
+
+
+class Shoe:
+    """A round is first looked at, with `next_round`, and leaves the shoe only with `take`.
+
+    `shown` are the burn cards seen of a shoe that the caller deals, and None for the seed's.
+    """
+
+    def __init__(
+        self, procedure: Procedure, seed: int, index: int, shown: tuple[Card, ...] | None = None
+    ) -> None:
+        self.procedure, self.seed, self.index, self.shown = procedure, seed, index, shown
+        self.rounds: list[Round] = []
+        self._cards: list[Card] = []  # shuffled when first needed
+        self._gone = 0
+        self._left = Composition.full(decks=procedure.decks).without(shown) if shown else None
+
+    def following(self, shown: tuple[Card, ...] | None = None) -> "Shoe":
+        return Shoe(self.procedure, self.seed, self.index + 1, shown)
+
+    def replayed(self, shown: str | None, rounds: list[str]) -> "Shoe":
+        """This shoe as it stands after these rounds, if it can deal them."""
+        burn = None if shown is None else parse_cards(shown)
+        shoe, supplied = Shoe(self.procedure, self.seed, self.index, burn), shown is not None
+        for number, cards in enumerate(rounds, 1):
+            played = shoe.next_round(cards if supplied else None)
+            if spell(played.cards) != cards or shoe.take(played, supplied):
+                raise ValueError(f"round {number} does not fit the shoe")
+        return shoe
+
+    def next_round(self, cards: CardsLike | None) -> Round:
+        if cards is None:
+            if self.shown is not None:
+                raise ValueError(
+                    "this shoe's cards come from the caller; give cards, or call new_shoe()"
+                )
+            return deal_round(self._cards or self._shuffle(), self._gone)
+        if self.rounds and self.shown is None:
+            raise ValueError(
+                "this shoe is being dealt from the seed; call new_shoe() to supply cards"
+            )
+        played = play_round(cards)
+        with about("these cards do not fit this shoe (if it has ended, call new_shoe())"):
+            self._without(played.cards)
+        return played
+
+    def take(self, played: Round, supplied: bool) -> bool:
+        """Returns whether the shoe has ended. The caller's does only when the caller says."""
+        self.rounds.append(played)
+        if supplied:
+            self.shown, self._left = self.shown or (), None
+            return False
+        before, self._gone = self._gone, self._gone + played.size
+        return is_last_round(self.procedure, len(self.rounds), before, self._gone)
+
+    def unseen(self) -> Composition:
+        """The cards still to come, and those burned face down."""
+        if self.shown is not None:
+            self._left = self._left or self._without(())
+            return self._left
+        cards = self._cards or self._shuffle()
+        face_up = self.procedure.burn == FIRST_CARD
+        hidden = bytes(cards[face_up : burned(self.procedure, cards)] + cards[self._gone :])
+        return Composition(np.bincount(np.frombuffer(hidden, np.uint8), minlength=DECK).tolist())
+
+    def _shuffle(self) -> list[Card]:
+        shoe = shuffle(1, decks=self.procedure.decks, seed=self.seed, start=self.index)
+        self._cards = [CARDS[card] for card in shoe[0].tolist()]
+        self._gone = burned(self.procedure, self._cards)
+        return self._cards
+
+    def _without(self, supplied: tuple[Card, ...]) -> Composition:
+        """From the full shoe each time, since cards may be known by rank or value alone."""
+        seen = [*(self.shown or ()), *supplied, *(c for r in self.rounds for c in r.cards)]
+        return Composition.full(decks=self.procedure.decks).without(seen)
