@@ -17,7 +17,7 @@ from .._game.stream import STREAM
 from . import commands
 from .help import Command, Group
 from .options import Panel
-from .output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, say
+from .output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, cause, say
 
 app = typer.Typer(
     name="puntobanco",
@@ -89,11 +89,5 @@ def _run() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (ValueError, OSError, MemoryError, ImportError) as error:
-        say(f"error: {_cause(error)}", style="red", stderr=True)
+        say(f"error: {cause(error)}", style="red", stderr=True)
         sys.exit(BAD_INPUT)
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return str(error) or type(error).__name__

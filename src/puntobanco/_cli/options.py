@@ -11,8 +11,10 @@ from typing import Annotated, Any, get_type_hints
 
 import typer
 
+from .._game.money import written
 from .._game.procedure import FIRST_CARD, Procedure
 from .._game.stream import SHOES_A_SEED
+from .._logs import amounts
 from .._support.checks import shown
 
 
@@ -25,9 +27,11 @@ class Panel(Enum):
 
 
 def number(text: str, name: str | None = None) -> int:
-    """A whole number, written as 1000000, 1_000_000 or 1e6. Typer knows a parser's `name`."""
+    """A whole number, as 1000000, 1,000,000, 1_000_000 or 1e6. Typer knows a parser's `name`."""
+    text = str(text)  # it passes an option's default too
+    grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text)
     try:
-        value = Decimal(text)
+        value = Decimal(text.replace(",", "") if grouped else text)
         if value.is_finite() and value.adjusted() < 100 and value == value.to_integral_value():
             return int(value)
     except InvalidOperation:
@@ -35,6 +39,13 @@ def number(text: str, name: str | None = None) -> int:
     raise typer.BadParameter(
         f"{shown(text)} is not a whole number such as 5000, 1_000_000 or 1e9", param_hint=name
     )
+
+
+def amount(text: str) -> str:
+    """Money as people type it (1,000, $2.50, 12,50 or 5k), made plain. Other text is left as is."""
+    digits = text.lower().removesuffix("k")
+    value = amounts.amount(digits, ".")
+    return text if value is None else written(value * (1 if digits == text.lower() else 1000))
 
 
 def _index(text: str) -> int:
@@ -59,6 +70,10 @@ def whole_option(help: str, *names: str, panel: str | None = None) -> Any:
 
 def option(metavar: str, help: str, *names: str, panel: str | None = None) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
+
+
+def amount_option(help: str, panel: str | None = None) -> Any:
+    return typer.Option(parser=amount, metavar="AMOUNT", help=help, rich_help_panel=panel)
 
 
 def seed_option(panel: str | None = None) -> Any:

@@ -16,7 +16,7 @@ from ..._studies.audit.study import audit
 from ..._support.sheets import csv_writer
 from ..bet_options import PayOptions
 from ..log_options import LogOptions
-from ..options import AsJson, Overwrite, Panel, option, whole_option, with_options
+from ..options import AsJson, Overwrite, Panel, amount_option, option, whole_option, with_options
 from ..output import FAULTS_FOUND, Json, say, show_json, show_table
 
 PANEL = Panel.LOGS
@@ -40,7 +40,7 @@ def command(
         str | None, option("net|returned|winnings", "What the log's amounts mean.")
     ] = None,
     commission_step: Annotated[
-        str | None, option("AMOUNT", "Commission is rounded up to a multiple of this.")
+        str | None, amount_option("Commission is rounded up to a multiple of this.")
     ] = None,
     output: Annotated[Path | None, option("FILE", "Also write every fault, as CSV.")] = None,
     overwrite: Overwrite = False,

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from ..._engine.dealing.shoes import deal, shuffle
 from ..._game.procedure import Procedure
-from ..._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, roads
+from ..._game.roads import DERIVED, Roads, roads
 from ..log_options import LogOptions
 from ..options import (
     AsJson,
@@ -22,12 +21,11 @@ from ..options import (
     whole_option,
     with_options,
 )
-from ..output import Json, console, say, show_json
+from ..output import Json, console, show_json
+from ..road_text import all_roads
 from ..running import PictureOptions
 
 PANEL = Panel.TABLE
-_STYLES = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
-_MARKS = {"r": "red", "b": "blue", None: "none"}
 
 
 @with_options(reader=LogOptions, procedure=procedure_options, picture=PictureOptions)
@@ -66,7 +64,7 @@ def command(
         if as_json:
             show_json(_json(drawn))
         else:
-            show_all(drawn)
+            console().print(*all_roads(drawn, console().width), sep="\n", soft_wrap=True)
 
 
 def _json(drawn: Roads) -> Json:
@@ -76,33 +74,3 @@ def _json(drawn: Roads) -> Json:
         "ask": {side.name.lower(): marks for side, marks in drawn.ask.items()},
         "grids": {name: list(map(asdict, cells)) for name, cells in drawn.grids.items()},
     }
-
-
-def show_all(drawn: Roads) -> None:
-    for name, cells in drawn.grids.items():
-        say(TITLES[name], style="bold")
-        show_grid(cells)
-    say("A digit counts the ties after a result; r is red and b is blue.")
-    for side, marks in drawn.ask.items():
-        named = (
-            f"{TITLES[name]} {_MARKS[mark]}" for name, mark in zip(DERIVED, marks, strict=True)
-        )
-        say(f"If {side.name.title()} wins next: {', '.join(named)}.")
-
-
-def show_grid(cells: tuple[Cell, ...]) -> None:
-    """Two characters a cell. What is wider than the terminal goes on underneath."""
-    out, at = console(), {(cell.column, cell.row): cell for cell in cells}
-    width = max((cell.column for cell in cells), default=0) + 1
-    fits = max(out.width // 2, 1)
-    for first in range(0, width, fits):
-        for row in range(ROWS):
-            line = Text()
-            for column in range(first, min(first + fits, width)):
-                cell = at.get((column, row))
-                line.append(cell.mark if cell else ".", _STYLES[cell.mark] if cell else "dim")
-                ties = cell.ties if cell else 0
-                line.append("+" if ties > 9 else str(ties or " "), _STYLES["T"] if ties else "")
-            line.rstrip()
-            out.print(line)
-        say("")

@@ -21,6 +21,7 @@ from ..log_options import LogOptions
 from ..options import (
     AsJson,
     Panel,
+    amount_option,
     option,
     procedure_options,
     refuse_unused,
@@ -35,7 +36,7 @@ SESSIONS = 100_000
 
 
 def _amount(help: str) -> Any:
-    return option("AMOUNT", help, panel="Session")
+    return amount_option(help, "Session")
 
 
 def session_options(

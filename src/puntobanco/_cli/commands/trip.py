@@ -9,7 +9,16 @@ from ..._game.money import positive, written
 from ..._studies.trips.study import Trip, trip
 from ..._support.checks import about, shown
 from ..bet_options import PayOptions
-from ..options import AsJson, Panel, number, option, whole_option, with_options
+from ..options import (
+    AsJson,
+    Panel,
+    amount,
+    amount_option,
+    number,
+    option,
+    whole_option,
+    with_options,
+)
 from ..output import Json, say, show_json, show_table
 from ..running import PictureOptions
 
@@ -23,7 +32,7 @@ def command(
     rounds: Annotated[int, whole_option("The rounds played.")],
     decks: Annotated[str, option("N|infinite", "Decks, 1 to 24.")] = "8",
     result: Annotated[
-        str | None, option("AMOUNT", "What the player won: how likely was doing that well?")
+        str | None, amount_option("What the player won: how likely was doing that well?")
     ] = None,
     loss_rebate: Annotated[
         str | None, option("RATE", "The share of a final loss given back, such as 10%.")
@@ -44,7 +53,7 @@ def command(
             if not equals:
                 raise ValueError("give a bet and a stake, as in banker=100")
             bet = find_bet(name, known)
-            wagers[bet] = wagers.get(bet, Fraction()) + positive("stake", stake)
+            wagers[bet] = wagers.get(bet, Fraction()) + positive("stake", amount(stake))
     shoe: Any = "infinite" if decks.lower() in ("infinite", "inf") else number(decks)
     found = trip(
         wagers, rounds=rounds, decks=shoe, result=result, loss_rebate=loss_rebate, rolling=rolling

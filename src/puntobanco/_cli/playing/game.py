@@ -1,0 +1,86 @@
+"""A table, what the player has done at it, and the file that keeps both."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Self
+
+from ..._game.bets import Bet
+from ..._game.catalogue import catalogue
+from ..._game.money import read_written, written
+from ..._game.rules import Winner
+from ..._game.settlement import Settlement
+from ..._support.atomic import writing
+from ..._support.checks import about, whole
+from ..._support.sealed import damage
+from ..._table import saved
+from ..._table.saved_bets import restore_bets, save_bets
+from ..._table.state import Wagers
+from ..._table.table import Table
+
+
+@dataclass
+class Game:
+    table: Table
+    bets: Mapping[str, Bet]
+    file: Path | None = None  # where it is saved after each change
+    rounds: int = 0
+    staked: Fraction = Fraction()
+    net: Fraction = Fraction()
+    last_wagers: Wagers = field(default_factory=list)
+    latest: Settlement | None = None
+    finished_shoe: tuple[Winner, ...] = ()  # stays on the roads until the next round
+
+    @property
+    def results(self) -> tuple[Winner, ...]:
+        return self.finished_shoe or self.table.results
+
+    def play(self, wagers: Wagers) -> None:
+        """Deal a round if every wager is taken."""
+        try:
+            for bet, stake in wagers:
+                self.table.wager(bet, stake)
+            earlier, settlement = self.table.results, self.table.deal()
+        except ValueError:
+            self.table.clear()
+            raise
+        self.rounds += 1
+        self.staked += sum(stake for _, stake in wagers)
+        self.net += settlement.net
+        self.last_wagers, self.latest = wagers or self.last_wagers, settlement
+        self.finished_shoe = (*earlier, settlement.round.winner) if settlement.last_in_shoe else ()
+
+    def save(self, file: Path, *, overwrite: bool) -> None:
+        """As the table's saved form, with one key more, so that `Table.from_json` opens it too."""
+        game = {
+            "bets": save_bets(bet for bet in self.bets.values() if bet != catalogue.get(bet.name)),
+            "rounds": self.rounds,
+            "staked": written(self.staked),
+            "net": written(self.net),
+            "last_wagers": [(bet.name, written(stake)) for bet, stake in self.last_wagers],
+        }
+        with writing(file, overwrite=overwrite) as target:
+            target.write(saved.write(self.table.__getstate__(), game=game).encode() + b"\n")
+        self.file = file
+
+    @classmethod
+    def resume(cls, file: Path) -> Self:
+        with file.open("rb") as source:
+            text = source.read(saved.MAX_TEXT + 1)
+        with about(os.fspath(file)):
+            table, game = Table.from_json(text), saved.opened(text).get("game")
+            if game is None:
+                raise ValueError("a program saved this table, not `play`; use Table.from_json")
+            with damage(saved.DAMAGED):
+                bets = {**catalogue, **{bet.name: bet for bet in restore_bets(game["bets"])}}
+                return cls(
+                    table,
+                    bets,
+                    file,
+                    whole("rounds", game["rounds"], 0, 2**63 - 1),
+                    read_written(game["staked"]),
+                    read_written(game["net"]),
+                    [(bets[name], read_written(stake)) for name, stake in game["last_wagers"]],
+                )

@@ -1,0 +1,188 @@
+"""Showing the game: on one screen in a terminal, and as a transcript anywhere else."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from rich.text import Text
+
+from ..._game.cards import SUIT_SYMBOLS, SUITS, Card
+from ..._game.explain import explain
+from ..._game.money import written
+from ..._game.roads import DERIVED, ROWS, TITLES, Roads, roads
+from ..._game.rules import Winner
+from ..._game.settlement import Settlement
+from ..._support.sheets import printable
+from ..commands import round as round_command
+from ..output import console, say
+from ..road_text import STYLES, all_roads, extent, grid, whole_road
+from .game import Game
+
+WIDEST = 120
+
+
+class Screen:
+    """A transcript: each thing is printed as it happens."""
+
+    def __init__(self) -> None:
+        self.out = console()
+
+    def welcome(self, game: Game, instructions: str) -> None:
+        table = game.table
+        say(f"Play money only. Seed {table.seed}: {table.procedure}.", *instructions.splitlines())
+
+    def tell(self, *lines: str, style: str = "") -> None:
+        say(*lines, style=style)
+
+    def all_roads(self, drawn: Roads) -> None:
+        self.out.print(*all_roads(drawn, self.out.width), sep="\n")
+
+    def dealt(self, game: Game) -> None:
+        assert game.latest
+        big_road = roads(game.results).grids["big_road"]
+        self.out.print("", *whole_road(big_road, self.out.width), sep="\n")
+        round_command.show(game.latest.round)
+        say(*_payments(game.latest), style="bold")
+        self._note_the_end(game)
+
+    def _note_the_end(self, game: Game) -> None:
+        if game.finished_shoe:
+            self.tell("That was the shoe's last round. A new shoe is ready.")
+
+    def prompt(self, game: Game) -> str:
+        return input(f"\nBalance {written(game.table.balance)}> ")
+
+    def farewell(self, game: Game) -> None:
+        if game.file:
+            say(f"To go on: puntobanco play --resume {shlex.quote(str(game.file))}")
+
+
+class FullScreen(Screen):
+    """Drawn anew before each prompt. The roads stay at the top, and give way to a long reply."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._reply: list[Text] = []
+
+    def welcome(self, game: Game, instructions: str) -> None:
+        if game.rounds:
+            self.tell(f"Resumed from {game.file}.")
+        else:
+            self.tell(*instructions.splitlines())
+
+    def tell(self, *lines: str, style: str = "") -> None:
+        self._reply += [Text(printable(line), style) for line in lines]
+
+    def all_roads(self, drawn: Roads) -> None:
+        self._reply += all_roads(drawn, self.out.width)
+
+    def dealt(self, game: Game) -> None:
+        self._note_the_end(game)  # the next screen shows the rest
+
+    def prompt(self, game: Game) -> str:
+        width = min(self.out.width - 1, WIDEST)
+        lines = [*_latest(game.latest, self.out.options.ascii_only), *self._reply, _hint(game)]
+        below = [part for line in lines for part in line.wrap(self.out, max(width, 1))]
+        spare = self.out.height - len(below) - 2  # beside the heading and the prompt
+        bands = _bands(roads(game.results), width)[: max(spare // (ROWS + 1), 0)]
+        above = [_heading(game, width), *(line for band in bands for line in band)]
+        if len(above) + len(below) + 1 < self.out.height:
+            above.append(Text())
+        self._reply = []
+        self.out.clear()
+        self.out.print(*above, *below, sep="\n", no_wrap=True, overflow="crop")
+        return input(f"Balance {written(game.table.balance)}> ")
+
+    def farewell(self, game: Game) -> None:
+        say(f"The seed was {game.table.seed}: {game.table.procedure}.")
+        super().farewell(game)
+
+
+def best_screen() -> Screen:
+    out = console()
+    return FullScreen() if out.is_terminal and not out.is_dumb_terminal else Screen()
+
+
+def money(amount: Fraction, *, signed: bool = False) -> str:
+    """Exact, with its thousands marked and any cents in full."""
+    text = written(abs(amount))
+    if "/" not in text:
+        units, point, rest = text.partition(".")
+        text = f"{int(units):,}{point}{rest.ljust(2 * len(point), '0')}"
+    return ("-" if amount < 0 else "+" if signed and amount else "") + text
+
+
+def _heading(game: Game, width: int) -> Text:
+    shoe = game.table.shoe - bool(game.finished_shoe)
+    left = f" Shoe {shoe}, round {len(game.results)}" if game.results else f" Shoe {shoe}"
+    right = f"Net {money(game.net, signed=True)}   Play money {money(game.table.balance)} "
+    return Text(f"{left} {right:>{max(width - len(left) - 1, 0)}}", "bold reverse")
+
+
+def _bands(drawn: Roads, width: int) -> list[list[Text]]:
+    """The bead plate and the big road side by side; then the three derived roads."""
+    third = (width + 2) // 3
+    titles = {name: Text(title, "bold") for name, title in TITLES.items()}
+    for place, name in enumerate(DERIVED):
+        for side, marks in drawn.ask.items():
+            if mark := marks[place]:
+                titles[name].append(f"  {side.name[0]}:", "not bold")
+                titles[name].append(mark, f"not bold {STYLES[mark]}")
+
+    def band(widths: dict[str, int]) -> list[Text]:
+        lines = [Text() for _ in range(ROWS + 1)]
+        for name, room in widths.items():
+            cells, fits = drawn.grids[name], max(room // 2 - 1, 1)
+            first = max(extent(cells) - fits, 0)  # the latest columns, as on a casino's board
+            road = [titles[name], *grid(cells, range(first, first + fits))]
+            for line, part in zip(lines, road, strict=True):
+                part.truncate(room, overflow="crop", pad=True)
+                line.append(part)
+        return lines
+
+    top = band({"bead_plate": third, "big_road": 2 * third})
+    return [top, band(dict.fromkeys(DERIVED, third))]
+
+
+def _latest(settlement: Settlement | None, plain: bool) -> Iterator[Text]:
+    if settlement is None:
+        return
+    played = settlement.round
+    *reasons, verdict = explain(played)
+    player = _hand(Winner.PLAYER, played.player_cards, played.player_total, plain)
+    banker = _hand(Winner.BANKER, played.banker_cards, played.banker_total, plain)
+    yield Text.assemble(player, banker, (verdict, f"bold {STYLES[played.winner.name[0]]}"))
+    yield Text(" ".join(reasons), "dim")
+    yield Text(printable(" ".join(_payments(settlement))), "bold")
+
+
+def _hand(side: Winner, cards: Sequence[Card], total: int, plain: bool) -> Text:
+    hand = Text.assemble((side.name.title(), f"bold {STYLES[side.name[0]]}"))
+    for card in cards:
+        suit = card.suit if plain else SUIT_SYMBOLS[SUITS.index(card.suit)]
+        ink = "red" if card.suit in "dh" else "black"
+        face = f"{card.rank.replace('T', '10'):>2}{suit} "
+        hand.append(" ").append(face, f"{ink} on bright_white")
+    hand.append(f" = {total}", "bold")
+    hand.truncate(28, pad=True)
+    return hand
+
+
+def _payments(settlement: Settlement) -> Iterator[str]:
+    for wager in settlement.wagers:
+        result = "wins" if wager.net > 0 else "loses" if wager.net < 0 else "pushes"
+        amount = f" {money(abs(wager.net))}" if wager.net else ""
+        commission = f", after {money(wager.commission)} commission" if wager.commission else ""
+        yield f"{money(wager.stake)} on {wager.bet.title} {result}{amount}{commission}."
+
+
+def _hint(game: Game) -> Text:
+    first = "b 10: ten on Banker"
+    if len(game.last_wagers) > 1:
+        first = f"Enter: the same {len(game.last_wagers)} wagers again"
+    elif game.last_wagers:
+        bet, stake = game.last_wagers[0]
+        first = f"Enter: {money(stake)} on {bet.title} again"
+    if not game.table.balance:
+        first = "add 500: more play money"
+    return Text(printable(f"{first}  |  deal  bets  save  help  quit"), "dim")
