@@ -55,7 +55,7 @@ from ._studies.trips.stopping import Stopping
 from ._studies.trips.study import Trip, trip
 from ._table.table import Table
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "Audit",
