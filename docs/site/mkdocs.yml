@@ -63,6 +63,7 @@ nav:
       - Test lab: lab.md
       - Casino analyst: casino.md
       - Researcher: researcher.md
+      - Game developer: developer.md
       - recipes.md
   - Reference:
       - rules.md
