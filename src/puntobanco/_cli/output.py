@@ -1,7 +1,7 @@
 """Printing: tables for people, JSON for programs, and errors."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from .._engine.running.estimate import Estimate, with_error
+from .._engine.running.estimate import Estimate
 from .._engine.running.runner import Progress
 from .._game.procedure import Procedure
 from .._support import documents
@@ -78,21 +78,9 @@ def show_blocks(blocks: Iterable[documents.Block]) -> None:
             say(block.text, style=_STYLES[block.tone])
 
 
-def show_totals(shares: Mapping[tuple[int, int], float]) -> None:
-    show_table(
-        "Final totals, in % of rounds: Player down, Banker across",
-        ["", *map(str, range(10))],
-        [[p, *(f"{100 * shares[p, b]:.3f}" for b in range(10))] for p in range(10)],
-    )
-
-
 def show_json(data: Json) -> None:
     text = json.dumps({"format_version": FORMAT_VERSION, **data}, indent=2, allow_nan=False)
     print(text, flush=True)  # so that a closed pipe shows now, and not at exit
-
-
-def percent(estimate: Estimate) -> str:
-    return with_error(estimate, 100, "%")
 
 
 def estimates(**named: Estimate) -> Json:

@@ -135,11 +135,3 @@ def run_json(result: Provenance) -> Json:
         "procedure": procedure_json(result.procedure),
         "partial": result.partial,
     }
-
-
-def show_heading(result: Provenance, size: str) -> None:
-    if result.partial:
-        say("PARTIAL RESULT: the run was interrupted.", style="bold yellow")
-    say(f"{size}: {result.procedure}", style="bold")
-    start = f", from index {result.start}" if result.start else ""
-    say(f"Seed {result.seed}{start}; kernel {result.kernel}. ± is one standard error.")

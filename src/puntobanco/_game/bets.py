@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 from .._support.checks import check_name, one_of, shown
 from .._support.lazy import cached_property
+from .._support.words import listed
 from .conditions import Conditions
 from .money import Number, common_scale, exact, written
 from .round import Round
@@ -187,7 +188,14 @@ class Bet:
 
     def __repr__(self) -> str:
         lines = zip(self.lines, self.pays, strict=False)
-        return f"<Bet {self.name}: {' | '.join(f'{a} pays {written(b)}' for a, b in lines)}>"
+        pays = [f"{line} pays {written(amount)}" for line, amount in lines]
+        return f"<Bet {self.name}: {listed(pays, 8, ' | ')}>"
+
+    def _repr_html_(self) -> str:
+        from .._support.notebook import html
+        from .tables import pay_blocks
+
+        return html(pay_blocks(self))
 
 
 def _text(name: str, value: object) -> str:

@@ -116,6 +116,12 @@ class Composition:
                         )
         return type(self)(left)
 
+    def _repr_html_(self) -> str:
+        from .._support.notebook import html
+        from .tables import composition_table
+
+        return html([composition_table(self)])
+
 
 def merged(counts: Iterable[int], kinds: int) -> list[int]:
     """The same cards, told apart into no more than `kinds`."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .._support.checks import of_type, one_of, shown, whole
+from .._support.words import counted
 from .cards import DECK, Card
 from .round import Round, deal_round
 
@@ -69,7 +70,7 @@ class Procedure:
 
     def __str__(self) -> str:
         limit = f", at most {self.max_rounds} a shoe" if self.max_rounds else ""
-        decks = "1 deck" if self.decks == 1 else f"{self.decks} decks"
+        decks = counted(self.decks, "deck")
         return f"{decks}, burn {self.burn}, cut {self.cut}, {self.after_cut}{limit}"
 
 

@@ -76,6 +76,12 @@ class Roads:
     def __repr__(self) -> str:
         return f"<Roads of {shown(self.results)}>"
 
+    def _repr_html_(self) -> str:
+        from .._support.notebook import html
+        from .tables import roads_blocks
+
+        return html(roads_blocks(self))
+
 
 def parse_results(results: ResultsLike) -> list[Winner]:
     """From "BPT" in either case, the Chinese characters or whole words, with any separators."""

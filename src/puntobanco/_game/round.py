@@ -233,6 +233,12 @@ class Round:
             f"Banker {spell(self.banker_cards)} = {self.banker_total}, {self.winner.name.lower()}>"
         )
 
+    def _repr_html_(self) -> str:
+        from .._support.notebook import html
+        from .tables import round_blocks
+
+        return html(round_blocks(self))
+
 
 def _value(card: Card | None) -> int | None:
     return None if card is None else card.value

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from .._game.procedure import MAX_DECKS
 from .._support.checks import shown
+from .._support.words import listed
 from . import cells
 from .amounts import is_amount
 from .sheet import Row
@@ -126,11 +127,3 @@ class Stated:
 
 def usable_decks(numbers: Iterable[int]) -> list[int]:
     return sorted({number for number in numbers if 1 <= number <= MAX_DECKS})
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

@@ -51,10 +51,11 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """An empty one is a blank line in a terminal."""
-
     text: str
     tone: Tone = "plain"
+
+
+GAP = Paragraph("")  # a blank line, in a terminal
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,15 @@ def table(
     title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
 ) -> Table:
     """A table of anything, as it prints."""
-    return Table(title, headers, [list(map(str, row)) for row in rows], left)
+    cells = [[cell if isinstance(cell, Figure) else str(cell) for cell in row] for row in rows]
+    return Table(title, headers, cells, left)
+
+
+def side_by_side(title: str, columns: Mapping[str, Mapping[str, object]]) -> Table:
+    """Columns by their headers, each with the same figures by name."""
+    names = next(iter(columns.values()))
+    rows = ([name, *(column[name] for column in columns.values())] for name in names)
+    return table(title, ["", *columns], rows)
 
 
 Block: TypeAlias = Heading | Paragraph | Table

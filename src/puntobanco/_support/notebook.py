@@ -6,12 +6,14 @@ A result's `_repr_html_` imports this when it is called, and returns `html(block
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from .documents import Block, Cells, Heading, Paragraph, Table
 from .sheets import printable
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 110, 60, 600
+Colour: TypeAlias = Literal["red", "blue", "green"]
+
+MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 110, 50, 600
 BUDGET = 60_000  # characters, after which no row or block is begun
 
 # Text keeps the page's colour, and the few others can be read on white and on black.
@@ -27,11 +29,12 @@ _RULES = {
     ".text": "text-align:left;white-space:normal;max-width:40em",
     ".total td": f"border-top:1px solid {_RULE};font-weight:bold",
     ".strong,.caution,.fault,.alarm": "font-weight:bold",
+    "p.strong": "margin-top:.9em",
     ".caution": f"color:{_AMBER}",
     ".fault,.alarm,.red": f"color:{_RED}",
     ".blue": f"color:{_BLUE}",
     ".green": f"color:{_GREEN}",
-    ".grid td": f"padding:0;width:1.7em;height:1.7em;text-align:center;border:1px solid {_RULE}",
+    ".grid td": f"padding:0;min-width:22px;height:22px;text-align:center;border:1px solid {_RULE}",
     ".grid sub": f"color:{_GREEN};line-height:0",
 }
 _STYLE = "".join(
@@ -42,7 +45,7 @@ _STYLE = "".join(
 
 class Mark(NamedTuple):
     text: str
-    colour: Literal["red", "blue", "green"]
+    colour: Colour
     note: str = ""  # small, beside it
 
 

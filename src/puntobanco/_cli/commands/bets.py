@@ -7,9 +7,10 @@ import typer
 from ..._game.bets import Bet
 from ..._game.catalogue import find_bet
 from ..._game.money import written
+from ..._game.tables import pay_blocks
 from ..bet_options import PayOptions
 from ..options import AsJson, Panel, with_options
-from ..output import Json, say, show_json, show_table
+from ..output import Json, say, show_blocks, show_json, show_table
 
 PANEL = Panel.STUDIES
 
@@ -30,10 +31,7 @@ def command(
         show_json({"bets": {bet.name: _json(bet) for bet in bets}})
     elif names:
         for bet in bets:
-            rows = zip([*bet.lines, "otherwise"], map(written, bet.pays), strict=True)
-            show_table(f"{bet.title} ({bet.name})", ["The first line that holds", "Pays"], rows)
-            if bet.commission:
-                say(f"Pays are after a commission of {written(100 * bet.commission)}%.")
+            show_blocks(pay_blocks(bet))
     else:
         listed = [(b.name, b.title, ", ".join(written(p) for p in b.pays if p > 0)) for b in bets]
         show_table("", ["Name", "Title", "Pays, to 1"], listed, left=3)

@@ -8,9 +8,10 @@ import typer
 
 from ..._merge import merge
 from ..._studies.measuring.result import Measurement
+from ..._studies.measuring.tables import measurement_blocks
 from ..options import AsJson, Overwrite, Panel, option
-from ..output import show_json, show_table
-from ..running import run_json, show_heading, show_result
+from ..output import show_blocks, show_json
+from ..running import run_json, show_result
 
 PANEL = Panel.STUDIES
 
@@ -28,18 +29,9 @@ def command(
 @show_result.register
 def _show_measurement(result: Measurement, *, as_json: bool) -> None:
     """`measure` takes a function, and so has no command of its own."""
-    totals = {name: np.asarray(total) for name, total in result.totals.items()}
     if as_json:
-        listed = {name: total.tolist() for name, total in totals.items()}
+        totals = {name: np.asarray(total).tolist() for name, total in result.totals.items()}
         sizes = {"shoes": result.shoes, "rounds": result.rounds}
-        show_json({**run_json(result), **sizes, "totals": listed})
-        return
-    rows = []
-    for name, total in totals.items():
-        rates = np.asarray(result.per_round(name))
-        rows += [
-            [f"{name}{list(cell) or ''}", f"{total[cell]:,}", rates[cell]]
-            for cell in np.ndindex(total.shape)
-        ]
-    show_heading(result, f"{result.rounds:,} rounds from {result.shoes:,} shoes")
-    show_table("", ["Measured", "Total", "Per round"], rows)
+        show_json({**run_json(result), **sizes, "totals": totals})
+    else:
+        show_blocks(measurement_blocks(result, command=True))

@@ -12,13 +12,20 @@ from ..._game.catalogue import MAIN_BETS
 from ..._game.composition import Composition
 from ..._game.money import written
 from ..._studies.odds import par_sheet
-from ..._studies.odds.par_document import BAND_ROUNDS, Shoes, bet_blocks, labelled, shoe_blocks
+from ..._studies.odds.par_document import (
+    BAND_ROUNDS,
+    Shoes,
+    bet_blocks,
+    labelled,
+    sheets_of,
+    shoe_blocks,
+)
 from ..._studies.odds.study import BetOdds, Odds, odds
+from ..._studies.odds.tables import peek_blocks, totals_table
 from ..._support.checks import about, shown
 from ..bet_options import BetOptions
 from ..options import AsJson, Overwrite, Panel, number, numbers, option, refuse_unused, with_options
-from ..output import Json, show_blocks, show_json, show_table, show_totals
-from ..peek_report import peek_json, show_peek
+from ..output import Json, show_blocks, show_json, show_table
 
 PANEL = Panel.STUDIES
 
@@ -65,11 +72,11 @@ def command(
     matrices = [_covariances(result) if covariance else {} for result in results]
     try:
         if as_json:
-            data = [_json(r, m) | peek_json(r) for r, m in zip(results, matrices, strict=True)]
+            data = [_json(r, m) | _peek_json(r) for r, m in zip(results, matrices, strict=True)]
             show_json(data[0] if len(data) == 1 else {"shoes": data})
         elif positions:
             for result in results:
-                show_peek(result)
+                show_blocks(peek_blocks(result, command=True))
         else:
             _show(labelled(results), matrices, totals=totals)
     finally:  # neither a closed pipe nor a full disk costs both
@@ -89,7 +96,7 @@ def _deck_counts(decks: str | None) -> Sequence[str | None]:
 def _show(shoes: Shoes, matrices: list[dict[tuple[str, str], Fraction]], *, totals: bool) -> None:
     show_blocks(shoe_blocks(shoes))
     for name in next(iter(shoes.values())).bets:
-        show_blocks(bet_blocks(shoes, name, brief=True))
+        show_blocks(bet_blocks(sheets_of(shoes, name), brief=True))
     for (label, result), matrix in zip(shoes.items(), matrices, strict=True):
         _show_more(label, result, matrix, totals=totals)
 
@@ -109,7 +116,7 @@ def _show_more(
         ],
     )
     if totals:
-        show_totals({cell: float(chance) for cell, chance in result.totals().items()})
+        show_blocks([totals_table(result.totals())])
     if matrix:
         rows = [[a, *(f"{float(matrix[a, b]):.4f}" for b in result.bets)] for a in result.bets]
         show_table("Covariance, with a unit on each", ["", *result.bets], rows)
@@ -173,5 +180,24 @@ def _bet_json(sheet: BetOdds) -> Json:
                 "contribution": float(line.contribution),
             }
             for when, line in zip(par_sheet.conditions(sheet), sheet.lines, strict=True)
+        ],
+    }
+
+
+def _peek_json(result: Odds) -> Json:
+    if result.advantage is None:
+        return {}
+    return {
+        "advantage": float(result.advantage),
+        "advantage_exact": str(result.advantage),
+        "cases": [
+            {
+                "seen": case.seen,
+                "probability": float(case.probability),
+                "bet": case.bet,
+                "ev": float(case.ev),
+                "contribution": float(case.contribution),
+            }
+            for case in result.cases
         ],
     }

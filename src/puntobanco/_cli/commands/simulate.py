@@ -5,10 +5,11 @@ from typing import Annotated
 
 from ..._game.procedure import Procedure
 from ..._studies.simulation.study import Simulation, simulate
+from ..._studies.simulation.tables import simulation_blocks
 from ..bet_options import BetOptions
 from ..options import AsJson, Panel, option, procedure_options, whole_option, with_options
-from ..output import Json, estimates, percent, say, show_json, show_table, show_totals
-from ..running import RunOptions, run_and_show, run_json, show_heading, show_result
+from ..output import Json, estimates, show_blocks, show_json
+from ..running import RunOptions, run_and_show, run_json, show_result
 
 PANEL = Panel.STUDIES
 DEFAULT_SHOES = 10**6
@@ -46,44 +47,7 @@ def show(result: Simulation, *, as_json: bool) -> None:
     if as_json:
         show_json(_json(result))
         return
-    show_heading(result, f"{result.rounds:,} rounds from {result.shoes:,} shoes")
-    rows = [
-        (side.name.title(), f"{won:,}", percent(result.win_rates[side]))
-        for side, won in result.wins.items()
-    ]
-    rows += [
-        ("Naturals", f"{result.naturals:,}", percent(result.natural_rate)),
-        ("Cards a round", "", str(result.cards_per_round)),
-        ("Rounds a shoe", "", str(result.rounds_per_shoe)),
-    ]
-    show_table("", ["Result", "Rounds", "Rate"], rows)
-    show_totals({cell: rate.value or 0 for cell, rate in result.total_rates.items()})
-    errors = [e.standard_error for e in result.total_rates.values() if e.standard_error]
-    if errors:
-        say(f"Standard errors run from {100 * min(errors):.2g} to {100 * max(errors):.2g}.")
-    if result.bets:
-        _show_bets(result)
-
-
-def _show_bets(result: Simulation) -> None:
-    show_table(
-        "Return per unit staked",
-        ["Bet", "Simulated", "Exact", "z"],
-        [
-            (
-                name,
-                bet.ev,
-                f"{float(bet.ev_exact):.6f}",
-                "-" if bet.z_score is None else f"{bet.z_score:+.2f}",
-            )
-            for name, bet in result.bets.items()
-        ],
-    )
-    if result.cut_card_effect:
-        say(
-            "Exact returns are off the top of the shoe, so z includes the cut-card effect.",
-            "A --max-rounds that stops short of the cut card (60, at eight decks) removes it.",
-        )
+    show_blocks(simulation_blocks(result, command=True))
 
 
 def _json(result: Simulation) -> Json:

@@ -7,6 +7,7 @@ from ..._game.bets import Bet
 from ..._game.catalogue import find_bet
 from ..._game.money import positive, written
 from ..._studies.trips.study import Trip, trip
+from ..._studies.trips.tables import once_in, trip_blocks
 from ..._support.checks import about, shown
 from ..bet_options import PayOptions
 from ..options import (
@@ -19,7 +20,7 @@ from ..options import (
     whole_option,
     with_options,
 )
-from ..output import Json, say, show_json, show_table
+from ..output import Json, show_blocks, show_json
 from ..running import PictureOptions
 
 PANEL = Panel.STUDIES
@@ -62,80 +63,7 @@ def command(
         if as_json:
             show_json(_json(found))
         else:
-            _show(found)
-
-
-def _money(amount: Fraction | float) -> str:
-    return f"{float(amount):,.2f}" if abs(float(amount)) >= 10 else f"{float(amount):.4f}"
-
-
-def _one_in(chance: float | None) -> float | None:
-    return 1 / chance if chance and chance > 1e-300 else None
-
-
-def _chance(chance: float) -> str:
-    one_in = _one_in(chance)
-    if one_in is None:
-        return "none, or under 1e-300"
-    odds = (
-        f"{one_in:,.2f}" if one_in < 100 else f"{one_in:,.0f}" if one_in < 1e12 else f"{one_in:.3e}"
-    )
-    return f"{chance:{'.4%' if chance >= 1e-3 else '.4e'}} (1 in {odds})"
-
-
-def _rate(rate: float | None) -> str:
-    return "none" if rate is None else f"{rate:.4%}"
-
-
-def _show(found: Trip) -> None:
-    wagers = ", ".join(f"{written(stake)} on {name}" for name, stake in found.wagers.items())
-    shoe = {None: "an infinite deck", 1: "1 deck"}.get(found.decks, f"{found.decks} decks")
-    say(f"{found.rounds:,} rounds of {wagers}: {shoe}", style="bold")
-    say("Rounds are taken as independent, each off the top of a fresh shoe.")
-    if found.error:
-        say(f"These stakes needed a coarser lattice: amounts are right to ±{_money(found.error)}.")
-    rows = [
-        ("Mean result", _money(found.mean)),
-        ("Standard deviation", _money(found.sd)),
-        ("Mean loss, with a win as 0", _money(found.mean_loss)),
-        ("Chance of ending ahead", _chance(found.probability_ahead)),
-    ]
-    if found.result is not None:
-        chance = _chance(found.probability_at_least or 0)
-        rows.append((f"Chance of {written(found.result)} or better", chance))
-    show_table("", ["The player", ""], rows)
-    quantiles = [(f"{100 * share:g}%", _money(end)) for share, end in found.quantiles.items()]
-    show_table("", ["Share of trips", "End at or under"], quantiles)
-
-    rows = [("Mean win", _money(-found.mean))]
-    for name, rate, base in [
-        ("Loss rebate", found.loss_rebate, found.mean_loss),
-        ("Rolling commission", found.rolling, float(found.mean_rolled)),
-    ]:
-        if rate:
-            rows.append((f"{name}, {written(100 * rate)}% of {_money(base)}", _money(-rate * base)))
-    if len(rows) > 1:
-        rows.append(("Mean win after the deal", _money(found.house_win)))
-    rows.append(("Break-even loss rebate", _rate(found.break_even_rebate)))
-    rows.append(("Break-even rolling commission", _rate(found.break_even_rolling)))
-    show_table("", ["The house", ""], rows)
-    if found.loss_rebate:
-        say("", *_stopping(found))
-
-
-def _stopping(found: Trip) -> list[str]:
-    best = found.stopping
-    if best is None:
-        return ["Play costs the player next to nothing, or pays, so there is no best time to stop."]
-    if not best.value:
-        return ["The rebate is too small for any stopping rule to beat the house."]
-    return [
-        f"A player free to leave at any time does best to quit at {_money(best.stop_loss)} down "
-        f"or {_money(best.stop_win)} up.",
-        f"That wins {_money(best.value)} a trip from the house, in {best.mean_rounds:,.1f} rounds "
-        "on average.",
-        *([f"For this, amounts were taken in steps of {_money(best.step)}."] if best.step else []),
-    ]
+            show_blocks(trip_blocks(found))
 
 
 def _json(found: Trip) -> Json:
@@ -151,7 +79,7 @@ def _json(found: Trip) -> Json:
         "quantiles": [{"share": s, "value": float(end)} for s, end in found.quantiles.items()],
         "result": None if found.result is None else written(found.result),
         "probability_at_least": found.probability_at_least,
-        "one_in": _one_in(found.probability_at_least),
+        "one_in": once_in(found.probability_at_least),
         "loss_rebate": float(found.loss_rebate),
         "rolling": float(found.rolling),
         "mean_rolled": float(found.mean_rolled),

@@ -248,6 +248,12 @@ class Rounds(ColumnTypes):
         player, banker, tie = (np.count_nonzero(self.winner == side) for side in range(3))
         return f"<Rounds: {len(self):,}; Player {player:,}, Banker {banker:,}, tie {tie:,}>"
 
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import rounds_blocks
+
+        return html(rounds_blocks(self))
+
 
 @dataclass(slots=True)
 class _Held:

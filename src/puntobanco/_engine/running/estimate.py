@@ -30,6 +30,12 @@ class Estimate:
     def __str__(self) -> str:
         return with_error(self)
 
+    def _repr_html_(self) -> str:
+        from ..._support.documents import Paragraph
+        from ..._support.notebook import html
+
+        return html([Paragraph(str(self))])
+
 
 UNDEFINED = Estimate(None, None)
 
@@ -45,6 +51,10 @@ def with_error(estimate: Estimate, scale: float = 1, suffix: str = "") -> str:
     error = estimate.standard_error * scale
     places = min(max(1 - math.floor(math.log10(error)), 0), 12)
     return f"{value:,.{places}f}{suffix} ± {error:,.{places}f}{suffix}"
+
+
+def in_percent(estimate: Estimate) -> str:
+    return with_error(estimate, 100, "%")
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any], used: int) -> Estimate:

@@ -21,6 +21,10 @@ class Provenance:
     kernel: str = field(compare=False)  # this machine's; every kernel gives the same result
     partial: bool  # whether the run was cut short
 
+    def _title(self) -> str:
+        """How a `repr` begins."""
+        return type(self).__name__ + " (partial)" * self.partial
+
 
 @dataclass(frozen=True, repr=False)
 class WithSettings(Provenance):

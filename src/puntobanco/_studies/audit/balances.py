@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from ..._engine.arrays import Mask
 from ..._logs.records import Finding, Records
-from ..._logs.stated import listed
 from ..._support.checks import shown
+from ..._support.words import listed
 from .ledger import Account, Ledger, Reading, Step
 from .payouts import Settled
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..._engine.arrays import Counts, Mask
 from ..._game.bets import Bet
 from ..._logs.records import UNIT, Records
-from ..._logs.stated import counted, listed
+from ..._support.words import counted, listed
 from .evidence import WAGER, Evidence
 from .ledger import MOST_PATRONS
 from .payouts import Settled

@@ -19,8 +19,8 @@ from ..._game.settlement import settle
 from ..._logs.account_columns import units
 from ..._logs.cells import NOT_WON
 from ..._logs.records import Finding, Records, Wager
-from ..._logs.stated import counted
 from ..._support.checks import shown
+from ..._support.words import counted
 
 # What a log may mean by its amount, as a function of (net win, stake).
 CONVENTIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {

@@ -9,8 +9,8 @@ import numpy as np
 from ..._engine.pricing.lines import UNKNOWN
 from ..._logs.log import Log
 from ..._logs.records import FaultKind, Finding, Records
-from ..._logs.stated import counted
 from ..._logs.tableau import misdrawn
+from ..._support.words import counted
 from .balances import Balances
 from .counts import Tally
 from .patrons import Patron, Patrons
@@ -77,6 +77,12 @@ class Audit:
     def __repr__(self) -> str:
         faults = sum(self.fault_counts.values())
         return f"<Audit: {self.rounds:,} rounds, {self.checked:,} checked, {faults:,} faults>"
+
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import audit_blocks
+
+        return html(audit_blocks(self))
 
 
 class Auditor:

@@ -9,10 +9,11 @@ from ..._game.money import Number, positive
 from ..._logs.decoder import Decoder
 from ..._logs.log import Log, read_log
 from ..._logs.origin import MARK
-from ..._logs.stated import Stated, is_checkable, listed
+from ..._logs.stated import Stated, is_checkable
 from ..._logs.wager_columns import squashed
 from ..._support.atomic import PathLike
 from ..._support.checks import one_of
+from ..._support.words import listed
 from .balances import Balances
 from .decks import Decks
 from .patrons import Patrons

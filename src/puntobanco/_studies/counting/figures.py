@@ -25,7 +25,7 @@ FEWEST_HITS = 10  # with fewer winning bets, the outcomes say nothing sound abou
 Formula: TypeAlias = Callable[[Floats], Floats]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class CountResult:
     """What a player wins with a unit on the bet whenever the count, or perfect play, calls for one.
 
@@ -66,6 +66,18 @@ class CountResult:
         factor = -math.log(check_risk(risk_of_ruin)) / 2
         value, error = self.kelly_bankroll.value, self.kelly_bankroll.standard_error
         return Estimate(value and factor * value, error and factor * error)
+
+    def __repr__(self) -> str:
+        return (
+            f"<CountResult: {self.bets:,} bets in {self.rounds:,} rounds; "
+            f"{self.units_per_shoe} units a shoe>"
+        )
+
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import results_table
+
+        return html([results_table({"": self})])
 
 
 def check_risk(risk_of_ruin: Number) -> float:

@@ -133,7 +133,13 @@ class CountStudy(WithSettings):
     def __repr__(self) -> str:
         trigger = "no trigger" if self.trigger is None else f"trigger {written(self.trigger)}"
         way = "perfect play" if self.tags is None else f"tags {self.tags}, {trigger}"
-        return f"<CountStudy {self.bet}: {way}; {self.result.units_per_shoe} units a shoe>"
+        return f"<{self._title()} {self.bet}: {way}; {self.result.units_per_shoe} units a shoe>"
+
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import count_blocks
+
+        return html(count_blocks(self))
 
 
 class _Answers:

@@ -11,6 +11,7 @@ from ..._engine.dealing.blocks import block_size
 from ..._engine.running.estimate import UNDEFINED, Estimate
 from ..._engine.running.provenance import Provenance
 from ..._support.checks import shown
+from ..._support.words import listed
 from .answers import UNNAMED, Name
 from .sums import Sums
 
@@ -110,12 +111,17 @@ class Measurement(Provenance):
         return cast(Estimates, found[()])
 
     def __repr__(self) -> str:
-        totals = [f"{name!r}: {_brief(total)}" for name, total in self.totals.items()]
-        listed = ", ".join(totals[:_LISTED] + ["..."] * (len(totals) > _LISTED))
+        totals = [f"{shown(name)}: {_brief(total)}" for name, total in self.totals.items()]
         return (
-            f"<Measurement{' (partial)' * self.partial}: {self.rounds:,} rounds from "
-            f"{self.shoes:,} shoes of seed {self.seed}; {listed}>"
+            f"<{self._title()}: {self.rounds:,} rounds from "
+            f"{self.shoes:,} shoes of seed {self.seed}; {listed(totals, _LISTED)}>"
         )
+
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import measurement_blocks
+
+        return html(measurement_blocks(self))
 
     def __getstate__(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(self)} | {

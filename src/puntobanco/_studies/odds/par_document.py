@@ -19,10 +19,13 @@ from ..._support.documents import (
     count,
     decimal,
     percent,
+    side_by_side,
 )
+from ..._support.words import counted
 from .study import BetOdds, LineOdds, Odds
 
 Shoes: TypeAlias = Mapping[str, Odds]  # by label; all have the same bets
+Sheets: TypeAlias = Mapping[str, BetOdds]  # of one bet, by the shoe's label, which may be empty
 
 FORMAT_VERSION = 1
 BAND_ROUNDS = tuple(10**power for power in range(3, 8))
@@ -62,7 +65,7 @@ def _label(odds: Odds) -> str:
     if odds.composition is None:
         return "Infinite deck"
     decks = _fresh_decks(odds.composition)
-    return f"{decks} deck{'s' * (decks > 1)}" if decks else f"{odds.composition.size} cards"
+    return counted(decks, "deck") if decks else f"{odds.composition.size} cards"
 
 
 def _fresh_decks(shoe: Composition) -> int | None:
@@ -89,7 +92,9 @@ def par_document(shoes: Shoes) -> Document:
         "Summary": [made_by, *shoe_blocks(shoes), *_overview(shoes, names)],
         "Rules": [*map(Paragraph, rules_in_words()), chart, *map(Paragraph, _PROCEDURE)],
         "Bets": [
-            block for name in names for block in (*bet_blocks(shoes, name), _bands(shoes, name))
+            block
+            for name in names
+            for block in (*bet_blocks(sheets_of(shoes, name)), _bands(shoes, name))
         ],
         "Method": [*map(Paragraph, _METHOD), made_by],
     }
@@ -109,7 +114,7 @@ def shoe_blocks(shoes: Shoes) -> Iterator[Block]:
         }
         for odds in shoes.values()
     ]
-    yield _side_by_side("The shoe", shoes, columns)
+    yield side_by_side("The shoe", dict(zip(shoes, columns, strict=True)))
     for label, odds in shoes.items():
         if odds.composition and not _fresh_decks(odds.composition):
             yield Paragraph(f"{label}: the shoe holds {_contents(odds.composition)}.")
@@ -135,36 +140,40 @@ def _overview(shoes: Shoes, names: list[str]) -> Iterator[Block]:
     sheets = [[odds.bets[name] for odds in shoes.values()] for name in names]
     for title, figure in ("Return to player", "return_to_player"), ("House edge", "house_edge"):
         rows: list[Cells] = [
-            [_name(row[0]), *(percent(getattr(sheet, figure)) for sheet in row)] for row in sheets
+            [full_name(row[0]), *(percent(getattr(sheet, figure)) for sheet in row)]
+            for row in sheets
         ]
         yield Table(f"{title}, per wager", ["Bet", *shoes], rows)
     for name in names:
-        yield from _warnings(shoes, name)
+        yield from alarms(sheets_of(shoes, name))
 
 
-def _name(sheet: BetOdds) -> str:
+def full_name(sheet: BetOdds) -> str:
     bet = sheet.bet
     return bet.name if bet.title == bet.name else f"{bet.title} ({bet.name})"
 
 
-def _warnings(shoes: Shoes, name: str) -> Iterator[Paragraph]:
-    for label, odds in shoes.items():
-        if (ev := odds.bets[name].ev) > 0:
-            text = f"The bet {name} FAVOURS THE PLAYER, by {percent(ev)} ({label})."
-            yield Paragraph(text, "alarm")
+def sheets_of(shoes: Shoes, name: str) -> Sheets:
+    return {label: odds.bets[name] for label, odds in shoes.items()}
 
 
-def bet_blocks(shoes: Shoes, name: str, *, brief: bool = False) -> Iterator[Block]:
+def alarms(sheets: Sheets) -> Iterator[Paragraph]:
+    for label, sheet in sheets.items():
+        if sheet.ev > 0:
+            by = str(percent(sheet.ev)) + f" ({label})" * bool(label)
+            yield Paragraph(f"The bet {sheet.bet.name} FAVOURS THE PLAYER, by {by}.", "alarm")
+
+
+def bet_blocks(sheets: Sheets, *, brief: bool = False) -> Iterator[Block]:
     """One bet's pay tables and figures. `brief` leaves out a column, to fit a terminal."""
-    sheets = {label: odds.bets[name] for label, odds in shoes.items()}
     first = next(iter(sheets.values()))
-    yield Heading(_name(first))
-    yield from _warnings(shoes, name)
+    yield Heading(full_name(first))
+    yield from alarms(sheets)
     if rate := first.bet.commission:
         yield Paragraph(f"Pays are after a commission of {written(100 * rate)}% on winnings.")
     for label, sheet in sheets.items():
         yield _pay_table(label, sheet, -1 if brief else None)
-    yield _side_by_side("Figures", shoes, [_figures(sheet) for sheet in sheets.values()])
+    yield side_by_side("Figures", {label: _figures(sheet) for label, sheet in sheets.items()})
 
 
 def _pay_table(label: str, sheet: BetOdds, end: int | None) -> Table:
@@ -192,7 +201,7 @@ def _pay_table(label: str, sheet: BetOdds, end: int | None) -> Table:
         decimal(sum(map(returned, lines)), PLACES),
     )
     rows = [row[:end] for row in (*rows, total)]
-    return Table(f"Pay table, {label}", headers[:end], rows, total=True)
+    return Table("Pay table" + f", {label}" * bool(label), headers[:end], rows, total=True)
 
 
 def returned(line: LineOdds) -> Fraction:
@@ -227,11 +236,6 @@ def _bands(shoes: Shoes, name: str) -> Table:
         for rounds in BAND_ROUNDS
     ]
     return Table("95% band of the return to player", ["Rounds played", *headers], rows)
-
-
-def _side_by_side(title: str, shoes: Shoes, columns: Sequence[Mapping[str, str | Figure]]) -> Table:
-    rows: list[Cells] = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    return Table(title, ["", *shoes], rows)
 
 
 def _combinations(number: int | None) -> str | Figure:

@@ -22,6 +22,7 @@ from ..._game.glimpses import parse_known
 from ..._game.rules import Winner
 from ..._support.checks import Whole, about, one_of, whole
 from ..._support.lazy import cached_property
+from ..._support.words import listed
 from .peek import CaseOdds, Peek
 
 
@@ -117,6 +118,12 @@ class BetOdds:
         flag = ", FAVOURS THE PLAYER" if self.ev > 0 else ""
         return f"<BetOdds {self.bet.name}: ev {float(self.ev):+.6f}, sd {self.sd:.4f}{flag}>"
 
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .par_document import bet_blocks
+
+        return html(bet_blocks({"": self}))
+
 
 @dataclass(frozen=True, repr=False)
 class Odds:
@@ -172,10 +179,16 @@ class Odds:
 
     def __repr__(self) -> str:
         shoe = f"{self.composition.size} cards" if self.composition else "an infinite deck"
-        evs = ", ".join(f"{name} {float(bet.ev):+.6f}" for name, bet in self.bets.items())
+        evs = listed([f"{name} {float(bet.ev):+.6f}" for name, bet in self.bets.items()], 6)
         given = f", given {self.known}" if self.known else ""
         peek = "" if self.advantage is None else f"; advantage {float(self.advantage):.6f}"
         return f"<Odds for {shoe}{given}; ev: {evs}{peek}>"
+
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import odds_blocks
+
+        return html(odds_blocks(self))
 
 
 @functools.cache

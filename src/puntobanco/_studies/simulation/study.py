@@ -37,7 +37,7 @@ from .layers import Layer, pack
 MAX_ROUNDS = 10**18
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SimulatedBet:
     """What a unit on one bet, every round of a simulation, came to.
 
@@ -52,6 +52,9 @@ class SimulatedBet:
     ev_exact: Fraction
     z_score: float | None
     hits: tuple[int, ...]
+
+    def __repr__(self) -> str:
+        return f"<SimulatedBet: ev {self.ev}, exact {float(self.ev_exact):.6f}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +98,13 @@ class Simulation(Provenance):
 
     def __repr__(self) -> str:
         rates = ", ".join(f"{side.name.lower()} {rate}" for side, rate in self.win_rates.items())
-        return f"<Simulation: {self.rounds:,} rounds of seed {self.seed}; {rates}>"
+        return f"<{self._title()}: {self.rounds:,} rounds of seed {self.seed}; {rates}>"
+
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import simulation_blocks
+
+        return html(simulation_blocks(self))
 
 
 @dataclass(frozen=True)

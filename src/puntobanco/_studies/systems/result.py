@@ -24,6 +24,7 @@ from ..._game.systems import find_system, pack_system, unpack_system
 from ..._support.checks import Whole, one_of, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
+from ..._support.words import listed
 from .choosing import (
     of_version_1,
     pack_chooser,
@@ -85,6 +86,12 @@ class SystemResult:
 
     def __repr__(self) -> str:
         return f"<SystemResult: ruin {self.ruin_probability}, mean profit {self.mean_profit}>"
+
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import system_blocks
+
+        return html(system_blocks(self))
 
 
 def pack_strategies(strategies: Iterable[Strategy]) -> Json:
@@ -180,8 +187,14 @@ class SessionStudy(WithSettings):
         return play_session(chosen, self.session, turns)
 
     def __repr__(self) -> str:
-        ruin = ", ".join(f"{name} {found.ruin_probability}" for name, found in self.systems.items())
-        return f"<SessionStudy: {self.sessions:,} sessions of seed {self.seed}; ruin: {ruin}>"
+        ruin = listed([f"{name} {each.ruin_probability}" for name, each in self.systems.items()], 6)
+        return f"<{self._title()}: {self.sessions:,} sessions of seed {self.seed}; ruin: {ruin}>"
+
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import session_study_blocks
+
+        return html(session_study_blocks(self))
 
 
 def _first_rounds(blocks: Iterable[Rounds], left: int) -> Generator[Rounds, None, None]:

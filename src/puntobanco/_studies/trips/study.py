@@ -93,6 +93,12 @@ class Trip:
         )
         return f"<Trip of {self.rounds:,} rounds: {figures}>"
 
+    def _repr_html_(self) -> str:
+        from ..._support.notebook import html
+        from .tables import trip_blocks
+
+        return html(trip_blocks(self))
+
 
 def _rate(name: str, value: Number | None) -> Fraction:
     rate = exact(name, value or 0, percent=True)

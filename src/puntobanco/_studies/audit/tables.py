@@ -1,0 +1,84 @@
+"""An audit as tables, for the command and for notebooks."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import astuple
+
+from ..._game.money import written
+from ..._support.documents import GAP, Block, Paragraph, table
+from .patrons import Patron
+from .report import Audit
+from .statistics import LEVEL
+
+_MOST_IN_A_TERMINAL, _MOST_IN_A_NOTEBOOK = 200, 20  # faults, or patrons
+_PATRONS = 10  # are shown, and any more who raise an alarm
+
+
+def audit_blocks(result: Audit, *, command: bool = False) -> Iterator[Block]:
+    most = _MOST_IN_A_TERMINAL if command else _MOST_IN_A_NOTEBOOK
+    yield from map(Paragraph, result.reading)
+    if result.not_checked:
+        yield GAP
+        yield Paragraph("Not checked", "strong")
+        yield from map(Paragraph, result.not_checked)
+    if result.comparisons:
+        yield table(
+            "Beside exact theory (an alarm is a doubt, not a fault)",
+            ["Figure", "Observed", "Expected", "Standard error", "Corrected p", ""],
+            [
+                (
+                    each.name,
+                    *map(_figure, (each.observed, each.expected, each.standard_error)),
+                    f"{each.p_value:.2g}",
+                    "ALARM" if each.alarm else "",
+                )
+                for each in result.comparisons
+            ],
+        )
+        yield Paragraph(f"A fair log raises any alarm at most {LEVEL:.0%} of the time.")
+    if result.patrons:
+        yield from _patrons(result.patrons, most, "--json" if command else ".patrons")
+
+    total = sum(result.fault_counts.values())
+    if total:
+        yield table("Faults", ["Row", "Kind", "Reason"], map(astuple, result.faults[:most]), left=3)
+    if total > most:
+        where = "--output FILE lists them all" if command else "see .faults"
+        yield Paragraph(f"And {total - most:,} more; {where}.")
+    if result.diagnosis:
+        yield GAP
+        yield Paragraph(result.diagnosis, "fault")
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in result.fault_counts.items())
+    verdict = f"faults: {kinds}" if total else "no faults" if result.checked else "not a pass"
+    wagers = f"; {result.wagers:,} wagers" if result.wagers else ""
+    counts = f"{result.rounds:,} rounds, {result.checked:,} checked{wagers}"
+    yield GAP
+    yield Paragraph(f"{counts}; {verdict}.", "strong")
+
+
+def _patrons(patrons: dict[str, Patron], most: int, where: str) -> Iterator[Block]:
+    alarms = sum(patron.alarm for patron in patrons.values())
+    shown = min(max(alarms, _PATRONS), most)
+    yield table(
+        "Patrons, the most suspicious first (an alarm is a doubt, not a fault)",
+        ["Patron", "Wagers", "Staked", "Net", "Expected", "Corrected p", ""],
+        [
+            (
+                name,
+                f"{each.wagers:,}",
+                written(each.staked),
+                written(each.net),
+                f"{each.expected:.2f}",
+                f"{each.p_value:.2g}" if each.p_value > 1e-300 else "<1e-300",
+                f"ALARM: {each.test} ({each.bet})" if each.alarm else "",
+            )
+            for name, each in itertools.islice(patrons.items(), shown)
+        ],
+    )
+    if len(patrons) > shown:
+        yield Paragraph(f"And {len(patrons) - shown:,} more; {where} lists them all.")
+    yield Paragraph(f"A room of honest patrons raises any alarm at most {LEVEL:.0%} of the time.")
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
