@@ -26,13 +26,14 @@ static pb_counter counter = {
 };
 static pb_procedure procedure = {10, 0, 10, 402, 1, WINDOWS, WINDOWS};
 
-static TARGET void words_and_picks(void) {
-    make_picks(&job, indices, picks);
-    make_picks(&job, indices + HALF, picks + HALF);
+static void picks_with(pb_backlog backlog) {
+    make_picks(&job, indices, picks, &backlog);
+    make_picks(&job, indices + HALF, picks + HALF, &backlog);
 }
+static void words_and_picks(void) { picks_with((pb_backlog){0}); }
+static void picks_and_tallying(void) { picks_with((pb_backlog){outcomes, WINDOWS, tally}); }
 static void drawing(void) { draw(&job, picks, cards); }
-static void resolving(void) { deal(&rules, &procedure, &planes, NULL); }
-static void resolving_and_tallying(void) { deal(&rules, &procedure, &planes, tally); }
+static void resolving(void) { deal(&rules, &procedure, &planes); }
 static void counting(void) { count(&counter, &procedure, &planes, outcomes, cells); }
 static void gathering(void) { gather(outcomes, outcomes, WINDOWS, scratch, rows, empty); }
 static void whole_cards(void) {
@@ -60,7 +61,7 @@ int main(void) {
     report("words and picks", words_and_picks);
     report("drawing", drawing);
     report("resolving", resolving);
-    report("and tallying too", resolving_and_tallying);
+    report("picks with tally", picks_and_tallying);
     report("running counts", counting);
     report("gathering", gathering);
     report("whole cards", whole_cards);

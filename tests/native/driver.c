@@ -40,10 +40,12 @@ static void start_shuffling(int decks, int kinds) {
     pb_prepare(&job);
 }
 
+static pb_backlog backlog;
+
 static int shuffle_next(void) {
     uint64_t indices[PB_MAX_LANES];
     if (fread(indices, 8 * (size_t)kernel->lanes, 1, stdin) != 1) return 0;
-    kernel->shuffle(&job, indices, scratch, cards);
+    kernel->shuffle(&job, indices, scratch, cards, &backlog);
     return 1;
 }
 
@@ -73,9 +75,10 @@ static void play(int cut, int one_more) {
         .cards = job.cards, .counts = counts, .columns = 1,
     };
     const pb_planes planes = {cards, outcomes, waits};
-    int64_t tally[256] = {0}, counted = 0;
+    int64_t tally[256] = {0}, in_lanes[256] = {0}, counted = 0;
     while (shuffle_next()) {
-        kernel->deal(&rules, &procedure, &planes, NULL);
+        kernel->deal(&rules, &procedure, &planes);
+        backlog = (pb_backlog){outcomes, windows, in_lanes};
         kernel->count(&counter, &procedure, &planes, outcomes, cells);
         for (int at = 0; at < windows * kernel->lanes; at++) {
             counted += outcomes[at] < PB_NO_ROUND ? cells[at] : 0;
@@ -87,6 +90,8 @@ static void play(int cut, int one_more) {
             for (int at = 0; at < windows - empty[lane]; at++) tally[waits[at]]++;
         }
     }
+    kernel->tally_plane(backlog.plane, backlog.windows, in_lanes);
+    if (memcmp(tally, in_lanes, PB_NO_ROUND * sizeof *tally)) exit(4);
     WRITE(tally);
     WRITE(counted);
 }

@@ -33,7 +33,12 @@ def test_it_tallies_the_rounds_that_deal_gives(kernel, seed, start, procedure, s
 
 
 @pytest.mark.parametrize(
-    "procedure", [pb.Procedure(decks=2), pb.Procedure(decks=1, burn=2, after_cut="finish")]
+    "procedure",
+    [
+        pb.Procedure(decks=2),
+        pb.Procedure(decks=1, burn=2, after_cut="finish"),
+        pb.Procedure(decks=1, burn=0, max_rounds=1),  # too few windows to count while shuffling
+    ],
 )
 def test_enough_shoes_for_the_kernel_to_tally_whole_vectors(kernel, procedure):
     dealt = pb.deal(pb.shuffle(20_000, decks=procedure.decks, seed=1), procedure=procedure)

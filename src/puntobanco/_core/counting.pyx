@@ -71,7 +71,7 @@ cdef class Counter:
         cdef Py_ssize_t lane
         with nogil:
             while not stopped[0] and dealer.shuffle_next(&shoes):
-                dealer.deal(NULL)
+                dealer.deal()
                 dealer.kernel.count(
                     &self.count.counter, &dealer.procedure, &dealer.planes,
                     dealer.look_up(&self.bet.table), self.cells,

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from .kernel cimport *
 from .shoe cimport dealt_shoe
@@ -41,6 +41,7 @@ cdef class Dealer:
     cdef pb_procedure procedure
     cdef Memory memory
     cdef pb_planes planes
+    cdef pb_backlog backlog  # which the next shuffle clears
     cdef uint16_t *picks
     cdef uint64_t indices[PB_MAX_LANES]  # the shoe in each lane
     cdef uint8_t *lines  # a plane by window, which `look_up` fills
@@ -51,7 +52,7 @@ cdef class Dealer:
 
     cdef void shuffle(self) noexcept nogil
     cdef bint shuffle_next(self, shoe_range *shoes) noexcept nogil
-    cdef void deal(self, int64_t *tally) noexcept nogil
+    cdef void deal(self) noexcept nogil
     cdef const uint8_t *look_up(self, const pb_table *table) noexcept nogil
     cdef void gather(self, const uint8_t *plane, uint8_t *rows) noexcept nogil
     cdef Py_ssize_t rounds_in(self, Py_ssize_t lane) noexcept nogil

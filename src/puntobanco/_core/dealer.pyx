@@ -83,10 +83,12 @@ cdef class Dealer:
         self.rows = self.lines + by_window
 
     cdef void shuffle(self) noexcept nogil:
-        self.kernel.shuffle(&self.shuffling, self.indices, self.picks, self.planes.cards)
+        self.kernel.shuffle(
+            &self.shuffling, self.indices, self.picks, self.planes.cards, &self.backlog
+        )
 
-    cdef void deal(self, int64_t *tally) noexcept nogil:
-        self.kernel.deal(&self.setup.rules, &self.procedure, &self.planes, tally)
+    cdef void deal(self) noexcept nogil:
+        self.kernel.deal(&self.setup.rules, &self.procedure, &self.planes)
 
     cdef bint shuffle_next(self, shoe_range *shoes) noexcept nogil:
         """Shuffle the range's next shoes, if there are any. `batches` is a power of two."""

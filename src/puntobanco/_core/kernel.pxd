@@ -40,6 +40,11 @@ cdef extern from "kernel.h" nogil:
         uint8_t *outcomes
         uint8_t *waits
 
+    ctypedef struct pb_backlog:
+        const uint8_t *plane
+        int windows
+        int64_t *tally
+
     ctypedef struct pb_table:
         const uint8_t *entries
         const uint8_t *classes[2]
@@ -71,10 +76,10 @@ cdef extern from "kernel.h" nogil:
     ctypedef struct pb_kernel:
         const char *name
         int lanes
-        void (*shuffle)(const pb_shuffle *, const uint64_t *, uint16_t *, uint8_t *) noexcept nogil
-        void (*deal)(
-            const pb_rules *, const pb_procedure *, const pb_planes *, int64_t *
+        void (*shuffle)(
+            const pb_shuffle *, const uint64_t *, uint16_t *, uint8_t *, pb_backlog *
         ) noexcept nogil
+        void (*deal)(const pb_rules *, const pb_procedure *, const pb_planes *) noexcept nogil
         void (*translate)(const uint8_t *, const uint8_t *, uint8_t *, size_t) noexcept nogil
         void (*look_up)(
             const pb_table *, const pb_procedure *, const pb_planes *, uint8_t *

@@ -42,6 +42,7 @@ def deal(
     """
     cdef Py_ssize_t row = 0, count, lane, rounds
     cdef const uint8_t *plane = dealer.planes.outcomes
+    cdef const uint8_t *near
     offsets[0] = 0
     with nogil:
         while row < burned.shape[0]:
@@ -49,8 +50,10 @@ def deal(
             if shoes is None:
                 shuffle_from(dealer, indices, row)
             else:
-                dealer.kernel.to_plane(&shoes[row, 0], dealer.planes.cards, shoes.shape[1], count)
-            dealer.deal(NULL)
+                # Memory is far quicker to read in order than a tile at a time.
+                near = <uint8_t *>memcpy(dealer.picks, &shoes[row, 0], count * shoes.shape[1])
+                dealer.kernel.to_plane(near, dealer.planes.cards, shoes.shape[1], count)
+            dealer.deal()
             if lookup is not None:
                 plane = dealer.look_up(&lookup.table)
             dealer.gather(plane, dealer.rows)

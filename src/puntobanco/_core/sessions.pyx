@@ -131,7 +131,7 @@ cdef class Sessions:
                 for lane in range(playing, dealer.lanes):
                     dealer.indices[lane] = dealer.indices[lane - playing] + 1
                 dealer.shuffle()
-                dealer.deal(NULL)
+                dealer.deal()
                 chooser.read_shoes()
                 for lane in range(dealer.lanes):
                     player = &self.seats[lane % playing]

@@ -2,7 +2,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from .dealer cimport Dealer, end_of_batch, flag, shoe_range, start_range
-from .kernel cimport pb_table
+from .kernel cimport pb_backlog, pb_table
 from .lookup cimport Lookup
 
 cdef enum:
@@ -28,15 +28,19 @@ def tally(
 
     cdef shoe_range shoes = start_range(first, count, 1, batches.shape[1])
     cdef flag stopped = &stop[0]
+    cdef pb_backlog *backlog = &dealer.backlog
     with nogil:
         while not stopped[0] and dealer.shuffle_next(&shoes):
-            if end_of_batch(&shoes, 0) == dealer.lanes:  # counting hides in the waits of dealing
-                dealer.deal(&batches[0, shoes.batch_of[0], 0])
+            dealer.deal()
+            if end_of_batch(&shoes, 0) == dealer.lanes:
+                backlog.plane, backlog.windows = dealer.planes.outcomes, dealer.procedure.windows
+                backlog.tally = &batches[0, shoes.batch_of[0], 0]
             else:
-                dealer.deal(NULL)
                 add_plane(dealer, &shoes, dealer.planes.outcomes, &batches[0, 0, 0])
             for k in range(extra):
                 add_plane(dealer, &shoes, dealer.look_up(tables[k]), &batches[1 + k, 0, 0])
+        dealer.kernel.tally_plane(backlog.plane, backlog.windows, backlog.tally)
+        backlog.windows = 0
 
 
 cdef void add_plane(

@@ -60,7 +60,8 @@ class Shoe:
         if supplied:
             self.shown, self._left = self.shown or (), None
             return False
-        before, self._gone = self._gone, self._gone + played.size
+        before = self._gone
+        self._gone += len(played.player_cards) + len(played.banker_cards)  # quicker than `size`
         return is_last_round(self.procedure, len(self.rounds), before, self._gone)
 
     def unseen(self) -> Composition:

@@ -64,21 +64,8 @@ INLINE m8 is_round(v8 outcome) {
     return greater8(splat8(PB_NO_ROUND - 128), add8(outcome, splat8(128)));
 }
 
-/* Eight bytes are read before any count is changed, so that no read waits for a write. */
-INLINE void tally_window(const uint8_t *codes, int64_t *tally) {
-    UNROLLED for (int lane = 0; lane < LANES; lane += 8) {
-        size_t eight[8];
-        UNROLLED for (int k = 0; k < 8; k++) eight[k] = codes[lane + k];
-        UNROLLED for (int k = 0; k < 8; k++) tally[eight[k]]++;
-    }
-}
-
-static TARGET void tally_plane(const uint8_t *plane, int windows, int64_t *tally) {
-    for (int w = 0; w < windows; w++) tally_window(plane + w * LANES, tally);
-}
-
 INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, const pb_planes *planes,
-                       int64_t *tally, int kinds) {
+                       int kinds) {
     const tableau t = load_tableau(rules);
     const v8 zero = splat8(0), one = splat8(1), four = splat8(4);
     const int windows = procedure->windows, one_more = procedure->one_more;
@@ -130,18 +117,13 @@ INLINE void deal_kinds(const pb_rules *rules, const pb_procedure *procedure, con
             live = both8(live, greater8(empty, splat8((uint8_t)(w + 1 - max_rounds))));
         }
         wait = select8(starts, next, sub8(wait, four));
-
-        /* Each window waits for the one before, which leaves time for scalar work. */
-        if (tally && w) tally_window(outcomes - LANES, tally);
     }
-    if (tally) tally_window(outcomes - LANES, tally);
 }
 
-static TARGET void deal(const pb_rules *rules, const pb_procedure *procedure, const pb_planes *planes,
-                        int64_t *tally) {
+static TARGET void deal(const pb_rules *rules, const pb_procedure *procedure, const pb_planes *planes) {
     if (procedure->kinds == 52) {
-        deal_kinds(rules, procedure, planes, tally, 52);
+        deal_kinds(rules, procedure, planes, 52);
     } else {
-        deal_kinds(rules, procedure, planes, tally, 13);
+        deal_kinds(rules, procedure, planes, 13);
     }
 }

@@ -5,7 +5,9 @@
  * in one order, so that every kernel on every machine gives the same doubles.
  */
 
-enum { DOUBLES = LANES / 8, ABREAST = 2, STRIP = ABREAST * DOUBLES, ROWS_AT_ONCE = 5 };
+/* A strip of more than eight compositions would overflow the first-level cache. */
+enum { DOUBLES = LANES / 8, ABREAST = DOUBLES < 8 ? 2 : 1 };
+enum { STRIP = ABREAST * DOUBLES, ROWS_AT_ONCE = 5 };
 
 /* The monomials of five values. Those of the highest degree, nearly half, are each needed only
  * once and are never stored: that keeps the rest in the first-level cache. */

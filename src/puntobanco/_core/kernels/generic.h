@@ -8,6 +8,7 @@
  *   v8 v16 v32 vf         vectors of bytes, 16-bit and 32-bit integers, and doubles
  *   m8 m16                the results of comparisons
  */
+#include "tally.h"
 #include "shuffle.h"
 #include "deal.h"
 #include "look_up.h"

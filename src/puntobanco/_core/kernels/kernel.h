@@ -68,6 +68,14 @@ typedef struct {
     uint8_t *outcomes, *waits;
 } pb_planes;
 
+/* Windows of a plane that have yet to be counted in tally[256]. Counting is scalar work and the
+ * keystream is vector work, so the next shuffle does both in little more time than its own. */
+typedef struct {
+    const uint8_t *plane;
+    int windows;
+    int64_t *tally;
+} pb_backlog;
+
 /* A byte under PB_NO_ROUND for every round: by its outcome, or by its first four or six cards.
  * Player's first two, Banker's, and the next two each add offsets[k][64 * first + second].
  * With `classes`, that sum finds a class, whose 4,096 entries go by the six suits, in base 4. */
@@ -108,13 +116,14 @@ typedef struct {
     const char *name;
     int lanes;
 
-    /* Fills the first rows of `cards` with the kinds of cards in the shoes `indices`.
-     * `scratch` has as many elements as those rows. */
-    void (*shuffle)(const pb_shuffle *, const uint64_t *indices, uint16_t *scratch, uint8_t *cards);
+    /* Fills the first rows of `cards` with the kinds of cards in the shoes `indices`, and clears
+     * the backlog. `scratch` has as many elements as those rows. */
+    void (*shuffle)(const pb_shuffle *, const uint64_t *indices, uint16_t *scratch, uint8_t *cards,
+                    pb_backlog *);
 
     /* Fills the outcomes and waits from the cards, of which it reads up to 9 rows past the last
-     * window's start. Unless `tally` is NULL, the outcomes are also counted in tally[256]. */
-    void (*deal)(const pb_rules *, const pb_procedure *, const pb_planes *, int64_t *tally);
+     * window's start. */
+    void (*deal)(const pb_rules *, const pb_procedure *, const pb_planes *);
 
     /* out[i] = table[codes[i]], for a table of 256. */
     void (*translate)(const uint8_t *table, const uint8_t *codes, uint8_t *out, size_t count);

@@ -28,17 +28,21 @@ INLINE void start_keystream(keystream *stream, const uint32_t *key, const uint64
 
 /* One keystream at a time, so that its state stays in registers, and two of its quarter rounds
  * abreast, so that neither waits for its own results. A second keystream costs more in loads and
- * stores than it gains, and scalar work placed here is not hidden. */
+ * stores than it gains. Unless `tally` is NULL, a block also counts two windows of `codes`, in
+ * sixteen shares: spread so evenly, they go through the scalar units while those are idle. */
 #define ROUND(x, skew)                                       \
     UNROLLED for (int q = 0; q < 4; q += 2) {                \
         UNROLLED for (int step = 0; step < 4; step++) {      \
             STEP(x, q, skew, step);                          \
             STEP(x, q + 1, skew, step);                      \
         }                                                    \
+        if (tally) tally_share(&codes, tally);               \
     }
 
-INLINE void next_block(const pb_shuffle *job, const keystream *stream, uint32_t block, v32 *words) {
+INLINE void next_block(const pb_shuffle *job, const keystream *stream, uint32_t block, v32 *words,
+                       const uint8_t *codes, int64_t *tally) {
     v32 x[16];
+    if (tally) tally_share(&codes, tally);
     UNROLLED for (int w = 0; w < 16; w++) {
         x[w] = w % 4 ? stream->mixed[w] : splat32(job->first_column[block][w / 4]);
     }
@@ -50,6 +54,7 @@ INLINE void next_block(const pb_shuffle *job, const keystream *stream, uint32_t 
     UNROLLED for (int w = 0; w < 16; w++) {
         words[w] = add32(x[w], w == 12 ? splat32(block) : stream->state[w]);
     }
+    if (tally) tally_share(&codes, tally);
 }
 
 /* Multiplies a 32-bit fraction, held as two halves, by n. Returns the whole part and
@@ -62,7 +67,8 @@ INLINE v16 scale(v16 *high, v16 *low, v16 n) {
     return add16(whole, top_bit16(unless16(rest, *high))); /* a carry, as `carried` is small */
 }
 
-static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks) {
+static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks,
+                              pb_backlog *backlog) {
     keystream streams[2];
     start_keystream(&streams[0], job->key, indices);
     start_keystream(&streams[1], job->key, indices + 1);
@@ -76,7 +82,14 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
     for (int drawn = 0; drawn < job->cards;) {
         v32 words[2][16];
         const uint32_t block = (uint32_t)drawn / 32;
-        ROLLED for (int s = 0; s < 2; s++) next_block(job, &streams[s], block, words[s]);
+        ROLLED for (int s = 0; s < 2; s++) {
+            if (backlog->tally && backlog->windows >= 2) {
+                next_block(job, &streams[s], block, words[s], backlog->plane, backlog->tally);
+                backlog->plane += 2 * LANES, backlog->windows -= 2;
+            } else {
+                next_block(job, &streams[s], block, words[s], NULL, NULL);
+            }
+        }
         const int pool = 52 * job->decks - drawn;
         const v16 bound = splat16((uint16_t)(pool * pool / 65536 + 1));
         v16 least = bound;
@@ -194,8 +207,10 @@ static TARGET void draw(const pb_shuffle *job, const uint16_t *picks, uint8_t *c
 }
 
 static TARGET void shuffle(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks,
-                           uint8_t *cards) {
-    make_picks(job, indices, picks);
-    make_picks(job, indices + HALF, picks + HALF);
+                           uint8_t *cards, pb_backlog *backlog) {
+    make_picks(job, indices, picks, backlog);
+    make_picks(job, indices + HALF, picks + HALF, backlog);
+    tally_plane(backlog->plane, backlog->windows, backlog->tally);
+    backlog->windows = 0;
     draw(job, picks, cards);
 }
