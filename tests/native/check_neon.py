@@ -22,7 +22,8 @@ KERNELS = Path(__file__).parents[2] / "src/puntobanco/_core/kernels"
 def driver(tmp_path_factory):
     program = tmp_path_factory.mktemp("arm") / "driver"
     sources = [Path(__file__).with_name("driver.c"), *KERNELS.glob("*.c")]
-    flags = ["-O3", "-ffp-contract=off", "-static", f"-I{KERNELS}"]
+    flags = ["-O3", "-ffp-contract=off", "-static", f"-I{KERNELS}", "-std=c11"]
+    flags += ["-Wall", "-Wextra", "-Wpedantic", "-Wvla", "-Wshadow", "-Werror"]
     subprocess.run(["aarch64-linux-gnu-gcc", *flags, *sources, "-o", program], check=True)
     return program
 
