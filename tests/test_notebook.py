@@ -117,6 +117,16 @@ def test_a_shoe_is_laid_out_by_suit_and_rank():
     }
 
 
+def test_a_table_shows_its_seats_and_not_its_seed():
+    table = pb.Table(seed=123456789)
+    table.sit(MARKUP, 100)
+    table.wager("tie", "2.50", seat=MARKUP)
+    page = Page(table)
+    assert page.rows[:2] == [["Seat", "Wagers", "Balance"], [MARKUP, "2.5 on tie", "97.5"]]
+    assert "123456789" not in page.source
+    assert Page(pb.Table(bankroll=5)).rows[1] == ["(no seat)", "", "5"]
+
+
 def test_empty_results_show():
     assert "0 rounds." in Page(pb.resolve([])).text
     assert "Big road" in Page(pb.roads("")).text

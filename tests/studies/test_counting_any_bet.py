@@ -189,6 +189,7 @@ def test_a_symmetric_bet_gets_perfect_play(cli, bet):
 
 def test_a_blind_count_calls_no_bet_safe(cli):
     text = cli.text("count", "--bet", "perfect-pair", "--tags=1,-1", "--shoes", "300")
+    assert "No round was bet with a cut of" in text
     assert "Only this count by colour was tried. The bet reads suits" in " ".join(text.split())
 
 

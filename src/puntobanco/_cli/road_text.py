@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads
+from .._game.tables import MARK_COLOURS
 
-STYLES = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
 _MARKS = {"r": "red", "b": "blue", None: "none"}
 
 
@@ -21,9 +21,9 @@ def grid(cells: Sequence[Cell], columns: range) -> list[Text]:
     for row, line in enumerate(lines):
         for column in columns:
             cell = at.get((column, row))
-            line.append(cell.mark if cell else ".", STYLES[cell.mark] if cell else "dim")
+            line.append(cell.mark if cell else ".", MARK_COLOURS[cell.mark] if cell else "dim")
             ties = cell.ties if cell else 0
-            line.append("+" if ties > 9 else str(ties or " "), STYLES["T"] if ties else "")
+            line.append("+" if ties > 9 else str(ties or " "), MARK_COLOURS["T"] if ties else "")
         line.rstrip()
     return lines
 

@@ -12,7 +12,7 @@ from .money import written
 from .roads import ROWS, TITLES, Cell, Roads
 from .round import Round
 
-_COLOURS: dict[str, Colour] = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
+MARK_COLOURS: dict[str, Colour] = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
 
 
 def round_blocks(played: Round) -> Iterator[Block]:
@@ -50,7 +50,7 @@ def _grid(title: str, cells: tuple[Cell, ...]) -> Grid:
     width = max((cell.column for cell in cells), default=0) + 1
     columns = range(width)[-MOST_COLUMNS:]
     marks = {
-        (cell.column, cell.row): Mark(cell.mark, _COLOURS[cell.mark], str(cell.ties or ""))
+        (cell.column, cell.row): Mark(cell.mark, MARK_COLOURS[cell.mark], str(cell.ties or ""))
         for cell in cells
     }
     if len(columns) < width:

@@ -327,6 +327,12 @@ class Table:
             for bet, stake in wagers:
                 Table.wager(self, bet, stake, seat=name)
 
+    def _repr_html_(self) -> str:
+        from .._support.notebook import html
+        from .tables import table_blocks
+
+        return html(table_blocks(self.view()))
+
     def __repr__(self) -> str:
         with self._lock:
             seats = len(self._seats) - 1

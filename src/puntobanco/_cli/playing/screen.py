@@ -12,10 +12,11 @@ from ..._game.money import written
 from ..._game.roads import DERIVED, ROWS, TITLES, Roads, roads
 from ..._game.rules import Winner
 from ..._game.settlement import Settlement
+from ..._game.tables import MARK_COLOURS
 from ..._support.sheets import printable
 from ..commands import round as round_command
 from ..output import console, say
-from ..road_text import STYLES, all_roads, extent, grid, whole_road
+from ..road_text import all_roads, extent, grid, whole_road
 from .game import Game
 
 WIDEST = 120
@@ -127,7 +128,7 @@ def _bands(drawn: Roads, width: int) -> list[list[Text]]:
         for side, marks in drawn.ask.items():
             if mark := marks[place]:
                 titles[name].append(f"  {side.name[0]}:", "not bold")
-                titles[name].append(mark, f"not bold {STYLES[mark]}")
+                titles[name].append(mark, f"not bold {MARK_COLOURS[mark]}")
 
     def band(widths: dict[str, int]) -> list[Text]:
         lines = [Text() for _ in range(ROWS + 1)]
@@ -151,13 +152,13 @@ def _latest(settlement: Settlement | None, plain: bool) -> Iterator[Text]:
     *reasons, verdict = explain(played)
     player = _hand(Winner.PLAYER, played.player_cards, played.player_total, plain)
     banker = _hand(Winner.BANKER, played.banker_cards, played.banker_total, plain)
-    yield Text.assemble(player, banker, (verdict, f"bold {STYLES[played.winner.name[0]]}"))
+    yield Text.assemble(player, banker, (verdict, f"bold {MARK_COLOURS[played.winner.name[0]]}"))
     yield Text(" ".join(reasons), "dim")
     yield Text(printable(" ".join(_payments(settlement))), "bold")
 
 
 def _hand(side: Winner, cards: Sequence[Card], total: int, plain: bool) -> Text:
-    hand = Text.assemble((side.name.title(), f"bold {STYLES[side.name[0]]}"))
+    hand = Text.assemble((side.name.title(), f"bold {MARK_COLOURS[side.name[0]]}"))
     for card in cards:
         suit = card.suit if plain else SUIT_SYMBOLS[SUITS.index(card.suit)]
         ink = "red" if card.suit in "dh" else "black"

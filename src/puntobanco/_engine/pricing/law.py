@@ -179,16 +179,16 @@ class Law:
 
 
 def band(one: Mapping[Fraction, Fraction], rounds: int) -> tuple[float, float]:
-    """The 2.5% and 97.5% points of the mean of so many rounds."""
+    """The 2.5% and 97.5% points of the return to player over so many rounds of a unit."""
     law = Law(one, rounds)
     mean, half = float(law.mean / rounds), _Z_95 * law.sd / rounds
     if not half:
-        return mean, mean
+        return 1 + mean, 1 + mean
     # The normal curve is out by the first term of Cornish and Fisher's series, and by up to a step.
     third = sum((float(amount) - mean) ** 3 * float(chance) for amount, chance in one.items())
     skew = abs(third) * rounds / law.sd**2 * (_Z_95**2 - 1) / 6
     if (skew + finest_step([amount - min(one) for amount in one])) / rounds > _UNSEEN:
         with contextlib.suppress(TooFineError):
             low, high = law.quantiles([0.025, 0.975])
-            return float(low / rounds), float(high / rounds)
-    return max(mean - half, float(min(one))), mean + half
+            return float(1 + low / rounds), float(1 + high / rounds)
+    return 1 + max(mean - half, float(min(one))), 1 + mean + half

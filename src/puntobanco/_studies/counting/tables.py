@@ -51,7 +51,14 @@ def count_blocks(
             ["Trigger", *_BRIEF],
             [[written(t), *_brief(r)] for t, r in nearby.items()],
         )
+    yield from _by_cut(study)
+
+
+def _by_cut(study: CountStudy) -> Iterator[Block]:
     both = study.tags and study.ceiling
+    betting = [
+        c for c in study.cuts if study.at(cut=c).bets or (both and study.ceiling_at(cut=c).bets)
+    ]
     yield table(
         "By cards behind the cut card",
         ["Cut", *_BRIEF, *(["Ceiling"] if both else [])],
@@ -61,17 +68,20 @@ def count_blocks(
                 *_brief(study.at(cut=cut)),
                 *([study.ceiling_at(cut=cut).units_per_shoe] if both else []),
             ]
-            for cut in study.cuts
+            for cut in betting
         ],
     )
+    if idle := [str(cut) for cut in study.cuts if cut not in betting]:
+        yield Paragraph(f"No round was bet with a cut of {', '.join(idle)}.")
 
 
 def _untried(study: CountStudy, command: bool) -> str:
     option = "--perfect" if command else "perfect=True"
+    but = ", unless the bet reads the suits of third cards" if study.reads == "suits" else ""
     return (
         f"Only this count by {study.kind} was tried. The bet reads {study.reads}, and other ways "
         "of counting may win more, so a small win here does not show that it is safe. "
-        f"{option} finds the most that can be won, for the bets that it covers."
+        f"{option} finds the most that can be won{but}."
     )
 
 
@@ -79,9 +89,9 @@ def _verdict(study: CountStudy) -> list[str]:
     lines = []
     if not any(study.effects_by_kind):
         tried = study.kind if study.tags else "value, rank, suit or colour"
-        lines.append(f"Every effect of removal by {tried} is zero, so no such tags follow the bet.")
+        lines.append(f"Every effect of removal by {tried} is zero: no one card matters by itself.")
         if study.either_way:
-            lines.append("The count's sign is dropped, to bet on a surplus of either colour.")
+            lines.append("So the count's sign is dropped, to bet on a surplus of either colour.")
         elif study.ceiling:
             lines.append("Any gain lies in an uneven shoe, and perfect play shows all of it.")
     if study.betting_correlation is not None:

@@ -111,8 +111,7 @@ class BetOdds:
         one: dict[Fraction, Fraction] = defaultdict(Fraction)
         for line in self.lines:
             one[line.pays] += line.probability
-        low, high = band(one, rounds)
-        return 1 + low, 1 + high
+        return band(one, rounds)
 
     def __repr__(self) -> str:
         flag = ", FAVOURS THE PLAYER" if self.ev > 0 else ""
