@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import Any
 
 from rich import box
@@ -13,7 +12,6 @@ from rich.text import Text
 
 from .._engine.running.estimate import Estimate
 from .._engine.running.runner import Progress
-from .._game.procedure import Procedure
 from .._support import documents
 from .._support.packing import Json as Json
 from .._support.sheets import printable
@@ -89,10 +87,6 @@ def estimates(**named: Estimate) -> Json:
     for name, estimate in named.items():
         flat |= {name: estimate.value, f"{name}_standard_error": estimate.standard_error}
     return flat
-
-
-def procedure_json(procedure: Procedure) -> Json:
-    return asdict(procedure)
 
 
 @contextmanager

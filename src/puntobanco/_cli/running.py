@@ -4,7 +4,7 @@ import functools
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -16,7 +16,7 @@ from .._plot import plot
 from .._support.canvas import check_picture
 from .._support.extras import require
 from .options import Overwrite, Plot, option, refuse_unused, seed_option, whole_option
-from .output import INTERRUPTED, Json, procedure_json, progress_bar, say
+from .output import INTERRUPTED, Json, progress_bar, say
 
 CONNECT_SECONDS = 5
 
@@ -132,6 +132,6 @@ def run_json(result: Provenance) -> Json:
         "start": str(result.start),
         "stream": result.stream,
         "kernel": result.kernel,
-        "procedure": procedure_json(result.procedure),
+        "procedure": asdict(result.procedure),
         "partial": result.partial,
     }

@@ -102,9 +102,8 @@ class Composition:
         """
         removed = parse_cards(cards)
         left = list(self.counts)
-        for kinds in sorted(
-            KINDS, reverse=True
-        ):  # the best known first, so that none goes unchecked
+        # The best known go first, so that none goes unchecked.
+        for kinds in sorted(KINDS, reverse=True):
             for card in removed:
                 if min(kinds_known(card), len(self.counts)) == kinds:
                     left = merged(left, kinds)

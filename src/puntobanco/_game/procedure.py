@@ -78,6 +78,11 @@ def check_decks(decks: object) -> int:
     return whole("decks", decks, 1, MAX_DECKS)
 
 
+def is_infinite(decks: object) -> bool:
+    """Whether `decks` says "infinite". Any other text is refused."""
+    return isinstance(decks, str) and bool(one_of("decks", decks, ["infinite"]))
+
+
 def check_procedure(procedure: object) -> Procedure:
     """The procedure given, or the default for None."""
     return _USUAL if procedure is None else of_type("procedure", procedure, Procedure)

@@ -1,5 +1,6 @@
 """`puntobanco export`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from ..._game.stream import STREAM
 from ..._logs.export import export
 from ..bet_options import BetOptions
 from ..options import AsJson, Overwrite, Panel, Seed, procedure_options, whole_option, with_options
-from ..output import procedure_json, progress_bar, say, show_json
+from ..output import progress_bar, say, show_json
 
 PANEL = Panel.LOGS
 
@@ -56,7 +57,7 @@ def command(
                 "seed": str(origin.seed),
                 "start": str(origin.start),
                 "stream": STREAM,
-                "procedure": procedure_json(procedure),
+                "procedure": asdict(procedure),
             }
         )
     else:

@@ -11,11 +11,8 @@ from .dealer import cards_drawn
 from .dealt import Dealt, index_array
 from .rounds import Rounds
 
-_SHOES, _ROUNDS, _CARDS = (
-    2**13,
-    2**17,
-    2**21,
-)  # the most in a block: its columns should fit the cache
+# The most in a block: its columns should fit the cache.
+_SHOES, _ROUNDS, _CARDS = 2**13, 2**17, 2**21
 _FEWEST = 512
 
 
@@ -53,10 +50,7 @@ def blocks(
         >>> sum(len(rounds) for rounds in pb.blocks(shoes=2000, seed=1))
         162697
     """
-    indices, seed, procedure = (
-        check_range(start, shoes),
-        check_seed(seed),
-        check_procedure(procedure),
-    )
+    indices, seed = check_range(start, shoes), check_seed(seed)
+    procedure = check_procedure(procedure)
     parts = [indices] if 0 < len(indices) <= _FEWEST else block_ranges(indices, procedure)
     return (deal_block(part, seed, procedure) for part in parts)

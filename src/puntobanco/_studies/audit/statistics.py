@@ -151,10 +151,8 @@ class Statistics:
                 p = p_values.bernstein(
                     wagers.net - float(sheet.ev) * wagers.staked, variance, reach
                 )
-                observed, error = (
-                    1 + wagers.net / wagers.staked,
-                    math.sqrt(variance) / wagers.staked,
-                )
+                observed = 1 + wagers.net / wagers.staked
+                error = math.sqrt(variance) / wagers.staked
                 yield (
                     f"return to player on {name}",
                     observed,

@@ -148,10 +148,8 @@ class Tallied:
         bets = lines.sum(axis=-1)
         rounds = bets[..., :-1].sum(axis=-1, keepdims=True)
         won = cells[..., -1] / core.FIXED_POINT if self.name == "solved" else bet.winnings(lines)
-        squares, hits = (
-            bet.winnings(lines, 2),
-            lines[..., [pay > 0 for pay in bet.pays]].sum(axis=-1),
-        )
+        squares = bet.winnings(lines, 2)
+        hits = lines[..., [pay > 0 for pay in bet.pays]].sum(axis=-1)
         return np.stack(np.broadcast_arrays(shoes, rounds, bets, won, squares, hits), -1)
 
     @cached_property

@@ -112,10 +112,8 @@ def best_tags(effects: Sequence[Fraction], level: int) -> tuple[int, ...]:
         dots = best
         choices.append(chosen)
 
-    total, squares = (
-        middle,
-        1 + int(np.argmax(dots[middle, 1:] / np.sqrt(np.arange(1, most_squares + 1)))),
-    )
+    total = middle
+    squares = 1 + int(np.argmax(dots[middle, 1:] / np.sqrt(np.arange(1, most_squares + 1))))
     tags: list[int] = []
     for chosen, weight in zip(reversed(choices), reversed(weights), strict=True):
         tags.insert(0, tag := int(chosen[total, squares]))

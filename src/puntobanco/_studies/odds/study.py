@@ -19,6 +19,7 @@ from ..._game.cards import CardsLike
 from ..._game.catalogue import MAIN_BETS, BetsLike, find_bets
 from ..._game.composition import Composition
 from ..._game.glimpses import parse_known
+from ..._game.procedure import is_infinite
 from ..._game.rules import Winner
 from ..._support.checks import Whole, about, one_of, whole
 from ..._support.lazy import cached_property
@@ -226,7 +227,7 @@ def odds(
     """
     if decks is not None and composition is not None:
         raise ValueError("give decks or a composition, not both")
-    infinite = isinstance(decks, str) and bool(one_of("decks", decks, ["infinite"]))
+    infinite = is_infinite(decks)
     if composition is None:
         composition = Composition.full(
             decks=1 if isinstance(decks, str) else 8 if decks is None else decks

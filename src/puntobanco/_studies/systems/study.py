@@ -78,15 +78,8 @@ class SessionJob(Sessions, Job[SessionStudy]):
                 tally[f"{number}_sums"], 2, 0
             )
             stakes = [first, second] if len(chooser.bets) == 2 else [first + second]
-            columns = [
-                profit,
-                rounds,
-                rounds,
-                drawdown,
-                *rest,
-                0 * rounds,
-                *stakes,
-            ]  # none was idle
+            idle = 0 * rounds  # version 1 sat out no round
+            columns = [profit, rounds, rounds, drawdown, *rest, idle, *stakes]
             tally[f"{number}_sums"] = np.stack(columns, axis=2)
         return tally
 
@@ -126,9 +119,8 @@ class SessionJob(Sessions, Job[SessionStudy]):
                 for number, name in enumerate(names)
             },
         )
-        vars(study)["_strategies"] = dict(
-            zip(names, self.strategies, strict=True)
-        )  # with functions
+        # These have the choosers' functions, which the settings lack.
+        vars(study)["_strategies"] = dict(zip(names, self.strategies, strict=True))
         return study
 
     def _result(self, state: State, number: int) -> SystemResult:

@@ -26,9 +26,8 @@ def draw_trip(trip: Trip) -> "Figure":
     figure.suptitle(f"{trip.rounds:,} rounds of {wagers}", parse_math=False, wrap=True)
     body, tail = figure.subplots(1, 2)
 
-    each = math.ceil(
-        (high - low + 1) / _BARS
-    )  # whole steps, or bars would differ in what they hold
+    # In whole steps, or bars would differ in what they hold.
+    each = math.ceil((high - low + 1) / _BARS)
     firsts = np.arange(low, high + 1, each)
     edges = float(least) + float(step) * (np.append(firsts, firsts[-1] + each) - 0.5)
     heights = np.add.reduceat(chances[: firsts[-1] + each], firsts)

@@ -13,8 +13,8 @@ from ..._engine.pricing.together import together
 from ..._game.catalogue import find_bets
 from ..._game.composition import Composition
 from ..._game.money import Number, exact, positive, written
-from ..._game.procedure import check_decks
-from ..._support.checks import Whole, about, one_of, shown, whole
+from ..._game.procedure import check_decks, is_infinite
+from ..._support.checks import Whole, about, shown, whole
 from .stopping import Stopping, best_stopping
 
 MAX_ROUNDS, MAX_WAGERS = 10**8, 20
@@ -151,12 +151,10 @@ def trip(
     if len(bets) < len(wagers):
         raise ValueError("one bet is given twice; add its stakes together")
     stakes = [_stake(bet.name, stake) for bet, stake in zip(bets, wagers.values(), strict=True)]
-    rounds, won = (
-        whole("rounds", rounds, 1, MAX_ROUNDS),
-        None if result is None else exact("result", result),
-    )
+    rounds = whole("rounds", rounds, 1, MAX_ROUNDS)
+    won = None if result is None else exact("result", result)
     rebate, commission = _rate("loss_rebate", loss_rebate), _rate("rolling", rolling)
-    infinite = isinstance(decks, str) and bool(one_of("decks", decks, ["infinite"]))
+    infinite = is_infinite(decks)
     shoe = (
         Enumeration(Composition.full().counts, infinite=True)
         if infinite
