@@ -11,7 +11,11 @@ from .tabulate import tabulate
 
 
 def load_bets(path: PathLike) -> dict[str, Bet]:
-    """The bets of a TOML file, by name, each checked."""
+    """The bets of a TOML file, by name, each checked.
+
+    Args:
+        path: A file with a `[bets.NAME]` table for each bet. Nothing in it is executed.
+    """
     return load(path, "bet", read_bet)
 
 

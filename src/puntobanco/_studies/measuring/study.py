@@ -179,7 +179,7 @@ def measure(
         threads: By default, all cores. With an executor, the tasks that it can run at once.
         executor: Runs the tasks: any `concurrent.futures.Executor`, or a Dask `Client`.
         checkpoint: A file to save progress to, and to resume from if it exists.
-        checkpoint_every: The seconds between saves.
+        checkpoint_every: The seconds between saves; by default, 30.
         progress: Called as `progress(done, total)`, in the calling thread, as work finishes.
 
     Raises:
