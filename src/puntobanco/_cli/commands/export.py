@@ -9,6 +9,7 @@ import typer
 from ..._game.procedure import Procedure
 from ..._game.stream import STREAM
 from ..._logs.export import export
+from ..._support.words import counted
 from ..bet_options import BetOptions
 from ..options import AsJson, Overwrite, Panel, Seed, procedure_options, whole_option, with_options
 from ..output import progress_bar, say, show_json
@@ -61,5 +62,7 @@ def command(
             }
         )
     else:
-        size = f"{origin.shoes:,} shoes" if origin.shoes else f"{origin.rounds:,} rounds"
+        size = (
+            counted(origin.shoes, "shoe") if origin.shoes else counted(origin.rounds or 0, "round")
+        )
         say(f"Wrote {size} of seed {origin.seed} to {file}.")

@@ -75,8 +75,8 @@ class Audit:
         return self.checked > 0 and not self.faults
 
     def __repr__(self) -> str:
-        faults = sum(self.fault_counts.values())
-        return f"<Audit: {self.rounds:,} rounds, {self.checked:,} checked, {faults:,} faults>"
+        faults = counted(sum(self.fault_counts.values()), "fault")
+        return f"<Audit: {counted(self.rounds, 'round')}, {self.checked:,} checked, {faults}>"
 
     def _repr_html_(self) -> str:
         from ..._support.notebook import html

@@ -6,6 +6,7 @@ from dataclasses import astuple
 
 from ..._game.money import written
 from ..._support.documents import GAP, Block, Paragraph, table
+from ..._support.words import counted
 from .patrons import Patron
 from .report import Audit
 from .statistics import LEVEL
@@ -51,7 +52,7 @@ def audit_blocks(result: Audit, *, command: bool = False) -> Iterator[Block]:
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in result.fault_counts.items())
     verdict = f"faults: {kinds}" if total else "no faults" if result.checked else "not a pass"
     wagers = f"; {result.wagers:,} wagers" if result.wagers else ""
-    counts = f"{result.rounds:,} rounds, {result.checked:,} checked{wagers}"
+    counts = f"{counted(result.rounds, 'round')}, {result.checked:,} checked{wagers}"
     yield GAP
     yield Paragraph(f"{counts}; {verdict}.", "strong")
 

@@ -15,6 +15,7 @@ from ..._engine.running.job import Tally
 from ..._game.money import Number, exact, written
 from ..._game.procedure import shoe_size
 from ..._support.lazy import cached_property
+from ..._support.words import counted
 from .tally import Counting
 
 # Sums are kept along a last axis in this order.
@@ -69,7 +70,7 @@ class CountResult:
 
     def __repr__(self) -> str:
         return (
-            f"<CountResult: {self.bets:,} bets in {self.rounds:,} rounds; "
+            f"<CountResult: {counted(self.bets, 'bet')} in {counted(self.rounds, 'round')}; "
             f"{self.units_per_shoe} units a shoe>"
         )
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ..._engine.running.estimate import Estimate
 from ..._game.money import written
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
+from ..._support.words import counted
 from .study import CountStudy
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ _RAREST = 3e-4  # rarer counts are only noise
 def draw_count(study: CountStudy) -> "Figure":
     figure = new_figure(13 if study.tags else 6, 4)
     way = f"{study.kind} tags {','.join(map(str, study.tags))}" if study.tags else "perfect play"
-    figure.suptitle(f"{study.bet}, {way}: {study.shoes:,} shoes; bars are 95% intervals")
+    figure.suptitle(f"{study.bet}, {way}: {counted(study.shoes, 'shoe')}; bars are 95% intervals")
     *by_count, by_cut = figure.subplots(1, 3 if study.tags else 1, squeeze=False)[0]
     if study.tags:
         _draw_counts(study, *by_count)

@@ -7,6 +7,7 @@ from ..._engine.running.heading import heading
 from ..._game.money import written
 from ..._game.tags import COUNT_KINDS
 from ..._support.documents import Block, Paragraph, Table, side_by_side, table
+from ..._support.words import counted
 from .figures import CountResult, check_risk
 from .study import CountStudy
 
@@ -18,7 +19,8 @@ def count_blocks(
     study: CountStudy, risk_of_ruin: str = RISK_OF_RUIN, *, command: bool = False
 ) -> Iterator[Block]:
     yield from heading(
-        study, f"{study.bet}, {study.result.rounds:,} rounds from {study.shoes:,} shoes"
+        study,
+        f"{study.bet}, {counted(study.result.rounds, 'round')} from {counted(study.shoes, 'shoe')}",
     )
     rows: list[list[object]] = []
     if any(study.effects_by_kind):
@@ -37,7 +39,7 @@ def count_blocks(
     yield results_table(ways, risk_of_ruin)
     if study.efficiency and study.efficiency.value is not None:
         yield Paragraph(
-            f"On the {study.solved_shoes:,} shoes solved, "
+            f"On the {counted(study.solved_shoes, 'shoe')} solved, "
             f"the count takes {in_percent(study.efficiency)} of the ceiling."
         )
     elif not study.ceiling:

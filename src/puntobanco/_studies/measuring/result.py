@@ -11,7 +11,7 @@ from ..._engine.dealing.blocks import block_size
 from ..._engine.running.estimate import UNDEFINED, Estimate
 from ..._engine.running.provenance import Provenance
 from ..._support.checks import shown
-from ..._support.words import listed
+from ..._support.words import counted, listed
 from .answers import UNNAMED, Name
 from .sums import Sums
 
@@ -113,8 +113,8 @@ class Measurement(Provenance):
     def __repr__(self) -> str:
         totals = [f"{shown(name)}: {_brief(total)}" for name, total in self.totals.items()]
         return (
-            f"<{self._title()}: {self.rounds:,} rounds from "
-            f"{self.shoes:,} shoes of seed {self.seed}; {listed(totals, _LISTED)}>"
+            f"<{self._title()}: {counted(self.rounds, 'round')} from "
+            f"{counted(self.shoes, 'shoe')} of seed {self.seed}; {listed(totals, _LISTED)}>"
         )
 
     def _repr_html_(self) -> str:

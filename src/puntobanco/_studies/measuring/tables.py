@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._engine.running.heading import heading
 from ..._support.documents import Block, Paragraph, table
+from ..._support.words import counted
 from .answers import Name
 from .result import Measurement
 
@@ -16,7 +17,9 @@ _LISTED = 50  # in a notebook: keys, or cells of one
 def measurement_blocks(result: Measurement, *, command: bool = False) -> Iterator[Block]:
     names = list(result.totals)[: None if command else _LISTED]
     rows = (_rows(result, name, command) for name in names)
-    yield from heading(result, f"{result.rounds:,} rounds from {result.shoes:,} shoes")
+    yield from heading(
+        result, f"{counted(result.rounds, 'round')} from {counted(result.shoes, 'shoe')}"
+    )
     yield table("", ["Measured", "Total", "Per round"], itertools.chain.from_iterable(rows))
     if more := len(result.totals) - len(names):
         yield Paragraph(f"And {more:,} more keys; .totals lists them all.")

@@ -31,6 +31,7 @@ from ..._support.atomic import PathLike
 from ..._support.checks import Whole, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
+from ..._support.words import counted
 from .goals import PrecisionGoal, RoundsGoal, rounds_in
 from .layers import Layer, pack
 
@@ -98,7 +99,7 @@ class Simulation(Provenance):
 
     def __repr__(self) -> str:
         rates = ", ".join(f"{side.name.lower()} {rate}" for side, rate in self.win_rates.items())
-        return f"<{self._title()}: {self.rounds:,} rounds of seed {self.seed}; {rates}>"
+        return f"<{self._title()}: {counted(self.rounds, 'round')} of seed {self.seed}; {rates}>"
 
     def _repr_html_(self) -> str:
         from ..._support.notebook import html

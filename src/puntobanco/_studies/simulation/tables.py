@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from ..._engine.running.estimate import in_percent
 from ..._engine.running.heading import heading
 from ..._support.documents import Block, Paragraph, table
+from ..._support.words import counted
 from ..odds.tables import totals_table
 from .study import Simulation
 
 
 def simulation_blocks(result: Simulation, *, command: bool = False) -> Iterator[Block]:
-    yield from heading(result, f"{result.rounds:,} rounds from {result.shoes:,} shoes")
+    yield from heading(
+        result, f"{counted(result.rounds, 'round')} from {counted(result.shoes, 'shoe')}"
+    )
     rows = [
         (side.name.title(), f"{won:,}", in_percent(result.win_rates[side]))
         for side, won in result.wins.items()

@@ -8,6 +8,7 @@ import numpy as np
 from ..._engine.pricing.law import Law
 from ..._game.money import written
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
+from ..._support.words import counted
 from .study import Trip
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def draw_trip(trip: Trip) -> "Figure":
     low, high = (int((end - least) / step) for end in law.quantiles([1e-5, 1 - 1e-5]))
     figure = new_figure(11, 4)
     wagers = ", ".join(f"{written(stake)} on {name}" for name, stake in trip.wagers.items())
-    figure.suptitle(f"{trip.rounds:,} rounds of {wagers}", parse_math=False, wrap=True)
+    figure.suptitle(f"{counted(trip.rounds, 'round')} of {wagers}", parse_math=False, wrap=True)
     body, tail = figure.subplots(1, 2)
 
     # In whole steps, or bars would differ in what they hold.

@@ -15,6 +15,7 @@ from ..._game.composition import Composition
 from ..._game.money import Number, exact, positive, written
 from ..._game.procedure import check_decks, is_infinite
 from ..._support.checks import Whole, about, shown, whole
+from ..._support.words import counted
 from .stopping import Stopping, best_stopping
 
 MAX_ROUNDS, MAX_WAGERS = 10**8, 20
@@ -91,7 +92,7 @@ class Trip:
         figures = (
             f"mean {float(self.mean):,.2f}, sd {self.sd:,.2f}, ahead {self.probability_ahead:.2%}"
         )
-        return f"<Trip of {self.rounds:,} rounds: {figures}>"
+        return f"<Trip of {counted(self.rounds, 'round')}: {figures}>"
 
     def _repr_html_(self) -> str:
         from ..._support.notebook import html

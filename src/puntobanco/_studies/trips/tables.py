@@ -12,7 +12,7 @@ from .study import Trip
 def trip_blocks(found: Trip) -> Iterator[Block]:
     wagers = ", ".join(f"{written(stake)} on {name}" for name, stake in found.wagers.items())
     shoe = counted(found.decks, "deck") if found.decks else "an infinite deck"
-    yield Paragraph(f"{found.rounds:,} rounds of {wagers}: {shoe}", "strong")
+    yield Paragraph(f"{counted(found.rounds, 'round')} of {wagers}: {shoe}", "strong")
     yield Paragraph("Rounds are taken as independent, each off the top of a fresh shoe.")
     if found.error:
         yield Paragraph(
