@@ -10,9 +10,10 @@ from scipy import stats
 from support import SIXTY, z_score
 
 import puntobanco as pb
-from puntobanco._engine.pricing import law
+from puntobanco._engine.pricing import law, multinomial
 
 WAGERS = {"banker": 100, "tie": 10, "dragon7": 5}
+AWKWARD = {"banker": "1037.01", "tie": "25.53"}
 
 
 @pytest.mark.parametrize(
@@ -114,6 +115,98 @@ def test_a_coarse_lattice_stays_within_its_stated_error(monkeypatch):
     assert coarse.probability_at_least < exact.at_least(12_000 - coarse.error)
     assert all(abs(coarse.quantiles[s] - end) <= coarse.error for s, end in exact.quantiles.items())
     assert coarse.mean_loss == pytest.approx(exact.mean_loss, rel=1e-5)
+
+
+@pytest.fixture
+def few_points(monkeypatch):
+    """A small lattice is quick, and smears results the more."""
+    monkeypatch.setattr(law, "MOST_POINTS", 2**15)
+
+
+def every_tail(found):
+    """Each result that can occur, from the best down, and the chance of it or better."""
+    scale = math.lcm(*(amount.denominator for amount in found._one_round))
+    one, sums = [(int(a * scale), float(p)) for a, p in found._one_round.items()], {0: 1.0}
+    for _ in range(found.rounds):
+        before, sums = sums, Counter()
+        for so_far, p in before.items():
+            for amount, q in one:
+                sums[so_far + amount] += p * q
+    amounts = sorted(sums, reverse=True)
+    return [Fraction(a, scale) for a in amounts], np.cumsum([sums[a] for a in amounts])
+
+
+def test_a_result_that_occurs_keeps_its_whole_chance(few_points):
+    found = pb.trip(AWKWARD, rounds=5, result="2775.978")
+    assert (round(found.probability_at_least, 6), found.error > 0) == (0.148751, True)
+    assert found.probability_at_least_range is found.probability_ahead_range is None
+    assert f"{pb.trip(AWKWARD, rounds=40).at_least('37629.7905'):.2e}" == "2.67e-13"
+
+
+@pytest.mark.parametrize(
+    ("wagers", "rounds"),
+    [
+        (AWKWARD, 1),
+        (AWKWARD, 45),
+        ({"player": "1037.01", "banker": "1037.01", "tie": "0.01"}, 9),
+        ({"player": "1037.01", "tie": "0.01"}, 8),
+        ({"banker": 1037, "tie": "25.50", "dragon7": "7.07"}, 20),
+        ({**AWKWARD, "player-pair": "7.07"}, 10),
+        ({**AWKWARD, "player-pair": "7.07", "banker-pair": "3.33", "panda8": "11.11"}, 4),
+        ({"player": 1000 / 3, "panda8": 1 / 7}, 12),
+        ({"player": 10**15, "dragon7": "1e-9", "player-pair": "1e-9"}, 6),
+    ],
+)
+def test_awkward_stakes_have_the_chances_of_exact_sums(wagers, rounds, few_points):
+    found = pb.trip(wagers, rounds=rounds)
+    amounts, above = every_tail(found)
+    ahead = above[sum(amount > 0 for amount in amounts) - 1]
+    assert found.probability_ahead == pytest.approx(ahead, rel=1e-6)
+    for place in {0, 1, *np.searchsorted(above, [1e-15, 1e-9, 1e-4, 0.1, 0.5]).tolist()}:
+        assert found.at_least(amounts[place]) == pytest.approx(above[place], rel=1e-6, abs=0)
+        if place:
+            just_over = found.at_least(amounts[place] + Fraction(1, 10**30))
+            assert just_over == pytest.approx(above[place - 1], rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("rounds", [300, 3000])
+def test_long_runs_of_awkward_stakes_are_sums_of_binomial_tails(rounds, few_points):
+    one = pb.trip(AWKWARD, rounds=1)._one_round
+    (lose, p), (tie, r), (win, q) = sorted(one.items())
+    whole, ties = law.Law(one, rounds), np.arange(rounds // 4)
+    for z in (0, 4, 8):
+        wins = round(0.46 * rounds + z * math.sqrt(rounds) / 2)
+        amount = rounds * lose + wins * (win - lose) + rounds // 10 * (tie - lose)
+        needed = [
+            math.ceil(wins + (rounds // 10 - n) * (tie - lose) / (win - lose))
+            for n in ties.tolist()
+        ]
+        enough = stats.binom.sf(np.subtract(needed, 1), rounds - ties, float(q / (p + q)))
+        wanted = stats.binom.pmf(ties, rounds, float(r)) @ enough
+        assert whole.at_least(amount) == pytest.approx([wanted] * 3, rel=1e-6, abs=0)
+    assert wanted < 1e-15
+
+
+def test_a_chance_in_doubt_comes_with_its_range(few_points, monkeypatch, cli):
+    monkeypatch.setattr(multinomial, "MOST_TERMS", 0)
+    amounts, above = every_tail(pb.trip(AWKWARD, rounds=40))
+    for place in np.searchsorted(above, [0.3, 1e-3, 1e-8, 2e-13]).tolist():
+        found = pb.trip(AWKWARD, rounds=40, result=amounts[place])
+        low, high = found.probability_at_least_range
+        near = np.flatnonzero([abs(a - found.result) <= 2 * found.error for a in amounts])
+        assert 0.999 * above[near[0] - 1] < low <= above[place] <= high < 1.001 * above[near[-1]]
+        assert low <= found.probability_at_least <= high
+    with pytest.warns(RuntimeWarning, match=f"between {low:.4e} and {high:.4e}"):
+        assert found.at_least(found.result) == found.probability_at_least
+    wagers = [f"--wager={name}={stake}" for name, stake in AWKWARD.items()]
+    words = ["trip", *wagers, "--rounds=40", f"--result={float(found.result)}"]
+    assert cli.json(*words)["probability_at_least_range"] == [low, high]
+    assert f"{low:.4e} and {high:.4e}" in cli.text(*words)
+
+    even = pb.trip({"player": "1037.01", "panda8": "0.01"}, rounds=8)
+    amounts, above = every_tail(even)
+    low, high = even.probability_ahead_range
+    assert low <= above[sum(amount > 0 for amount in amounts) - 1] <= high
 
 
 def test_real_shoes_bear_out_the_law_and_the_stopping_rule():

@@ -87,4 +87,6 @@ def _json(found: Trip) -> Json:
         "stopping": best
         and {name: None if value is None else float(value) for name, value in vars(best).items()},
         "error": found.error,
+        "probability_ahead_range": found.probability_ahead_range,
+        "probability_at_least_range": found.probability_at_least_range,
     }

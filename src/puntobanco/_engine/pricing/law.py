@@ -3,6 +3,9 @@
 Amounts lie on a lattice, so the law of n rounds is an n-th power under the Fourier transform. A
 transform is right only to about 1e-16 of its peak. So a tail is read from the law tilted until its
 mean is there, and the tilt is then divided out.
+
+Awkward stakes need a coarser lattice, which smears each result over its neighbours. Their chances
+come from the multinomial sum where that is quick, and otherwise from the lattice, with bounds.
 """
 
 import contextlib
@@ -17,11 +20,15 @@ import numpy as np
 from ..._game.money import common_scale
 from ..._support.lazy import cached_property
 from ..arrays import Counts, Floats
+from .multinomial import at_most
 
 MOST_POINTS = 2**22
 _NEGLIGIBLE = 46  # a chance of e to the minus this, 1e-20, is taken for none
 _WITHOUT_TILT = 1e-4  # a tail as large as this has digits enough
 _MOST_NOISE = 1.5e-5  # of variance added by a coarse lattice: 0.05% of a tail at 1e-15
+_PROMISED = 1e-3  # the relative error of a chance that comes without a range
+_SLACK = 1e-5  # the share of a chance that its bounds allow for sums that stray further
+_STEPS_TRIED = 4096
 _Z_95, _UNSEEN = NormalDist().inv_cdf(0.975), 1e-5  # the second is a tenth of a printed digit
 
 
@@ -36,6 +43,20 @@ class Lattice(NamedTuple):
     step: Fraction
     places: Counts
     chances: Floats
+
+
+class Chance(NamedTuple):
+    """The best figure for a chance, and what the true one lies between."""
+
+    value: float
+    low: float
+    high: float
+
+    @property
+    def doubt(self) -> tuple[float, float] | None:
+        """The bounds, unless they show that `value` is right to 0.1%."""
+        off = max(self.value - self.low, self.high - self.value)
+        return (self.low, self.high) if off > _PROMISED * self.low + 1e-300 else None
 
 
 def finest_step(amounts: list[Fraction]) -> Fraction:
@@ -75,10 +96,9 @@ def _reach(places: Floats, chances: Floats, rounds: int) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
-def _tail(law: tuple[Fraction, Fraction, Floats], amount: Fraction, strictly: bool) -> float:
+def _tail(law: tuple[Fraction, Fraction, Floats], amount: Fraction) -> float:
     least, step, chances = law
-    place = (amount - least) / step
-    first = math.floor(place) + 1 if strictly else math.ceil(place)
+    first = math.ceil((amount - least) / step)
     return float(np.clip(chances[min(max(first, 0), len(chances)) :].sum(), 0, 1))
 
 
@@ -94,17 +114,27 @@ class Law:
         mean = sum((amount * p for amount, p in self._one.items()), Fraction())
         variance = sum((amount - mean) ** 2 * p for amount, p in self._one.items())
         self.mean, self.sd = rounds * mean, math.sqrt(rounds * variance)
-        self._amounts = np.array(list(self._one), float)
+        self._least, self._most = min(self._one), max(self._one)
+        self._fine = finest_step([amount - self._least for amount in self._one])
+        # Measured from the best, so that a float tells apart the amounts that make a far tail.
+        self._amounts = np.array([amount - self._most for amount in self._one], float)
         self._chances = np.array(list(self._one.values()), float)
         self.error = 0.0
 
+    def _width(self, tilt: float) -> float:
+        chances = _tilted(self._amounts, self._chances, tilt)[0]
+        low, high = _reach(self._amounts, chances, self.rounds)
+        return high - low
+
+    def _fits(self, tilt: float) -> bool:
+        return self._width(tilt) / self._fine <= MOST_POINTS - 4
+
     def _law(self, tilt: float) -> tuple[Fraction, Fraction, Floats]:
         """As `body`, but right from the mean that `tilt` gives, upwards."""
-        origin, chances = min(self._one), _tilted(self._amounts, self._chances, tilt)[0]
-        step = finest_step([amount - origin for amount in self._one])
-        low, high = _reach(self._amounts, chances, self.rounds)
-        if (high - low) / step > MOST_POINTS - 4:
-            step = self._coarse_step(1.05 * (high - low) / MOST_POINTS)
+        origin, step = self._least, self._fine
+        if not self._fits(tilt):
+            step = self._coarse_step(1.05 * self._width(tilt) / MOST_POINTS)
+            self.error = max(self.error, float(self._stray(step, _NEGLIGIBLE + math.log(2))))
         lattice = on_lattice(self._one, origin, step)
         places, a_place = lattice.places.astype(float), tilt * float(step)
         chances, log_sum = _tilted(places, lattice.chances, a_place)
@@ -123,38 +153,72 @@ class Law:
         return self.rounds * origin + first * step, step, found
 
     def _coarse_step(self, step: float) -> Fraction:
+        """Of the steps from this to twice this, one whose points lie nearest to the amounts."""
         if self.rounds * step**2 / 4 > _MOST_NOISE * self.sd**2:
             raise TooFineError(
                 f"the law of {self.rounds:,} rounds of these stakes needs over "
                 f"{MOST_POINTS:,} points; use rounder stakes, or fewer rounds"
             )
-        by_hoeffding = math.sqrt(self.rounds * (_NEGLIGIBLE + math.log(2)) / 2)
-        self.error = max(self.error, step * min(self.rounds, by_hoeffding))
-        return Fraction(step)
+        span = self._most - self._least
+        most = max(math.floor(span / step), 1)
+        counts = range(most, max(most // 2, most - _STEPS_TRIED), -1)
+        steps = float(span) / np.array(counts, float)
+        parts = self._amounts / steps[:, None] % 1
+        return span / counts[int(np.argmin(parts * (1 - parts) @ self._chances * steps**2))]
+
+    def _stray(self, step: Fraction, rarity: float) -> Fraction:
+        """How far this lattice moves a sum up, or down, but for a chance of e^-rarity."""
+        parts = [((amount - self._least) / step % 1, p) for amount, p in self._one.items()]
+        variance = self.rounds * float(sum(part * (1 - part) * p for part, p in parts))
+        by_bernstein = rarity / 3 + math.sqrt(rarity**2 / 9 + 2 * rarity * variance)
+        by_hoeffding = math.sqrt(self.rounds * rarity / 2)
+        return step * Fraction(min(self.rounds, by_bernstein, by_hoeffding) if variance else 0)
 
     @cached_property
     def body(self) -> tuple[Fraction, Fraction, Floats]:
         """The least amount that matters, the step, and the chance of each amount from there."""
         return self._law(0)
 
-    def at_least(self, amount: Fraction, *, strictly: bool = False) -> float:
+    def at_least(self, amount: Fraction, *, strictly: bool = False) -> Chance:
         """The chance of that much or more; `strictly`, of more."""
-        best, worst = self.rounds * max(self._one), self.rounds * min(self._one)
-        if amount > best or (strictly and amount == best):
-            return 0.0
-        if amount < worst or (not strictly and amount == worst):
-            return 1.0
+        best, worst = self.rounds * self._most, self.rounds * self._least
+        below = (best - amount) / self._fine
+        limit = math.ceil(below) - 1 if strictly else math.floor(below)
+        amount = best - limit * self._fine  # the first point that counts
+        if amount > best or amount <= worst:
+            return Chance(*[float(amount <= worst)] * 3)
         if amount == best:
-            return float(self._chances[self._amounts.argmax()] ** self.rounds)
-        chance = _tail(self.body, amount, strictly)
-        if chance < _WITHOUT_TILT and amount > self.mean:
-            chance = _tail(self._law(self._tilt_to(amount)), amount, strictly)
-        return chance
+            return Chance(*[float(self._chances[self._amounts.argmax()] ** self.rounds)] * 3)
+        tilt = self._tilt_to(amount) if amount > self.mean else 0.0
+        summed = None if self._fits(0) and self._fits(tilt) else self._summed(limit, tilt)
+        if summed and not summed.doubt:
+            return summed
+        law = self.body
+        if tilt and _tail(law, amount) < _WITHOUT_TILT:
+            law = self._law(tilt)
+        chance = _tail(law, amount)
+        slack = max(_SLACK * chance, 1e-305)
+        stray = self._stray(law[1], -math.log(slack))
+        low, high = _tail(law, amount + stray) - slack, _tail(law, amount - stray) + slack
+        return Chance(chance, max(low, 0.0), min(high, 1.0))
+
+    def _summed(self, limit: int, tilt: float) -> Chance | None:
+        """The chance of ending at most `limit` fine steps under the best; None if that is slow."""
+        places = [int((self._most - amount) / self._fine) for amount in self._one]
+        chances, log_sum = _tilted(self._amounts, self._chances, tilt)
+        a_place = tilt * float(self._fine)
+        bounds = at_most(places, chances, self.rounds, limit, a_place)
+        if bounds is None:
+            return None
+        low, high = (
+            min(end * math.exp(self.rounds * log_sum + a_place * limit), 1.0) for end in bounds
+        )
+        return Chance(low, low, high)
 
     def _tilt_to(self, amount: Fraction) -> float:
         def short(tilt: float) -> bool:
             mean = self._amounts @ _tilted(self._amounts, self._chances, tilt)[0]
-            return bool(mean < amount / self.rounds)
+            return bool(mean < amount / self.rounds - self._most)
 
         low, high = 0.0, 1e-3 / self.sd
         for _ in range(60):

@@ -1,5 +1,6 @@
 """`trip`: the exact law of a run of wagers, and what a deal on it costs."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -44,6 +45,9 @@ class Trip:
         rolling: The rate of rolling commission; 0 if none.
         stopping: The best time to quit; None without a rebate, or if the trip would be endless.
         error: 0; or, where awkward stakes need a coarser lattice, how far off any amount may be.
+        probability_ahead_range: None if `probability_ahead` is sure to be right to 0.1% of
+            itself; otherwise the least and the most that it can be.
+        probability_at_least_range: The same for `probability_at_least`.
     """
 
     wagers: dict[str, Fraction]
@@ -62,6 +66,8 @@ class Trip:
     stopping: Stopping | None
     error: float
     _one_round: dict[Fraction, Fraction] = field(compare=False)
+    probability_ahead_range: tuple[float, float] | None = None
+    probability_at_least_range: tuple[float, float] | None = None
 
     @property
     def house_win(self) -> float:
@@ -83,10 +89,16 @@ class Trip:
     def at_least(self, amount: Number) -> float:
         """The chance of winning so much or more.
 
+        Where it is not sure to be right to 0.1% of itself, a `RuntimeWarning` gives its range.
+
         Args:
             amount: The player's win over the trip. A loss is negative.
         """
-        return Law(self._one_round, self.rounds).at_least(exact("amount", amount))
+        chance = Law(self._one_round, self.rounds).at_least(exact("amount", amount))
+        if chance.doubt:
+            between = f"the chance is between {chance.low:.4e} and {chance.high:.4e}"
+            warnings.warn(f"{between}; rounder stakes make it exact", RuntimeWarning, stacklevel=2)
+        return chance.value
 
     def __repr__(self) -> str:
         figures = (
@@ -170,6 +182,8 @@ def trip(
         rolled -= Fraction(sequences, shoe.total) * sum(net for net in nets if net < 0)
 
     law = Law(one_round, rounds)
+    ahead = law.at_least(Fraction(), strictly=True)
+    as_well = None if won is None else law.at_least(won)
     return Trip(
         wagers={bet.name: stake for bet, stake in zip(bets, stakes, strict=True)},
         rounds=rounds,
@@ -177,14 +191,16 @@ def trip(
         mean=law.mean,
         sd=law.sd,
         quantiles=dict(zip(QUANTILES, law.quantiles(QUANTILES), strict=True)),
-        probability_ahead=law.at_least(Fraction(), strictly=True),
+        probability_ahead=ahead.value,
         mean_loss=law.mean_loss(),
         mean_rolled=rounds * rolled,
         result=won,
-        probability_at_least=None if won is None else law.at_least(won),
+        probability_at_least=as_well.value if as_well else None,
         loss_rebate=rebate,
         rolling=commission,
         stopping=best_stopping(one_round, rebate, commission * rolled) if rebate else None,
         error=law.error,
         _one_round=dict(one_round),
+        probability_ahead_range=ahead.doubt,
+        probability_at_least_range=as_well.doubt if as_well else None,
     )

@@ -23,10 +23,12 @@ def trip_blocks(found: Trip) -> Iterator[Block]:
         ("Standard deviation", _money(found.sd)),
         ("Mean loss, with a win as 0", _money(found.mean_loss)),
         ("Chance of ending ahead", _chance(found.probability_ahead)),
+        *_range(found.probability_ahead_range),
     ]
     if found.result is not None:
         chance = _chance(found.probability_at_least or 0)
         rows.append((f"Chance of {written(found.result)} or better", chance))
+        rows += _range(found.probability_at_least_range)
     yield table("", ["The player", ""], rows)
     quantiles = [(f"{100 * share:g}%", _money(end)) for share, end in found.quantiles.items()]
     yield table("", ["Share of trips", "End at or under"], quantiles)
@@ -78,7 +80,15 @@ def _chance(chance: float) -> str:
     odds = (
         f"{one_in:,.2f}" if one_in < 100 else f"{one_in:,.0f}" if one_in < 1e12 else f"{one_in:.3e}"
     )
-    return f"{chance:{'.4%' if chance >= 1e-3 else '.4e'}} (1 in {odds})"
+    return f"{_share(chance)} (1 in {odds})"
+
+
+def _share(chance: float) -> str:
+    return f"{chance:{'.4%' if chance >= 1e-3 else '.4e'}}"
+
+
+def _range(ends: tuple[float, float] | None) -> list[tuple[str, str]]:
+    return [("That chance lies between", " and ".join(map(_share, ends)))] if ends else []
 
 
 def _rate(rate: float | None) -> str:
