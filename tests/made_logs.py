@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import openpyxl
 import pyarrow as pa
@@ -26,6 +27,13 @@ class Entry:
     def slots(self):
         player, banker = [*self.player, None][:3], [*self.banker, None][:3]
         return [card for pair in zip(player, banker, strict=True) for card in pair]
+
+
+PAYS = {
+    "banker": {"banker": Decimal("0.95"), "player": -1, "tie": 0},
+    "player": {"banker": -1, "player": 1, "tie": 0},
+    "tie": {"banker": -1, "player": -1, "tie": 8},
+}
 
 
 def entry(shoe, number, player, banker):

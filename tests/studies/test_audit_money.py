@@ -9,17 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from made_logs import FORMATS, entry, fair, records, rows, table, workbook
+from made_logs import FORMATS, PAYS, entry, fair, records, rows, table, workbook
 
 import puntobanco as pb
 from puntobanco._studies.audit.ledger import Ledger
 
 ROUNDS = records(fair(shoes=4))
-PAYS = {
-    "banker": {"banker": Decimal("0.95"), "player": -1, "tie": 0},
-    "player": {"banker": -1, "player": 1, "tie": 0},
-    "tie": {"banker": -1, "player": -1, "tie": 8},
-}
 
 
 @pytest.fixture(autouse=True)
@@ -198,7 +193,7 @@ def test_a_patron_is_not_the_player_hand(tmp_path, name):
     (tmp_path / "log").write_bytes(FORMATS["csv"](log))
     opened = pb.read_log(tmp_path / "log")
     assert f"'{name}' as patron" in opened.reading[1]
-    assert next(opened._batches()).patrons[:4] == ["2", "3", "4", "2"]
+    assert next(opened._batches()).patrons[0][:4] == ["2", "3", "4", "2"]
     assert pb.audit(opened).passed
 
 
@@ -273,7 +268,9 @@ def test_unknown_bets_take_a_few_lines_however_many_they_are(audit):
         (["stake"], {}, "no stake was found to go with 'bet' and 'net'"),
         (["net"], {}, "120 wagers with no result or balance"),
         ([], {"payout": "3"}, "'payout' was not checked; 'net' was"),
-        ([], {"Commission": "1", "Banker Bet": "5"}, "against: 'Commission', 'Banker Bet'"),
+        ([], {"Commission": "1", "Insurance Bet": "5"}, "against: 'Commission', 'Insurance Bet'"),
+        ([], {"Banker Bet": "5"}, "that of the main wager alone, and the others have none"),
+        ([], {"GGR": "5", "Pit": "A"}, "not read: 'GGR', 'Pit' (see --column patron=NAME)"),
         (["net"], {"balance": ""}, "no result or balance to check. Balances: no two could be"),
         (["bet"], {"balance": "3"}, "against: 'balance'"),
     ],

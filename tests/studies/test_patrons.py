@@ -95,12 +95,20 @@ def test_patrons_without_wagers(audited, small):
     assert audited(small, without=["Bet", "Stake", "Net"]).patrons == {}
 
 
-def test_several_patrons_in_one_record_are_not_taken_for_the_first(file):
-    bets = [{"patron": who, "bet": "player", "stake": 5, "net": 5} for who in ("Ann", "Bo")]
-    line = json.dumps({"player_cards": "9c Kd", "banker_cards": "2h 3s", "bets": bets})
-    result = pb.audit(file(f"{line}\n{line}\n"))
-    assert result.patrons == {}
-    assert any("a record names several" in gap for gap in result.not_checked)
+@pytest.mark.parametrize("key", ["patron", "playerId", "seat"])
+def test_several_patrons_in_one_record_each_have_their_own_wagers(file, key):
+    def line(*wagers):
+        bets = [{key: who, "type": bet, "amount": 5, "net": net} for who, bet, net in wagers]
+        return json.dumps({"player_cards": "9c Kd", "banker_cards": "2h 3s", "bets": bets}) + "\n"
+
+    log = line(("A1", "player", 5), ("C3", "tie", -5)) + line(
+        ("C3", "tie", -5), ("D4", "player", 6)
+    )
+    result = pb.audit(file(log + line(("A1", "player", 5))))
+    nets = {name: (patron.wagers, patron.net) for name, patron in result.patrons.items()}
+    assert nets == {"A1": (2, 10), "C3": (2, -10), "D4": (1, 6)}
+    (fault,) = result.faults
+    assert (fault.row, fault.message[-13:]) == (2, "(patron 'D4')")
 
 
 def test_a_result_stored_without_patrons_has_none(audited, small):

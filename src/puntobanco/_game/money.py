@@ -63,6 +63,15 @@ def written(number: Fraction) -> str:
     return f"{'-' if number < 0 else ''}{units}.{rest:0{places}}"
 
 
+def grouped(amount: Fraction, *, signed: bool = False) -> str:
+    """For people: exact, with its thousands marked and any cents in full."""
+    text = written(abs(amount))
+    if "/" not in text:
+        units, point, rest = text.partition(".")
+        text = f"{int(units):,}{point}{rest.ljust(2 * len(point), '0')}"
+    return ("-" if amount < 0 else "+" if signed and amount else "") + text
+
+
 def read_written(text: object) -> Fraction:
     """The inverse of `written`, for stored amounts, which may be longer than people write."""
     if not isinstance(text, str) or not re.fullmatch(r"-?\d+(\.\d+|/0*[1-9]\d*)?", text):

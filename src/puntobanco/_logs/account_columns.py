@@ -11,6 +11,7 @@ import numpy as np
 from . import amounts, cells
 from .layout import Layout
 from .records import UNIT, Accounts
+from .sheet import MAX_COLUMNS
 from .stated import BALANCES, is_side_wager
 from .wager_columns import WagerColumns
 
@@ -26,6 +27,11 @@ def units(amount: Fraction) -> int:
 
 def patron(cell: str) -> str:
     return "" if cells.is_blank(cell) and not cell.strip().isalpha() else cell.strip()
+
+
+def _item(path: str) -> str:
+    """The "bets.2" of "bets.2.patron.id"."""
+    return re.sub(r"\D*$", "", path)
 
 
 class AccountColumns:
@@ -46,7 +52,13 @@ class AccountColumns:
             if role in roles
         }
         self.roles = [role for role in BALANCES if role in roles]
-        self.shared = "patron" in roles and len(alike(roles["patron"])) > 1  # people in one record
+        self.patron_places = alike(roles["patron"]) if "patron" in roles else []
+        self.shared = len(self.patron_places) > 1  # people in one record
+        if self.shared:
+            by_item = {_item(layout.header[at]): at for at in self.patron_places}
+            items = (_item(layout.header[roles[stake]]) for _, stake, _ in wagers.sets)
+            self.patron_places = [by_item.get(item, MAX_COLUMNS) for item in items]
+        self._sum = roles.get(wagers.sum_role)
         self.followed = bool(self.roles and wagers.sets) and not self.shared
         self._others = [
             at
@@ -91,10 +103,20 @@ class AccountColumns:
         for place, amount in enumerate(read.pop("withdrawal", ())):
             if amount:
                 transfers[place] = (transfers[place] or 0) - abs(amount)
-        others = {
+        others = self._with_other_wagers(at)
+        return Accounts(keep, patrons or [""] * len(keep), read, transfers, garbled, others)
+
+    def sums(self, at: At, keep: Sequence[bool]) -> list[int | None] | None:
+        """None for a record whose sum is no amount, or takes in a wager that is not read."""
+        if self._sum is None:
+            return None
+        sums, others = self._column(at(self._sum)), self._with_other_wagers(at)
+        return [None if n in others else amount for n, amount in enumerate(sums) if keep[n]]
+
+    def _with_other_wagers(self, at: At) -> set[int]:
+        return {
             place
             for column in map(at, self._others)
             for place, cell in enumerate(column)
             if cell and not cells.is_blank(cell) and self.units(cell) != 0
         }
-        return Accounts(keep, patrons or [""] * len(keep), read, transfers, garbled, others)

@@ -9,6 +9,7 @@ from .._game.rules import Winner
 from .._support.checks import shown
 from . import cells
 from .sheet import Row
+from .stated import is_checkable
 
 COUNTS = (
     "the file is a table of counts or shares, not a list of rounds; give the log that it was "
@@ -71,13 +72,21 @@ def is_sum(row: Row) -> bool:
     )
 
 
-def is_figure(words: Sequence[str]) -> bool:
-    """Whether a row's filled cells are a caption and one figure, such as "Naturals, 5"."""
-    return (
-        len(words) == 2
-        and bool(re.fullmatch(r"[^\W\d]{4}\D*", words[0][:80]))
-        and bool(re.fullmatch(r"[-+$]?\d[-\d.,:/%]*", words[1][:80]))
-    )
+def is_figure(words: Sequence[str], *, numbered: bool) -> bool:
+    """Whether a row's filled cells are a caption and one figure, such as "Naturals, 5".
+
+    If the figure is where a round's number goes, any other word might be a shoe's name.
+    """
+    if len(words) != 2 or not re.fullmatch(r"[-+($€£¥]{0,3}\d[-\d.,:/%)]*", words[1][:80]):
+        return False
+    caption = words[0][:80]
+    return is_checkable(caption) or (not numbered and bool(re.fullmatch(r"[^\W\d]{4}\D*", caption)))
+
+
+def sides_in(words: Sequence[str]) -> list[str]:
+    """The three sides, if the row has nothing else, as one above a row of their counts does."""
+    sides = [side_counted(word) if len(word) > 1 else UNKNOWN for word in words[:4]]
+    return [Winner(side).name.lower() for side in sides] if sorted(sides) == [*Winner] else []
 
 
 def is_aside(text: str) -> bool:

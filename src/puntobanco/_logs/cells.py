@@ -40,7 +40,7 @@ _WINNERS = {
     side: re.compile(f"{_FLOURISH}*(?:{words})(?:{_FLOURISH}|\\d\\d?(?!\\d))*")
     for side, words in SPELLINGS.items()
 }
-_TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d) ?$")
+TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d|(?<=[cdhs♣♦♥♠]): \d) ?$", re.IGNORECASE)
 _UNSEEN = re.compile(r"\0|\x1b\[[0-9;]{0,20}m")  # padding, and a terminal's colours
 _LONGEST_DEAL = 200  # characters, once runs of spaces are closed up
 NOT_WON = -2  # a wager that lost or pushed
@@ -138,7 +138,7 @@ def hand(cell: str) -> tuple[int, ...]:
     """Three codes: all ABSENT for a blank cell, and all BAD for one that is not a hand."""
     codes = list(map(card, cell.split()))
     if not codes or BAD in codes or ABSENT in codes or "(" in cell:  # not simply spaced cards
-        codes = list(map(card, slots(_TOTAL_AFTER.sub("", cell))))
+        codes = list(map(card, slots(TOTAL_AFTER.sub("", cell))))
     if (
         codes == [BAD]
         and re.fullmatch(r"[a2-9tjqk]{2,3}", text := tidy(cell))

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,19 +16,31 @@ from .._engine.pricing.lines import ABSENT, UNKNOWN
 from .._support.checks import shown
 from . import cells
 from .account_columns import AccountColumns, patron
-from .asides import QUOTED, is_aside, is_figure, is_sum, resembles_round, stated_count, tally
+from .asides import (
+    QUOTED,
+    is_aside,
+    is_figure,
+    is_sum,
+    resembles_round,
+    sides_in,
+    stated_count,
+    tally,
+)
 from .card_columns import CardColumns
+from .continued import Continued
 from .delimited import DIVIDED
 from .headers import candidates
+from .inner_totals import claim_totals
 from .layout import Layout
 from .notations import UNKNOWN_CODES, borne_out, decoded
-from .records import Finding, Records
+from .records import Finding, Records, Small
 from .results import results_or_rubbish
 from .sheet import SAMPLE, Row, Sheet
 from .shoe_marks import Shoes
 from .wager_columns import WagerColumns
 
 _CELLS_A_BATCH = 2**15  # small enough for the rows to stay in the cache
+_FOOTER = 50  # rows
 _WITH_PATRONS = 8  # times as many: their stakes vary, and each is settled once a batch
 
 
@@ -69,6 +81,10 @@ class Decoder:
             self._rows: Callable[[], Iterator[Row]] = lambda: _spread(sheet, layout)
         else:
             self._rows = lambda: itertools.islice(sheet.rows(), layout.skip, None)
+        continued, as_written = Continued(self.layout), self._rows
+        self.is_continued = continued.is_usual(list(itertools.islice(as_written(), SAMPLE)))
+        if self.is_continued:
+            self._rows = lambda: continued.rows(as_written())
         self._winners, self._totals, self._wholes = map(
             cells.Memo, (cells.winner, cells.total, cells.whole)
         )
@@ -85,6 +101,8 @@ class Decoder:
         self._says_wins = sum(map(_says_wins, labels)) > len(labels) / 4
         if layout.coded:
             self._explain_codes(sample)
+        if self.cards.roles:
+            claim_totals(self.layout, sample.at, self._made(sample))
         self.accounts = AccountColumns(self.layout, self.wagers)
         self.sampled_decks = set(sample.read("decks", self._wholes).tolist())
         self._row_a_wager = self.wagers.has_row_a_wager(sample.column, self.cards.roles)
@@ -93,7 +111,10 @@ class Decoder:
             [number for number in sample.read("round", self._wholes).tolist() if number >= 0]
         )
         self.direction = -1 if (steps < 0).sum() > (steps > 0).sum() else 1  # newest first
+        self.skips_rounds = (steps * self.direction > 1).sum() > (np.abs(steps) == 1).sum()
         self._has_markers = False
+        self.footer: list[Row] = []  # the first rows after the latest record
+        self._captions: list[str] = []  # the sides that the latest row with no round named
         self.skipped = 0  # rows with words but no round, in the latest reading
         self.first_skipped: list[Row] = []
         self.counts: dict[str, int | None] = {}  # as such rows state them; None if stated twice
@@ -101,9 +122,8 @@ class Decoder:
 
     def _explain_codes(self, sample: _Batch) -> None:
         """Takes the winners' codes from the hands. A log that swaps them all then looks right."""
-        layout, cards = self.layout, self.cards.read(sample.column)
-        dealt = (cards[:, :1] >= 0) & (cards[:, :1] != ABSENT)
-        totals = np.where(dealt, lines.totals(np.where(dealt, cards, ABSENT)), self._stated(sample))
+        layout, made = self.layout, self._made(sample)
+        totals = np.where(made >= 0, made, self._stated(sample))
         winners = np.where((totals >= 0).all(axis=1), outcomes.winners(*(totals % 10).T), UNKNOWN)
         name = layout.name(layout.columns["winner"])
         if codes := borne_out(sample.column("winner"), winners.tolist()):
@@ -120,6 +140,12 @@ class Decoder:
         else:
             raise ValueError(UNKNOWN_CODES)
 
+    def _made(self, batch: _Batch) -> Small:
+        """The totals of the cards, or UNKNOWN."""
+        cards = self.cards.read(batch.column)
+        dealt = (cards[:, :1] >= 0) & (cards[:, :1] != ABSENT)
+        return np.where(dealt, lines.totals(np.where(dealt, cards, ABSENT)), UNKNOWN)
+
     def _stated(self, batch: _Batch) -> NDArray[np.int64]:
         return np.stack([batch.read(f"{s}_total", self._totals) for s in ("player", "banker")], 1)
 
@@ -134,6 +160,7 @@ class Decoder:
         most = _CELLS_A_BATCH * (_WITH_PATRONS if "patron" in self.layout.columns else 1)
         size = size or max(most // min(max(len(self.layout.header), 4), 32), 100)
         self.skipped, self.first_skipped, self.counts = 0, [], {}
+        self.footer = []
         while some := list(itertools.islice(rows, size)):
             records = self._decode(self._batch(some), shoes, first_row)
             if len(records):
@@ -174,6 +201,8 @@ class Decoder:
             keep[place], begins[place] = self._classify(
                 batch.rows[place], tried, bool(number[place] >= 0)
             )
+        end = int(np.flatnonzero(keep).max(initial=-1)) + 1
+        self.footer = [*([] if end else self.footer), *batch.rows[end:]][:_FOOTER]
         unreadable = keep & (~says | misshapen | np.logical_or.reduce(list(bad.values())))
         reasons = {
             place: self._reason(batch, place, bad, misshapen)
@@ -191,11 +220,9 @@ class Decoder:
         results = np.column_stack([totals, winner]).astype(np.int8)
         shoe, repeat = shoes.follow(labels, number, cards, results, begins, keep)
         roles, kept = self.layout.columns, keep.tolist()
-        patrons = (
-            list(map(self._patrons.__getitem__, batch.column("patron")))
-            if "patron" in roles
-            else None
-        )
+        patrons = [
+            list(map(self._patrons.__getitem__, batch.at(at))) for at in self.accounts.patron_places
+        ]
         places = np.cumsum(keep) - 1
         return Records(
             first_row=first_row,
@@ -208,8 +235,9 @@ class Decoder:
             unreadable=[
                 Finding(int(places[at]), "unreadable", *reason) for at, reason in reasons.items()
             ],
-            patrons=patrons and list(itertools.compress(patrons, kept)),
-            accounts=self.accounts.read(batch.at, patrons, kept),
+            patrons=[list(itertools.compress(names, kept)) for names in patrons],
+            accounts=self.accounts.read(batch.at, next(iter(patrons), None), kept),
+            sums=self.accounts.sums(batch.at, kept),
             decks=batch.read("decks", self._wholes)[keep] if "decks" in roles else None,
         )
 
@@ -257,6 +285,9 @@ class Decoder:
             return True, False  # among results alone, a slip and not a blank
         if not filled or filled in self._headings:
             return False, False
+        captions, self._captions = self._captions, sides_in(filled) if self._has_hands else []
+        if self._captions or (len(captions) == len(filled) and all(map(str.isdigit, filled))):
+            return self._pass_over(row, zip(captions, map(cells.whole, filled), strict=False))
         if resembles_round(row):
             return True, False
         words = [cell for cell in filled if cell.strip("-=* ") and cells.whole(cell) < 0]
@@ -265,14 +296,17 @@ class Decoder:
             return False, True
         garbled = tried and (len(filled) > 1 or len(self.layout.columns) == 1)
         excused = any(map(is_aside, words)) or is_sum(row) or filled in self._titles
-        excused |= bool(self.cards.roles) and not numbered and is_figure(filled)
+        excused |= bool(self.cards.roles) and is_figure(filled, numbered=numbered)
         if (numbered or garbled) and not excused:
             return True, False
+        return self._pass_over(row, filter(None, [stated_count(row)]))
+
+    def _pass_over(self, row: Row, counts: Iterable[tuple[str, int]]) -> tuple[bool, bool]:
         self.skipped += 1
         if self.skipped <= QUOTED:
             self.first_skipped.append(row)
-        if count := stated_count(row):
-            self.counts[count[0]] = None if count[0] in self.counts else count[1]
+        for name, count in counts:
+            self.counts[name] = None if name in self.counts else count
         return False, False
 
     def _reason(
@@ -310,6 +344,8 @@ class Decoder:
             [batch.column(role) if role else [None] * count for role in roles]
             for roles in self.wagers.sets
         ]
+        if "loss" in self.layout.columns and sets:
+            sets[0][2] = list(map(self.wagers.less, sets[0][2], batch.column("loss")))
         sets += [
             [[bet] * count, ["1"] * count, batch.at(at)]
             for bet, at in self.layout.unit_nets.items()

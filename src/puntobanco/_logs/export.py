@@ -21,6 +21,7 @@ from .origin import Origin, write_origin
 from .writers import WRITERS, Batch
 
 NET = "net_"  # and a bet's name: what a unit on it won
+UNSEEN = "unseen_"
 _ROUNDS_A_BATCH, _MOST_SHOES_A_BATCH = 2**18, 2**15
 
 
@@ -91,7 +92,7 @@ def _batches(
         }
         if unseen:
             counts = dealt.unseen().T
-            batch |= {f"unseen_{r}": numbers(n) for r, n in zip(RANKS, counts, strict=True)}
+            batch |= {f"{UNSEEN}{r}": numbers(n) for r, n in zip(RANKS, counts, strict=True)}
         for bet in bets:
             labels = np.array([written(pay) for pay in bet.pays], np.bytes_)
             lines = whole.lines(bet.table)

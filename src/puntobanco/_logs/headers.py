@@ -19,9 +19,9 @@ _VOCABULARY = {
     "table": "table|桌号|桌號|台号|桌",
     "round": "round|game|coup|局号|局號|局数|局數|局|铺|鋪",
     "bet": "bets|bet|wagers|wager|下注|投注",
-    "side": "side|on|type|name|choice|selection",
+    "side": "side|on|type|name|choice|selection|spot",
     "stake": "staked|stake|wagered|amount|size|金额|金額",
-    "net": "net|profit|loss|pnl|盈亏|盈虧|输赢|輸贏",
+    "net": "net|profit|gain|loss|pnl|盈亏|盈虧|输赢|輸贏",
     "payout": "payout|payoff|paid|returned|return|winnings|win|won|派彩",
     "1": "first|1st|one|一",
     "2": "second|2nd|two|二",
@@ -31,6 +31,7 @@ _VOCABULARY = {
 _MEANING = {word: meaning for meaning, words in _VOCABULARY.items() for word in words.split("|")}
 _WORD = re.compile("|".join(sorted(_MEANING, key=len, reverse=True)) + r"|[0-9]+")
 
+_NET = re.compile(r"\b(p ?[&/n] ?l|w ?/ ?l)\b", re.IGNORECASE)
 _CODED = re.compile(r"res|(win|winner|result|res|outcome)[ _-]?code")
 _RESULTS = re.compile(r"[pbt](?:\W*[pbt])+", re.IGNORECASE)  # such as "BBB", which is no name
 
@@ -38,7 +39,8 @@ _RESULTS = re.compile(r"[pbt](?:\W*[pbt])+", re.IGNORECASE)  # such as "BBB", wh
 @remembered
 def _meanings(name: str) -> set[str] | None:
     """None if the name has a word that is not in the vocabulary."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", name[:200]) or name[:200])
+    name = _NET.sub("net", name[:200])
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", name) or name)
     found = set()
     for token in re.findall(r"[^\W_]+", tidy(spaced)):
         words = _WORD.findall(token)

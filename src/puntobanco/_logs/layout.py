@@ -1,5 +1,6 @@
 """Working out which column holds what, from names and from contents."""
 
+import functools
 import itertools
 import operator
 import re
@@ -12,6 +13,7 @@ from .._support.checks import one_of, shown, suggestion
 from . import cells
 from .amounts import is_amount
 from .asides import COUNTS, resembles_round, side_counted
+from .bet_names import heads
 from .column_sample import Sample
 from .export import NET
 from .header_row import find_header, squashed
@@ -20,7 +22,7 @@ from .notations import UNKNOWN_CODES, Notation, Spelling, are_codes, is_run
 from .numbered_columns import UnknownNumberingError, claim_cards, claim_runs, claim_winner
 from .origin import MARK
 from .sheet import Row
-from .stated import BALANCES, STATED_ROLES, stated_columns
+from .stated import BALANCES, STATED_ROLES, is_patron, stated_columns
 
 SLOTS = [f"{side}{number}" for number in "123" for side in ("player", "banker")]
 DEALT = [f"card{number}" for number in "123456"]
@@ -29,6 +31,7 @@ ROLES = (
     *("player_total", "banker_total", "winner", "results", "shoe", "table", "round"),
     *("bet", "stake", "payout", "net", *STATED_ROLES),
 )
+ON = " on "  # as in the role "stake on tie"
 HOW = "name the columns with --column ROLE=NAME, such as --column player_cards=left"
 
 _COUNTED = re.compile("count|share|freq|percent|pct|prob|rate|%|wins|total")
@@ -133,9 +136,15 @@ def _find_layout(
     columns = _mapped(mapping, header, max(data.width, len(header)))
     columns |= stated_columns(header, body, columns)
     layout = Layout(header, heading.stop, columns, {}, [], heading=names)
-    suggested = [[] if at in unread else roles for at, roles in enumerate(_suggested(header))]
+    _by_bet(layout, data)
+    suggested = [
+        [] if at in unread or is_patron(header[at]) else roles
+        for at, roles in enumerate(_suggested(header))
+    ]
     layout = _by_notation(layout, data, suggested, notation)
     _by_names(layout, data, suggested)
+    if {"net", "payout"} <= columns.keys() and _is_loss(layout, data, columns["net"]):
+        columns["loss"] = columns.pop("net")
     if header and not any(role.lower().endswith("total") for role in mapping):
         _drop_false_totals(layout, data)
     _by_contents(layout, data)
@@ -147,6 +156,33 @@ def _find_layout(
     early = next((at for at, row in enumerate(above) if resembles_round(row)), None)
     skip = max(heading.stop, len(above)) if early is None else early
     return replace(layout, skip=skip, titles=[row for row in above[:skip] if any(row)])
+
+
+def _by_bet(layout: Layout, data: Sample) -> None:
+    """A column of stakes for each bet, and perhaps one of results."""
+    found: dict[tuple[str, str], int] = {}
+    for place, name in enumerate(layout.header):
+        for role, bet in itertools.islice(heads(name), place not in layout.columns.values()):
+            if data.share(place, role) >= 0.9:
+                found.setdefault((role, bet), place)
+    bets = {bet for role, bet in found if role == "stake"}
+    if "banker" not in bets:
+        bets.discard("player")  # "Player Bet" is then the patron's stake
+    for (role, bet), place in found.items():
+        if bet in bets:
+            layout.columns[f"{role}{ON}{bet}"] = place
+    for bet in bets:
+        layout.columns[f"bet{ON}{bet}"] = found["stake", bet]
+        layout.spellings[f"bet{ON}{bet}"] = functools.partial(_constant, bet)
+
+
+def _constant(text: str, cell: str) -> str:
+    return text
+
+
+def _is_loss(layout: Layout, data: Sample, place: int) -> bool:
+    """Whether it has only what was lost, beside a column of what was won."""
+    return squashed(layout.header[place]) in ("loss", "losses") and data.share(place, "net") > 0.9
 
 
 def _by_notation(
@@ -293,7 +329,7 @@ def _has_hands(columns: Mapping[str, int]) -> bool:
 def _refuse_counts(layout: Layout, data: Sample) -> None:
     """A summary has figures for each side: in a row each, or in a column each."""
     columns = layout.columns
-    if _has_hands(columns) or "results" in columns or "stake" in columns:
+    if _has_hands(columns) or any(role.startswith(("results", "stake")) for role in columns):
         return
     figures = [
         place

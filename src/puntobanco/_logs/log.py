@@ -21,7 +21,7 @@ from .cells import is_remark, whole
 from .decoder import Decoder
 from .delimited import delimited, line_reader
 from .hands import rounds_of
-from .layout import find_layout
+from .layout import ON, find_layout
 from .nested import json_sheet
 from .notations import Codes, Notation, parse_codes, parse_numbering
 from .origin import MARK, Origin, changed_bets, read_origin
@@ -71,11 +71,14 @@ class Log:
         roles = [
             f"{layout.name(place)} as {role}"
             for role, place in sorted(layout.columns.items(), key=lambda item: item[1])
+            if not role.startswith(f"bet{ON}")
         ]
         roles += [f"{layout.name(place)} as a unit's result" for place in layout.unit_nets.values()]
         lines = [f"The file is {decoder.sheet.description}.", f"Columns: {', '.join(roles)}."]
         if titles := layout.titles:
             lines.append(f"Taken as titles, not as rounds: {quoted(titles, len(titles))}.")
+        if decoder.is_continued:
+            lines.append("A row with only a wager belongs to the round above it.")
         if self._origin:
             lines.append(
                 f"It says that it was exported from seed {self._origin.seed}: "
@@ -123,6 +126,11 @@ class Log:
 
     def _stated(self) -> Stated:
         return Stated([*self._decoder.sheet.figures, *in_titles(self._decoder.layout.titles)])
+
+    def _final_balance(self) -> int | None:
+        """One that the latest reading found below the last record."""
+        figures = Stated(in_titles(self._decoder.footer)).take("balance_after", most=1)
+        return next(map(self._decoder.accounts.units, figures), None)
 
     def _decks(self, stated: Stated) -> tuple[set[int], int]:
         """The numbers stated outside the records, and the one to take until a record says."""

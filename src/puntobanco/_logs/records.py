@@ -87,8 +87,9 @@ class Records:
     repeat: Mask  # the previous round again, for another wager
     wagers: list[list[Wager | None]]  # for each set of wager columns
     unreadable: list[Finding]
-    patrons: list[str] | None = None  # each of these is None in a log with no such column
-    accounts: Accounts | None = None
+    patrons: Sequence[list[str]] = ()  # for each set of wager columns, or once for them all
+    accounts: Accounts | None = None  # each of these is None in a log with no such column
+    sums: list[int | None] | None = None  # in UNITs, the one result of all a record's wagers
     decks: Counts | None = None
 
     def __len__(self) -> int:

@@ -8,6 +8,8 @@ from .._support.checks import shown
 from .._support.words import listed
 from . import cells
 from .amounts import is_amount
+from .bet_names import bet_named
+from .headers import candidates
 from .sheet import Row
 
 BALANCES = ("balance", "balance_before", "balance_after")
@@ -21,6 +23,7 @@ _BEFORE = "(before|pre|prev|previous|prior|old|opening|start|starting|begin|begi
 _AFTER = "(after|post|new|closing|end|ending|final|remaining|left)"
 _WHEN = "(the)?(bet|wager|hand|round|game)?"
 _ID = "(id|no|num|number|name|code|ref)"
+_MAYBE_WHO = f"(box|spot){_ID}?|name|player"  # or else the bet, or the hand
 # By a name without its spaces. Of two columns for one role, that of the earlier pattern is taken.
 _NAMES = [
     ("balance_before", f"{_BEFORE}{_WHEN}{_FUNDS}|{_FUNDS}{_BEFORE}{_WHEN}"),
@@ -28,8 +31,9 @@ _NAMES = [
     ("balance", f"(running)?{_FUNDS}"),
     ("balance", "(running|cumulative|cum)(net|profit|pnl|pl|winloss)"),
     ("patron", f"(patron|customer|member|user|client|guest|bettor|account|acct){_ID}?"),
-    ("patron", "player(id|name|account|ref)|会员|會員|账号|帳號"),
+    ("patron", f"player({_ID}|account)|(loyalty|membership)(card)?{_ID}?|会员|會員|账号|帳號"),
     ("patron", f"seat{_ID}?|座位"),
+    ("patron", _MAYBE_WHO),
     ("deposit", "(deposit|topup|rebuy|buyin|cashin)s?(amount)?"),
     ("withdrawal", "(withdrawal|withdrawn|cashout)s?(amount)?"),
     ("decks", "(n|no|num|number|total|shoe)?(of)?decks(in(the)?shoe|pershoe|used|count)?"),
@@ -38,7 +42,7 @@ _NAMES = [
 _CHECKABLE = re.compile(
     r"bet(?!w|a)|wager|stake|pay|paid|profit|loss|pnl|\bnet|win(?!d)|\bwon|commission|\bvig|rake"
     r"|\bfee|amount|balance|bankroll|deposit|withdraw|decks|total|count\b|pair|natural|bonus"
-    r"|\b(hands|rounds|games|shoes|ties)\b|下注|投注|派彩"
+    r"|turnover|streak|\b(hands|rounds|games|shoes|ties|result)\b|下注|投注|派彩"
 )
 _SIDE_WAGER = re.compile(r"(?=.*(bet|wager|stake))(?=.*\b(side|pair|bonus|tie|banker|insurance))")
 _TITLE = re.compile(r"([^\W\d_][^\d:=,;|\t]{0,40})[:=\t ] {0,9}([-$€£¥]{0,2}\d[\d.,]{0,30})")
@@ -47,7 +51,7 @@ _SO_MANY_DECKS = re.compile(rf"\b(\d\d?|{'|'.join(_COUNTS)})[- ]?decks?\b(?![ \t
 
 
 def _words(name: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name[:200])
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name[:200]).replace("#", " no")
     return cells.tidy(re.sub(r"\([^()]*\)", "", spaced))
 
 
@@ -73,7 +77,9 @@ def stated_columns(header: Row, rows: Sequence[Row], taken: Mapping[str, int]) -
         role = _NAMES[rank][0]
         column = (row[place] for row in rows[:300] if place < len(row))
         filled = [cell for cell in column if not cells.is_blank(cell)]
-        if role == "patron":  # a "seat" may be the side that was backed
+        if _NAMES[rank][1] == _MAYBE_WHO:
+            fits = _names_people(header[place], filled, header)
+        elif role == "patron":  # a "seat" may be the side that was backed
             fits = any(cells.winner(cell) < 0 or cell[-1].isdigit() for cell in filled)
         else:
             fits = 2 * sum(map(is_amount, filled)) >= len(filled)
@@ -82,6 +88,23 @@ def stated_columns(header: Row, rows: Sequence[Row], taken: Mapping[str, int]) -
         if fits and role not in taken and place not in taken.values():
             found.setdefault(role, place)
     return found
+
+
+def _names_people(name: str, filled: Sequence[str], header: Row) -> bool:
+    """Under a name that more often means something else, in a log of wagers."""
+    roles = [role for other in header if other != name for role in candidates(other)]
+    if not any(role.startswith("stake") for role in roles) or (len(set(filled)) < 2):
+        return False
+    if "player_cards" not in candidates(name):
+        return not any(map(bet_named, filled)) and any(role.startswith("bet") for role in roles)
+    words = [c for c in filled if cells.BAD in cells.hand(c) and not is_amount(c)]
+    return len(words) > 0.8 * len(filled) and any(role.startswith("player") for role in roles)
+
+
+def is_patron(name: str) -> bool:
+    """Whether the name can mean nothing else."""
+    rank = _rank(name)
+    return rank is not None and _NAMES[rank][0] == "patron" and _NAMES[rank][1] != _MAYBE_WHO
 
 
 def is_checkable(name: str) -> bool:

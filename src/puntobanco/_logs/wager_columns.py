@@ -2,31 +2,22 @@
 
 import functools
 import itertools
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from .._game.money import written
-from .._game.roads import SPELLINGS
-from .._game.rules import Winner
 from .._support.checks import shown
 from . import amounts, cells
+from .bet_names import canonical
 from .card_columns import Column
-from .layout import Layout
+from .layout import ON, Layout
 from .notations import code
 from .records import Wager
 from .stated import BALANCES
 
 _NO_BET = cells.NOTHING | {"no bet", "nobet", "no_bet", "skip", "pass", "wait"}
-_SIDE = re.compile("|".join(f"(?P<{side.name.lower()}>{SPELLINGS[side]})" for side in Winner))
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _LEAST, _MOST = Fraction(1, 10**30), 10**30
-
-
-def squashed(name: str) -> str:
-    """A bet's name, so that "Dragon 7", "dragon7" and "DRAGON_7" agree."""
-    return _NOT_LETTERS.sub("", cells.tidy(name))
 
 
 def _in_proportion(stake: str, result: str, decimal: str) -> bool:
@@ -63,13 +54,19 @@ class WagerColumns:
         roles = layout.columns
         self.sets: list[tuple[str, str, str]] = []  # the result is "" where there is none
         self.gaps: list[str] = []
-        for number in ("", *"0123456789"):
+        named = [role.removeprefix("stake") for role in roles if role.startswith(f"stake{ON}")]
+        # With a column of stakes for each bet, one result may be that of them all.
+        summed = any({f"net{on}", f"payout{on}"}.isdisjoint(roles) for on in named)
+        summed |= bool(named) and "stake" not in roles
+        self.sum_role = next((role for role in ("net", "payout") if summed and role in roles), "")
+        for number in ("", *"0123456789", *named):
             bet, stake = f"bet{number}", f"stake{number}"
             results = [role for role in (f"net{number}", f"payout{number}") if role in roles]
+            results = [role for role in results if role != self.sum_role]
             if bet in roles and stake in roles:
                 self.sets.append((bet, stake, results[0] if results else ""))
             self.gaps += _unused(layout, bet, stake, results)
-        self.all_net = all(result.startswith("net") for _, _, result in self.sets)
+        self.all_net = all((r or self.sum_role).startswith("net") for _, _, r in self.sets)
         for _, stake, result in self.sets:
             if signs := _signs(sample(stake), sample(result)):
                 layout.spellings[result] = cells.remembered(functools.partial(_signed, signs))
@@ -83,7 +80,7 @@ class WagerColumns:
 
     def _find_decimal(self, sample: Column, usual: str) -> None:
         """By the amounts' shapes; or else by the size of results beside their stakes."""
-        roles = [*(role for each in self.sets for role in each[1:]), *BALANCES]
+        roles = [*(role for each in self.sets for role in each[1:]), *BALANCES, self.sum_role]
         money = dict.fromkeys(cell for role in roles for cell in sample(role))
         proven = amounts.proven_marks(money)
         self._proven = len(proven) == 1
@@ -106,6 +103,13 @@ class WagerColumns:
                 f"is taken as {taken}."
             )
 
+    def less(self, won: str | None, lost: str) -> str | None:
+        """One result, from a column of wins and one of losses."""
+        loss = amounts.amount(lost, self.decimal)
+        if not loss:
+            return (won or "0") if loss == 0 or cells.is_blank(lost) else lost
+        return f"{(amounts.amount(won or '', self.decimal) or 0) - abs(loss)}"
+
     def has_row_a_wager(self, sample: Column, cards: Sequence[str]) -> bool:
         """Whether the same cards ever come twice running, with another wager or balance."""
         roles = ["patron", *BALANCES, *(role for each in self.sets for role in each[:2])]
@@ -121,9 +125,7 @@ class WagerColumns:
             return "money changes hands without a bet and a stake" if paid else None
         if isinstance(money, str):
             return money
-        name = _NOT_LETTERS.sub("", name)
-        side = _SIDE.fullmatch(name)
-        return Wager(side.lastgroup or name if side else name, *money)
+        return Wager(canonical(name), *money)
 
     def _read_money(
         self, stake: str, result: str | None

@@ -2,13 +2,12 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from rich.text import Text
 
 from ..._game.cards import SUIT_SYMBOLS, SUITS, Card
 from ..._game.explain import explain
-from ..._game.money import written
+from ..._game.money import grouped, written
 from ..._game.roads import DERIVED, ROWS, TITLES, Roads, roads
 from ..._game.rules import Winner
 from ..._game.settlement import Settlement
@@ -104,19 +103,10 @@ def best_screen() -> Screen:
     return FullScreen() if out.is_terminal and not out.is_dumb_terminal else Screen()
 
 
-def money(amount: Fraction, *, signed: bool = False) -> str:
-    """Exact, with its thousands marked and any cents in full."""
-    text = written(abs(amount))
-    if "/" not in text:
-        units, point, rest = text.partition(".")
-        text = f"{int(units):,}{point}{rest.ljust(2 * len(point), '0')}"
-    return ("-" if amount < 0 else "+" if signed and amount else "") + text
-
-
 def _heading(game: Game, width: int) -> Text:
     shoe = game.table.shoe - bool(game.finished_shoe)
     left = f" Shoe {shoe}, round {len(game.results)}" if game.results else f" Shoe {shoe}"
-    right = f"Net {money(game.net, signed=True)}   Play money {money(game.table.balance)} "
+    right = f"Net {grouped(game.net, signed=True)}   Play money {grouped(game.table.balance)} "
     return Text(f"{left} {right:>{max(width - len(left) - 1, 0)}}", "bold reverse")
 
 
@@ -172,9 +162,9 @@ def _hand(side: Winner, cards: Sequence[Card], total: int, plain: bool) -> Text:
 def _payments(settlement: Settlement) -> Iterator[str]:
     for wager in settlement.wagers:
         result = "wins" if wager.net > 0 else "loses" if wager.net < 0 else "pushes"
-        amount = f" {money(abs(wager.net))}" if wager.net else ""
-        commission = f", after {money(wager.commission)} commission" if wager.commission else ""
-        yield f"{money(wager.stake)} on {wager.bet.title} {result}{amount}{commission}."
+        amount = f" {grouped(abs(wager.net))}" if wager.net else ""
+        commission = f", after {grouped(wager.commission)} commission" if wager.commission else ""
+        yield f"{grouped(wager.stake)} on {wager.bet.title} {result}{amount}{commission}."
 
 
 def _hint(game: Game) -> Text:
@@ -183,7 +173,7 @@ def _hint(game: Game) -> Text:
         first = f"Enter: the same {len(game.last_wagers)} wagers again"
     elif game.last_wagers:
         bet, stake = game.last_wagers[0]
-        first = f"Enter: {money(stake)} on {bet.title} again"
+        first = f"Enter: {grouped(stake)} on {bet.title} again"
     if not game.table.balance:
         first = "add 500: more play money"
     return Text(printable(f"{first}  |  deal  bets  save  help  quit"), "dim")

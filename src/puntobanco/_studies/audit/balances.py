@@ -81,10 +81,12 @@ class Balances:
             at = places[place]
             yield Finding(at, "balance", "a balance or transfer is not an amount", shown(cell, 30))
 
-    def last_faults(self) -> list[Finding]:
-        """Placed by row."""
+    def last_faults(self, in_footer: int | None) -> list[Finding]:
+        """Placed by row. `in_footer` is a final balance that is stated below the records."""
         if self._ledger is None:
             return []
+        if in_footer is not None and self._ledger.reading.direction > 0:
+            self._ends = self._ends[0], in_footer
         self._ledger.anchor(self._end(self._ledger.reading, 1))
         self._ends_used &= len(self._ledger.accounts) == 1
         return self._ledger.findings

@@ -84,14 +84,17 @@ class Patrons:
         return np.fromiter(map(self._numbers.get, names, itertools.repeat(_NOBODY)), np.int64)
 
     def add(self, records: Records, settled: Settled, legal: Mask) -> None:
-        patrons, fresh = self._number(records.patrons or []), ~records.repeat
+        numbers, fresh = np.array(list(map(self._number, records.patrons))), ~records.repeat
         self._evidence.add_rounds(records.shoe[fresh], records.cards[fresh], legal[fresh])
-        self._follow(patrons[patrons != _NOBODY], records)
+        self._follow(numbers.T[numbers.T != _NOBODY], records)
         cases = [*settled.nets, *settled.unsettled]
         sizes = [len(case.places) for case, _ in cases]
         places = np.concatenate([np.zeros(0, np.intp), *(case.places for case, _ in cases)])
-        named = patrons[places] != _NOBODY
-        places, which = places[named], np.repeat(np.arange(len(cases)), sizes)[named]
+        columns = np.array([min(case.column, len(numbers) - 1) for case, _ in cases], np.intp)
+        which = np.repeat(np.arange(len(cases)), sizes)
+        patrons = numbers[columns[which], places]
+        named = patrons != _NOBODY
+        places, which, patrons = places[named], which[named], patrons[named]
         self._counts["unnamed"] += len(named) - len(places)
 
         made = {case.wager.bet for case, _ in cases} & self._bets.keys()
@@ -106,11 +109,11 @@ class Patrons:
             [_exact_units(net) for _, net in cases],
         ]
         wagers = terms[which]
-        wagers["round"], wagers["patron"] = settled.rounds[places] - 1, patrons[places]
-        np.add.at(self._wagers, patrons[places], 1)
-        np.add.at(self._expected, patrons[places], (terms["stake"] * rates)[which])
+        wagers["round"], wagers["patron"] = settled.rounds[places] - 1, patrons
+        np.add.at(self._wagers, patrons, 1)
+        np.add.at(self._expected, patrons, (terms["stake"] * rates)[which])
         for sums, amounts in zip(self._money, np.array(money, object), strict=True):
-            np.add.at(sums, patrons[places], amounts[which])
+            np.add.at(sums, patrons, amounts[which])
         self._evidence.add_wagers(wagers[wagers["bet"] != _NO_TERMS])
         self._made |= made
         self._counts["no cards"] += int(np.count_nonzero(~legal[places]))

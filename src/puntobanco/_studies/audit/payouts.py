@@ -70,6 +70,10 @@ class _Case(NamedTuple):
     wager: Wager
     line: int
     places: NDArray[np.intp]
+    column: int
+
+    def patrons(self, records: Records) -> list[str]:
+        return records.patrons[min(self.column, len(records.patrons) - 1)]
 
 
 @dataclass
@@ -133,25 +137,28 @@ class Payouts:
         settled.unknown[[finding.place for finding in records.unreadable]] = True
         found = [
             case
-            for column in records.wagers
-            for case in self._cases(records, column, legal, settled.unknown)
+            for number in range(len(records.wagers))
+            for case in self._cases(records, number, legal, settled.unknown)
         ]
         cases = [(c, self._net(c.wager, c.line)) for c in found if c.line != UNKNOWN]
         self._narrow(cases)
         settled.unsettled = [(c, self._net_stated(c.wager)) for c in found if c.line == UNKNOWN]
         by_bet = defaultdict(list)
         for case, due in cases:
-            wager, _, places = case
+            wager, places = case.wager, case.places
             net = due
             if not self._agrees(wager, due, self._conventions[0]):
                 pattern, detail = self._describe(wager, due)
-                settled.faults += (Finding(at, "payout", pattern, detail) for at in places.tolist())
+                for at in places.tolist():
+                    who = case.patrons(records)[at] if records.patrons else ""
+                    whose = f" (patron {shown(who, 40)})" if who else ""
+                    settled.faults.append(Finding(at, "payout", pattern, detail + whose))
                 settled.unknown[places] = True
                 net = due if wager.paid is None else self._net_paid(wager, wager.paid)
             settled.nets.append((case, net))
             if wager.paid is None and wager.sign is None:
                 self.without_result += len(places)
-                if records.accounts is None:
+                if records.accounts is None and records.sums is None:
                     continue
             else:
                 checked[places] = True
@@ -172,10 +179,9 @@ class Payouts:
             self._conventions = [name for name in fits if fits[name] == max(fits.values())]
             self.convention = self._conventions[0]
 
-    def _cases(
-        self, records: Records, column: list[Wager | None], legal: Mask, unknown: Mask
-    ) -> list[_Case]:
+    def _cases(self, records: Records, number: int, legal: Mask, unknown: Mask) -> list[_Case]:
         """The reader makes equal wagers one object. Marks in `unknown` those with no line."""
+        column = records.wagers[number]
         _, firsts, codes, counts = np.unique(
             np.fromiter(map(id, column), np.uintp), True, True, True
         )
@@ -200,7 +206,7 @@ class Payouts:
         known = known[np.lexsort((lines[known], codes[known]))]
         groups = np.split(known, 1 + np.flatnonzero(np.diff(codes[known]) | np.diff(lines[known])))
         return [
-            _Case(wager, int(lines[at[0]]), at)
+            _Case(wager, int(lines[at[0]]), at, number)
             for at in groups
             if len(at) and (wager := column[at[0]])
         ]

@@ -17,6 +17,7 @@ from .patrons import Patron, Patrons
 from .payouts import MEANINGS, Payouts
 from .rounds import round_faults
 from .statistics import Comparison, Statistics
+from .sums import Sums
 from .supply import Supply
 
 MOST_FAULTS = 100_000  # kept in the result
@@ -93,11 +94,12 @@ class Auditor:
         supply: Supply,
         payouts: Payouts,
         balances: Balances | None,
+        sums: Sums | None,
         patrons: Patrons | None,
         *,
         shoes_marked: bool,
     ) -> None:
-        self._patrons = patrons
+        self._patrons, self._sums = patrons, sums
         self._supply, self._payouts, self._balances = supply, payouts, balances
         self._statistics, self._shoes_marked = Statistics(supply.decks), shoes_marked
         self._faults: list[Fault] = []
@@ -111,7 +113,7 @@ class Auditor:
         for records in log._batches():
             self._report(self._check(records), records.first_row, on_fault)
         if self._balances:
-            self._report(self._balances.last_faults(), 0, on_fault)
+            self._report(self._balances.last_faults(log._final_balance()), 0, on_fault)
         self._stated = log._counts()
         asides = log._decoder.skipped - len(self._stated)
         miscounts = self._tally.faults(self._stated, self._counts["records"], asides)
@@ -142,6 +144,8 @@ class Auditor:
             *settled.faults,
             *self._supply.faults(records, shoes_marked=self._shoes_marked),
         ]
+        if self._sums:
+            findings += self._sums.faults(records, settled, checked)
         if self._balances:
             findings += self._balances.faults(records, settled, checked)
         if self._patrons:
@@ -167,8 +171,8 @@ class Auditor:
         for (kind, _), count in self._patterns.items():
             by_kind[kind] += count
         reading = list(reading)
-        if self._payouts.convention:
-            reading.append(f"A payout is {MEANINGS[self._payouts.convention]} (--payout).")
+        if convention := self._sums.convention if self._sums else self._payouts.convention:
+            reading.append(f"A payout is {MEANINGS[convention]} (--payout).")
         if self._balances:
             reading += self._balances.reading()
         if self._stated:
@@ -218,8 +222,8 @@ class Auditor:
         if not self._counts["wager_columns"]:
             gaps.append("Payouts: the log has no bet, stake and result.")
         if (count := self._payouts.without_result) and not (
-            self._balances and self._balances.checking
+            self._sums or (self._balances and self._balances.checking)
         ):
             gaps.append(f"Payouts: {counted(count, 'wager')} with no result or balance to check.")
-        parts = self._payouts, self._balances, self._patrons
+        parts = self._payouts, self._sums, self._balances, self._patrons
         return [*gaps, *(gap for part in parts if part for gap in part.gaps())]

@@ -1,16 +1,17 @@
 """`audit`: a log from a file, through every check."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Literal
 
 from ..._game.catalogue import BetsLike, catalogue, find_bets
 from ..._game.money import Number, positive
+from ..._logs.bet_names import squashed
 from ..._logs.decoder import Decoder
+from ..._logs.export import UNSEEN
 from ..._logs.log import Log, read_log
 from ..._logs.origin import MARK
 from ..._logs.stated import Stated, is_checkable
-from ..._logs.wager_columns import squashed
 from ..._support.atomic import PathLike
 from ..._support.checks import one_of
 from ..._support.words import listed
@@ -19,8 +20,10 @@ from .decks import Decks
 from .patrons import Patrons
 from .payouts import CONVENTIONS, Payouts
 from .report import Audit, Auditor, Fault
+from .sums import Sums
 
 _MONEY = ("stake", "net", "payout", "balance")
+_EXPORTS_OWN = (MARK, UNSEEN, "origin")
 _DOUBLE = Fraction(1, 10**13)  # sums of 64-bit floats drift by less
 
 
@@ -69,13 +72,19 @@ def audit(
         _noise(decoder),
     )
     balances = _balances(decoder, stated)
-    named = "patron" in decoder.layout.columns and not decoder.accounts.shared
+    sums = Sums(decoder.wagers, convention, _noise(decoder)) if decoder.wagers.sum_role else None
+    named = bool(decoder.accounts.patron_places)
     patrons = Patrons(payouts.bets, shoe.supply.decks, decoder.direction) if named else None
-    auditor = Auditor(shoe.supply, payouts, balances, patrons, shoes_marked=decoder.shoes_marked)
+    auditor = Auditor(
+        shoe.supply, payouts, balances, sums, patrons, shoes_marked=decoder.shoes_marked
+    )
     auditor.run(log, on_fault)
-    gaps = [*shoe.gaps(), *decoder.wagers.gaps, *_unread(decoder), *stated.left(), *log._not_read()]
-    if decoder.accounts.shared:
-        gaps.append("Patrons: a record names several. To test them, give each wager a record.")
+    unread = _unread(decoder, exported=log.origin is not None)
+    gaps = [*shoe.gaps(), *decoder.wagers.gaps, *unread, *stated.left(), *log._not_read()]
+    if named and decoder.wagers.sets and decoder.skips_rounds:
+        gaps.append(
+            "Patrons: the round numbers skip; a counter shows only if no round is left out."
+        )
     return auditor.result([*log.reading, shoe.reading()], gaps)
 
 
@@ -105,18 +114,22 @@ def _noise(decoder: Decoder) -> Fraction:
     return max([_DOUBLE, *(noise for name, noise in decoder.sheet.noise.items() if name in names)])
 
 
-def _unread(decoder: Decoder) -> list[str]:
-    """Columns of money or counts that nothing checks, and that no other line names."""
+def _unread(decoder: Decoder, *, exported: bool) -> Iterator[str]:
+    """The columns that nothing checks, and that no other line names: those of money first."""
     layout, accounts = decoder.layout, decoder.accounts
-    used = {*layout.columns.values(), *layout.unit_nets.values()}
+    used = {*layout.columns.values(), *layout.unit_nets.values(), *accounts.patron_places}
     followed = {at for places in accounts.places.values() for at in places}
     used = used | followed if accounts.followed else used - followed
-    names = [
-        layout.name(at)
+    unread = {
+        layout.name(at): is_checkable(name)
         for at, name in enumerate(layout.header)
-        if at not in used and is_checkable(name) and not name.startswith(MARK)
-    ]
-    names = [name for name in names if not any(name in doubt for doubt in layout.doubts)]
-    why = " A balance needs each wager's bet and stake, and one patron a record."
-    why *= bool(accounts.roles) and not accounts.followed
-    return [f"Columns that nothing was checked against: {listed(names)}.{why}"] if names else []
+        if at not in used and name.strip() and not (exported and name.startswith(_EXPORTS_OWN))
+        if not any(layout.name(at) in doubt for doubt in layout.doubts)
+    }
+    if names := [name for name, checkable in unread.items() if checkable]:
+        why = " A balance needs each wager's bet and stake, and one patron a record."
+        why *= bool(accounts.roles) and not accounts.followed
+        yield f"Columns that nothing was checked against: {listed(names)}.{why}"
+    if names := [name for name, checkable in unread.items() if not checkable]:
+        role = "patron" if decoder.wagers.sets and not accounts.patron_places else "ROLE"
+        yield f"Other columns that were not read: {listed(names)} (see --column {role}=NAME)."

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from ..._game.money import written
+from ..._game.money import grouped
 from ..._support.documents import GAP, Block, Paragraph, table
 from ..._support.words import counted
 from .patrons import Patron
@@ -67,9 +67,9 @@ def _patrons(patrons: dict[str, Patron], most: int, where: str) -> Iterator[Bloc
             (
                 name,
                 f"{each.wagers:,}",
-                written(each.staked),
-                written(each.net),
-                f"{each.expected:.2f}",
+                grouped(each.staked),
+                grouped(each.net),
+                f"{each.expected:,.2f}",
                 f"{each.p_value:.2g}" if each.p_value > 1e-300 else "<1e-300",
                 f"ALARM: {each.test} ({each.bet})" if each.alarm else "",
             )
