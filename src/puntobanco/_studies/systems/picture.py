@@ -6,36 +6,59 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._game.session import SessionResult
+from ..._support.bars import bars
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
-from .result import SessionStudy
+from ..._support.words import counted
+from .result import SessionStudy, SystemResult
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-PATHS, PATH_ROUNDS = 30, 2000  # the most that a picture shows
+PATHS, PATH_ROUNDS = 30, 10_000  # the most that a picture shows
+_ENOUGH = 80_000  # rounds of one system: replaying is slow, so long sessions get fewer paths
+_BARS = 60
 
 
 @picture_of.register(SessionStudy)
 def draw_sessions(study: SessionStudy) -> "Figure":
-    indices = range(study.start, study.start + min(study.sessions, PATHS))
-    paths = {
-        name: [study.replay(name, i, rounds=PATH_ROUNDS) for i in indices] for name in study.systems
-    }
+    paths = {name: _first_sessions(study, name) for name in study.systems}
     figure = new_figure(11, 0.4 + 3 * len(paths))
-    figure.suptitle(f"{study.sessions:,} sessions, on the same shoes for every system")
+    figure.suptitle(f"{counted(study.sessions, 'session')}, on the same shoes for every system")
     rows = figure.subplots(len(paths), 2, squeeze=False)
     for (left, right), (name, played) in zip(rows, paths.items(), strict=True):
-        _draw_paths(left, f"{name}: the first {len(played)} sessions", played)
-        result = study.systems[name]
-        finals, counts = result.distribution
-        top = max(result.final_bankroll[0.99].value or 0, float(study.session.bankroll))
-        right.hist(np.minimum(finals, top), 60, weights=100 * counts / counts.sum(), color=BLUE)
-        right.axvline(float(study.session.bankroll), color=GREY, linestyle="--", linewidth=1)
-        right.set(xlabel="Final bankroll (the best 1% are in the last bar)", ylabel="Sessions, %")
-        right.set_title(f"Mean profit {result.mean_profit}", fontsize=10)
+        title = f"{name}: the first {counted(len(played), 'session')}"
+        if cut := sum(each.ending is None for each in played):
+            title += (
+                f"\nGrey: {cut} still playing at round {PATH_ROUNDS:,}, where the picture stops"
+            )
+        colours = [_colour(each) if each.ending else GREY for each in played]
+        _draw_paths(left, title, played, colours)
+        _draw_finals(right, study.systems[name], float(study.session.bankroll))
     return figure
+
+
+def _first_sessions(study: SessionStudy, name: str) -> list[SessionResult]:
+    played: list[SessionResult] = []
+    for index in range(study.start, study.start + min(study.sessions, PATHS)):
+        played.append(study.replay(name, index, rounds=PATH_ROUNDS))
+        if sum(each.rounds for each in played) >= _ENOUGH:
+            break
+    return played
+
+
+def _draw_finals(axes: "Axes", result: SystemResult, bankroll: float) -> None:
+    finals, counts = result.distribution
+    top = result.final_bankroll[0.99].value or 0
+    top = max(top, finals[finals <= bankroll].max(initial=top))
+    amounts, places = np.unique(np.minimum(finals, top), return_inverse=True)
+    shares = np.bincount(places, 100 * counts / counts.sum()).astype(np.float64)
+    axes.stairs(*bars(amounts, shares, _BARS), fill=True, color=BLUE)
+    axes.axvline(bankroll, color=GREY, linestyle="--", linewidth=1)
+    note = " (the last bar has all higher ones too)" if finals[-1] > top else ""
+    axes.set(xlabel=f"Final bankroll{note}", ylabel="Sessions, %")
+    axes.set_title(f"Mean profit {result.mean_profit}", fontsize=10)
 
 
 @picture_of.register(SessionResult)
@@ -48,13 +71,18 @@ def draw_backtest(results: Mapping[str, SessionResult]) -> "Figure":
     figure = new_figure(9, 2.6 * len(results))
     rows = figure.subplots(len(results), squeeze=False)[:, 0]
     for axes, (name, result) in zip(rows, results.items(), strict=True):
-        _draw_paths(axes, name, [result])
+        _draw_paths(axes, name, [result], [_colour(result)])
     return figure
 
 
-def _draw_paths(axes: "Axes", title: str, sessions: Sequence[SessionResult]) -> None:
-    for session in sessions:
-        colour = RED if session.profit < 0 else BLUE
+def _colour(session: SessionResult) -> str:
+    return RED if session.profit < 0 else BLUE
+
+
+def _draw_paths(
+    axes: "Axes", title: str, sessions: Sequence[SessionResult], colours: Sequence[str]
+) -> None:
+    for session, colour in zip(sessions, colours, strict=True):
         axes.plot(
             [float(amount) for amount in session.path], color=colour, linewidth=0.8, alpha=0.6
         )
