@@ -306,6 +306,7 @@ def test_a_backtest_on_a_log_begins_each_shoe_anew(tmp_path, name):
         ("--when BB=player --when BB=banker", "gives 'BB' twice"),
         ("--when BB=player --bet tie", "--bet does nothing with --when"),
         ("--bet dragon7 --ramp 4=1", "--ramp needs --tags"),
+        ("--bet banker --bet tie --ramp 4=1", "a ramp takes one bet, not banker, tie; keep one"),
         ("--bet dragon7 --tags=1,2", "--tags does nothing without --ramp"),
         ("--bet dragon7 --tags=0,0,0,0,0,0,0,0,0,0 --ramp x=1", "is not a number"),
         ("--bet big-eyes", "did you mean 'big-eye'"),
@@ -314,3 +315,18 @@ def test_a_backtest_on_a_log_begins_each_shoe_anew(tmp_path, name):
 )
 def test_bad_input(cli, words, message):
     assert message in cli.error("system", "flat", "--goal", "5", *words.split())
+
+
+def test_a_ramp_takes_one_bet():
+    with pytest.raises(TypeError, match=r"a ramp takes one bet.*a function"):
+        pb.Ramp(["banker", "dragon7"], tags=TAGS, units={4: 1})
+
+
+def test_a_ramps_report_is_narrow_and_says_which_edge_is_which(cli):
+    run = "system flat --bet panda8 --bankroll 5k --unit 10 --session-rounds 99 --sessions 9"
+    ramp = "--tags=1,1,-2,-2,-2,-1,-1,-2,4,1 --ramp 11=1,15=2,20=4"
+    text = cli.text(*run.split(), *ramp.split(), "--seed", "1")
+    assert "On panda8 from a true count of 11, 2 x panda8 from 15, 4 x panda8 from 20." in text
+    assert max(map(len, text.splitlines())) <= 80
+    assert "off the top of a fresh shoe" in text
+    assert "off the top" not in cli.text(*run.split())

@@ -10,6 +10,7 @@ from .._engine.pricing.bet_file import load_bets
 from .._game.bets import Bet
 from .._game.catalogue import catalogue, find_bet, find_bets
 from .._support.checks import about, one_of, shown
+from .._support.words import listed
 from .options import option
 
 ALL = "all"
@@ -80,6 +81,8 @@ class BetOptions(PayOptions):
         """The name of the one bet meant, which may be one of `others`; and the bets known."""
         known, own = self.read()
         names = self.bet or own or default
-        if len(names) != 1:
+        if len(names) > 1:
+            raise ValueError(f"name one bet, with --bet NAME, and not {listed(list(names), 6)}")
+        if not names:
             raise ValueError("name one bet, with --bet NAME; `puntobanco bets` lists them")
         return one_of("bet", names[0], [*known, *others]), known

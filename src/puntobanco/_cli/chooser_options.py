@@ -7,6 +7,7 @@ from .._game.bets import Bet
 from .._game.catalogue import find_bet
 from .._game.choosers import Chooser, Ramp, find_chooser
 from .._support.checks import about, shown
+from .._support.words import listed
 from .bet_options import BetOptions
 from .options import number, numbers, option, refuse_unused
 
@@ -35,6 +36,11 @@ class ChooserOptions:
             patterns = _pairs("--when", self.when, "BBBB=player")
             return find_chooser({p: _units(bets.split(",")) for p, bets in patterns.items()}, known)
         if self.ramp is not None:
+            if len(named := choice.bet or own) > 1:
+                raise ValueError(
+                    f"a ramp takes one bet, not {listed(named, 6)}; keep one --bet. To make "
+                    "another bet beside it, give simulate_sessions a function as bet=, in Python"
+                )
             if self.tags is None:
                 raise ValueError("--ramp needs --tags; `puntobanco count --bet NAME` suggests some")
             steps = _pairs("--ramp", self.ramp.split(","), "4=1,6=3")

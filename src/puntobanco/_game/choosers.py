@@ -109,7 +109,8 @@ class ByCount(Rule):
 
     def describe(self, wagers: Sequence[str]) -> str:
         steps = zip(wagers[1:], map(written, self.thresholds), strict=True)
-        return ", ".join(f"{wager} from a true count of {count}" for wager, count in steps)
+        (wager, count), *rest = steps
+        return f"{wager} from a true count of {count}" + "".join(f", {w} from {c}" for w, c in rest)
 
 
 @dataclass(frozen=True)
@@ -182,6 +183,11 @@ class Ramp:
     units: tuple[tuple[Fraction, int], ...]
 
     def __init__(self, bet: BetLike, *, tags: Iterable[int], units: Mapping[Any, int]) -> None:
+        if isinstance(bet, list | tuple | Mapping):
+            raise TypeError(
+                f"a ramp takes one bet, not {shown(bet)}; to make another bet beside it, "
+                "give a function as bet="
+            )
         if not isinstance(units, Mapping) or not 1 <= len(units) <= MAX_STEPS:
             raise ValueError(
                 f"units={shown(units)} must give 1 to {MAX_STEPS} true counts their units, "

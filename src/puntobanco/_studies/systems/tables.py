@@ -5,10 +5,10 @@ from typing import Any
 
 from ..._engine.running.estimate import in_percent
 from ..._engine.running.heading import heading
-from ..._game.choosers import Chooser
+from ..._game.choosers import ByCount, ByFunction, Chooser
 from ..._game.money import written
 from ..._game.session import Session, SessionResult
-from ..._support.documents import Block, Paragraph, Table, side_by_side, table
+from ..._support.documents import GAP, Block, Paragraph, Table, side_by_side, table
 from .result import SessionStudy, SystemResult
 
 MEANS = ("mean_rounds", "mean_staked", "mean_profit", "mean_drawdown")
@@ -21,6 +21,7 @@ _CHANCES = {
     "idle": "Gave up waiting",
 }
 _ABREAST = 3  # systems in one table
+_LINE = 100  # characters
 
 
 def session_study_blocks(study: SessionStudy) -> Iterator[Block]:
@@ -30,6 +31,10 @@ def session_study_blocks(study: SessionStudy) -> Iterator[Block]:
     for group in (names[at : at + _ABREAST] for at in range(0, len(names), _ABREAST)):
         columns = {n: _column(study.systems[n], endings, _paired(study, n)) for n in group}
         yield side_by_side("", columns)
+    if any(isinstance(s.chooser.rule, ByCount | ByFunction) for s in study._strategies.values()):
+        yield GAP
+        yield Paragraph("The house edge is off the top of a fresh shoe.")
+        yield Paragraph("On the rounds that were chosen, the edge is the loss per unit staked.")
     for name, result in study.systems.items():
         yield _quantiles(f"Quantiles for {name}", result)
 
@@ -50,10 +55,14 @@ def backtest_blocks(
 
 def _describe(session: Session, choosers: Mapping[str, Chooser[Any]]) -> Iterator[Paragraph]:
     ways = {name: str(chooser) for name, chooser in choosers.items()}
-    if len(set(ways.values())) == 1:
-        yield Paragraph(f"On {ways.popitem()[1]}: {session}.")
+    first, *others = dict.fromkeys(ways.values())
+    if not others and len(line := f"On {first}: {session}.") <= _LINE:
+        yield Paragraph(line)
+        return
+    yield Paragraph(f"{str(session).capitalize()}.")
+    if not others:
+        yield Paragraph(f"On {first}.")
     else:
-        yield Paragraph(f"{str(session).capitalize()}.")
         yield from (Paragraph(f"{name} is on {way}.") for name, way in ways.items())
 
 
@@ -91,7 +100,7 @@ def _column(
         **{key.replace("_", " ").capitalize(): getattr(result, key) for key in MEANS},
         **paired,
         "Loss per unit staked": in_percent(result.loss_per_unit_staked),
-        "House edge": f"{result.house_edge:.4%}",
+        "Fresh-shoe house edge": f"{result.house_edge:.4%}",
     }
 
 
