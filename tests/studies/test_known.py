@@ -160,3 +160,10 @@ def test_a_sheet_says_what_was_known(cli, tmp_path, ending):
 )
 def test_bad_input(cli, options, cause):
     assert cause in cli.error("odds", *options.split())
+
+
+def test_a_peek_may_be_text():
+    assert pb.odds(peek="2,4") == pb.odds(peek=" 4 2 ") == pb.odds(peek=[2, 4])
+    for text, cause in [("", "like '1,3'"), ("2,,4", "like '1,3'"), ("24", "out of range")]:
+        with pytest.raises(ValueError, match=cause):
+            pb.odds(peek=text)

@@ -183,3 +183,14 @@ def test_batch_analysis_on_threads():
     assert returns[-1] == pytest.approx(pb.odds("tie", composition=rows[-1]).bets["tie"].ev)
     assert np.array_equal(returns[::-1], pb.expected_returns("tie", rows[::-1], threads=1))
     assert pb.expected_returns("tie", []).shape == (0,)
+
+
+def test_all_is_no_slip_for_small(cli):
+    for bets in ("all", ["tie", "All"]):
+        with pytest.raises(ValueError, match=r"pass pb\.catalogue"):
+            pb.odds(bets)
+    with pytest.raises(ValueError, match=r"pass pb\.catalogue"):
+        pb.simulate(bets="all", shoes=1)
+    with pytest.raises(ValueError, match=r"pass pb\.systems"):
+        pb.simulate_sessions("all", session=pb.Session(bankroll=5, goal=5))
+    assert "use one of player, banker" in cli.error("count", "--bet", "all")

@@ -181,3 +181,17 @@ def test_a_sheet_says_which_cards_were_known(tmp_path):
     pb.write_par_sheet(both, tmp_path / "a.csv")
     rows = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
     assert [row["known"] for row in rows] == [""] * 3 + ["9 ? 6-9"] * 3
+
+
+def test_each_part_of_a_workbook_with_figures_says_what_was_known(tmp_path):
+    sheets = book(pb.odds("player", known="9"), tmp_path)
+    for name in ("Summary", "Bets"):
+        assert any("given 9" in str(cell) for row in sheets[name].values for cell in row)
+
+
+@pytest.mark.parametrize("ending", [".csv", ".md", ".xlsx"])
+def test_a_peek_is_refused(tmp_path, ending):
+    for odds in (pb.odds(peek=[1]), [pb.odds(), pb.odds(decks=6, peek=1, group="6-9")]):
+        with pytest.raises(ValueError, match="no place for a peek"):
+            pb.write_par_sheet(odds, tmp_path / f"sheet{ending}")
+    assert not list(tmp_path.iterdir())

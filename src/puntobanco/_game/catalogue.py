@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-from .._support.checks import one_of, shown
+from .._support.checks import is_all, one_of, shown
 from .bets import Bet, Line
 from .money import Number
 
@@ -100,12 +100,18 @@ BetsLike: TypeAlias = BetLike | Iterable[BetLike] | Mapping[str, Bet]
 """One bet, several, or a mapping of them such as `catalogue` or what `load_bets` returns."""
 
 
+def _one_of_several(bet: BetLike) -> Bet:
+    if is_all(bet):
+        raise ValueError(f"unknown bet {shown(bet)}; for every bet, pass pb.catalogue")
+    return find_bet(bet)
+
+
 def find_bets(bets: BetsLike) -> list[Bet]:
     """One bet or several, in order and each once. Results go by name, so names may not clash."""
     if isinstance(bets, str) or not isinstance(bets, Iterable):
-        return [find_bet(bets)]
+        return [_one_of_several(bets)]
     found: dict[str, Bet] = {}
-    for bet in map(find_bet, bets.values() if isinstance(bets, Mapping) else bets):
+    for bet in map(_one_of_several, bets.values() if isinstance(bets, Mapping) else bets):
         if (first := found.setdefault(bet.name, bet)) is not bet and first != bet:
             raise ValueError(
                 f"two different bets are named {bet.name!r}; "

@@ -55,10 +55,15 @@ def of_type(name: str, value: object, kind: type[Kind]) -> Kind:
     return value
 
 
+def is_all(word: object) -> bool:
+    """Whether it is the command's word for every one, which is no slip for a name such as small."""
+    return isinstance(word, str) and word.strip().lower() == "all"
+
+
 def suggestion(word: object, known: Iterable[str]) -> str:
     """The end of a message about a mistyped name."""
     names = list(known)
-    nearest = difflib.get_close_matches(str(word)[:100].lower(), names, n=1)
+    nearest = [] if is_all(word) else difflib.get_close_matches(str(word)[:100].lower(), names, n=1)
     listed = ", ".join(names[:_LISTED]) + ", ..." * (len(names) > _LISTED)
     return f"did you mean {nearest[0]!r}?" if nearest else f"use one of {listed}"
 

@@ -74,7 +74,8 @@ def read_checkpoint(path: PathLike) -> Saved:
     with Path(path).open("rb") as file:
         if FORMAT.encode() not in file.read(_SEARCHED):
             raise ValueError(
-                f"{name} is not a checkpoint (--checkpoint writes those), and was left as it is"
+                f"{name} is not a checkpoint (--checkpoint or checkpoint= writes those), "
+                "and was left as it is"
             )
         file.seek(0)
         with _damage(name):

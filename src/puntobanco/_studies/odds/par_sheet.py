@@ -93,6 +93,11 @@ def _shoes(odds: Odds | Iterable[Odds]) -> Shoes:
     results = [of_type("odds", each, Odds) for each in given]
     if not results:
         raise ValueError("odds is empty; give the Odds of at least one shoe")
+    if any(each.cases for each in results):
+        raise ValueError(
+            "a PAR sheet has no place for a peek, and would give the odds without it; leave out "
+            "peek=, or price one case with known=. The peek's figures are in .cases and .advantage"
+        )
     bets = [{name: sheet.bet for name, sheet in each.bets.items()} for each in results]
     if any(each != bets[0] for each in bets):
         raise ValueError("shoes side by side need the same bets, with the same pays")
@@ -115,7 +120,7 @@ def write_par_sheet(
 
     Args:
         odds: What `odds` found. Several of the same bets, such as for 6 and 8 decks, go side by
-            side.
+            side. Known cards are stated in the sheet; odds with a peek are refused.
         path: Ends in .xlsx (which needs the `xlsx` extra), .md or .csv.
         overwrite: Whether a file that exists may be replaced.
     """

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -43,7 +44,9 @@ class CaseOdds:
 class Peek:
     """Which cards are seen, and which of their values can be told apart."""
 
-    def __init__(self, positions: int | Iterable[int], group: str | Iterable[int] | None) -> None:
+    def __init__(
+        self, positions: int | str | Iterable[int], group: str | Iterable[int] | None
+    ) -> None:
         with about("peek"):
             self._positions = _positions(positions)
         with about("group"):
@@ -90,9 +93,12 @@ class Peek:
         return LineTable(SIX_VALUES, entries, math.prod(sizes))  # type: ignore[arg-type]
 
 
-def _positions(given: int | Iterable[int]) -> list[int]:
+def _positions(given: int | str | Iterable[int]) -> list[int]:
     if isinstance(given, str):
-        raise TypeError(f"{shown(given)} is text; give positions as numbers, such as [1, 3]")
+        words = re.split(r"\s*,\s*|\s+", given.strip())
+        if not all(re.fullmatch(r"\d{1,9}", word) for word in words):
+            raise ValueError(f"{shown(given)} is not a list of positions; write it like '1,3'")
+        given = list(map(int, words))
     positions: list[int] = []
     for each in given if isinstance(given, Iterable) else [given]:
         position = whole("position", each, 1, PLACES)

@@ -203,7 +203,7 @@ def odds(
     decks: int | Literal["infinite"] | None = None,
     composition: Composition | Iterable[int] | None = None,
     known: CardsLike | None = None,
-    peek: int | Iterable[int] | None = None,
+    peek: int | str | Iterable[int] | None = None,
     group: str | Iterable[int] | None = None,
 ) -> Odds:
     """The exact odds of bets on the next round, for any shoe.
@@ -214,8 +214,8 @@ def odds(
         composition: Or the cards left in the shoe: a `Composition`, or its counts.
         known: The next cards out of the shoe, up to six: each a card, "?" for any, or a range of
             point values such as "6-9".
-        peek: Positions, 1 to 6, of cards whose point values are seen before betting. The result
-            then has `cases` and an `advantage`.
+        peek: Positions, 1 to 6, of cards whose point values are seen before betting, such as
+            `[1, 3]` or "1,3". The result then has `cases` and an `advantage`.
         group: The peek shows only whether each card is among these point values, such as "6-9".
 
     Examples:

@@ -26,7 +26,7 @@ from ..._game.session import (
 from ..._game.stream import SESSIONS
 from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
-from ..._support.checks import Whole, of_type, whole
+from ..._support.checks import Whole, is_all, of_type, whole
 from ..._support.packing import Json
 from .choosing import (
     function_of,
@@ -163,9 +163,10 @@ def _sums(state: State, number: int) -> Floats:
 
 def _systems(given: SystemLike | Iterable[SystemLike] | Mapping[str, System]) -> tuple[System, ...]:
     several = given.values() if isinstance(given, Mapping) else given
-    found = tuple(
-        dict.fromkeys(map(find_system, [several] if isinstance(several, SystemLike) else several))
-    )
+    named = [several] if isinstance(several, SystemLike) else list(several)
+    if any(map(is_all, named)):
+        raise ValueError("unknown system 'all'; for every system, pass pb.systems")
+    found = tuple(dict.fromkeys(map(find_system, named)))
     if not 1 <= len(found) <= MAX_SYSTEMS:
         raise ValueError(f"give 1 to {MAX_SYSTEMS} systems, not {len(found)}")
     if len({system.name for system in found}) < len(found):
