@@ -9,6 +9,7 @@ from support import COMMAND, DATA, posix_only
 
 import puntobanco as pb
 from puntobanco._cli.options import amount
+from puntobanco._cli.playing.typed import typed_wagers
 
 
 class Terminal:
@@ -91,6 +92,7 @@ def test_everything_is_on_one_screen_through_a_shoe_and_after_being_killed(tmp_p
     assert "Play money 100,950" in screen
     assert (game.screen.buffer[2][0].data, game.screen.buffer[2][0].fg) == ("B", "red")
 
+    assert all(name in game.type("roads") for name in ("Bead plate", "Cockroach Pig", "If Banker"))
     rounds = len(pb.deal(pb.shuffle(1, seed=1)))
     for number in range(2, rounds + 1):
         screen = game.type("p 25 t 2.50" if number == 2 else "")
@@ -98,7 +100,7 @@ def test_everything_is_on_one_screen_through_a_shoe_and_after_being_killed(tmp_p
         assert all(road in screen for road in ("Bead plate", "Big road", "Cockroach Pig"))
     assert "A new shoe is ready" in screen
     assert "save FILE" in game.type("help")
-    assert "20 to 1" in game.type("bets lucky6")
+    assert "20 to 1     Banker wins" in game.type("bets lucky 6")
     before = game.type("").splitlines()
     game.child.terminate(force=True)
 
@@ -149,11 +151,35 @@ def test_other_commands_take_such_amounts_too(cli):
 
 
 @pytest.mark.parametrize(
-    "typed", ["b 1,000 t 5", "B1000 T 5", "$1k on banker and 5 on tie", "b 1,000, t 5", "t 5 b all"]
+    "typed",
+    [
+        "b 1,000 t 5",
+        "B1000 T 5",
+        "$1k on banker and 5 on tie",
+        "b 1,000,t 5",
+        "t 5 b all",
+        "bet tie 5 banker 1k",
+    ],
 )
 def test_wagers_as_people_type_them(typed, play):
     said = play(typed, "--seed", 1, "--bankroll", "1,005")
     assert "Rounds 1, staked 1005, net +945, final balance 1950." in said
+
+
+@pytest.mark.parametrize(
+    ("typed", "wagers"),
+    [
+        ("dragon 7 5", {"dragon7": 5}),
+        ("5 on Dragon 7", {"dragon7": 5}),
+        ("Player Pair 5, player 10", {"player-pair": 5, "player": 10}),
+        ("tie 5", {"tie": 5}),
+        ("tie 5 tie 6 1", {"tie": 5, "tie6": 1}),
+        ("5 on tie 6 on banker", {"tie": 5, "banker": 6}),
+    ],
+)
+def test_names_of_several_words(typed, wagers):
+    found = typed_wagers(typed.lower().split(), pb.catalogue, Fraction(100))
+    assert [(bet.name, stake) for bet, stake in found] == list(wagers.items())
 
 
 @pytest.mark.parametrize(
@@ -163,6 +189,8 @@ def test_wagers_as_people_type_them(typed, play):
         ("b 1,2,3", "'1,2,3' is not a number"),
         ("b all t all", "no money is left"),
         ("b 10 t -5", "more than 0"),
+        ("b 10 t", "give a stake for t"),
+        ("add", "say how much"),
         ("add lots", "'lots' is not a number"),
         ("bets dragon", "did you mean 'dragon7'"),
         ("save", "name a file"),

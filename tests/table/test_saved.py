@@ -34,6 +34,7 @@ def busy_table():
         limits={"tie": (None, 10)},
         commission_step="0.25",
         commission_rounding="nearest",
+        chip="0.5",
     )
     table.sit("north", 1000)
     table.sit('"Süd" \ud800', "12.34")
@@ -81,9 +82,37 @@ def test_the_samples_of_each_format():
 
 
 def test_amounts_longer_than_people_write():
-    table = pb.Table(bankroll=Fraction(10**90 + 1, 3**90))
-    table.wager("banker", Fraction(1, 2**200))
+    """As one who always stakes a share of the balance comes to have."""
+    table = pb.Table(bankroll=Fraction(10**5000 + 1, 3**9000))
+    table.wager("banker", Fraction(1, 2**6000))
     assert (restored(table).balance, restored(table).wagers) == (table.balance, table.wagers)
+    with pytest.raises(ValueError, match="at most 100,000 digits"):
+        pb.Table(bankroll=Fraction(1, 2**100_000)).to_json()
+
+
+def test_a_table_keeps_the_bets_that_it_offers():
+    bet = own_bet("values")
+    table = restored(pb.Table(bankroll=9, seed=1, bets=["banker", bet], limits={"mine": (1, 2)}))
+    assert table.view()["bets"] == {"banker": "Banker", "mine": "<Mine>"}
+    table.wager("Mine", 1)
+    table.wager(bet, 1)
+    for other, message in [
+        ("mine", "over the maximum of 2"),
+        ("tie", "unknown bet 'tie'"),
+        (pb.catalogue["tie"], "unknown bet 'tie'"),
+        (pb.catalogue["banker"].with_commission(0), "offers a different bet"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            table.wager(other, 1)
+    assert (list(table.bets), restored(table).wagers) == (["banker", "mine"], {"mine": 2})
+
+
+def test_a_function_that_raises_is_named():
+    table = pb.Table(bankroll=1)
+    table.wager(pb.Bet("mine", [pb.Line(lambda r: r.player_cards[2], pays=1, reads="suits")]), 1)
+    for action in (table.to_json, lambda: table.deal("9h 5h Kh 2h")):
+        with pytest.raises(IndexError, match="bet 'mine'"):
+            action()
 
 
 def test_a_shoe_that_the_caller_deals():
@@ -189,6 +218,8 @@ def sample():
         (lambda c: c["seats"][2].update(name="north"), "two seats have one name"),
         (lambda c: c["seats"][0]["wagers"][0].update(stake="11"), "over the maximum"),
         (lambda c: c["bets"][-1]["table"]["lines"].update(shape=[2**28]), "entries"),
+        (lambda c: c["seats"][0]["wagers"][0].update(stake="1.25"), "multiple of the chip, 0.5"),
+        (lambda c: c.update(format_version="1"), "format_version='1' is not a whole number"),
         (lambda c: c.pop("seed"), "'seed' is missing"),
     ],
 )

@@ -207,6 +207,8 @@ def test_the_keys_of_the_views():
         "minimum": "1",
         "maximum": None,
         "limits": {"tie": ["1", "10"]},
+        "bets": None,
+        "chip": None,
         "commission_step": None,
         "commission_rounding": "up",
         "shoe": "0",

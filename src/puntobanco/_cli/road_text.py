@@ -38,6 +38,10 @@ def whole_road(cells: Sequence[Cell], width: int) -> Iterator[Text]:
 def all_roads(drawn: Roads, width: int) -> Iterator[Text]:
     for name, cells in drawn.grids.items():
         yield from (Text(TITLES[name], "bold"), *whole_road(cells, width))
+    yield from legend(drawn)
+
+
+def legend(drawn: Roads) -> Iterator[Text]:
     yield Text("A digit counts the ties after a result; r is red and b is blue.")
     for side, marks in drawn.ask.items():
         named = (

@@ -17,6 +17,7 @@ A float means the decimal that it prints as, so 0.1 is exactly a tenth.
 """
 
 
+MAX_STORED = 100_000  # characters; reading takes time as their square
 _NUMBER = re.compile(r"[-+]?(\d[\d_]{0,40}/\d{1,40}|(?=\.?\d)[\d_]{0,40}\.?\d{0,40}(e[-+]?\d\d?)?)")
 
 
@@ -46,8 +47,9 @@ def positive(name: str, value: object) -> Fraction:
 
 def decimal_places(denominator: int) -> int | None:
     """The decimal places that fractions with this denominator need, if they ever end."""
-    places = range(denominator.bit_length())
-    return next((place for place in places if 10**place % denominator == 0), None)
+    twos = (denominator & -denominator).bit_length() - 1
+    fives = round(math.log(denominator >> twos, 5))
+    return max(twos, fives) if 5**fives << twos == denominator else None
 
 
 def written(number: Fraction) -> str:
@@ -57,10 +59,12 @@ def written(number: Fraction) -> str:
     ('6.65', '-1/3')
     """
     places = decimal_places(number.denominator)
-    if not places:
-        return str(number)
-    units, rest = divmod(int(abs(number) * 10**places), 10**places)
-    return f"{'-' if number < 0 else ''}{units}.{rest:0{places}}"
+    if places is None:
+        return f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
+    # By way of Decimal, since Python refuses to print an int of thousands of digits.
+    digits = str(Decimal(int(abs(number) * 10**places))).zfill(places + 1)
+    decimals = f"{digits[:-places]}.{digits[-places:]}" if places else digits
+    return f"{'-' if number < 0 else ''}{decimals}"
 
 
 def grouped(amount: Fraction, *, signed: bool = False) -> str:
@@ -68,7 +72,7 @@ def grouped(amount: Fraction, *, signed: bool = False) -> str:
     text = written(abs(amount))
     if "/" not in text:
         units, point, rest = text.partition(".")
-        text = f"{int(units):,}{point}{rest.ljust(2 * len(point), '0')}"
+        text = f"{Decimal(units):,}{point}{rest.ljust(2 * len(point), '0')}"
     return ("-" if amount < 0 else "+" if signed and amount else "") + text
 
 
@@ -76,7 +80,19 @@ def read_written(text: object) -> Fraction:
     """The inverse of `written`, for stored amounts, which may be longer than people write."""
     if not isinstance(text, str) or not re.fullmatch(r"-?\d+(\.\d+|/0*[1-9]\d*)?", text):
         raise ValueError(f"{shown(text)} is not an exact amount")
-    return Fraction(text)
+    top, _, bottom = _storable(text).partition("/")
+    return Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
+
+
+def stored(amount: Fraction) -> str:
+    """`written`, if `read_written` will take it back."""
+    return _storable(written(amount))
+
+
+def _storable(text: str) -> str:
+    if len(text) > MAX_STORED:
+        raise ValueError(f"a stored amount may have at most {MAX_STORED:,} digits")
+    return text
 
 
 def common_scale(amounts: Iterable[Fraction]) -> int:

@@ -1,14 +1,16 @@
 """The house's limits and commission, and what they make of a stake."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from .._game.bets import Bet
-from .._game.catalogue import find_bet
+from .._game.catalogue import BetLike, find_bet
 from .._game.money import Number, common_scale, positive, written
-from .._game.settlement import ROUNDINGS, SettledWager, settle
-from .._support.checks import one_of, shown
+from .._game.settlement import SettledWager, settle
+from .._support.checks import shown
+from .saved_bets import same_bet
 
 Limits: TypeAlias = tuple[Fraction | None, Fraction | None]
 
@@ -26,14 +28,26 @@ class Priced(NamedTuple):
     returns: tuple[int, ...]
 
 
+@dataclass
 class House:
-    """The settings of a table that are about money."""
+    """The settings of a table that are about bets and money."""
 
-    def __init__(self, limits: Limits, own: dict[str, Limits], step: object, rounding: str) -> None:
-        self.limits, self.own_limits = limits, own
-        self.step = None if step is None else positive("commission_step", step)
-        self.rounding = one_of("commission_rounding", rounding, ROUNDINGS)
-        self._prices: dict[tuple[object, ...], Priced] = {}
+    bets: dict[str, Bet] | None  # None if any is taken
+    limits: Limits
+    own_limits: dict[str, Limits]
+    chip: Fraction | None
+    step: Fraction | None
+    rounding: str
+    _prices: dict[tuple[object, ...], Priced] = field(default_factory=dict)
+
+    def offered(self, bet: BetLike) -> Bet:
+        if self.bets is None:
+            return find_bet(bet)
+        asked = find_bet(bet, self.bets)
+        own = find_bet(asked.name, self.bets)
+        if own is not asked and not same_bet(own, asked):
+            raise ValueError(f"this table offers a different bet named {asked.name!r}")
+        return own
 
     def priced(self, bet: Bet, stake: Number, seat: str | None) -> Priced:
         key = bet, stake, type(stake), seat
@@ -41,6 +55,10 @@ class House:
             return self._prices[key]
         except (KeyError, TypeError):
             amount = positive("stake", stake)
+        if self.chip and amount % self.chip:
+            raise ValueError(
+                f"stake={written(amount)} is not a multiple of the chip, {written(self.chip)}"
+            )
         low, high = self.own_limits.get(bet.name, self.limits)
         if low is not None and amount < low:
             raise ValueError(
@@ -63,17 +81,20 @@ class House:
         return priced
 
 
+def optional(name: str, amount: Number | None) -> Fraction | None:
+    return None if amount is None else positive(name, amount)
+
+
 def check_limits(minimum: Number | None, maximum: Number | None) -> Limits:
-    low = None if minimum is None else positive("minimum", minimum)
-    high = None if maximum is None else positive("maximum", maximum)
+    low, high = optional("minimum", minimum), optional("maximum", maximum)
     if low is not None and high is not None and low > high:
         raise ValueError(f"minimum={written(low)} is over maximum={written(high)}")
     return low, high
 
 
-def check_own_limits(limits: object) -> dict[str, Limits]:
+def check_own_limits(limits: object, bets: Mapping[str, Bet]) -> dict[str, Limits]:
     if not isinstance(limits, Mapping) or not all(
         isinstance(p, tuple | list) and len(p) == 2 for p in limits.values()
     ):
         raise TypeError(f'limits={shown(limits)} is not of the form {{"tie": (minimum, maximum)}}')
-    return {find_bet(bet).name: check_limits(*pair) for bet, pair in limits.items()}
+    return {find_bet(bet, bets).name: check_limits(*pair) for bet, pair in limits.items()}

@@ -3,9 +3,9 @@
 import json
 from fractions import Fraction
 
-from .._game.money import read_written, written
+from .._game.money import read_written, stored
 from .._game.stream import STREAM
-from .._support.checks import of_type, shown
+from .._support.checks import flag, of_type, shown, whole
 from .._support.packing import Json
 from .._support.sealed import break_seal, damage, sealed
 from .house import check_limits
@@ -16,7 +16,7 @@ FORMAT, FORMAT_VERSION = "puntobanco table", 1
 MAX_TEXT = 2**25
 DAMAGED = "the saved table is damaged"
 
-_AMOUNTS = ("minimum", "maximum", "commission_step")
+_AMOUNTS = ("minimum", "maximum", "chip", "commission_step")
 
 
 def house_json(state: State) -> Json:
@@ -33,7 +33,8 @@ def house_json(state: State) -> Json:
 def write(state: State, **more: Json) -> str:
     """`more` is what a program of this package keeps with its table."""
     seats = players(state)
-    bets = list(dict.fromkeys(bet for _, wagers in seats.values() for bet, _ in wagers))
+    offered = state["settings"]["bets"]
+    bets = offered or list(dict.fromkeys(bet for _, wagers in seats.values() for bet, _ in wagers))
     places = {bet: place for place, bet in enumerate(bets)}
     text = sealed(
         {
@@ -46,11 +47,12 @@ def write(state: State, **more: Json) -> str:
             "shown": state["shown"],
             "rounds": state["rounds"],
             "bets": save_bets(bets),
+            "only_these_bets": offered is not None,
             "seats": [
                 {
                     "name": name,
-                    "balance": written(balance),
-                    "wagers": [{"bet": places[bet], "stake": written(s)} for bet, s in wagers],
+                    "balance": stored(balance),
+                    "wagers": [{"bet": places[bet], "stake": stored(s)} for bet, s in wagers],
                 }
                 for name, (balance, wagers) in seats.items()
             ],
@@ -67,11 +69,11 @@ def opened(text: str | bytes) -> Json:
         raise TypeError(f"{shown(text)} is not text; give what to_json() returned")
     _check_size(text)
     with damage("this is not a whole saved table, since it is not valid JSON"):
-        content = json.loads(text)
+        content = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise ValueError(f'this is not a saved table: it lacks "format": "{FORMAT}"')
     with damage(DAMAGED):
-        version, stream = content["format_version"], content["stream"]
+        version, stream = (whole(key, content[key], 1, 999) for key in ("format_version", "stream"))
         newer = version > FORMAT_VERSION or stream > STREAM
         if not newer:
             break_seal(content)
@@ -107,6 +109,7 @@ def read(content: Json) -> State:
                 name: check_limits(*map(_amount, pair)) for name, pair in content["limits"].items()
             },
             "commission_rounding": content["commission_rounding"],
+            "bets": list(bets.values()) if flag("only", content["only_these_bets"]) else None,
         },
         shown=None if content["shown"] is None else of_type("shown", content["shown"], str),
         rounds=content["rounds"],
@@ -116,7 +119,7 @@ def read(content: Json) -> State:
 
 
 def _text(amount: Fraction | None) -> str | None:
-    return None if amount is None else written(amount)
+    return None if amount is None else stored(amount)
 
 
 def _amount(text: object) -> Fraction | None:

@@ -4,20 +4,22 @@ import threading
 from collections.abc import Mapping
 from dataclasses import asdict
 from fractions import Fraction
+from types import MappingProxyType
 from typing import Any, Literal, Self
 
+from .._game.bets import Bet
 from .._game.cards import CardsLike, parse_cards, spell
-from .._game.catalogue import BetLike, find_bet
+from .._game.catalogue import BetLike, BetsLike, catalogue, find_bets
 from .._game.composition import Composition
 from .._game.money import Number, positive, written
 from .._game.procedure import Procedure, check_procedure
 from .._game.rules import Winner
-from .._game.settlement import Settlement
+from .._game.settlement import ROUNDINGS, Settlement
 from .._game.stream import check_range, seed_or_new
-from .._support.checks import shown
+from .._support.checks import one_of, shown
 from .._support.sealed import damage
 from . import saved
-from .house import House, check_limits, check_own_limits
+from .house import House, check_limits, check_own_limits, optional
 from .saved_bets import same_bet
 from .seat import MAX_SEATS, Seat, check_seat_name
 from .shoe import Shoe
@@ -41,6 +43,9 @@ class Table:
         limits: A `(minimum, maximum)` of their own for some bets, by name or `Bet`.
         commission_step: Round each commission to a multiple of this. By default it is exact.
         commission_rounding: The direction of that rounding.
+        bets: The only bets that the table takes, which may then be wagered on by name, your own
+            too. By default it takes the catalogue's by name, and any `Bet`.
+        chip: Every stake must be a multiple of this. By default any amount will do.
 
     Examples:
         >>> table = Table(bankroll=100)
@@ -67,17 +72,24 @@ class Table:
         limits: Mapping[Any, tuple[Number | None, Number | None]] | None = None,
         commission_step: Number | None = None,
         commission_rounding: Literal["up", "down", "nearest"] = "up",
+        bets: BetsLike | None = None,
+        chip: Number | None = None,
     ) -> None:
         self._lock = threading.RLock()  # held by whatever reads or changes the state below
         self._seats: dict[str | None, Seat] = {None: Seat(bankroll)}
         self._shoe = Shoe(
             check_procedure(procedure), seed_or_new(seed), check_range(start, 1).start
         )
+        offered = None if bets is None else {bet.name: bet for bet in find_bets(bets)}
+        if offered == {}:
+            raise ValueError("bets is empty; give at least one, or None for any")
         self._house = House(
+            offered,
             check_limits(minimum, maximum),
-            check_own_limits(limits or {}),
-            commission_step,
-            commission_rounding,
+            check_own_limits(limits or {}, offered or catalogue),
+            optional("chip", chip),
+            optional("commission_step", commission_step),
+            one_of("commission_rounding", commission_rounding, ROUNDINGS),
         )
 
     @property
@@ -89,6 +101,11 @@ class Table:
     def procedure(self) -> Procedure:
         """How the shoes are dealt."""
         return self._shoe.procedure
+
+    @property
+    def bets(self) -> Mapping[str, Bet]:
+        """The bets that can be wagered on by name."""
+        return MappingProxyType(self._house.bets or catalogue)
 
     @property
     def shoe(self) -> int:
@@ -174,15 +191,17 @@ class Table:
         """Put money on a bet for the next round, on top of any that the seat has there.
 
         Args:
-            bet: A `Bet`, or a name in the catalogue.
+            bet: A `Bet`, or a name among `bets`.
             stake: How much. It leaves the balance now.
             seat: Whose money; by default, the table's own bankroll.
 
         Raises:
-            ValueError: If the stake is outside the limits, or more than the balance.
+            ValueError: If the stake is outside the limits or more than the balance, or the bet
+                or the seat is unknown.
+            TypeError: If an argument is of the wrong type, such as a stake of None.
         """
         with self._lock:
-            player, bet = self._seat(seat), find_bet(bet)
+            player, bet = self._seat(seat), self._house.offered(bet)
             placed = player.wagers.get(bet.name)
             if placed is not None:
                 if not same_bet(placed.bet, bet):
@@ -218,6 +237,9 @@ class Table:
                         line = bet.line_for(played)
                     except ValueError as error:
                         raise ValueError(f"bet {bet.name!r} cannot be settled: {error}") from error
+                    except Exception as error:
+                        error.add_note(f"Raised by bet {bet.name!r}; clear() takes wagers back.")
+                        raise
                     settled.append(endings[line])
                     payments.append((player, returns[line] * (player.scale // scale)))
 
@@ -304,6 +326,8 @@ class Table:
                     "limits": house.own_limits,
                     "commission_step": house.step,
                     "commission_rounding": house.rounding,
+                    "bets": house.bets and list(house.bets.values()),
+                    "chip": house.chip,
                 },
                 shown=None if shoe.shown is None else spell(shoe.shown),
                 rounds=[spell(played.cards) for played in shoe.rounds],

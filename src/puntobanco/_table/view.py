@@ -11,6 +11,7 @@ FORMAT_VERSION = 1
 
 def view(state: State, viewer: str | None) -> Json:
     rounds = [play_round(cards) for cards in state["rounds"]]
+    offered = state["settings"]["bets"]
     seats = {
         name: {
             "balance": written(balance) if viewer in (None, name) else None,
@@ -21,6 +22,7 @@ def view(state: State, viewer: str | None) -> Json:
     return {
         "format_version": FORMAT_VERSION,
         **house_json(state),
+        "bets": offered and {bet.name: bet.title for bet in offered},
         "shoe": str(state["settings"]["start"]),
         "results": "".join(played.winner.name[0] for played in rounds),
         "rounds": list(map(round_json, rounds)),

@@ -1,6 +1,7 @@
 """`puntobanco play`."""
 
 import importlib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from ..._game.bets import Bet
 from ..._game.money import written
 from ..._game.procedure import Procedure
 from ..._table.table import Table
@@ -42,12 +44,13 @@ class TableOptions:
     seed: Seed = None
     index: Index = 0
 
-    def table(self, procedure: Procedure) -> Table:
+    def table(self, procedure: Procedure, bets: Mapping[str, Bet]) -> Table:
         return Table(
             bankroll=self.bankroll,
             seed=self.seed,
             start=self.index,
             procedure=procedure,
+            bets=bets,
             minimum=self.table_min,
             maximum=self.table_max,
             commission_step=self.commission_step,
@@ -71,7 +74,7 @@ def command(
         refuse_unused("with --resume, since the file has its own", settings, choice, procedure)
         game = Game.resume(resume)
     else:
-        game = Game(settings.table(procedure), choice.read()[0])
+        game = Game(settings.table(procedure, choice.read()[0]))
     if save is None:
         refuse_unused("without --save", overwrite=overwrite)
     elif save != resume:

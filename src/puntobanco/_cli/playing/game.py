@@ -1,14 +1,11 @@
 """A table, what the player has done at it, and the file that keeps both."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
-from ..._game.bets import Bet
-from ..._game.catalogue import catalogue
 from ..._game.money import read_written, written
 from ..._game.rules import Winner
 from ..._game.settlement import Settlement
@@ -16,7 +13,6 @@ from ..._support.atomic import writing
 from ..._support.checks import about, whole
 from ..._support.sealed import damage
 from ..._table import saved
-from ..._table.saved_bets import restore_bets, save_bets
 from ..._table.state import Wagers
 from ..._table.table import Table
 
@@ -24,7 +20,6 @@ from ..._table.table import Table
 @dataclass
 class Game:
     table: Table
-    bets: Mapping[str, Bet]
     file: Path | None = None  # where it is saved after each change
     rounds: int = 0
     staked: Fraction = Fraction()
@@ -55,7 +50,6 @@ class Game:
     def save(self, file: Path, *, overwrite: bool) -> None:
         """As the table's saved form, with one key more, so that `Table.from_json` opens it too."""
         game = {
-            "bets": save_bets(bet for bet in self.bets.values() if bet != catalogue.get(bet.name)),
             "rounds": self.rounds,
             "staked": written(self.staked),
             "net": written(self.net),
@@ -74,13 +68,11 @@ class Game:
             if game is None:
                 raise ValueError("a program saved this table, not `play`; use Table.from_json")
             with damage(saved.DAMAGED):
-                bets = {**catalogue, **{bet.name: bet for bet in restore_bets(game["bets"])}}
                 return cls(
                     table,
-                    bets,
                     file,
                     whole("rounds", game["rounds"], 0, 2**63 - 1),
                     read_written(game["staked"]),
                     read_written(game["net"]),
-                    [(bets[name], read_written(stake)) for name, stake in game["last_wagers"]],
+                    [(table.bets[name], read_written(s)) for name, s in game["last_wagers"]],
                 )

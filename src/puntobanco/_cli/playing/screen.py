@@ -15,7 +15,7 @@ from ..._game.tables import MARK_COLOURS
 from ..._support.sheets import printable
 from ..commands import round as round_command
 from ..output import console, say
-from ..road_text import all_roads, extent, grid, whole_road
+from ..road_text import all_roads, extent, grid, legend, whole_road
 from .game import Game
 
 WIDEST = 120
@@ -63,6 +63,7 @@ class FullScreen(Screen):
     def __init__(self) -> None:
         super().__init__()
         self._reply: list[Text] = []
+        self._hide_round = False
 
     def welcome(self, game: Game, instructions: str) -> None:
         if game.rounds:
@@ -74,21 +75,28 @@ class FullScreen(Screen):
         self._reply += [Text(printable(line), style) for line in lines]
 
     def all_roads(self, drawn: Roads) -> None:
-        self._reply += all_roads(drawn, self.out.width)
+        """They are on the screen already, if the latest round makes way for their legend."""
+        self._reply += legend(drawn)
+        self._hide_round = True
 
     def dealt(self, game: Game) -> None:
         self._note_the_end(game)  # the next screen shows the rest
 
     def prompt(self, game: Game) -> str:
         width = min(self.out.width - 1, WIDEST)
-        lines = [*_latest(game.latest, self.out.options.ascii_only), *self._reply, _hint(game)]
-        below = [part for line in lines for part in line.wrap(self.out, max(width, 1))]
-        spare = self.out.height - len(below) - 2  # beside the heading and the prompt
+        latest = None if self._hide_round else game.latest
+        for explained in (True, False):
+            hands = _latest(latest, width, plain=self.out.options.ascii_only, explained=explained)
+            lines = [*hands, *self._reply, _hint(game)]
+            below = [part for line in lines for part in line.wrap(self.out, max(width, 1))]
+            spare = self.out.height - len(below) - 2  # beside the heading and the prompt
+            if spare >= 0:
+                break
         bands = _bands(roads(game.results), width)[: max(spare // (ROWS + 1), 0)]
         above = [_heading(game, width), *(line for band in bands for line in band)]
         if len(above) + len(below) + 1 < self.out.height:
             above.append(Text())
-        self._reply = []
+        self._reply, self._hide_round = [], False
         self.out.clear()
         self.out.print(*above, *below, sep="\n", no_wrap=True, overflow="crop")
         return input(f"Balance {written(game.table.balance)}> ")
@@ -106,7 +114,11 @@ def best_screen() -> Screen:
 def _heading(game: Game, width: int) -> Text:
     shoe = game.table.shoe - bool(game.finished_shoe)
     left = f" Shoe {shoe}, round {len(game.results)}" if game.results else f" Shoe {shoe}"
-    right = f"Net {grouped(game.net, signed=True)}   Play money {grouped(game.table.balance)} "
+    net, right = (
+        f"Net {grouped(game.net, signed=True)}   ",
+        f"Play money {grouped(game.table.balance)} ",
+    )
+    right = net + right if len(left + net + right) < width else right
     return Text(f"{left} {right:>{max(width - len(left) - 1, 0)}}", "bold reverse")
 
 
@@ -119,31 +131,36 @@ def _bands(drawn: Roads, width: int) -> list[list[Text]]:
             if mark := marks[place]:
                 titles[name].append(f"  {side.name[0]}:", "not bold")
                 titles[name].append(mark, f"not bold {MARK_COLOURS[mark]}")
-
-    def band(widths: dict[str, int]) -> list[Text]:
-        lines = [Text() for _ in range(ROWS + 1)]
-        for name, room in widths.items():
-            cells, fits = drawn.grids[name], max(room // 2 - 1, 1)
-            first = max(extent(cells) - fits, 0)  # the latest columns, as on a casino's board
-            road = [titles[name], *grid(cells, range(first, first + fits))]
-            for line, part in zip(lines, road, strict=True):
-                part.truncate(room, overflow="crop", pad=True)
-                line.append(part)
-        return lines
-
-    top = band({"bead_plate": third, "big_road": 2 * third})
-    return [top, band(dict.fromkeys(DERIVED, third))]
+    top = {"bead_plate": third, "big_road": 2 * third}
+    return [_band(drawn, widths, titles) for widths in (top, dict.fromkeys(DERIVED, third))]
 
 
-def _latest(settlement: Settlement | None, plain: bool) -> Iterator[Text]:
+def _band(drawn: Roads, widths: dict[str, int], titles: dict[str, Text]) -> list[Text]:
+    """A road that is too wide shows its latest columns, as on a casino's board."""
+    lines = [Text() for _ in range(ROWS + 1)]
+    for name, room in widths.items():
+        cells, fits = drawn.grids[name], max(room // 2 - 1, 1)
+        first = max(extent(cells) - fits, 0)
+        road = [titles[name], *grid(cells, range(first, first + fits))]
+        for line, part in zip(lines, road, strict=True):
+            part.truncate(room, overflow="crop", pad=True)
+            line.append(part)
+    return lines
+
+
+def _latest(
+    settlement: Settlement | None, width: int, *, plain: bool, explained: bool
+) -> Iterator[Text]:
     if settlement is None:
         return
     played = settlement.round
     *reasons, verdict = explain(played)
     player = _hand(Winner.PLAYER, played.player_cards, played.player_total, plain)
     banker = _hand(Winner.BANKER, played.banker_cards, played.banker_total, plain)
-    yield Text.assemble(player, banker, (verdict, f"bold {MARK_COLOURS[played.winner.name[0]]}"))
-    yield Text(" ".join(reasons), "dim")
+    parts = [player, banker, Text(verdict, f"bold {MARK_COLOURS[played.winner.name[0]]}")]
+    yield from [Text.assemble(*parts)] if sum(map(len, parts)) <= width else parts
+    if explained:
+        yield Text(" ".join(reasons), "dim")
     yield Text(printable(" ".join(_payments(settlement))), "bold")
 
 

@@ -131,8 +131,12 @@ class TabulatedBet:
 
 @functools.lru_cache(maxsize=64)
 def tabulate(bet: Bet) -> TabulatedBet:
-    with about(f"bet {bet.name!r}"):
-        table = _table(tuple((line.when, line.reads) for line in bet.lines))
+    try:
+        with about(f"bet {bet.name!r}"):
+            table = _table(tuple((line.when, line.reads) for line in bet.lines))
+    except (ArithmeticError, AttributeError, LookupError, NameError) as error:
+        error.add_note(f"Raised by a function of bet {bet.name!r}, which is tried on every round.")
+        raise
     return TabulatedBet(bet.name, bet.pays, table)
 
 

@@ -1,0 +1,77 @@
+"""Bets and stakes as people type them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from ..._game.bets import Bet
+from ..._game.catalogue import find_bet
+from ..._game.money import exact
+from ..._logs.bet_names import squashed
+from ..._support.checks import shown
+from ..._table.state import Wagers
+from ..options import amount
+
+_SHORT = {"b": "banker", "p": "player", "t": "tie"}
+_FILLERS = ("bet", "on", "and")
+_LONGEST_NAME = 5  # words
+
+
+def _named(words: Sequence[str], bets: Mapping[str, Bet]) -> Bet | None:
+    """By its name, its title or a letter."""
+    text = " ".join(words)
+    if exactly := bets.get(_SHORT.get(text, text)):
+        return exactly
+    if not re.fullmatch(r"[\w ,-]+", text):  # or "tie 0.5" would pass for "tie 05"
+        return None
+    key = squashed(text)
+    return next((b for b in bets.values() if key in (squashed(b.name), squashed(b.title))), None)
+
+
+def typed_bet(words: Sequence[str], bets: Mapping[str, Bet]) -> Bet:
+    return _named(words, bets) or find_bet("-".join(words), bets)
+
+
+def typed_amount(word: str) -> Fraction:
+    try:
+        value = exact("amount", amount(word))
+    except ValueError:
+        raise ValueError(
+            f"{shown(word)} is not a number; write it like 10, 2.50 or 1,000"
+        ) from None
+    if value <= 0:
+        raise ValueError("an amount must be more than 0")
+    return value
+
+
+def typed_wagers(typed: Sequence[str], bets: Mapping[str, Bet], balance: Fraction) -> Wagers:
+    """Each is a bet and a stake, and all are in the order of the first."""
+    text = re.sub(r"[,;](?!\d)", " ", " ".join(typed))
+    text = re.sub(r"(?<!\S)([bpt])(?=[\d.$€£¥])", r"\1 ", text)
+    words = [word for word in text.split() if word in bets or word not in _FILLERS]
+    if len(words) < 2:
+        raise ValueError("give a bet and a stake, such as `b 10`; `help` says more")
+    stake_first = words[0] not in bets and _is_stake(words[0])
+    words, wagers = words[::-1] if stake_first else words, []
+    while words:
+        bet, length = _next_bet(words, bets, backwards=stake_first)
+        stake, words = words[length], words[length + 1 :]
+        if stake == "all" and balance <= 0:
+            raise ValueError("no money is left; `add 500` gives more")
+        wagers.append((bet, balance if stake == "all" else typed_amount(stake)))
+        balance -= wagers[-1][1]
+    return wagers[::-1] if stake_first else wagers
+
+
+def _is_stake(word: str) -> bool:
+    return word == "all" or bool(re.match(r"[-\d.$€£¥]", word))
+
+
+def _next_bet(words: list[str], bets: Mapping[str, Bet], *, backwards: bool) -> tuple[Bet, int]:
+    """The longest name that leaves a stake after it, and its words. "tie 5" is a stake of 5."""
+    for length in range(min(len(words) - 1, _LONGEST_NAME), 0, -1):
+        name = words[:length][:: -1 if backwards else 1]
+        if (length == 1 or _is_stake(words[length])) and (bet := _named(name, bets)):
+            return bet, length
+    find_bet(_SHORT.get(words[0], words[0]), bets)
+    raise ValueError(f"give a stake for {words[0]}, as in `b 10`")
