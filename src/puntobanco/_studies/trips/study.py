@@ -113,10 +113,20 @@ class Trip:
         return html(trip_blocks(self))
 
 
-def _rate(name: str, value: Number | None) -> Fraction:
+def _rate(name: str, value: Number | None, unlikely: Fraction) -> Fraction:
+    """From `unlikely` up, a bare number is more likely a percentage that lacks its sign."""
     rate = exact(name, value or 0, percent=True)
+    share, bare = f"{written(100 * rate)}%", "%" not in str(value)
+    if bare and unlikely <= rate <= 100:
+        meant = f"{written(rate)}% or {written(rate / 100)}"
+        if rate / 100 >= unlikely:
+            meant = f"{written(rate)}%"
+        raise ValueError(
+            f"{name}={written(rate)} would be {share}; write {meant}"
+            + f", or {share} if that is meant" * (rate <= 1)
+        )
     if not 0 <= rate <= 1:
-        raise ValueError(f"{name}={written(rate)} is not between 0 and 100%; write 10% or 0.1")
+        raise ValueError(f"{name}={share} is not between 0 and 100%")
     return rate
 
 
@@ -146,8 +156,10 @@ def trip(
         rounds: 1 to 100,000,000.
         decks: 1 to 24, or "infinite".
         result: An amount won, to find the chance of doing at least that well.
-        loss_rebate: The share of a final loss that the house gives back, such as "10%".
-        rolling: The commission on rolling chips, such as "1.2%". It is paid on the chips lost.
+        loss_rebate: The share of a final loss that the house gives back, such as "10%" or 0.1.
+            A rate of 100% needs its percent sign.
+        rolling: The commission on rolling chips, such as "1.2%" or 0.012. It is paid on the chips
+            lost. A rate of 10% or more needs its percent sign.
 
     Examples:
         >>> import puntobanco as pb
@@ -166,7 +178,8 @@ def trip(
     stakes = [_stake(bet.name, stake) for bet, stake in zip(bets, wagers.values(), strict=True)]
     rounds = whole("rounds", rounds, 1, MAX_ROUNDS)
     won = None if result is None else exact("result", result)
-    rebate, commission = _rate("loss_rebate", loss_rebate), _rate("rolling", rolling)
+    rebate = _rate("loss_rebate", loss_rebate, unlikely=Fraction(1))
+    commission = _rate("rolling", rolling, unlikely=Fraction(1, 10))
     infinite = is_infinite(decks)
     shoe = (
         Enumeration(Composition.full().counts, infinite=True)
