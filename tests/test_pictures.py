@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -60,3 +62,25 @@ def test_lone_results_have_narrow_bars(monkeypatch, sessions):
     bars, edges, _ = axes.patches[0].get_data()
     assert np.count_nonzero(bars) == min(sessions, 2)
     assert np.diff(edges).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("wagers", "rounds"),
+    [
+        ({"banker": 25_000}, 300),
+        ({"banker": 10**9}, 100),
+        ({"banker": 1}, 1000),
+        ({"player": 1}, 300),
+        ({"dragon7": 100}, 50),
+        ({"banker": 1000, "tie": 50}, 500),
+    ],
+)
+def test_a_trip_has_no_false_spikes_and_its_labels_stand_apart(wagers, rounds):
+    figure = pb.plot(pb.trip(wagers, rounds=rounds, result=-20 * sum(wagers.values())))
+    bars = heights(figure.axes[0])
+    assert bars.sum() == pytest.approx(100, abs=0.01)
+    assert has_one_peak(bars)
+    figure.draw_without_rendering()
+    for axes in figure.axes:
+        boxes = [label.get_window_extent() for label in axes.get_xticklabels()]
+        assert all(b.x0 - a.x1 > a.height for a, b in itertools.pairwise(boxes))

@@ -275,8 +275,28 @@ def test_the_command(cli, tmp_path):
         ("--wager banker=1e40 --rounds 5", "use 1e-9 to 1e15"),
         ("--wager banker=1 --rounds 0", "rounds=0 is out of range"),
         ("--wager banker=1 --rounds 5 --loss-rebate 10", "write 10% or 0.1"),
+        ("--wager banker=1 --rounds 5 --loss-rebate 1", "would be 100%; write 1% or 0.01, or 100%"),
+        ("--wager banker=1 --rounds 5 --rolling 0.9", "would be 90%; write 0.9% or 0.009, or 90%"),
+        ("--wager banker=1 --rounds 5 --rolling 1.2", "would be 120%; write 1.2% or 0.012"),
+        ("--wager banker=1 --rounds 5 --rolling 101%", "101% is not between 0 and 100%"),
+        ("--wager banker=1 --rounds 5 --rolling -0.01", "-1% is not between 0 and 100%"),
         ("--wager banker=1037.01 --wager tie=25.51 --rounds 1e8", "use rounder stakes"),
     ],
 )
 def test_bad_input(cli, words, message):
     assert message in cli.error("trip", *words.split())
+
+
+def test_an_unlikely_rate_needs_its_percent_sign():
+    found = pb.trip({"banker": 1}, rounds=5, loss_rebate="100%", rolling="90%")
+    assert (found.loss_rebate, found.rolling) == (1, Fraction(9, 10))
+    assert pb.trip({"banker": 1}, rounds=5, rolling=0.009).rolling == Fraction(9, 1000)
+    with pytest.raises(ValueError, match="would be 90%"):
+        pb.trip({"banker": 1}, rounds=5, rolling=0.9)
+
+
+def test_given_amounts_are_grouped_and_exact(cli):
+    words = "trip --wager banker=25k --wager tie=1000.5 --rounds 3 --result -5000.125"
+    text = cli.text(*words.split())
+    assert "25,000 on banker, 1,000.50 on tie" in text
+    assert "Chance of -5,000.125 or better" in text

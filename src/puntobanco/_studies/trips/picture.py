@@ -6,33 +6,32 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._engine.pricing.law import Law
-from ..._game.money import written
+from ..._support.bars import bars
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
-from ..._support.words import counted
 from .study import Trip
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _BARS, _RAREST = 120, 1e-12
+_AXIS = 56  # the characters that fit along one
 
 
 @picture_of.register(Trip)
 def draw_trip(trip: Trip) -> "Figure":
+    from .tables import exact_money, play  # importing the package loads no display
+
     law = Law(trip._one_round, trip.rounds)
     least, step, chances = law.body
     low, high = (int((end - least) / step) for end in law.quantiles([1e-5, 1 - 1e-5]))
     figure = new_figure(11, 4)
-    wagers = ", ".join(f"{written(stake)} on {name}" for name, stake in trip.wagers.items())
-    figure.suptitle(f"{counted(trip.rounds, 'round')} of {wagers}", parse_math=False, wrap=True)
+    figure.suptitle(play(trip), parse_math=False, wrap=True)
     body, tail = figure.subplots(1, 2)
 
-    # In whole steps, or bars would differ in what they hold.
-    each = math.ceil((high - low + 1) / _BARS)
-    firsts = np.arange(low, high + 1, each)
-    edges = float(least) + float(step) * (np.append(firsts, firsts[-1] + each) - 0.5)
-    heights = np.add.reduceat(chances[: firsts[-1] + each], firsts)
-    body.stairs(100 * np.maximum(heights, 0), edges, fill=True, color=BLUE)
+    heights, edges = bars(
+        np.arange(low, high + 1, dtype=np.float64), np.maximum(chances[low : high + 1], 0), _BARS
+    )
+    body.stairs(100 * heights, float(least) + float(step) * edges, fill=True, color=BLUE)
     body.set(xlabel="Player's result", ylabel="Trips, %")
 
     above = np.cumsum(chances[::-1])[::-1]
@@ -46,10 +45,12 @@ def draw_trip(trip: Trip) -> "Figure":
     tail.set_ylim(_RAREST, 2)
     for axes in (body, tail):
         axes.axvline(0, color=GREY, linewidth=0.8)
-        axes.xaxis.set_major_formatter("{x:,.10g}")
-        axes.locator_params("x", nbins=6)
+        axes.xaxis.set_major_formatter("{x:,.15g}")
         if trip.result is not None:
-            label = f"result {written(trip.result)}: chance {trip.probability_at_least:.3g}"
+            label = f"result {exact_money(trip.result)}: chance {trip.probability_at_least:.3g}"
             axes.axvline(float(trip.result), color=RED, linestyle="--", label=label)
+        # Room for the longest label, and a gap.
+        widest = max(len(f"{end:,.15g}") for end in axes.get_xticks())
+        axes.locator_params("x", nbins=min(max(_AXIS // (widest + 5), 2), 6))
     tail.legend(loc="lower left")
     return figure
