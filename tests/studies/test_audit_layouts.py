@@ -46,10 +46,15 @@ def returned(stakes, nets):
     return {bet: stakes[bet] + nets[bet] for bet in stakes}
 
 
+def minus_last(amount):
+    return f"{abs(amount)}{'-' * (amount < 0)}"
+
+
 BY_BET = {
     "a net each": lambda s, n: spread("{} Stake", s) | spread("{} Net", n),
     "a payout each": lambda s, n: spread("{}_bet", s) | spread("{}_payout", returned(s, n)),
     "one net": lambda s, n: spread("{} Bet", s) | {"P&L": str(sum(n.values()))},
+    "a minus last": lambda s, n: spread("{} Bet", s) | {"Net": minus_last(sum(n.values()))},
     "one payout": lambda s, n: spread("bet_{}", s) | {"Paid": str(sum(returned(s, n).values()))},
     "a main wager too": lambda s, n: {
         "Bet": next(iter(s)),

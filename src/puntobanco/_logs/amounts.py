@@ -17,6 +17,8 @@ _SHAPES = {
 
 def _bare(cell: str) -> str:
     text = re.sub(r"[\s$€£¥']", "", tidy(cell[:200]))
+    if text.endswith("-") and text[:1].isdigit():  # as accounting systems write a loss
+        return f"-{text[:-1]}"
     return f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text
 
 
@@ -25,7 +27,7 @@ def is_amount(cell: str) -> bool:
 
 
 def amount(cell: str, decimal: str) -> Fraction | None:
-    """Money as spreadsheets write it: $1,250.50, (10), or 6,65.
+    """Money as spreadsheets write it: $1,250.50, (10), 10- or 6,65.
 
     The file's `decimal` mark matters only to the likes of 1,000 and 1.000.
     """
