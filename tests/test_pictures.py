@@ -82,5 +82,8 @@ def test_a_trip_has_no_false_spikes_and_its_labels_stand_apart(wagers, rounds):
     assert has_one_peak(bars)
     figure.draw_without_rendering()
     for axes in figure.axes:
-        boxes = [label.get_window_extent() for label in axes.get_xticklabels()]
+        low, high = axes.get_xlim()
+        drawn = [each for each in axes.get_xticklabels() if low <= each.get_position()[0] <= high]
+        boxes = [label.get_window_extent() for label in drawn]
+        assert len(boxes) >= 2
         assert all(b.x0 - a.x1 > a.height for a, b in itertools.pairwise(boxes))
