@@ -1,6 +1,5 @@
 """Working out which column holds what, from names and from contents."""
 
-import functools
 import itertools
 import operator
 import re
@@ -13,7 +12,7 @@ from .._support.checks import one_of, shown, suggestion
 from . import cells
 from .amounts import is_amount
 from .asides import COUNTS, resembles_round, side_counted
-from .bet_names import heads
+from .bet_names import claim_bets
 from .column_sample import Sample
 from .export import NET
 from .header_row import find_header, squashed
@@ -31,7 +30,6 @@ ROLES = (
     *("player_total", "banker_total", "winner", "results", "shoe", "table", "round"),
     *("bet", "stake", "payout", "net", *STATED_ROLES),
 )
-ON = " on "  # as in the role "stake on tie"
 HOW = "name the columns with --column ROLE=NAME, such as --column player_cards=left"
 
 _COUNTED = re.compile("count|share|freq|percent|pct|prob|rate|%|wins|total")
@@ -135,8 +133,9 @@ def _find_layout(
 
     columns = _mapped(mapping, header, max(data.width, len(header)))
     columns |= stated_columns(header, body, columns)
-    layout = Layout(header, heading.stop, columns, {}, [], heading=names)
-    _by_bet(layout, data)
+    by_bet, spellings = claim_bets(header, data, columns.values())
+    columns |= by_bet
+    layout = Layout(header, heading.stop, columns, {}, [], spellings, heading=names)
     suggested = [
         [] if at in unread or is_patron(header[at]) else roles
         for at, roles in enumerate(_suggested(header))
@@ -156,28 +155,6 @@ def _find_layout(
     early = next((at for at, row in enumerate(above) if resembles_round(row)), None)
     skip = max(heading.stop, len(above)) if early is None else early
     return replace(layout, skip=skip, titles=[row for row in above[:skip] if any(row)])
-
-
-def _by_bet(layout: Layout, data: Sample) -> None:
-    """A column of stakes for each bet, and perhaps one of results."""
-    found: dict[tuple[str, str], int] = {}
-    for place, name in enumerate(layout.header):
-        for role, bet in itertools.islice(heads(name), place not in layout.columns.values()):
-            if data.share(place, role) >= 0.9:
-                found.setdefault((role, bet), place)
-    bets = {bet for role, bet in found if role == "stake"}
-    if "banker" not in bets:
-        bets.discard("player")  # "Player Bet" is then the patron's stake
-    for (role, bet), place in found.items():
-        if bet in bets:
-            layout.columns[f"{role}{ON}{bet}"] = place
-    for bet in bets:
-        layout.columns[f"bet{ON}{bet}"] = found["stake", bet]
-        layout.spellings[f"bet{ON}{bet}"] = functools.partial(_constant, bet)
-
-
-def _constant(text: str, cell: str) -> str:
-    return text
 
 
 def _is_loss(layout: Layout, data: Sample, place: int) -> bool:

@@ -16,12 +16,13 @@ from .._support.atomic import PathLike
 from .._support.checks import about, one_of
 from .._support.text import decode
 from .asides import quoted
+from .bet_names import ON
 from .binary import parquet, parquet_folder, workbook
 from .cells import is_remark, whole
 from .decoder import Decoder
 from .delimited import delimited, line_reader
 from .hands import rounds_of
-from .layout import ON, find_layout
+from .layout import find_layout
 from .nested import json_sheet
 from .notations import Codes, Notation, parse_codes, parse_numbering
 from .origin import MARK, Origin, changed_bets, read_origin

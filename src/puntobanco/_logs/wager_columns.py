@@ -9,9 +9,9 @@ from fractions import Fraction
 from .._game.money import written
 from .._support.checks import shown
 from . import amounts, cells
-from .bet_names import canonical
+from .bet_names import ON, canonical
 from .card_columns import Column
-from .layout import ON, Layout
+from .layout import Layout
 from .notations import code
 from .records import Wager
 from .stated import BALANCES
