@@ -12,7 +12,7 @@ from .._support.checks import one_of, shown, suggestion
 from . import cells
 from .amounts import is_amount
 from .asides import COUNTS, resembles_round, side_counted
-from .bet_names import claim_bets
+from .bet_columns import claim_bets
 from .column_sample import Sample
 from .export import NET
 from .header_row import find_header, squashed

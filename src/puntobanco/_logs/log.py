@@ -16,7 +16,7 @@ from .._support.atomic import PathLike
 from .._support.checks import about, one_of
 from .._support.text import decode
 from .asides import quoted
-from .bet_names import ON
+from .bet_columns import ON
 from .binary import parquet, parquet_folder, workbook
 from .cells import is_remark, whole
 from .decoder import Decoder

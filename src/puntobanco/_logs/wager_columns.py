@@ -9,7 +9,8 @@ from fractions import Fraction
 from .._game.money import written
 from .._support.checks import shown
 from . import amounts, cells
-from .bet_names import ON, canonical
+from .bet_columns import ON
+from .bet_names import canonical
 from .card_columns import Column
 from .layout import Layout
 from .notations import code
