@@ -102,7 +102,7 @@ def byte_column(name: str) -> NDArray[Any]:
 
 def from_bytes(counts: Counts) -> Counts:
     """Counts by the kernels' bytes, on the last axis, as counts by outcome."""
-    return np.asarray(counts[..., byte_of()] * possible())
+    return np.asarray(counts.take(byte_of(), axis=-1) * possible())
 
 
 def winners(player_total: ArrayLike, banker_total: ArrayLike) -> NDArray[np.int8]:

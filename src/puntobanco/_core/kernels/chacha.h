@@ -31,4 +31,10 @@ static const uint32_t CHACHA_CONSTANTS[4] = {0x61707865, 0x3320646e, 0x79622d32,
 
 #define MIX(x, q, skew) UNROLLED for (int step = 0; step < 4; step++) STEP(x, q, skew, step)
 
+/* Whether a word that is to make two picks from a pool of n would make some pairs likelier. */
+static inline int is_discarded(uint32_t word, uint32_t n) {
+    const uint32_t span = n * (n - 1), left = word * span;
+    return left < span && left < (0u - span) % span;
+}
+
 #endif

@@ -1,4 +1,4 @@
-/* The stream a word at a time, for the rare shoe that may discard one. */
+/* The stream a word at a time, for the rare shoe that discards one. */
 #include <string.h>
 
 #include "chacha.h"
@@ -31,10 +31,10 @@ void pb_scalar_picks(const pb_shuffle *job, uint64_t index, uint16_t *picks, siz
             UNROLLED for (int q = 0; q < 4; q++) MIX(x, q, 1);
         }
         for (int w = 0; w < 16 && drawn < job->cards; w++) {
-            uint32_t n = (uint32_t)(52 * job->decks - drawn), span = n * (n - 1);
-            uint64_t first = (uint64_t)(x[w] + state[w]) * n;
+            uint32_t n = (uint32_t)(52 * job->decks - drawn), word = x[w] + state[w];
+            if (is_discarded(word, n)) continue;
+            uint64_t first = (uint64_t)word * n;
             uint64_t second = (first & UINT32_MAX) * (n - 1);
-            if ((uint32_t)second < span && (uint32_t)second < (0u - span) % span) continue;
             picks[(size_t)drawn++ * stride] = (uint16_t)(first >> 32);
             picks[(size_t)drawn++ * stride] = (uint16_t)(second >> 32);
         }

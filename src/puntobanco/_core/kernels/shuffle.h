@@ -1,4 +1,6 @@
 /* Shuffling: keystream words become places in the pool ("picks"), and picks become cards. */
+#include <string.h>
+
 #include "chacha.h"
 
 enum { HALF = LANES / 2, QUARTER = LANES / 4, MOST_BOUNDS = 12 };
@@ -67,15 +69,26 @@ INLINE v16 scale(v16 *high, v16 *low, v16 n) {
     return add16(whole, top_bit16(unless16(rest, *high))); /* a carry, as `carried` is small */
 }
 
+/* Marks those of the `doubtful` lanes that do discard one of a block's words. */
+static TARGET void find_discards(const v32 *words, int pool, m16 doubtful, uint8_t *discards) {
+    uint16_t flags[HALF];
+    uint32_t word[2][16][QUARTER];
+    store16(flags, increment16(splat16(0), doubtful));
+    memcpy(word, words, sizeof word);
+    for (int lane = 0; lane < HALF; lane++) {
+        for (int w = 0; flags[lane] && w < 16 && 2 * w < pool; w++) {
+            discards[lane] |= is_discarded(word[lane % 2][w][lane / 2], (uint32_t)(pool - 2 * w));
+        }
+    }
+}
+
 static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks,
                               pb_backlog *backlog) {
     keystream streams[2];
     start_keystream(&streams[0], job->key, indices);
     start_keystream(&streams[1], job->key, indices + 1);
 
-    /* A word is discarded only if what is left of it is under n * (n - 1). Checking the
-     * high half alone flags a few lanes needlessly, but misses none. */
-    m16 doubtful = greater16(splat16(0), splat16(0));
+    uint8_t discards[HALF] = {0};
     v16 n = splat16((uint16_t)(52 * job->decks));
     const v16 one = splat16(1);
 
@@ -102,13 +115,14 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
             n = sub16(n, one);
             least = min16(least, high);
         }
-        doubtful = either16(doubtful, greater16(bound, least));
+        /* A word is discarded only if what is left of it is under n * (n - 1). Checking the
+         * high half alone doubts a few lanes needlessly, but misses none. */
+        const m16 doubtful = greater16(bound, least);
+        if (any16(doubtful)) find_discards(&words[0][0], pool, doubtful, discards);
     }
 
-    uint16_t flags[HALF];
-    store16(flags, increment16(splat16(0), doubtful));
     for (int lane = 0; lane < HALF; lane++) {
-        if (flags[lane]) pb_scalar_picks(job, indices[lane], picks + lane, LANES);
+        if (discards[lane]) pb_scalar_picks(job, indices[lane], picks + lane, LANES);
     }
 }
 

@@ -165,7 +165,8 @@ def _advance(
             while state.done < target:
                 count = workers.count()
                 while sent < target and _has_room(flying, count):
-                    share = max(-((sent - target) // (2 * count)), job.smallest)  # even at the end
+                    parts = 2 * count - 1  # so that several workers end together
+                    share = max(-((sent - target) // parts), job.smallest)
                     length = min(size, share) // job.smallest * job.smallest  # fills the vectors
                     first = state.start + sent
                     length = min(_to_an_edge(first, length, job.block), target - sent)
