@@ -90,9 +90,13 @@ def measure():
     return {name: max(each[name] for each in speeds) for name in turns}
 
 
+def three_digits(number):
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
 def table(speeds):
     rows = [
-        f"| {name} | {speed / 1e6:.3g} | {speed / speeds['C baseline']:.3g}x |"
+        f"| {name} | {three_digits(speed / 1e6)} | {speed / speeds['C baseline']:.3g}x |"
         for name, speed in speeds.items()
     ]
     head = ["| Program | Million rounds a second | Against the baseline |", "| --- | ---: | ---: |"]
@@ -104,7 +108,7 @@ def chart(speeds):
     axes = figure.subplots()
     colours = ["#1f62b5" if name.startswith("puntobanco") else "#8a8a8a" for name in speeds]
     bars = axes.barh(list(speeds), [speed / 1e6 for speed in speeds.values()], color=colours)
-    axes.bar_label(bars, fmt="%.3g", padding=3)
+    axes.bar_label(bars, fmt=three_digits, padding=3)
     axes.set_xlabel("Million rounds a second, shuffle included")
     axes.invert_yaxis()
     axes.margins(x=0.08)

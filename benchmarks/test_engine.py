@@ -1,4 +1,5 @@
 import timeit
+from functools import partial
 
 import numpy as np
 import pytest
@@ -18,12 +19,20 @@ def test_simulate(kernel, monkeypatch, fastest, baseline, figure):
     figure(f"simulate, one thread, {kernel}", ratio, "x baseline", least=TARGETS[kernel])
 
 
-def test_simulate_on_two_threads(fastest, figure):
-    def on(threads):
-        return lambda: pb.simulate(shoes=6_000_000, seed=1, threads=threads)
+TAGS, SESSION = (0, 0, 0, -1, -1, -1, -1, 2, 2, 0), pb.Session(bankroll=1000, rounds=400)
+STUDIES = {
+    "simulate": partial(pb.simulate, shoes=6e6),
+    "count": partial(pb.count, "dragon7", tags=TAGS, trigger=4, shoes=6e6),
+    "system": partial(pb.simulate_sessions, "martingale", session=SESSION, sessions=1e6),
+}
 
-    one = min(timeit.repeat(on(1), number=1, repeat=3))
-    figure("simulate, two threads", one / fastest(on(2))[0], "x one thread", least=1.8)
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_two_threads(study, figure):
+    """In turns, since a shared machine drifts."""
+    runs = [partial(STUDIES[study], seed=1, threads=threads) for threads in (1, 2)]
+    one, two = np.min([[timeit.timeit(run, number=1) for run in runs] for _ in range(7)], axis=0)
+    figure(f"{study}, two threads", one / two, "x one thread", least=1.8)
 
 
 def test_shuffle(fastest, figure):
