@@ -181,16 +181,23 @@ def test_effects_of_removal_are_those_of_every_card(bet):
 
 @pytest.mark.parametrize("bet", ["player-pair", "either-pair", "tiger-pair", "perfect-pair"])
 def test_a_symmetric_bet_gets_perfect_play(cli, bet):
-    text = " ".join(cli.text("count", "--bet", bet, "--shoes", "300").split())
+    text = " ".join(cli.text("count", "--bet", bet, "--shoes", "300", "--seed", 1).split())
     assert "by value, rank, suit or colour is zero" in text
     assert "Perfect play" in text
     assert "ppm" not in text
 
 
 def test_a_blind_count_calls_no_bet_safe(cli):
-    text = cli.text("count", "--bet", "perfect-pair", "--tags=1,-1", "--shoes", "300")
-    assert "No round was bet with a cut of" in text
+    text = cli.text("count", "--bet", "perfect-pair", "--tags=1,-1", "--shoes", "300", "--seed", 1)
     assert "Only this count by colour was tried. The bet reads suits" in " ".join(text.split())
+
+
+def test_cuts_at_which_nothing_is_bet_share_a_line(cli):
+    run = "count", "--bet", "either-pair", "--shoes", 300, "--seed", 1
+    idle = [str(each["cut"]) for each in cli.json(*run)["by_cut"] if not each["bets"]]
+    text = cli.text(*run)
+    assert f"No round was bet with a cut of {', '.join(idle)}." in text
+    assert "undefined" not in text
 
 
 def test_a_bet_with_no_symmetry_is_refused_by_name():
