@@ -4,15 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads
+from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, extent
 from .._game.tables import MARK_COLOURS
 
 _MARKS = {"r": "red", "b": "blue", None: "none"}
-
-
-def extent(cells: Sequence[Cell]) -> int:
-    """The columns that a road has reached."""
-    return max((cell.column for cell in cells), default=0) + 1
 
 
 def grid(cells: Sequence[Cell], columns: range) -> list[Text]:

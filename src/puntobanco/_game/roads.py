@@ -83,6 +83,11 @@ class Roads:
         return html(roads_blocks(self))
 
 
+def extent(cells: Sequence[Cell]) -> int:
+    """The columns that a road has reached."""
+    return max((cell.column for cell in cells), default=0) + 1
+
+
 def parse_results(results: ResultsLike) -> list[Winner]:
     """From "BPT" in either case, the Chinese characters or whole words, with any separators."""
     if not isinstance(results, str):

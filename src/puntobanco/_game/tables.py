@@ -9,7 +9,7 @@ from .cards import DECK, RANKS, SUIT_SYMBOLS, spell
 from .composition import Composition
 from .explain import explain
 from .money import written
-from .roads import ROWS, TITLES, Cell, Roads
+from .roads import ROWS, TITLES, Cell, Roads, extent
 from .round import Round
 
 MARK_COLOURS: dict[str, Colour] = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green"}
@@ -47,7 +47,7 @@ def roads_blocks(drawn: Roads) -> Iterator[Block | Grid]:
 
 def _grid(title: str, cells: tuple[Cell, ...]) -> Grid:
     """Like a scoreboard, it scrolls to keep the latest results."""
-    width = max((cell.column for cell in cells), default=0) + 1
+    width = extent(cells)
     columns = range(width)[-MOST_COLUMNS:]
     marks = {
         (cell.column, cell.row): Mark(cell.mark, MARK_COLOURS[cell.mark], str(cell.ties or ""))

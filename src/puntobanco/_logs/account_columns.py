@@ -10,7 +10,7 @@ import numpy as np
 
 from . import amounts, cells
 from .layout import Layout
-from .records import UNIT, Accounts
+from .records import CENT, UNIT, Accounts
 from .sheet import MAX_COLUMNS
 from .stated import BALANCES, is_side_wager
 from .wager_columns import WagerColumns
@@ -78,7 +78,7 @@ class AccountColumns:
             return list(map(self.units, column))
         # So few digits come back whole from a float.
         cents = np.rint(np.fromiter(map(float, column), np.float64) * 100).astype(np.int64)
-        return list((cents * (UNIT // 100)).tolist())
+        return list((cents * CENT).tolist())
 
     def read(self, at: At, patrons: Sequence[str] | None, keep: Sequence[bool]) -> Accounts | None:
         if not self.followed:

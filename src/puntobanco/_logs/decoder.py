@@ -30,7 +30,7 @@ from .card_columns import CardColumns
 from .continued import Continued
 from .delimited import DIVIDED
 from .headers import candidates
-from .inner_totals import claim_totals
+from .inner_totals import TOTALS, claim_totals
 from .layout import Layout
 from .notations import UNKNOWN_CODES, borne_out, decoded
 from .records import Finding, Records, Small
@@ -82,9 +82,11 @@ class Decoder:
         else:
             self._rows = lambda: itertools.islice(sheet.rows(), layout.skip, None)
         continued, as_written = Continued(self.layout), self._rows
-        self.is_continued = continued.is_usual(list(itertools.islice(as_written(), SAMPLE)))
+        first_rows = list(itertools.islice(as_written(), SAMPLE))
+        self.is_continued = continued.is_usual(first_rows)
         if self.is_continued:
             self._rows = lambda: continued.rows(as_written())
+            first_rows = list(continued.rows(first_rows))
         self._winners, self._totals, self._wholes = map(
             cells.Memo, (cells.winner, cells.total, cells.whole)
         )
@@ -93,7 +95,7 @@ class Decoder:
             layout.spellings[role] = cells.Memo(spelling).__getitem__
         self._headings = {_words(row) for row in (self.layout.header, *layout.heading)}
         self._titles = set(map(_words, layout.titles))
-        sample = _Batch(list(itertools.islice(self._rows(), SAMPLE)), self.layout)
+        sample = _Batch(first_rows, self.layout)
         self.wagers = WagerColumns(self.layout, sample.column, semicolons=sheet.semicolons)
         self.cards = CardColumns(self.layout, sample.column, zero)
         self._has_hands = bool(self.cards.roles) or "player_total" in self.layout.columns
@@ -101,7 +103,7 @@ class Decoder:
         self._says_wins = sum(map(_says_wins, labels)) > len(labels) / 4
         if layout.coded:
             self._explain_codes(sample)
-        if self.cards.roles:
+        if self.cards.roles and self.layout.columns.keys().isdisjoint(TOTALS):
             claim_totals(self.layout, sample.at, self._made(sample))
         self.accounts = AccountColumns(self.layout, self.wagers)
         self.sampled_decks = set(sample.read("decks", self._wholes).tolist())

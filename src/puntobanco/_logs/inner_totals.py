@@ -12,7 +12,7 @@ from .layout import Layout
 from .notations import Spelling
 from .records import Small
 
-_ROLES = ("player_total", "banker_total")
+TOTALS = ("player_total", "banker_total")
 _SCORE = re.compile(r"(\d) ?[-:/] ?(\d)")
 
 
@@ -51,7 +51,7 @@ def _ways(layout: Layout) -> Iterator[Sequence[tuple[int, Spelling]]]:
 def claim_totals(layout: Layout, at: Callable[[int], Sequence[str]], true: Small) -> None:
     """Takes the first way that the cards bear out. `true` is negative for a row with no cards."""
     dealt = true[:, 0] >= 0
-    if not layout.columns.keys().isdisjoint(_ROLES) or not dealt.any():
+    if not dealt.any():
         return
     for way in _ways(layout):
         memos = [cells.Memo(spelling).__getitem__ for _, spelling in way]
@@ -60,7 +60,7 @@ def claim_totals(layout: Layout, at: Callable[[int], Sequence[str]], true: Small
         if (stated >= 0).any(axis=1).mean() < 0.5:
             continue
         if ((stated == true[dealt]) | (stated < 0)).all(axis=1).mean() >= 0.8:
-            for role, (place, _), memo in zip(_ROLES, way, memos, strict=True):
+            for role, (place, _), memo in zip(TOTALS, way, memos, strict=True):
                 layout.columns[role], layout.spellings[role] = place, memo
             return
         if way[0][0] in layout.columns.values():

@@ -23,6 +23,7 @@ FaultKind: TypeAlias = Literal[
 """The check that a record of a log failed."""
 
 UNIT = 10**9  # balances are summed as whole numbers of these parts of 1
+CENT = UNIT // 100
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ class Shoe:
         self._cards: list[Card] = []  # shuffled when first needed
         self._gone = 0
         self._left = Composition.full(decks=procedure.decks).without(shown) if shown else None
+        self._left_if_taken: Composition | None = None  # the caller's round that was last looked at
 
     def following(self, shown: tuple[Card, ...] | None = None) -> "Shoe":
         return Shoe(self.procedure, self.seed, self.index + 1, shown)
@@ -51,14 +52,14 @@ class Shoe:
             )
         played = play_round(cards)
         with about("these cards do not fit this shoe (if it has ended, call new_shoe())"):
-            self._without(played.cards)
+            self._left_if_taken = self._without(played.cards)
         return played
 
     def take(self, played: Round, supplied: bool) -> bool:
         """Returns whether the shoe has ended. The caller's does only when the caller says."""
         self.rounds.append(played)
         if supplied:
-            self.shown, self._left = self.shown or (), None
+            self.shown, self._left = self.shown or (), self._left_if_taken
             return False
         before = self._gone
         self._gone += len(played.player_cards) + len(played.banker_cards)  # quicker than `size`

@@ -18,6 +18,7 @@ from .._game.settlement import ROUNDINGS, Settlement
 from .._game.stream import check_range, seed_or_new
 from .._support.checks import one_of, shown
 from .._support.sealed import damage
+from .._support.words import counted
 from . import saved
 from .house import House, check_limits, check_own_limits, optional
 from .saved_bets import same_bet
@@ -361,6 +362,6 @@ class Table:
         with self._lock:
             seats = len(self._seats) - 1
             money = [f"balance {written(self.balance)}"] if self.balance or not seats else []
-            money += [f"{seats:,} seat{'s' * (seats > 1)}"] if seats else []
+            money += [counted(seats, "seat")] if seats else []
             place = f"shoe {self.shoe}, round {len(self._shoe.rounds) + 1}"
             return f"<Table: {', '.join(money)}; {place} is next>"

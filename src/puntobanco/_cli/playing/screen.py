@@ -8,14 +8,14 @@ from rich.text import Text
 from ..._game.cards import SUIT_SYMBOLS, SUITS, Card
 from ..._game.explain import explain
 from ..._game.money import grouped, written
-from ..._game.roads import DERIVED, ROWS, TITLES, Roads, roads
+from ..._game.roads import DERIVED, ROWS, TITLES, Roads, extent, roads
 from ..._game.rules import Winner
 from ..._game.settlement import Settlement
 from ..._game.tables import MARK_COLOURS
 from ..._support.sheets import printable
 from ..commands import round as round_command
 from ..output import console, say
-from ..road_text import all_roads, extent, grid, legend, whole_road
+from ..road_text import all_roads, grid, legend, whole_road
 from .game import Game
 
 WIDEST = 120

@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from ..._game.money import written
-from ..._logs.records import UNIT, Finding
+from ..._logs.records import CENT, UNIT, Finding
 
 MOST_PATRONS = 200_000
 _EDGE = 3  # steps enough to join a batch to the next
-_CENT, _MILLIONTH = UNIT // 100, UNIT // 10**6
+_MILLIONTH = UNIT // 10**6
 
 # Row, round, patron, net (None if not known), stake, transfer, opening and closing balances.
 Step: TypeAlias = tuple[int, int, str, int | None, int, int | None, int | None, int | None]
@@ -91,8 +91,8 @@ class Ledger:
             else:
                 if account.level is not None:
                     account.level += direction * net
-                if net % _CENT:
-                    account.slack = _CENT
+                if net % CENT:
+                    account.slack = CENT
                 if account.moved:
                     stake, net = stake + account.stake, net + account.net
                 account.row, account.stake, account.net, account.moved = row, stake, net, True
@@ -119,7 +119,7 @@ class Ledger:
         if pick is not None or timing == "staked" or len(set(column(2))) > 1 or any(column(5)):
             return False
         nets, levels = column(3), column(6 if timing == "before" else 7)
-        if None in levels or any(net is None or net % _CENT for net in set(nets)):
+        if None in levels or any(net is None or net % CENT for net in set(nets)):
             return False
         moves = list(map(operator.sub, levels[1:], levels))
         return moves == (nets[:-1] if timing == "before" else nets[1:]) and (

@@ -90,7 +90,7 @@ class Patrons:
         cases = [*settled.nets, *settled.unsettled]
         sizes = [len(case.places) for case, _ in cases]
         places = np.concatenate([np.zeros(0, np.intp), *(case.places for case, _ in cases)])
-        columns = np.array([min(case.column, len(numbers) - 1) for case, _ in cases], np.intp)
+        columns = np.array([case.patron_column(records) for case, _ in cases], np.intp)
         which = np.repeat(np.arange(len(cases)), sizes)
         patrons = numbers[columns[which], places]
         named = patrons != _NOBODY

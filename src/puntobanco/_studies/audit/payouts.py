@@ -72,8 +72,9 @@ class _Case(NamedTuple):
     places: NDArray[np.intp]
     column: int
 
-    def patrons(self, records: Records) -> list[str]:
-        return records.patrons[min(self.column, len(records.patrons) - 1)]
+    def patron_column(self, records: Records) -> int:
+        """Its place in `records.patrons`."""
+        return min(self.column, len(records.patrons) - 1)
 
 
 @dataclass
@@ -150,7 +151,9 @@ class Payouts:
             if not self._agrees(wager, due, self._conventions[0]):
                 pattern, detail = self._describe(wager, due)
                 for at in places.tolist():
-                    who = case.patrons(records)[at] if records.patrons else ""
+                    who = (
+                        records.patrons[case.patron_column(records)][at] if records.patrons else ""
+                    )
                     whose = f" (patron {shown(who, 40)})" if who else ""
                     settled.faults.append(Finding(at, "payout", pattern, detail + whose))
                 settled.unknown[places] = True

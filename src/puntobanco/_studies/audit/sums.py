@@ -9,12 +9,10 @@ import numpy as np
 from ..._engine.arrays import Mask
 from ..._game.money import written
 from ..._logs.account_columns import units
-from ..._logs.records import UNIT, Finding, Records
+from ..._logs.records import CENT, UNIT, Finding, Records
 from ..._logs.wager_columns import WagerColumns
 from ..._support.words import counted
 from .payouts import CONVENTIONS, Settled
-
-_CENT = UNIT // 100
 
 
 class Reading(NamedTuple):
@@ -58,7 +56,7 @@ class Sums:
                 if case.column < reading.columns:
                     part = units(CONVENTIONS[reading.convention](net, case.wager.stake))
                     due[case.places] += part
-                    rounding = _CENT - 1 if part % _CENT else 1
+                    rounding = CENT - 1 if part % CENT else 1
                     slack[case.places] += rounding + abs(part) * self._noise
             dues[reading], wrong[reading] = due, known & (abs(stated - due) > slack)
         fewest = min(mask.sum() for mask in wrong.values())

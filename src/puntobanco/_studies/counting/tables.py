@@ -58,22 +58,16 @@ def count_blocks(
 
 def _by_cut(study: CountStudy) -> Iterator[Block]:
     both = study.tags and study.ceiling
-    betting = [
-        c for c in study.cuts if study.at(cut=c).bets or (both and study.ceiling_at(cut=c).bets)
-    ]
-    yield table(
-        "By cards behind the cut card",
-        ["Cut", *_BRIEF, *(["Ceiling"] if both else [])],
-        [
-            [
-                cut,
-                *_brief(study.at(cut=cut)),
-                *([study.ceiling_at(cut=cut).units_per_shoe] if both else []),
-            ]
-            for cut in betting
-        ],
-    )
-    if idle := [str(cut) for cut in study.cuts if cut not in betting]:
+    rows, idle = [], []
+    for cut in study.cuts:
+        result, ceiling = study.at(cut=cut), study.ceiling_at(cut=cut) if both else None
+        if result.bets or (ceiling and ceiling.bets):
+            rows.append([cut, *_brief(result), *([ceiling.units_per_shoe] if ceiling else [])])
+        else:
+            idle.append(str(cut))
+    headers = ["Cut", *_BRIEF, *(["Ceiling"] if both else [])]
+    yield table("By cards behind the cut card", headers, rows)
+    if idle:
         yield Paragraph(f"No round was bet with a cut of {', '.join(idle)}.")
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._engine.pricing.law import Law
+from ..._game.money import grouped
 from ..._support.bars import bars
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
 from .study import Trip
@@ -19,7 +20,7 @@ _AXIS = 56  # the characters that fit along one
 
 @picture_of.register(Trip)
 def draw_trip(trip: Trip) -> "Figure":
-    from .tables import exact_money, play  # importing the package loads no display
+    from .tables import play  # importing the package loads no display
 
     law = Law(trip._one_round, trip.rounds)
     least, step, chances = law.body
@@ -47,7 +48,7 @@ def draw_trip(trip: Trip) -> "Figure":
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.xaxis.set_major_formatter("{x:,.15g}")
         if trip.result is not None:
-            label = f"result {exact_money(trip.result)}: chance {trip.probability_at_least:.3g}"
+            label = f"result {grouped(trip.result)}: chance {trip.probability_at_least:.3g}"
             axes.axvline(float(trip.result), color=RED, linestyle="--", label=label)
         # Room for the longest label, and a gap.
         widest = max(len(f"{end:,.15g}") for end in axes.get_xticks())

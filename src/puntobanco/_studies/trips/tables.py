@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..._game.money import decimal_places, written
+from ..._game.money import grouped, written
 from ..._support.documents import GAP, Block, Paragraph, table
 from ..._support.words import counted
 from .study import Trip
@@ -26,7 +26,7 @@ def trip_blocks(found: Trip) -> Iterator[Block]:
     ]
     if found.result is not None:
         chance = _chance(found.probability_at_least or 0)
-        rows.append((f"Chance of {exact_money(found.result)} or better", chance))
+        rows.append((f"Chance of {grouped(found.result)} or better", chance))
         rows += _range(found.probability_at_least_range)
     yield table("", ["The player", ""], rows)
     quantiles = [(f"{100 * share:g}%", _money(end)) for share, end in found.quantiles.items()]
@@ -65,16 +65,8 @@ def _stopping(found: Trip) -> list[str]:
 
 
 def play(found: Trip) -> str:
-    wagers = ", ".join(f"{exact_money(stake)} on {name}" for name, stake in found.wagers.items())
+    wagers = ", ".join(f"{grouped(stake)} on {name}" for name, stake in found.wagers.items())
     return f"{counted(found.rounds, 'round')} of {wagers}"
-
-
-def exact_money(amount: Fraction) -> str:
-    """An amount that was given: grouped like those that were found, but never rounded."""
-    if decimal_places(amount.denominator) is None:
-        return written(amount)
-    units, _, rest = written(abs(amount)).partition(".")
-    return "-" * (amount < 0) + f"{int(units):,}" + f".{rest:0<2}" * bool(rest)
 
 
 def _money(amount: Fraction | float) -> str:
