@@ -34,7 +34,16 @@ class Saved:
             raise ValueError(
                 f"{self.path} is from `{self.job.study}`, but {other} is `{job.study}`"
             )
-        if difference := self.job.difference(job):
+        self._refuse(self.job.difference(job), other)
+
+    def check_resumable(self, job: Job[Any]) -> None:
+        """Refuse unless `job` has these settings, and plays the tally's witnesses as they were."""
+        self.check_same(job, "this one")
+        if self.state.done:
+            self._refuse(job.difference_on_replay(self.state), "this one")
+
+    def _refuse(self, difference: str | None, other: str) -> None:
+        if difference:
             raise ValueError(
                 f"{self.path} is from another run than {other}, with different {difference}"
             )

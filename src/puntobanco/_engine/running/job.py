@@ -97,6 +97,14 @@ class Job(ABC, Generic[Result_co]):
                 return name + (values if _is_flat(mine[name]) and _is_flat(theirs[name]) else "")
         return None
 
+    def difference_on_replay(self, state: State) -> str | None:
+        """What this job does differently, if anything, when it plays part of a saved state again.
+
+        It is asked before a run resumes. A job that calls a user's function can keep witnesses in
+        its tally, and replay them here, since its settings cannot show every change to a function.
+        """
+        return None
+
     def underway(self) -> float:
         """How many indices' worth is done in the calls of `run` that are going on."""
         return 0

@@ -98,7 +98,7 @@ class Runner:
     def _resume(self, job: Job[Any], start: int) -> State:
         if self._saved is None:
             return State(start)
-        self._saved.check_same(job, "this one")
+        self._saved.check_resumable(job)
         if self._saved.state.start != start:
             raise ValueError(
                 f"{self._saved.path} starts at {self._saved.state.start}, not at {start}"
