@@ -56,6 +56,12 @@ def restored(table):
     return pb.Table.from_json(table.to_json())
 
 
+@pytest.mark.parametrize("reads", FUNCTIONS)
+def test_a_restored_bet_has_the_odds_of_the_original(reads):
+    table = restored(pb.Table(seed=1, bets=[own_bet(reads)]))
+    assert pb.odds(table.bets["mine"]).bets["mine"].ev == pb.odds(own_bet(reads)).bets["mine"].ev
+
+
 def test_a_restored_table_goes_on_as_the_original():
     assert future(restored(busy_table())) == future(busy_table())
 

@@ -2,34 +2,17 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from .._engine.pricing.stored import pack_bet, unpack_bet
-from .._engine.pricing.tabulate import TabulatedBet, tabulate
+from .._engine.pricing.tabulate import Answers, TabulatedBet, tabulate
 from .._game.bets import Bet, Line
-from .._game.cards import DECK, UnknownError
 from .._game.conditions import Conditions
 from .._game.money import read_written, written
-from .._game.round import Round
 from .._support.checks import about
 from .._support.packing import Json
 
 MAX_CELLS = 2**27  # in the tables of one text, which compress a thousandfold
-
-
-@dataclass(frozen=True, eq=False)
-class Answers:
-    """Stands in for a line's function: it holds in the rounds that the line paid."""
-
-    bet: TabulatedBet
-    line: int
-
-    def __call__(self, played: Round) -> bool:
-        depth, kinds = self.bet.table.shape
-        if kinds == DECK and max(played.cards[:depth]) >= DECK:
-            raise UnknownError("it reads suits, and a card's suit is unknown")
-        return self.bet.line_for(played) == self.line
 
 
 def same_bet(restored: Bet, other: Bet) -> bool:

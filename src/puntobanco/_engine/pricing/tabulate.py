@@ -129,6 +129,29 @@ class TabulatedBet:
         return Fraction(squares, sum(counts)) - self.mean(counts) ** 2
 
 
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Stands in for a line's function in a restored bet: it holds where the saved line paid."""
+
+    bet: TabulatedBet
+    line: int
+
+    def __call__(self, played: Round) -> bool:
+        depth, kinds = self.bet.table.shape
+        if kinds == DECK and max(played.cards[:depth]) >= DECK:
+            raise UnknownError("it reads suits, and a card's suit is unknown")
+        return self.bet.line_for(played) == self.line
+
+    def holds(self, grid: Grid) -> Mask:
+        """The answer for every round of a grid, if the grid knows all that the bet reads."""
+        table = self.bet.table
+        if table.shape == OUTCOME:
+            return np.asarray(table.entries[grid.outcome] == self.line)
+        if grid.shape.depth < table.shape.depth or grid.shape.kinds < table.shape.kinds:
+            raise UnknownError("it reads more of the cards than this grid knows")
+        return np.asarray(table.lifted(grid.shape) == self.line)
+
+
 @functools.lru_cache(maxsize=64)
 def tabulate(bet: Bet) -> TabulatedBet:
     try:
@@ -160,10 +183,15 @@ def _table(conditions: tuple[Condition, ...]) -> LineTable:
         when = line[0]
         if isinstance(when, Conditions):
             return factoring.conditions(when)
+        if isinstance(when, Answers):
+            saved = when.bet.table.factored()
+            return Factored(saved.classes, saved.rows == when.line)
         shape = first_fit((line,), grids.SHAPES)
         return factoring.function(when) if shape is None else Factored.of(shape, holds(when, shape))
 
     for number, (when, reads) in enumerate(conditions, 1):
+        if isinstance(when, Answers):  # its `reads` was checked before it was saved
+            continue
         with about(f"line {number}"):
             if reads in _ALLOWED and not first_fit(((when, reads),), _ALLOWED[reads]):
                 raise ValueError(
@@ -184,6 +212,8 @@ def _table(conditions: tuple[Condition, ...]) -> LineTable:
 def _holds(when: Callable[[Any], object], grid: Grid) -> Mask:
     if isinstance(when, Conditions):
         return grid.holds(when)
+    if isinstance(when, Answers):
+        return when.holds(grid)
     return probe(when, grid.column, len(grids.dimensions(grid.shape)))
 
 
