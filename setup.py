@@ -1,12 +1,14 @@
-"""Builds the extension modules. Everything else is in pyproject.toml."""
+"""Builds the extension modules and the source archive. Everything else is in pyproject.toml."""
 
 import os
+import re
 import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.sdist import sdist
 
 CORE = Path("src/puntobanco/_core")
 CHECKED = os.environ.get("PUNTOBANCO_CHECKED") == "1"  # bounds checks, for sanitizer runs
@@ -73,10 +75,32 @@ class Build(build_ext):
             module.sources, module.extra_compile_args = sources[module.name], flags
         super().build_extensions()
 
+    def get_ext_filename(self, fullname: str) -> str:
+        """Python 3.15 prefers `.abi3-x86_64-linux-gnu.so`, which earlier ones cannot import."""
+        return re.sub(r"\.abi3-[^.]+\.so$", ".abi3.so", super().get_ext_filename(fullname))
+
+
+class SourceArchive(sdist):
+    """Has the manual, and all that the tests and benchmarks need to run."""
+
+    def make_release_tree(self, base_dir: str, files: list[str]) -> None:
+        found = (path for name in ("benchmarks", "docs", "tests") for path in Path(name).rglob("*"))
+        more = {str(path) for path in found if path.is_file() and path.suffix != ".pyc"}
+        super().make_release_tree(base_dir, sorted({*files, *more}))
+
+
+def description() -> str:
+    """The README for a package index, where links to the project's own files would be dead."""
+    text = re.sub(r"!\[[^]]*\]\([^):]+\)\n*", "", Path("README.md").read_text("utf-8"))
+    text = re.sub(r"\[([^]]+)\]\(([^):#]+)[^):]*\)", r"\1 (`\2`)", text)
+    return f"{text}\nThe pages named above are in the source archive.\n"
+
 
 setup(
     ext_modules=[*MODULES, extension(SHARED)],
-    cmdclass={"build_ext": Build},
+    long_description=description(),
+    long_description_content_type="text/markdown",
+    cmdclass={"build_ext": Build, "sdist": SourceArchive},
     options={
         "build_ext": {"parallel": os.cpu_count()},
         "bdist_wheel": {"py_limited_api": "cp311"} if LIMITED_API else {},
