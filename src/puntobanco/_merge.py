@@ -10,6 +10,7 @@ from ._studies.measuring.result import Measurement
 from ._studies.simulation.study import Simulation
 from ._studies.systems.result import SessionStudy
 from ._support.atomic import PathLike, check_target
+from ._support.checks import limited
 
 Study: TypeAlias = Simulation | CountStudy | SessionStudy | Measurement
 """The result of any run that can have a checkpoint. `isinstance` tells which."""
@@ -37,7 +38,7 @@ def merge(
     if output is not None:
         check_target(output, overwrite=overwrite)
     paths = (
-        checkpoints
+        limited("checkpoints", checkpoints, "give each file once")
         if isinstance(checkpoints, Iterable) and not isinstance(checkpoints, str)
         else [checkpoints]
     )

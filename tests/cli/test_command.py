@@ -1,3 +1,4 @@
+import errno
 import os
 import re
 import subprocess
@@ -135,3 +136,44 @@ def test_a_closed_pipe_is_status_141_and_quiet(words, tmp_path):
         )
     assert (done.returncode, done.stderr) == (141, b"")
     assert (tmp_path / "sheet.md").exists() == ("--output" in words)
+
+
+AS_ON_WINDOWS = """
+import errno, io, os, sys
+from puntobanco._cli.main import main
+
+class Closed(io.FileIO):
+    def write(self, data):
+        if os.path.sameopenfile(1, pipe):
+            raise OSError(errno.EINVAL, "Invalid argument")
+        return super().write(data)
+
+pipe = os.dup(1)
+sys.stdout = io.TextIOWrapper(io.BufferedWriter(Closed(1, "w", closefd=False)))
+main()
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("words", ["rules", "rules --json", "--help"])
+def test_a_closed_pipe_as_windows_reports_it_is_status_141_too(words):
+    command = [sys.executable, "-c", AS_ON_WINDOWS, *words.split()]
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_another_invalid_argument_is_no_closed_pipe(cli, monkeypatch):
+    def fail(*_, **__):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("puntobanco._cli.commands.roads.roads", fail)
+    assert "Invalid argument" in cli.error("roads", "BP")
+
+
+def test_roads_says_when_it_draws_one_shoe_of_several(cli, file):
+    rows = "shoe,winner\n1,banker\n1,player\n"
+    assert cli.run("roads", "--log", file(rows)).stderr == ""
+    several = file(rows + "2,tie\n")
+    for form in ([], ["--json"]):
+        assert "several shoes" in cli.run("roads", "--log", several, *form).stderr
+    assert cli.json("roads", "--log", several)["results"] == "BP"

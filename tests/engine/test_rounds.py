@@ -402,3 +402,21 @@ def test_every_source_converts_alike(source):
     assert rounds.to_arrow().equals(plain.to_arrow())
     assert rounds[::3].to_arrow().to_pandas().equals(plain[::3].to_arrow().to_pandas())
     assert polars.DataFrame(rounds).equals(polars.DataFrame(plain))
+
+
+def test_pandas_gets_the_winner_and_the_shoe(source):
+    pandas = pytest.importorskip("pandas")
+    rounds = source[0]()[::7]
+    frame = pandas.DataFrame(rounds)
+    assert set(frame.columns) == set(rounds.to_arrow().column_names)
+    for name in ("winner", "shoe", "player_total", "banker_total"):
+        assert frame[name].tolist() == getattr(rounds, name).tolist()
+    assert frame["player_cards"].tolist() == [played.player_cards for played in rounds]
+
+
+def test_an_array_of_rounds_holds_rounds():
+    rounds = pb.deal(pb.shuffle(1, seed=1))
+    array = np.asarray(rounds)
+    assert list(array) == list(rounds) == list(pickle.loads(pickle.dumps(array)))
+    assert set(array) == set(rounds)
+    assert dataclasses.replace(array[0], player_total=9).player_total == 9

@@ -25,13 +25,18 @@ class PayOptions:
         str | None, option("RATE", "Change Banker's commission, such as 4%.", panel="Bets")
     ] = None
     pays: Annotated[
-        list[str] | None, option("NAME=P,...", "Change pays, such as lucky6=12,23.", panel="Bets")
+        list[str] | None,
+        option("NAME=P,...", "Change pays, before commission, such as lucky6=12,23.", panel="Bets"),
     ] = None
 
     def read(self) -> tuple[dict[str, Bet], list[str]]:
         """The catalogue and the file's bets as the options change them, and the file's names."""
         own = load_bets(self.bets) if self.bets else {}
         known = {**catalogue, **own}
+        # The commission goes first, so that new pays are checked against the final commission.
+        if self.commission is not None:
+            charged = [bet for bet in known.values() if bet.commission is not None]
+            known |= {bet.name: bet.with_commission(self.commission) for bet in charged}
         changed: dict[str, Bet] = {}
         for change in self.pays or []:
             name, equals, pays = change.partition("=")
@@ -43,9 +48,6 @@ class PayOptions:
             if changed.setdefault(bet.name, repriced) != repriced:
                 raise ValueError(f"--pays is given twice for {bet.name}; keep one")
         known |= changed
-        if self.commission is not None:
-            charged = [bet for bet in known.values() if bet.commission is not None]
-            known |= {bet.name: bet.with_commission(self.commission) for bet in charged}
         return known, list(own)
 
 

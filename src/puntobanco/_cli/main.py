@@ -18,6 +18,7 @@ from . import commands
 from .help import Command, Group
 from .options import Panel
 from .output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, cause, say
+from .pipes import closed_pipes_named
 
 app = typer.Typer(
     name="puntobanco",
@@ -69,7 +70,8 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # a narrow code page is no reason to fail
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a batch system's Ctrl-C
     try:
-        _run()
+        with closed_pipes_named():
+            _run()
     except (BrokenPipeError, SystemExit) as leaving:
         # Typer and Rich each turn a closed pipe into status 1, which here means "faults found".
         if BrokenPipeError not in (type(leaving), type(leaving.__context__)):

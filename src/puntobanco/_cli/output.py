@@ -14,7 +14,7 @@ from .._engine.running.estimate import Estimate
 from .._engine.running.runner import Progress
 from .._support import documents
 from .._support.packing import Json as Json
-from .._support.sheets import printable
+from .._support.words import printable
 
 FORMAT_VERSION = 1
 FAULTS_FOUND, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # exit statuses

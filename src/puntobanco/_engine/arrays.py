@@ -41,6 +41,7 @@ def require_memory(what: str, size: int) -> None:
 
 def integer_rows(name: str, given: ArrayLike, width: int) -> NDArray[Any]:
     """`given` as a two-dimensional array of integers; `width` is for an empty list and messages."""
+    _refuse_ranges(name, given, width)
     try:
         rows = np.asarray(given)
     except ValueError:
@@ -65,6 +66,14 @@ def integer_rows(name: str, given: ArrayLike, width: int) -> NDArray[Any]:
         if abs(value) >= 2**63:
             raise ValueError(f"{cell_name(name, place)} is {shown(value)}, far out of range")
     return cells.astype(np.int64)
+
+
+def _refuse_ranges(name: str, given: object, width: int) -> None:
+    """NumPy would list every number of `range(10**9)` before its shape could be checked."""
+    rows = given if isinstance(given, list | tuple) else [given]
+    for row in rows:
+        if isinstance(row, range) and row[_BLOCK:]:
+            raise ValueError(f"{shown(row)} is far too long for {name}, whose rows hold {width}")
 
 
 def cell_name(name: str, place: tuple[int, ...]) -> str:

@@ -1,14 +1,15 @@
 """The one model of a bet: pay lines in order, with exact pays."""
 
+import inspect
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal, Self, TypeAlias
 
-from .._support.checks import check_name, one_of, shown
+from .._support.checks import check_name, limited, one_of, shown
 from .._support.lazy import cached_property
-from .._support.words import listed
+from .._support.words import listed, printable
 from .conditions import Conditions
 from .money import Number, common_scale, exact, written
 from .round import Round
@@ -81,9 +82,14 @@ class Line:
         vars(self).update(when=when, pays=amount, reads=checked, title=_text("title", title))
 
     def __str__(self) -> str:
-        if self.title or isinstance(self.when, Conditions):
-            return self.title or repr(self.when)
-        return getattr(self.when, "__name__", "a function").replace("<lambda>", "a function")
+        return printable(line_label(self))
+
+
+def line_label(line: Line) -> str:
+    """A line's title or condition, with any control characters left as they are, for JSON."""
+    if line.title or isinstance(line.when, Conditions):
+        return line.title or repr(line.when)
+    return getattr(line.when, "__name__", "a function").replace("<lambda>", "a function")
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -117,7 +123,8 @@ class Bet:
     def __init__(
         self, name: str, lines: Iterable[Line], *, title: str = "", commission: Number | None = None
     ) -> None:
-        name, lines = check_name("bet", name), tuple(lines)
+        name = check_name("bet", name)
+        lines = tuple(limited("lines", lines, f"a bet takes 1 to {MAX_LINES} lines"))
         if not 1 <= len(lines) <= MAX_LINES:
             raise ValueError(f"a bet takes 1 to {MAX_LINES} lines, not {len(lines)}")
         if not all(isinstance(line, Line) for line in lines):
@@ -136,6 +143,7 @@ class Bet:
                 f"the pays have no common denominator up to {MAX_SCALE:,}; "
                 'write a repeating decimal as a fraction, such as "1/3"'
             )
+        _warn_of_commission_taken_twice(self)
 
     @cached_property
     def pays(self) -> tuple[Fraction, ...]:
@@ -167,6 +175,7 @@ class Bet:
 
         Args:
             *pays: One for each line that pays more than 0, in order, before commission.
+                Banker's is 1, not 0.95; a pay that looks net of the commission gets a warning.
 
         Examples:
             >>> import puntobanco as pb
@@ -187,8 +196,7 @@ class Bet:
         return hash(self.name)  # quick, for the caches that are keyed on bets
 
     def __repr__(self) -> str:
-        lines = zip(self.lines, self.pays, strict=False)
-        pays = [f"{line} pays {written(amount)}" for line, amount in lines]
+        pays = [f"{line} pays {quoted_pay(self, line.pays)}" for line in self.lines]
         return f"<Bet {self.name}: {listed(pays, 8, ' | ')}>"
 
     def _repr_html_(self) -> str:
@@ -196,6 +204,47 @@ class Bet:
         from .tables import pay_blocks
 
         return html(pay_blocks(self))
+
+
+def less_commission(bet: Bet) -> str:
+    """What follows a winning pay wherever it is listed: ", less 5%", or nothing."""
+    return f", less {written(100 * bet.commission)}%" if bet.commission else ""
+
+
+def quoted_pay(bet: Bet, pays: Fraction) -> str:
+    """A line's pay as it is given to `with_pays`, and the commission on it: "1, less 5%"."""
+    return written(pays) + (less_commission(bet) if pays > 0 else "")
+
+
+def _looks_net(pays: Fraction, kept: Fraction) -> bool:
+    """Whether a pay is even money less some usual commission, as 0.95 and 0.975 are; or a round
+    pay less this bet's commission, as 7.6 is 8 less 5%. Whole and half units are round."""
+    if pays <= 0 or (2 * pays).denominator == 1:
+        return False
+    return Fraction(9, 10) <= pays < 1 or (2 * pays / kept).denominator == 1
+
+
+def _warn_of_commission_taken_twice(bet: Bet) -> None:
+    if not bet.commission:
+        return
+    for line, net in zip(bet.lines, bet.pays, strict=False):
+        if _looks_net(line.pays, 1 - bet.commission):
+            warnings.warn(
+                f"{bet.name} now pays {quoted_pay(bet, line.pays)} commission, which is "
+                f"{written(net)}. If {written(line.pays)} is already net of commission, give "
+                "the pay before commission instead, or set the commission to 0",
+                stacklevel=_callers_level(),
+            )
+            return
+
+
+def _callers_level() -> int:
+    """The `stacklevel` of the user's line, which may be behind `with_pays` or `load_bets`."""
+    level, frame = 0, inspect.currentframe()
+    ours = ("puntobanco", "dataclasses")
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in ours:
+        level, frame = level + 1, frame.f_back
+    return level
 
 
 def _text(name: str, value: object) -> str:

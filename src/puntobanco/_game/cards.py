@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Self, SupportsIndex, TypeAlias
 
-from .._support.checks import shown
+from .._support.checks import limited, shown
 
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"
@@ -162,8 +162,9 @@ def parse_cards(cards: CardsLike) -> tuple[Card, ...]:
     """Read cards from one string, or from a sequence of strings and card bytes."""
     if not isinstance(cards, Iterable):
         raise TypeError(f"{shown(cards)} is not a list of cards")
+    words = split_cards(cards) if isinstance(cards, str) else cards
     parsed = []
-    for place, card in enumerate(split_cards(cards) if isinstance(cards, str) else cards, 1):
+    for place, card in enumerate(limited("the list of cards", words, "no shoe holds so many"), 1):
         try:
             parsed.append(CARDS[_code(card)])
         except (TypeError, ValueError) as error:

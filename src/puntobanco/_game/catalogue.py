@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-from .._support.checks import is_all, one_of, shown
+from .._support.checks import is_all, limited, one_of, shown
 from .bets import Bet, Line
 from .money import Number
 
@@ -111,7 +111,8 @@ def find_bets(bets: BetsLike) -> list[Bet]:
     if isinstance(bets, str) or not isinstance(bets, Iterable):
         return [_one_of_several(bets)]
     found: dict[str, Bet] = {}
-    for bet in map(_one_of_several, bets.values() if isinstance(bets, Mapping) else bets):
+    given = bets.values() if isinstance(bets, Mapping) else bets
+    for bet in map(_one_of_several, limited("bets", given, f"the limit is {MAX_BETS}")):
         if (first := found.setdefault(bet.name, bet)) is not bet and first != bet:
             raise ValueError(
                 f"two different bets are named {bet.name!r}; "

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from .._support.checks import shown, whole
+from .._support.checks import limited, shown, whole
 from .cards import CARDS, DECK, PIPS, RANK_ONLY, RANKS, ZERO_POINTS, Card, CardsLike, parse_cards
 from .procedure import MAX_DECKS, check_decks
 
@@ -64,7 +64,9 @@ class Composition:
             count
             if type(count) is int and count >= 0
             else whole(f"counts[{at}]", count, 0, MAX_CARDS)
-            for at, count in enumerate(counts)
+            for at, count in enumerate(
+                limited("the composition", counts, "give 10, 13 or 52 counts")
+            )
         )
         if len(checked) not in KINDS:
             raise ValueError(

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from .._support.checks import one_of, shown
+from .._support.checks import limited, one_of, shown
 from .cards import RANKS, in_rank_order, parse_cards
 from .explain import ranges
 from .round import COLOURS, Round
@@ -62,9 +62,8 @@ class Conditions(Mapping[str, frozenset[Any]]):
             if name in self._allowed:
                 raise ValueError(f"{name} is given twice")
             several = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
-            self._allowed[name] = frozenset(
-                _value(name, v) for v in (values if several else [values])
-            )
+            listed = limited(name, values, "give each value once") if several else [values]
+            self._allowed[name] = frozenset(_value(name, value) for value in listed)
             if not self._allowed[name]:
                 raise ValueError(f"{name} has an empty list, which no round can match")
 

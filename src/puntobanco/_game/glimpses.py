@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .._support.checks import about, shown, whole
+from .._support.checks import about, limited, shown, whole
 from .cards import Card, CardLike, CardsLike, split_cards
 from .composition import KINDS, kind_of, kinds_known
 
@@ -72,7 +72,7 @@ def parse_values(values: str | Iterable[int]) -> set[int]:
         return {value for word in words for value in _range(word)}
     if not isinstance(values, Iterable):
         raise TypeError(f"{shown(values)} is not a list of point values; write it like '6-9'")
-    return {whole("value", value, 0, 9) for value in values}
+    return {whole("value", value, 0, 9) for value in limited("the list", values, "use 0 to 9")}
 
 
 def spell_values(values: Iterable[int]) -> str:

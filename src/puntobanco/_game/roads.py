@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .._support.checks import shown, whole
+from .._support.checks import limited, shown, whole
 from .rules import Winner
 
 ROWS = 6
@@ -93,7 +93,7 @@ def parse_results(results: ResultsLike) -> list[Winner]:
     if not isinstance(results, str):
         return [
             side
-            for each in results
+            for each in limited("results", results, f"the limit is {MAX_RESULTS:,}")
             for side in (
                 parse_results(each)
                 if isinstance(each, str)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .._support.documents import Block, Paragraph, Table, table
 from .._support.notebook import MOST_COLUMNS, Colour, Grid, Mark
-from .bets import Bet
+from .bets import Bet, quoted_pay
 from .cards import DECK, RANKS, SUIT_SYMBOLS, spell
 from .composition import Composition
 from .explain import explain
@@ -25,10 +25,11 @@ def round_blocks(played: Round) -> Iterator[Block]:
 
 
 def pay_blocks(bet: Bet) -> Iterator[Block]:
-    rows = zip([*bet.lines, "otherwise"], map(written, bet.pays), strict=True)
+    rows = [(str(line), quoted_pay(bet, line.pays)) for line in bet.lines]
+    rows.append(("otherwise", written(bet.pays[-1])))
     yield table(f"{bet.title} ({bet.name})", ["The first line that holds", "Pays"], rows)
     if bet.commission:
-        yield Paragraph(f"Pays are after a commission of {written(100 * bet.commission)}%.")
+        yield Paragraph(f"The house keeps {written(100 * bet.commission)}% of a win as commission.")
 
 
 def composition_table(shoe: Composition) -> Table:

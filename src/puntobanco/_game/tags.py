@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from .._support.checks import one_of, shown, whole
+from .._support.checks import limited, one_of, shown, whole
 from .cards import DECK, RANKS, SUITS
 from .composition import COARSER, KINDS, merged
 
@@ -44,7 +44,7 @@ def kind_of_tags(tags: Sequence[object]) -> CountKind:
 def check_tags(tags: Iterable[int]) -> tuple[int, ...]:
     if isinstance(tags, str | dict) or not isinstance(tags, Iterable):
         raise TypeError(f"tags={shown(tags)} is not a list of whole numbers")
-    given = list(tags)
+    given = limited("tags", tags, "a count takes 10, 13, 4 or 2 tags")
     if len(given) not in _BY_LENGTH:
         raise ValueError(
             f"a count takes 10 tags, for A, 2, ..., 9, T, but got {len(given)}; "

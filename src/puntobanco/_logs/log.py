@@ -6,6 +6,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterator, Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -13,8 +14,9 @@ from .._engine.dealing.rounds import Rounds
 from .._game.procedure import Procedure, check_decks
 from .._game.rules import Winner
 from .._support.atomic import PathLike
-from .._support.checks import about, one_of
+from .._support.checks import about, one_of, shown
 from .._support.text import decode
+from .._support.words import printable
 from .asides import quoted
 from .bet_columns import ON
 from .binary import parquet, parquet_folder, workbook
@@ -93,11 +95,11 @@ class Log:
             unreadable += len(records.unreadable)
             if unreadable and not named:  # at once, since the caller may not read to the end
                 first, named = records.unreadable[0], 1
-                warnings.warn(
+                message = (
                     f"{self._path}: row {records.first_row + first.place} is unreadable, and was "
-                    f"left out ({first.pattern}: {first.detail}); audit lists every such record",
-                    stacklevel=2,
+                    f"left out ({first.pattern}: {first.detail}); audit lists every such record"
                 )
+                warnings.warn(printable(message), stacklevel=2)
             yield from records.each_round()
         if unreadable > named:
             warnings.warn(
@@ -162,7 +164,7 @@ class Log:
         return [*decoder.cards.gaps, *decoder.layout.doubts, *decoder.sheet.notes, *skipped]
 
     def __repr__(self) -> str:
-        return f"<Log {self._path}: {self._decoder.sheet.description}>"
+        return printable(f"<Log {self._path}: {self._decoder.sheet.description}>")
 
 
 def read_log(
@@ -189,6 +191,7 @@ def read_log(
     Raises:
         ValueError: If the file is not a log that can be read. The message says why.
     """
+    columns = _checked_columns(columns or {})
     meaning = None if zero is None else one_of("zero", zero, ("ten", "none"))
     notation = Notation(
         {} if winner_codes is None else parse_codes(winner_codes),
@@ -196,11 +199,25 @@ def read_log(
     )
     with about(os.fspath(path)):
         sheet = _open(Path(path), notation.codes, is_table=bool(columns or card_numbers))
-        layout = find_layout(list(itertools.islice(sheet.rows(), SAMPLE)), columns or {}, notation)
+        layout = find_layout(list(itertools.islice(sheet.rows(), SAMPLE)), columns, notation)
         origin = next(
             (text for text in (sheet.origin, *layout.header) if text.startswith(MARK)), ""
         )
         return Log._of(os.fspath(path), Decoder(sheet, layout, meaning), origin)
+
+
+def _checked_columns(columns: object) -> dict[str, str | int]:
+    if not isinstance(columns, Mapping):
+        raise TypeError(
+            f"columns={shown(columns)} is not a mapping of roles to columns, "
+            'such as {"winner": "res"}'
+        )
+    for role, column in columns.items():
+        if isinstance(column, bool) or not isinstance(column, str | Integral):
+            raise TypeError(
+                f"columns[{shown(role)}]={shown(column)} is neither a column's name nor its number"
+            )
+    return {role: c if isinstance(c, str) else int(c) for role, c in columns.items()}
 
 
 def _open(path: Path, codes: Codes, *, is_table: bool) -> Sheet:

@@ -2,17 +2,22 @@
 
 import errno
 import os
+import re
 import secrets
 import stat
 import sys
 import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from .checks import flag
+
+if sys.platform != "win32":
+    import fcntl
 
 PathLike: TypeAlias = str | os.PathLike[str]
 """The path of a file, as text or as a `pathlib.Path`."""
@@ -58,10 +63,12 @@ def _target(path: PathLike, overwrite: bool) -> Path:
 @contextmanager
 def _draft(path: PathLike, target: Path) -> Iterator[BinaryIO]:
     """A passing file beside `target`, and at no moment more open to others than that is."""
-    draft = os.fspath(target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part"))
+    stem = _stem(target)
+    _remove_abandoned_drafts(target.parent, stem)
+    draft = os.fspath(target.with_name(f"{stem}.{secrets.token_hex(4)}.part"))
     old = target.stat() if target.exists() else None
     try:
-        with open(draft, "xb", opener=partial(os.open, mode=0o600 if old else 0o666)) as file:
+        with _locked(draft, 0o600 if old else 0o666) as file:
             if old and sys.platform != "win32":
                 for owner, group in (-1, old.st_gid), (old.st_uid, -1):
                     with suppress(OSError):  # not everyone may give a file away
@@ -76,6 +83,50 @@ def _draft(path: PathLike, target: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):  # it has taken the target's place, or was never made
             Path(draft).unlink()
+
+
+def _stem(target: Path) -> str:
+    """How the names of the target's drafts begin. Long names that begin alike are kept apart."""
+    name = target.name
+    if len(name) > 50:
+        return f".{name[:50]}-{zlib.crc32(os.fsencode(name)):08x}"
+    return f".{name}"
+
+
+@contextmanager
+def _locked(draft: str, mode: int) -> Iterator[BinaryIO]:
+    """A new file, with a lock that lasts until the block ends or the process dies."""
+    while True:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file, ExitStack() as stack:
+            if sys.platform != "win32":
+                lock = os.dup(file.fileno())  # the file itself is closed before it is renamed
+                stack.callback(os.close, lock)
+                with suppress(OSError):  # where there are no locks, no draft is removed either
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+            if os.path.lexists(draft):  # or another writer removed it just before it was locked
+                yield file
+                return
+
+
+def _remove_abandoned_drafts(folder: Path, stem: str) -> None:
+    """Remove what killed processes left of the same target, but no draft that is being written."""
+    pattern = re.compile(re.escape(stem) + r"\.[0-9a-f]{8}\.part")
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if pattern.fullmatch(entry.name) and entry.is_file(follow_symlinks=False):
+                with suppress(OSError):  # it is in use, or belongs to someone else
+                    _remove_if_abandoned(Path(entry))
+
+
+def _remove_if_abandoned(draft: Path) -> None:
+    if sys.platform == "win32":
+        # Windows refuses to remove an open file. The minute covers one that is about to be renamed.
+        if time.time() - draft.stat().st_mtime > 60:
+            draft.unlink()
+    else:
+        with draft.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            draft.unlink()
 
 
 def _replace(draft: Path, target: Path) -> None:

@@ -1,6 +1,7 @@
 """Argument checks that every layer shares, so that errors read alike."""
 
 import difflib
+import itertools
 import operator
 import re
 import unicodedata
@@ -8,12 +9,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
+from .words import printable
+
 Kind = TypeVar("Kind")
 
 Whole: TypeAlias = int | float | SupportsIndex
 """A whole number: an int, a NumPy integer, or a float such as 1e9 that is exactly whole."""
 
 _LISTED = 60  # names in one message
+_MOST_ITEMS = 1_000_000  # far more than any argument needs, and listed in a few milliseconds
 
 
 def shown(value: object, limit: int = 60) -> str:
@@ -55,6 +59,16 @@ def of_type(name: str, value: object, kind: type[Kind]) -> Kind:
     return value
 
 
+def limited(name: str, values: Iterable[Kind], advice: str) -> list[Kind]:
+    """An argument's items. An endless iterator, or `range(10**12)`, is refused with `advice`."""
+    if not isinstance(values, Iterable) and not hasattr(values, "__getitem__"):
+        raise TypeError(f"{name}={shown(values)} is not a list; {advice}")
+    items = list(itertools.islice(values, _MOST_ITEMS + 1))
+    if len(items) > _MOST_ITEMS:
+        raise ValueError(f"{name} has more than {_MOST_ITEMS:,} items; {advice}")
+    return items
+
+
 def is_all(word: object) -> bool:
     """Whether it is the command's word for every one, which is no slip for a name such as small."""
     return isinstance(word, str) and word.strip().lower() == "all"
@@ -65,7 +79,7 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     names = list(known)
     nearest = [] if is_all(word) else difflib.get_close_matches(str(word)[:100].lower(), names, n=1)
     listed = ", ".join(names[:_LISTED]) + ", ..." * (len(names) > _LISTED)
-    return f"did you mean {nearest[0]!r}?" if nearest else f"use one of {listed}"
+    return f"did you mean {nearest[0]!r}?" if nearest else f"use one of {printable(listed)}"
 
 
 def one_of(name: str, value: object, known: Collection[str]) -> str:
@@ -86,9 +100,9 @@ def about(subject: str) -> Iterator[None]:
     try:
         yield
     except TypeError as error:
-        raise TypeError(f"{subject}: {error}") from error.__cause__
+        raise TypeError(f"{printable(str(subject))}: {error}") from error.__cause__
     except ValueError as error:
-        raise ValueError(f"{subject}: {error}") from error.__cause__
+        raise ValueError(f"{printable(str(subject))}: {error}") from error.__cause__
 
 
 def check_name(kind: str, name: object) -> str:

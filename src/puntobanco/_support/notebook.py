@@ -9,7 +9,7 @@ from html import escape
 from typing import Literal, NamedTuple, TypeAlias
 
 from .documents import Block, Cells, Heading, Paragraph, Table
-from .sheets import printable
+from .words import printable
 
 Colour: TypeAlias = Literal["red", "blue", "green"]
 

@@ -3,26 +3,14 @@
 import codecs
 import csv
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
 from .atomic import PathLike, writing
+from .words import printable
 
 Row: TypeAlias = Sequence[object]
-
-
-def printable(text: str) -> str:
-    """Text with its control characters spelled out, so that a file cannot steer a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or _is_spacing(c) else ascii(c)[1:-1] for c in text)
-
-
-def _is_spacing(character: str) -> bool:
-    """Wide and unbreakable spaces, and the joiners that some scripts are spelled with."""
-    return unicodedata.category(character) == "Zs" or character in "\u200c\u200d"
 
 
 @contextmanager

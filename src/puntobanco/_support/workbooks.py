@@ -7,7 +7,7 @@ from typing import Any
 
 from .documents import Block, Document, Figure, Heading, Paragraph, Table
 from .extras import require
-from .sheets import printable
+from .words import printable
 
 _FIRST_WIDTH, _LEAST_WIDTH, _PAGE_WIDTH = 52, 14, 110  # in characters
 _LINE_HEIGHT = 15  # in points

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..._game.bets import Bet
+from ..._game.bets import Bet, less_commission, line_label
 from ..._game.catalogue import find_bet
 from ..._game.money import written
 from ..._game.tables import pay_blocks
@@ -33,9 +33,15 @@ def command(
         for bet in bets:
             show_blocks(pay_blocks(bet))
     else:
-        listed = [(b.name, b.title, ", ".join(written(p) for p in b.pays if p > 0)) for b in bets]
+        listed = [(b.name, b.title, _winning_pays(b)) for b in bets]
         show_table("", ["Name", "Title", "Pays, to 1"], listed, left=3)
         say("", "`puntobanco bets NAME` describes one, and `puntobanco odds --bet NAME` prices it.")
+
+
+def _winning_pays(bet: Bet) -> str:
+    """As `--pays` takes them: before commission."""
+    pays = (written(line.pays) for line in bet.lines if line.pays > 0)
+    return ", ".join(pays) + less_commission(bet)
 
 
 def _json(bet: Bet) -> Json:
@@ -43,7 +49,7 @@ def _json(bet: Bet) -> Json:
         "title": bet.title,
         "commission": None if bet.commission is None else written(bet.commission),
         "lines": [
-            {"when": str(line), "pays": written(pays)}
+            {"when": line_label(line), "pays": written(pays)}
             for line, pays in zip(bet.lines, bet.pays, strict=False)
         ],
     }

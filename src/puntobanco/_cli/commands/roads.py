@@ -21,7 +21,7 @@ from ..options import (
     whole_option,
     with_options,
 )
-from ..output import Json, console, show_json
+from ..output import Json, console, say, show_json
 from ..road_text import all_roads
 from ..running import PictureOptions
 
@@ -55,6 +55,12 @@ def command(
         if records is None:
             raise ValueError(f"{log} has no shoe {index}; the first is 0")
         drawn = roads(record.winner for record in records)
+        if index == 0 and next(shoes, None):  # to count them all, a long log would be read whole
+            say(
+                f"{log} has several shoes, and only the first is drawn; --index 1 draws the second",
+                style="yellow",
+                stderr=True,
+            )
     if seed is not None:
         shoe = shuffle(1, decks=procedure.decks, seed=seed, start=index)
         drawn = roads(deal(shoe, procedure=procedure).winner)

@@ -1,9 +1,10 @@
 """What the player types, and the replies."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from pathlib import Path
 
-from ..._game.bets import Bet
+from ..._game.bets import Bet, less_commission
 from ..._game.money import grouped, written
 from ..._game.roads import roads
 from ..._game.wording import lines_in_words
@@ -63,8 +64,16 @@ def obey(line: str, game: Game, screen: Screen) -> bool:
 
 def _pay_lines(bet: Bet) -> Iterator[str]:
     yield f"{bet.title}. If none of these holds, the stake is lost."
-    for words, pays in zip(lines_in_words(bet), bet.pays[:-1], strict=False):
-        yield f"  {f'{written(pays)} to 1' if pays else 'a push':<12}{words}"
+    pays = [_pay(bet, line.pays) for line in bet.lines]
+    width = max(10, *map(len, pays))
+    for words, pay in zip(lines_in_words(bet), pays, strict=False):
+        yield f"  {pay:<{width}}  {words}"
+
+
+def _pay(bet: Bet, pays: Fraction) -> str:
+    if not pays:
+        return "a push"
+    return f"{written(pays)} to 1{less_commission(bet) if pays > 0 else ''}"
 
 
 def _wagers(words: list[str], game: Game) -> Wagers:

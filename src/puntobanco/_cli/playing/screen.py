@@ -12,7 +12,7 @@ from ..._game.roads import DERIVED, ROWS, TITLES, Roads, extent, roads
 from ..._game.rules import Winner
 from ..._game.settlement import Settlement
 from ..._game.tables import MARK_COLOURS
-from ..._support.sheets import printable
+from ..._support.words import printable
 from ..commands import round as round_command
 from ..output import console, say
 from ..road_text import all_roads, grid, legend, whole_road

@@ -1,7 +1,7 @@
 """Many rounds, as NumPy columns."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, overload
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..._game.catalogue import BetLike, find_bet
 from ..._game.composition import KINDS
 from ..._game.conditions import ATTRIBUTES
 from ..._game.round import Round
-from ..._game.rules import is_natural
+from ..._game.rules import Winner, is_natural
 from ..._game.tags import by_kind, check_tags
 from ..._support.checks import about, shown
 from ..._support.extras import require
@@ -196,8 +196,18 @@ class Rounds(ColumnTypes):
         )
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """Lets `polars.DataFrame(rounds)` and the like take Rounds directly."""
+        """Lets `polars.DataFrame(rounds)` and other readers of Arrow take Rounds directly."""
         return self.to_arrow().__arrow_c_stream__(requested_schema)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        """An array of `Round` objects. `pandas.DataFrame(rounds)` reads this, and not Arrow."""
+        if copy is False:
+            raise ValueError("an array of Round objects cannot be made without a copy")
+        rows = (
+            _Row(r.player_cards, r.banker_cards, r.player_total, r.banker_total, shoe)
+            for r, shoe in zip(self, self.shoe.tolist(), strict=True)
+        )
+        return np.asarray(np.fromiter(rows, object, len(self)), dtype)
 
     def __len__(self) -> int:
         state = self._state
@@ -253,6 +263,26 @@ class Rounds(ColumnTypes):
         from .tables import rounds_blocks
 
         return html(rounds_blocks(self))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Row(Round):
+    """A Round whose shoe and winner are fields, since pandas makes a column of each field."""
+
+    shoe: int
+    winner: Winner = field(init=False)  # Round works it out
+
+    def _fields(self) -> tuple[Any, ...]:
+        return self.player_cards, self.banker_cards, self.player_total, self.banker_total
+
+    def __eq__(self, other: object) -> bool:
+        return Round(*self._fields()) == other
+
+    def __hash__(self) -> int:
+        return hash(Round(*self._fields()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Round, self._fields()
 
 
 @dataclass(slots=True)

@@ -31,10 +31,10 @@ def read_bet(name: str, definition: object) -> Bet:
             bet = Bet(name, lines, title=keys.get("title", ""))
         else:
             raise ValueError("lines must be a list, such as [{ when = { size = 4 }, pays = 1.5 }]")
+        if "commission" in keys:  # first, so that new pays are checked against it
+            bet = bet.with_commission(keys["commission"])
         if "pays" in keys:
             bet = bet.with_pays(*keys["pays"] if isinstance(keys["pays"], list) else [keys["pays"]])
-        if "commission" in keys:
-            bet = bet.with_commission(keys["commission"])
     tabulate(bet)  # finds the lines that can never be reached
     return bet
 

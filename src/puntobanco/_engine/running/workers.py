@@ -1,5 +1,6 @@
 """Where a job's tasks run."""
 
+import concurrent.futures
 import functools
 import os
 import pkgutil
@@ -57,6 +58,12 @@ def thread_count(threads: int | None) -> int:
 
 
 def hire(job: Job[Any], executor: Executor | DaskClient | None, threads: int | None) -> Workers:
+    # Python 3.14's pool of interpreters is a subclass of ThreadPoolExecutor, but shares no objects.
+    if isinstance(executor, getattr(concurrent.futures, "InterpreterPoolExecutor", ())):
+        raise TypeError(
+            "an InterpreterPoolExecutor cannot run puntobanco, since NumPy does not load in a "
+            "subinterpreter; leave out executor= to use threads, or use a ProcessPoolExecutor"
+        )
     if executor is None or isinstance(executor, ThreadPoolExecutor):
         return _Threads(job, executor, _width(executor, threads))
     if isinstance(executor, Executor):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
+from ..._game.bets import Bet, quoted_pay
 from ..._game.cards import DECK, RANKS, Card
 from ..._game.composition import Composition, merged
 from ..._game.money import decimal_places, written
@@ -171,9 +172,17 @@ def bet_blocks(sheets: Sheets, *, brief: bool = False) -> Iterator[Block]:
     yield from alarms(sheets)
     if rate := first.bet.commission:
         yield Paragraph(f"Pays are after a commission of {written(100 * rate)}% on winnings.")
+        yield from _before_commission(first.bet)
     for label, sheet in sheets.items():
         yield _pay_table(label, sheet, -1 if brief else None)
     yield side_by_side("Figures", {label: _figures(sheet) for label, sheet in sheets.items()})
+
+
+def _before_commission(bet: Bet) -> Iterator[Paragraph]:
+    """The table has net pays, since its returns are worked out from them."""
+    winning = {line.pays: net for line, net in zip(bet.lines, bet.pays, strict=False) if net > 0}
+    for pays, net in winning.items():
+        yield Paragraph(f"The pay shown as {written(net)} is {quoted_pay(bet, pays)}.")
 
 
 def _pay_table(label: str, sheet: BetOdds, end: int | None) -> Table:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
 
+from ..._game.bets import line_label
 from ..._game.money import written
 from ..._game.wording import lines_in_words
 from ..._support.atomic import PathLike, check_target, writing
-from ..._support.checks import of_type, one_of
+from ..._support.checks import limited, of_type, one_of
 from ..._support.documents import markdown
 from ..._support.extras import require
 from ..._support.sheets import csv_writer
@@ -28,7 +29,7 @@ from .study import BetOdds, Odds
 
 def conditions(sheet: BetOdds) -> list[str]:
     """Each line's `when`, as CSV and JSON give it."""
-    return [*map(str, sheet.bet.lines), "otherwise"]
+    return [*map(line_label, sheet.bet.lines), "otherwise"]
 
 
 def figures(sheet: BetOdds) -> dict[str, float | None]:
@@ -90,7 +91,9 @@ def _write_csv(shoes: Shoes, path: PathLike, overwrite: bool) -> None:
 
 def _shoes(odds: Odds | Iterable[Odds]) -> Shoes:
     given = odds if isinstance(odds, Iterable) and not isinstance(odds, str) else [odds]
-    results = [of_type("odds", each, Odds) for each in given]
+    results = [
+        of_type("odds", each, Odds) for each in limited("odds", given, "give one for each shoe")
+    ]
     if not results:
         raise ValueError("odds is empty; give the Odds of at least one shoe")
     if any(each.cases for each in results):
