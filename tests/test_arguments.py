@@ -74,3 +74,10 @@ def test_a_pool_of_interpreters_is_refused(monkeypatch):
         monkeypatch.setattr(concurrent.futures, pool.__name__, pool, raising=False)
     with pool(1) as executor, pytest.raises(TypeError, match="use a ProcessPoolExecutor"):
         pb.simulate(shoes=10, executor=executor)
+
+
+def test_a_huge_range_is_refused_as_an_index():
+    rounds = pb.deal(pb.shuffle(1, seed=1))
+    assert len(rounds[range(-len(rounds), len(rounds))]) == 2 * len(rounds)
+    with pytest.raises(IndexError, match="out of bounds"):
+        rounds[range(10**12)]

@@ -220,6 +220,8 @@ class Rounds(ColumnTypes):
     @overload
     def __getitem__(self, which: SupportsIndex) -> Round: ...
     def __getitem__(self, which: Any) -> "Round | Rounds":
+        if isinstance(which, range) and which[2 * len(self) :]:  # or NumPy would list it all
+            raise IndexError(f"{shown(which)} is out of bounds for {len(self):,} rounds")
         if isinstance(which, slice) or np.ndim(which):
             return Rounds.__new__(Rounds)._hold(self._state.part(which, len(self)))
         player, banker = (
