@@ -29,7 +29,7 @@ def pay_blocks(bet: Bet) -> Iterator[Block]:
     rows.append(("otherwise", written(bet.pays[-1])))
     yield table(f"{bet.title} ({bet.name})", ["The first line that holds", "Pays"], rows)
     if bet.commission:
-        yield Paragraph(f"The house keeps {written(100 * bet.commission)}% of a win as commission.")
+        yield Paragraph(f"A win is charged a commission of {written(100 * bet.commission)}%.")
 
 
 def composition_table(shoe: Composition) -> Table:
