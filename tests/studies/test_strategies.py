@@ -129,6 +129,7 @@ systems = st.sampled_from([WATCH, *map(pb.systems.get, ["martingale", "oscar", "
 
 
 @pytest.mark.core
+@pytest.mark.filterwarnings("ignore:.* never bet")  # as short sessions may not
 @pytest.mark.parametrize("name", CHOOSERS)
 @settings(max_examples=8)
 @given(systems, sessions, seeds, procedures(decks=(1, 8)))
@@ -215,9 +216,10 @@ def test_a_function_on_workers_and_in_checkpoints(tmp_path):
 
 @pytest.mark.parametrize("bet", [{"BP" * 50: "player"}, lambda rounds: {"tie": 0}])
 def test_a_session_that_never_bets_still_ends(bet):
-    study = pb.simulate_sessions(
-        "flat", session=pb.Session(bankroll=9, goal=1), bet=bet, sessions=40, seed=1, start=5
-    )
+    with pytest.warns(UserWarning, match="flat never bet"):
+        study = pb.simulate_sessions(
+            "flat", session=pb.Session(bankroll=9, goal=1), bet=bet, sessions=40, seed=1, start=5
+        )
     result, replay = study.systems["flat"], study.replay("flat", 5)
     assert (result.endings["idle"].value, result.bet_frequency.value) == (1, 0)
     assert result.loss_per_unit_staked.value is None

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import warnings
 from collections.abc import Iterable
 
 from ..._engine.dealing.rounds import Rounds
@@ -18,6 +19,7 @@ from ..._logs.log import Log
 from ..._logs.records import Record
 from ..._support.checks import about, of_type
 from .functions import tried
+from .never_betting import never_bet
 from .replaying import turns_of
 
 
@@ -77,13 +79,19 @@ def backtest(
     if isinstance(rounds, Rounds) and isinstance(chooser.rule, ByCount | ByFunction):
         decks = rounds._decks() or Procedure().decks
         chooser = tried(chooser, Procedure(decks=decks))
-        return play_session(chosen, session, turns_of(chooser, [rounds], line_for, decks))
-    if isinstance(chooser.rule, ByCount | ByFunction):
+        turns = turns_of(chooser, [rounds], line_for, decks)
+    elif isinstance(chooser.rule, ByCount | ByFunction):
         raise ValueError("a ramp or a function needs Rounds, or a log that has cards")
+    else:
+        listed = [rounds] if isinstance(rounds, str) else rounds
+        every = itertools.chain.from_iterable(map(recorded, itertools.count(1), listed))
+        numbers = iter(rounds.shoe.tolist()) if isinstance(rounds, Rounds) else itertools.repeat(0)
+        by_shoe = itertools.groupby(every, lambda played: getattr(played, "shoe", next(numbers)))
+        turns = choose(
+            chooser, (((played, ()) for played in shoe) for _, shoe in by_shoe), line_for
+        )
 
-    listed = [rounds] if isinstance(rounds, str) else rounds
-    every = itertools.chain.from_iterable(map(recorded, itertools.count(1), listed))
-    numbers = iter(rounds.shoe.tolist()) if isinstance(rounds, Rounds) else itertools.repeat(0)
-    by_shoe = itertools.groupby(every, lambda played: getattr(played, "shoe", next(numbers)))
-    shoes = (((played, ()) for played in shoe) for _, shoe in by_shoe)
-    return play_session(chosen, session, choose(chooser, shoes, line_for))
+    result = play_session(chosen, session, turns)
+    if not result.rounds_bet and (result.rounds or result.ending):
+        warnings.warn(never_bet(chosen, chooser, session, [result.ending]), stacklevel=2)
+    return result

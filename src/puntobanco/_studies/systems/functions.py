@@ -1,24 +1,24 @@
-"""Choosers that are users' functions: calling one, and trying whether it looks ahead."""
+"""Choosers that are users' functions: calling one, and checking it before a run."""
 
+import functools
 import hashlib
-import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..._engine.arrays import Bytes, Counts
+from ..._engine.arrays import Counts
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.dealing.shoes import deal, shuffle
 from ..._game.bets import Bet
-from ..._game.cards import CARDS
 from ..._game.catalogue import BetLike, find_bets
 from ..._game.choosers import MAX_UNITS, ByFunction, Chooser, Named
-from ..._game.procedure import Procedure, burned
+from ..._game.procedure import Procedure
 from ..._support.checks import about, one_of, shown
+from .looking_ahead import refuse_looking_ahead
 
-_SHOES, _TRIALS, _SUSPECTS = 512, 6, 12
+_SHOES = 512  # checkpoints hold a digest of the stakes on these
 
 
 def _answer(rule: ByFunction, rounds: Rounds) -> Mapping[BetLike, Any]:
@@ -71,85 +71,16 @@ def tried(chooser: Chooser[Bet], procedure: Procedure) -> Chooser[Bet]:
     if not bets:
         raise ValueError(f"{rule.title} names no bet")
 
-    def stakes(cards: Bytes) -> tuple[Counts, Counts]:
-        rounds = deal(cards, procedure=procedure)
-        return rounds.offsets, units_for(rule, bets, rounds)
-
-    units = stakes(shoes)[1]
-    if not np.array_equal(units, stakes(shoes)[1]):
+    stakes = functools.partial(units_for, rule, bets)
+    units = stakes(deal(shoes, procedure=procedure))
+    if not np.array_equal(units, stakes(deal(shoes, procedure=procedure))):
         raise ValueError(
             f"{rule.title} chose differently for the same rounds, so no result could be repeated; "
             "draw any random numbers from a generator that it seeds itself"
         )
-    _Trial(rule.title, procedure, shoes, stakes).run()
-    fingerprint = hashlib.sha256(units.astype("<i8").tobytes()).hexdigest()[:16]
-    return Chooser(replace(rule, fingerprint=fingerprint), bets)
+    refuse_looking_ahead(rule.title, stakes, procedure, rounds_a_shoe=len(units) // _SHOES)
+    return Chooser(replace(rule, fingerprint=digest(units).hex()), bets)
 
 
-class _Trial:
-    """Changes shoes from some round on. A stake up to that round must stay as it was."""
-
-    def __init__(
-        self,
-        title: str,
-        procedure: Procedure,
-        shoes: Bytes,
-        stakes: Callable[[Bytes], tuple[Counts, Counts]],
-    ) -> None:
-        self._title, self._shoes, self._stakes = title, shoes, stakes
-        self._offsets, self._units = stakes(shoes)
-        self._random = np.random.default_rng(0)
-        rounds = deal(shoes, procedure=procedure)
-        gone = np.cumsum(rounds.size, dtype=np.int64) - rounds.size
-        burns = np.array([burned(procedure, [CARDS[top]]) for top in shoes[:, 0].tolist()])
-        self._starts = gone + (burns - gone[self._offsets[:-1]])[rounds.shoe]
-        self._shoe = rounds.shoe
-
-    def run(self) -> None:
-        """Every shoe is changed at once, to find suspects; each is then tried alone."""
-        leans_back = False
-        for trial in range(_TRIALS):
-            cuts = self._cuts(among_stakes=trial % 2 == 1)
-            changed = self._shoes.copy()
-            for shoe, start in zip(changed, self._starts[cuts].tolist(), strict=True):
-                self._random.shuffle(shoe[start:])
-            suspects = self._differing(changed, cuts)
-            leans_back |= len(suspects) > 0
-            for row in suspects[:_SUSPECTS].tolist():
-                shoe = self._shoe[row]
-                self._try_alone(np.concatenate([self._shoes[:shoe], changed[shoe:]]), cuts[shoe])
-        if leans_back:
-            warnings.warn(
-                f"{self._title} reads rounds of other shoes, which are other sessions', so a "
-                "replay may differ; use rounds.round to keep to the shoe at hand",
-                stacklevel=5,
-            )
-
-    def _cuts(self, *, among_stakes: bool) -> Counts:
-        """A round of each shoe. A peek at a rare win shows only where the stake is unusual."""
-        weight = self._random.random(len(self._units))
-        if among_stakes:
-            weight += (self._units != np.median(self._units, axis=0)).any(axis=1)
-        return np.lexsort((weight, self._shoe))[self._offsets[1:] - 1]
-
-    def _differing(self, changed: Bytes, cuts: Counts) -> Counts:
-        """The rounds up to each cut whose stakes have changed, nearest their cut first."""
-        offsets, units = self._stakes(changed)
-        (rows,) = np.nonzero(np.arange(len(self._units)) <= cuts[self._shoe])
-        moved = rows + (offsets - self._offsets)[self._shoe[rows]]
-        rows = rows[(self._units[rows] != units[moved]).any(axis=1)]
-        at_the_top = rows == self._offsets[self._shoe[rows]]  # where the last shoe shows most
-        suspects: Counts = rows[np.lexsort((cuts[self._shoe[rows]] - rows, at_the_top))]
-        return suspects
-
-    def _try_alone(self, changed: Bytes, cut: int) -> None:
-        units = self._stakes(changed)[1]
-        (rows,) = np.nonzero((self._units[: cut + 1] != units[: cut + 1]).any(axis=1))
-        if len(rows):
-            what = "the round that it bets on" if rows[-1] == cut else "a later round"
-            raise ValueError(
-                f"{self._title} looks at {what}: a stake changed when only cards not yet dealt "
-                "were changed. Row i of a column is round i's result, so the units for round i may "
-                "use only rows before i, or unseen(), true_count() and road_marks(); "
-                "shift by one, as in np.append(0, rounds.winner[:-1])"
-            )
+def digest(units: Counts) -> bytes:
+    return hashlib.sha256(units.astype("<i8").tobytes()).digest()[:8]

@@ -1,6 +1,6 @@
 """`simulate_sessions`: betting systems over many sessions, on the same shoes."""
 
-import functools
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Self
@@ -11,7 +11,7 @@ from ..._engine.arrays import Floats
 from ..._engine.pricing.enumeration import fresh_shoe
 from ..._engine.running.estimate import BATCHES, batch_sizes, ratio
 from ..._engine.running.functions import pack_parcel, unpack_parcel
-from ..._engine.running.job import Goal, Job, Parcel, State, Tally
+from ..._engine.running.job import Goal, Job, Parcel, State, Tally, add
 from ..._engine.running.provenance import provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.choosers import ChooserLike, bet_names, find_chooser
@@ -28,6 +28,7 @@ from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
 from ..._support.checks import Whole, is_all, of_type, whole
 from ..._support.packing import Json
+from . import witnesses
 from .choosing import (
     function_of,
     tabulated,
@@ -35,6 +36,7 @@ from .choosing import (
 )
 from .functions import tried
 from .histogram import bins, quantiles
+from .never_betting import never_bet
 from .result import SessionStudy, SystemResult, pack_strategies, unpack_strategies
 from .tally import GROUP, SUMS, Sessions, Strategy
 
@@ -45,7 +47,7 @@ _HISTOGRAMS = ("left", "lost", "won", "rounds", "drawdown")
 @dataclass(frozen=True)
 class SessionJob(Sessions, Job[SessionStudy]):
     study = "system"
-    version = 2
+    version = 3  # version 2 had no witnesses
 
     def settings(self) -> Json:
         return {
@@ -61,15 +63,16 @@ class SessionJob(Sessions, Job[SessionStudy]):
         return cls(int(settings["seed"]), procedure, session, unpack_strategies(settings))
 
     def parcel(self) -> Parcel:
-        return pack_parcel(self.settings(), [function_of(each.chooser) for each in self.strategies])
+        functions = [function_of(each.chooser) for each in self.strategies]
+        return pack_parcel(self.settings(), (functions, self.checkpointed))
 
     @classmethod
     def from_parcel(cls, parcel: Parcel) -> Self:
-        settings, functions = unpack_parcel(parcel)
+        settings, (functions, checkpointed) = unpack_parcel(parcel)
         job = cls.from_settings(settings)
         pairs = zip(job.strategies, functions, strict=True)
         strategies = (Strategy(s.system, with_function(s.chooser, f)) for s, f in pairs)
-        return replace(job, strategies=tuple(strategies))
+        return replace(job, strategies=tuple(strategies), checkpointed=checkpointed)
 
     def unpack_tally(self, stored: Json, version: int) -> Tally:
         tally = super().unpack_tally(stored, version)
@@ -90,6 +93,26 @@ class SessionJob(Sessions, Job[SessionStudy]):
             sums = (2, BATCHES, len(SUMS) + len(chooser.bets))
             if shapes[0] != sums or any(len(shape) != 1 for shape in shapes[1:]):
                 raise ValueError("the tally does not fit the settings")
+            kept = tally.get(f"{number}_witnesses")
+            if kept is not None and kept.shape[1:] != (len(witnesses.COLUMNS),):
+                raise ValueError("the witnesses do not fit the settings")
+
+    def combine(self, first: Tally, second: Tally) -> Tally:
+        names = [name for name in first if name.endswith("_witnesses") and name in second]
+        sums = add(first, {name: array for name, array in second.items() if name not in names})
+        return sums | {name: witnesses.joined(first[name], second[name]) for name in names}
+
+    def difference_on_replay(self, state: State) -> str | None:
+        for number, strategy in enumerate(self.strategies):
+            replayer, kept = self.witnesses(strategy), state.tally.get(f"{number}_witnesses")
+            if replayer is None or kept is None:
+                continue
+            if (shoe := replayer.first_changed(kept)) is not None:
+                return (
+                    f"bets: {strategy.chooser} in session {shoe // SESSIONS:,} is not what it "
+                    "chose then, so the function or something that it reads has changed"
+                )
+        return None
 
     @property
     def block(self) -> int:
@@ -121,6 +144,11 @@ class SessionJob(Sessions, Job[SessionStudy]):
         )
         # These have the choosers' functions, which the settings lack.
         vars(study)["_strategies"] = dict(zip(names, self.strategies, strict=True))
+        for (system, chooser), result in zip(self.strategies, study.systems.values(), strict=True):
+            if not partial and not result.mean_staked.value:
+                endings = [ending for ending, chance in result.endings.items() if chance.value]
+                message = never_bet(system, chooser, self.session, endings, self.procedure)
+                warnings.warn(message, stacklevel=3)
         return study
 
     def _result(self, state: State, number: int) -> SystemResult:
@@ -241,14 +269,17 @@ def simulate_sessions(
     """
     of_type("session", session, Session)
     procedure, chosen = check_procedure(procedure), _systems(systems)
-    ready = functools.cache(lambda chooser: tabulated(tried(chooser, procedure)))
-    usual = find_chooser(bet)
-    strategies = tuple(Strategy(system, ready(system._chooser or usual)) for system in chosen)
+    usual, ready = find_chooser(bet), {}
+    for chooser in dict.fromkeys(system._chooser or usual for system in chosen):
+        ready[chooser] = tabulated(tried(chooser, procedure))
+    strategies = tuple(Strategy(system, ready[system._chooser or usual]) for system in chosen)
     for strategy in strategies:
         check_first_stake(session, strategy.system)
         _check_end(session, procedure, strategy)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
-    job = SessionJob(runner.seed, procedure, session, strategies)
+    job = SessionJob(
+        runner.seed, procedure, session, strategies, checkpointed=checkpoint is not None
+    )
     start = whole("start", start, 0, SESSIONS - 1)
     goal = Goal(whole("sessions", sessions, 1, SESSIONS - start))
     return job.report(runner.run(job, start, goal))

@@ -26,6 +26,7 @@ from .choosing import ONE_UNIT, Tabulated, core_chooser
 from .functions import units_for
 from .histogram import histogram
 from .leaps import leaps
+from .witnesses import Witnesses
 
 # What is summed by batch, and after them the stakes on each bet. Money is in ticks, but stakes
 # are in units.
@@ -50,13 +51,15 @@ class Sessions:
 
     For strategy k the tally has `k_sums`, by [low or high 32 bits, batch, SUMS], and histograms.
     A final bankroll goes in `k_left`, `k_lost` or `k_won`, by whichever is the smallest amount,
-    so that both ruin and a small gain on a large bankroll keep their digits.
+    so that both ruin and a small gain on a large bankroll keep their digits. A strategy whose
+    chooser is a function also has `k_witnesses` in a checkpointed run. They are joined, not added.
     """
 
     seed: int
     procedure: Procedure
     session: Session
     strategies: tuple[Strategy, ...]
+    checkpointed: bool = False  # witnesses take time, and only a checkpoint has a use for them
     _live: dict[int, tuple[int, Counts]] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
@@ -98,7 +101,14 @@ class Sessions:
             "longest_line": LONGEST_LINE,
         }
 
-    def play(self, strategy: Strategy, indices: range, stop: bytearray, rows: Counts) -> None:
+    def play(
+        self,
+        strategy: Strategy,
+        indices: range,
+        stop: bytearray,
+        rows: Counts,
+        witnesses: Witnesses | None = None,
+    ) -> None:
         """Fill a row of zeros for each session with the core's COLUMNS, and each bet's units."""
         system, chooser = strategy
         pays, rule = self._pays(chooser), chooser.rule
@@ -108,7 +118,9 @@ class Sessions:
             sessions = core.Sessions(rules, steps, GROUP)
             for group in between_edges(indices, GROUP):
                 part = rows[group.start - indices.start :][: len(group)]
-                self._play_group(sessions, chooser, rules["safe_stake"], group, stop, part)
+                self._play_group(
+                    sessions, chooser, rules["safe_stake"], group, stop, part, witnesses
+                )
         else:
             _check_units(np.array(rule.choices), rules["safe_stake"])
             plain = machine and rule == ONE_UNIT
@@ -133,6 +145,7 @@ class Sessions:
         group: range,
         stop: bytearray,
         rows: Counts,
+        witnesses: Witnesses | None,
     ) -> None:
         """The function sees a block at a time: the next few shoes of each session still playing."""
         assert isinstance(chooser.rule, ByFunction)
@@ -147,22 +160,33 @@ class Sessions:
             block = Dealt(self.procedure, shoes.ravel(), self.seed)
             units = units_for(chooser.rule, chooser.bets, Rounds._of(block))
             _check_units(units, safe_stake)
+            if witnesses is not None:
+                witnesses.add(shoes.ravel(), block.offsets, units)
             lines = np.stack([block.lines(bet.table) for bet in chooser.bets])
             sessions.play(Given(pays, units, lines, block.offsets), playing.repeat(ahead))
             dealt += ahead
+
+    def witnesses(self, strategy: Strategy) -> Witnesses | None:
+        """Only a function needs any: the settings hold every other chooser whole."""
+        if not (self.checkpointed and isinstance(strategy.chooser.rule, ByFunction)):
+            return None
+        return Witnesses(strategy.chooser, self.procedure, self.seed)
 
     def tally(self, indices: range, stop: bytearray) -> Tally:
         total: Tally = {}
         done, task = 0, id(indices)
         try:
             for number, strategy in enumerate(self.strategies):
+                witnesses = self.witnesses(strategy)
                 for part in between_edges(indices, _SESSIONS_A_CALL):
                     width = len(core.COLUMNS) + len(strategy.chooser.bets)
                     rows = np.zeros((len(part), width), np.int64)
                     self._live[task], done = (done, rows), done + len(part)
-                    self.play(strategy, part, stop, rows)
+                    self.play(strategy, part, stop, rows, witnesses)
                     found = self._summarise(part.start, rows)
                     total = add(total, {f"{number}_{name}": array for name, array in found.items()})
+                if witnesses is not None:
+                    total[f"{number}_witnesses"] = witnesses.rows()
         finally:
             self._live.pop(task, None)
         return total
