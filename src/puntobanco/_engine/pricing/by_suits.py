@@ -114,7 +114,7 @@ def _whole(classes: Column, kinds: int) -> Column:
 def _patterns() -> tuple[Column, Column]:
     """The pattern of each sequence of ranks; and by [place, pattern], where its rank first came."""
     ranks = np.indices((13,) * 6, np.uint8, sparse=True)
-    codes: Column = np.zeros((), np.uint16)
+    codes: Column = np.zeros((1,) * 6, np.uint16)  # NumPy 1 would narrow a 0-d array
     for place, rank in enumerate(ranks):
         first: Column = np.full(rank.shape, place, np.uint8)
         for earlier in reversed(range(place)):

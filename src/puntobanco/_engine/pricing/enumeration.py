@@ -96,7 +96,7 @@ class Enumeration:
         axes = list(np.indices((shape.kinds,) * shape.depth, sparse=True))
         if first is not None:
             axes[0] = axes[0][first : first + 1]
-        ways = np.ones((), np.int64)
+        ways = np.ones((1,) * shape.depth, np.int64)  # NumPy 1 would narrow a 0-d array
         for place in range(skip, shape.depth):
             left = counts[axes[place]]
             for earlier in [] if self._infinite else axes[:place]:

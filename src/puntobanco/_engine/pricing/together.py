@@ -29,7 +29,7 @@ def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, 
             joined, combinations = Factored(joined.classes, rows), extended(*np.divmod(codes, 256))
         whole = LineTable.of_factored(joined, len(combinations))
     else:
-        entries: Column = np.zeros((), np.uint8)
+        entries: Column = np.zeros(1, np.uint8)
         for table in tables:
             entries, parts = paired(entries, table.lifted(shape))
             combinations = extended(*parts)
