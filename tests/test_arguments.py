@@ -11,6 +11,12 @@ import puntobanco as pb
 RESULTS = "round,winner\n1,banker\n2,player\n"
 TAKERS = {  # a function of a list, and an item that the list could hold
     "composition": (lambda many: pb.odds(composition=many), 4),
+    "systems": (
+        lambda many: pb.simulate_sessions(
+            many, session=pb.Session(bankroll=9, rounds=1), sessions=1
+        ),
+        "flat",
+    ),
     "count": (lambda many: pb.count("dragon7", tags=many, shoes=1), 1),
     "ramp": (lambda many: pb.Ramp("tie", tags=many, units={1: 1}), 1),
     "correlation": (lambda many: pb.betting_correlation("tie", many), 1),

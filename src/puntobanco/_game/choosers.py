@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from .._support.checks import about, one_of, shown, whole
+from .._support.words import printable
 from .bets import Bet
 from .catalogue import BetLike, catalogue, find_bet, find_bets
 from .money import Number, exact, written
@@ -247,7 +248,8 @@ def find_chooser(given: ChooserLike, among: Mapping[str, Bet] = catalogue) -> Ch
         counts, units = zip(*given.units, strict=True)
         return Chooser(ByCount(tuple((n,) for n in (0, *units)), given.tags, counts), (given.bet,))
     if callable(given):
-        title = getattr(given, "__name__", "<lambda>").replace("<lambda>", "a function")
+        name = printable(str(getattr(given, "__name__", "<lambda>")))
+        title = name.replace("<lambda>", "a function")
         return Chooser(ByFunction((), given, title), ())
     if isinstance(given, Mapping) and any(isinstance(v, _WAGERS) for v in given.values()):
         bets, choices = _choices([[], *given.values()], among)

@@ -26,7 +26,7 @@ from ..._game.session import (
 from ..._game.stream import SESSIONS
 from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
-from ..._support.checks import Whole, is_all, of_type, whole
+from ..._support.checks import Whole, is_all, limited, of_type, whole
 from ..._support.packing import Json
 from . import witnesses
 from .choosing import (
@@ -191,7 +191,11 @@ def _sums(state: State, number: int) -> Floats:
 
 def _systems(given: SystemLike | Iterable[SystemLike] | Mapping[str, System]) -> tuple[System, ...]:
     several = given.values() if isinstance(given, Mapping) else given
-    named = [several] if isinstance(several, SystemLike) else list(several)
+    named = (
+        [several]
+        if isinstance(several, SystemLike)
+        else limited("systems", several, f"give 1 to {MAX_SYSTEMS}")
+    )
     if any(map(is_all, named)):
         raise ValueError("unknown system 'all'; for every system, pass pb.systems")
     found = tuple(dict.fromkeys(map(find_system, named)))
