@@ -68,6 +68,7 @@ def measuring() -> None:
     print(*pb.measure(follow_red, shoes=2e4, seed=1).ratio("won", "played"), sep="\n")
     at_least = pb.measure(longest, shoes=2e4, seed=1).per_shoe()
     assert_type(at_least[6].standard_error, float | None)
+    print(at_least.value, at_least.standard_error)
     pairs = pb.measure(lambda r: assert_type(r.pair, Mask).sum(), shoes=2e4, seed=1)
     estimate: pb.Estimate = pairs.per_round()
     print(estimate, assert_type(pairs.per_round().value, float | None), pairs.totals["value"])

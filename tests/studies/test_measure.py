@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 import types
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 
@@ -40,7 +41,9 @@ def with_floats(rounds):
 
 def by_block(*answers):
     """The measurement of a function that gives these answers, a block each."""
-    return pb.measure(lambda r: answers[r.shoe[0] // BLOCK], shoes=len(answers) * BLOCK, seed=1)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* is not a sum over shoes")  # which is true of these
+        return pb.measure(lambda r: answers[r.shoe[0] // BLOCK], shoes=len(answers) * BLOCK, seed=1)
 
 
 def test_totals_are_those_of_the_rounds_that_simulate_plays(kernel):
@@ -124,7 +127,7 @@ def test_any_threads_and_workers_give_the_same_result():
             with pytest.MonkeyPatch.context() as patch:
                 patch.setitem(sys.modules, "only_here", absent)
                 with pytest.raises(ValueError, match=r"cannot load the function.*only_here"):
-                    run(lambda rounds: len(absent.__name__), executor=executor)
+                    run(lambda rounds: len(rounds) * len(absent.__name__), executor=executor)
 
 
 def test_errors_cover_the_truth_though_rounds_of_a_shoe_are_related():
@@ -183,6 +186,18 @@ def test_ratios_broadcast():
         found.ratio("row", "three")
     with pytest.raises(KeyError, match=r"'rows' was not measured; there are \['grid'"):
         found.per_round("rows")
+
+
+def test_an_array_of_estimates_has_the_attributes_of_one():
+    found = pb.measure(lambda r: np.bincount(r.margin, minlength=12).reshape(2, 6), shoes=9000)
+    for rates in (found.per_round(), pickle.loads(pickle.dumps(found.per_round()))):
+        assert rates.value.tolist() == [[e.value for e in row] for row in rates]
+        assert rates[1].standard_error.tolist() == [e.standard_error for e in rates[1]]
+        assert type(rates[0, 0]) is pb.Estimate
+    assert np.isnan(found.ratio("value", "value").value[1, 4:]).all()  # no margin is 10 or 11
+    plain = np.asarray(rates)
+    assert (repr(rates), str(rates)) == (repr(plain), str(plain))
+    assert (rates == plain).all() is np.True_
 
 
 def test_it_prints_its_totals():

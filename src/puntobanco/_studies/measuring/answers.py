@@ -1,6 +1,7 @@
 """What a user's function returns for one block, checked."""
 
 import numbers
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
@@ -41,6 +42,18 @@ def ask(function: Statistic, rounds: Rounds, shoes: range) -> Answer:
 
 def on(shoes: range) -> str:
     return f"on shoes {shoes.start} to {shoes.stop - 1}"
+
+
+def cell_name(name: Name, shape: tuple[int, ...], cell: int) -> str:
+    """One number of an answer, for a message: `'ties'`, or `'margins'[9]`."""
+    return f"{shown(name)}{[int(n) for n in np.unravel_index(cell, shape)] if shape else ''}"
+
+
+def as_floats(value: NDArray[Any]) -> NDArray[np.float64]:
+    """For comparing. An integer too large for a float becomes the largest float."""
+    if value.dtype == object or value.itemsize > 8:
+        value = np.clip(value.ravel(), -sys.float_info.max, sys.float_info.max).reshape(value.shape)
+    return value.astype(np.float64)
 
 
 def check_alike(before: Mapping[Name, Any], after: Mapping[Name, Any], where: str) -> None:

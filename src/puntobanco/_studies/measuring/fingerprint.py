@@ -1,8 +1,10 @@
 """What tells one function from another in a checkpoint, which stores no code."""
 
 import dis
+import functools
 import hashlib
 import inspect
+import itertools
 import site
 import sys
 import sysconfig
@@ -17,7 +19,8 @@ import numpy as np
 from .answers import Answer, Statistic
 
 _PLAIN = (bool, float, complex, str, bytes, type(None), type(...))
-_DEEPEST = 40
+_DEEPEST, _DEEPEST_QUOTED = 40, 8
+_MOST_OBJECTS = 20_000  # a library that no installer recorded can lead on almost without end
 
 
 def fingerprint(function: Statistic, trial: Callable[[], Answer]) -> dict[str, str]:
@@ -26,11 +29,27 @@ def fingerprint(function: Statistic, trial: Callable[[], Answer]) -> dict[str, s
     Two functions differ if a part that both have differs. Left out is whatever the trial changes,
     such as a counter or a cache. Bytecode is named for its version of Python.
     """
-    before, result = _Reader(function).parts, {}
+    before, result = _Reader(function).parts, {"version": "2"}
     with suppress(TypeError, ValueError):  # the run itself reports a fault, on its own shoes
         result["result on the first block"] = _digest(_roughly(trial()))
     after = _Reader(function).parts
     return {name: part for name, part in before.items() if after.get(name) == part} | result
+
+
+def changed_part(
+    saved: dict[str, str], today: dict[str, str], function: Statistic | None
+) -> str | None:
+    """The first part in which two fingerprints differ. `function` is `today`'s, if it is at hand.
+
+    Version 1 looked into libraries outside site-packages, and at the line numbers of inner classes.
+    So the function is read again in that way before a checkpoint of that version is refused.
+    """
+    changed = [name for name, part in saved.items() if today.get(name, part) != part]
+    if changed and function is not None and "version" not in saved:
+        with suppress(Exception):  # then version 1 cannot have saved this function
+            earlier = _Reader(function, version=1).parts
+            changed = [name for name in changed if earlier.get(name) != saved[name]]
+    return changed[0] if changed else None
 
 
 def _digest(description: object) -> str:
@@ -50,14 +69,39 @@ def _rounded(number: Any) -> str:
     return hex(number) if isinstance(number, int) else f"{float(number):.6g}"
 
 
-def _is_library(module: str | None) -> bool:
+def _is_library(module: str | None, version: int) -> bool:
     """Whether it is installed, and so is known by its name alone."""
     if module == "__main__" or module not in sys.modules:
         return False
     file = getattr(sys.modules[module], "__file__", None)
     homes = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    ours = module.partition(".")[0] == "puntobanco"
-    return ours or file is None or any(map(Path(file).is_relative_to, homes))
+    package = module.partition(".")[0]
+    if package == "puntobanco" or file is None or any(map(Path(file).is_relative_to, homes)):
+        return True
+    return version > 1 and _is_installed_elsewhere(Path(file), package)
+
+
+def _is_installed_elsewhere(file: Path, package: str) -> bool:
+    """Whether an installer put the package where it is, as `pip install --target` and Nix do."""
+    tops = [path for path in (file, *file.parents) if path.name.partition(".")[0] == package]
+    return any(top.name in _installed_in(top.parent) for top in tops)
+
+
+@functools.cache
+def _installed_in(folder: Path) -> set[str]:
+    """The names in a folder that the records of its installed distributions list."""
+    from importlib.metadata import distributions  # slow to import
+
+    records = (found.read_text("RECORD") or "" for found in distributions(path=[str(folder)]))
+    return {row.split(",")[0].split("/")[0] for record in records for row in record.splitlines()}
+
+
+def _without_line_number(class_body: CodeType) -> Iterator[tuple[str, object]]:
+    """The instructions, but for the one that loads `__firstlineno__`, from Python 3.13 on."""
+    steps = [step for step in dis.get_instructions(class_body) if step.opname != "EXTENDED_ARG"]
+    for step, following in itertools.pairwise(steps):
+        if (following.opname, following.argval) != ("STORE_NAME", "__firstlineno__"):
+            yield step.opname, step.argval
 
 
 def _mentions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -71,14 +115,19 @@ def _mentions(code: CodeType) -> Iterator[dis.Instruction]:
 class _Reader:
     """Describes a function and all that it leads to, with no address, path or line number."""
 
-    def __init__(self, function: Statistic) -> None:
+    def __init__(self, function: Statistic, version: int = 2) -> None:
+        self._version = version
         self.parts: dict[str, str] = {}
         self._open: list[int] = []
+        self._objects = 0
+        self._classes: dict[int, object] = {}  # by id: those read, since each is read only once
         self._functions: dict[FunctionType, str] = {}
         self._part("function", function, ())
 
     def _part(self, path: str, value: object, names: tuple[str, ...]) -> None:
-        self.parts[path] = _digest(self._describe(value, path, names))
+        description = self._describe(value, path, names)
+        if self._objects <= _MOST_OBJECTS or type(value) in (int, *_PLAIN):  # it was read whole
+            self.parts[path] = _digest(description)
 
     def _describe(self, value: Any, path: str, names: tuple[str, ...]) -> object:
         """`names` are the globals and attributes that the code at hand mentions."""
@@ -88,9 +137,17 @@ class _Reader:
             return value
         if id(value) in self._open or len(self._open) > _DEEPEST:
             return "..."
+        if self._version > 1 and type(value) not in (list, tuple):
+            self._objects += 1
+            if self._objects > _MOST_OBJECTS:
+                return "..."
         self._open.append(id(value))
         try:
             return self._look_into(value, path, names)
+        except Exception:  # any object may refuse to be read, as `np.ma.masked` does
+            if self._version == 1:
+                raise
+            return type(value).__name__
         finally:
             self._open.pop()
 
@@ -99,10 +156,12 @@ class _Reader:
             return [self._describe(item, f"{path}[{n}]", names) for n, item in enumerate(items)]
 
         if isinstance(value, CodeType):
+            if self._version > 1 and "__firstlineno__" in value.co_names:
+                return each(_without_line_number(value))
             layout = value.co_argcount, value.co_names, value.co_exceptiontable
             return value.co_code, layout, each(value.co_consts)
         if isinstance(value, FunctionType) and (
-            path == "function" or not _is_library(value.__globals__.get("__name__"))
+            path == "function" or not _is_library(value.__globals__.get("__name__"), self._version)
         ):
             return self._function(value, path)
         if isinstance(value, ModuleType | type):
@@ -120,7 +179,9 @@ class _Reader:
             return each(value)
         if isinstance(value, set | frozenset | Mapping):
             items = value.items() if isinstance(value, Mapping) else value
-            return sorted(map(ascii, each(items)))
+            # Text quoted within text doubles its backslashes at each level, so hash deep items.
+            deep = self._version > 1 and len(self._open) > _DEEPEST_QUOTED
+            return sorted(map(_digest if deep else ascii, each(items)))
         try:
             reduced = value.__reduce_ex__(4)
         except Exception:  # it has no state to store, as a lock or an open file has none
@@ -144,6 +205,7 @@ class _Reader:
             for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
                 with suppress(ValueError):  # a variable that has no value yet
                     read[name] = cell.cell_contents
+            read.pop("__classdict__", None)  # for Python 3.14's annotations; it has a line number
             read |= function.__kwdefaults__ or {}
             arguments = reversed(code.co_varnames[: code.co_argcount])
             read |= zip(arguments, reversed(function.__defaults__ or ()), strict=False)
@@ -153,8 +215,12 @@ class _Reader:
 
     def _namespace(self, space: ModuleType | type, path: str, names: tuple[str, ...]) -> object:
         is_class = isinstance(space, type)
-        if _is_library(space.__module__ if is_class else space.__name__):
+        if _is_library(space.__module__ if is_class else space.__name__, self._version):
             return space.__name__
+        if is_class and self._version > 1:
+            if id(space) in self._classes:
+                return "class"
+            self._classes[id(space)] = space
         for name in sorted({*dir(space)} if is_class else {*names} & {*vars(space)}):
             member = inspect.getattr_static(space, name, None)
             if isinstance(member, FunctionType) or not name.startswith("__"):

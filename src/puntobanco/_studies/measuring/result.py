@@ -24,7 +24,9 @@ class Estimates(Estimate):
     """What a `Measurement` gives: an `Estimate`, or for an array a NumPy array of them.
 
     A type checker cannot know which was measured, so this allows both uses: `.value` and
-    `.standard_error`, or indexing and iterating. It is only for annotations, and has no instances.
+    `.standard_error`, or indexing and iterating. An array has `.value` and `.standard_error` too:
+    arrays of floats of its shape, with NaN for None. This class is only for annotations, and has
+    no instances.
     """
 
     if TYPE_CHECKING:
@@ -35,6 +37,25 @@ class Estimates(Estimate):
         def __iter__(self) -> Iterator["Estimates"]: ...
         def __len__(self) -> int: ...
         def __array__(self) -> NDArray[np.object_]: ...
+
+
+class EstimateArray(np.ndarray[Any, Any]):
+    """An array of `Estimate`s, with their attributes as arrays. Users' pickles name this class."""
+
+    @property
+    def value(self) -> NDArray[np.float64]:
+        return np.array([cell.value for cell in self.flat], np.float64).reshape(self.shape)
+
+    @property
+    def standard_error(self) -> NDArray[np.float64]:
+        return np.array([cell.standard_error for cell in self.flat], np.float64).reshape(self.shape)
+
+    def __array_wrap__(self, array: Any, *_: Any, **__: Any) -> Any:
+        """What NumPy computes from estimates, such as a comparison, is a plain array or scalar."""
+        return np.asarray(array)[()]
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,7 +129,7 @@ class Measurement(Provenance):
         enough = self.shoes >= FEWEST_BLOCKS * block_size(self.procedure)
         for cell in np.ndindex(found.shape):
             found[cell] = _ratio(tops[cell], bottoms[cell], shares if enough else None)
-        return cast(Estimates, found[()])
+        return cast(Estimates, found.view(EstimateArray)[()])
 
     def __repr__(self) -> str:
         totals = [f"{shown(name)}: {_brief(total)}" for name, total in self.totals.items()]

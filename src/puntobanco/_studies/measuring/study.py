@@ -1,5 +1,7 @@
 """`measure`: a user's function of Rounds, summed over blocks."""
 
+import itertools
+import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Self
@@ -11,7 +13,7 @@ from ..._engine.dealing.rounds import Rounds
 from ..._engine.running.functions import pack_parcel, unpack_parcel
 from ..._engine.running.job import Goal, Job, Parcel, State, Tally
 from ..._engine.running.provenance import provenance
-from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
+from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Interrupted, Progress, Runner
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.stream import check_range
@@ -19,14 +21,19 @@ from ..._support.atomic import PathLike
 from ..._support.checks import Whole, shown
 from ..._support.packing import Json
 from .answers import Answer, Statistic, ask, check_alike, on
-from .fingerprint import fingerprint
+from .fingerprint import changed_part, fingerprint
 from .result import Measurement
 from .sums import BATCHES, Sums
+from .trial import warn_of_false_sums
+from .witnesses import Witnesses, difference_on_replay
 
 
 @dataclass(frozen=True)
 class MeasureJob(Job[Measurement]):
-    """Its tally has the Sums of `shoes` and of `rounds`, and in `totals` those of each key."""
+    """Its tally has the Sums of `shoes` and of `rounds`, and in `totals` those of each key.
+
+    A run with a checkpoint, and so with a fingerprint, also keeps each key's `witnesses`.
+    """
 
     seed: int
     procedure: Procedure
@@ -35,6 +42,7 @@ class MeasureJob(Job[Measurement]):
     fingerprint: dict[str, str] = field(default_factory=dict)
 
     study = "measure"
+    version = 2  # version 1 had no witnesses
 
     def settings(self) -> Json:
         return {
@@ -52,10 +60,13 @@ class MeasureJob(Job[Measurement]):
     def difference(self, other: Self) -> str | None:
         if found := Job.difference(replace(self, fingerprint={}), replace(other, fingerprint={})):
             return found
-        for name, part in self.fingerprint.items():
-            if other.fingerprint.get(name, part) != part:
-                return f"function, at {shown(name, 120)}"
+        if name := changed_part(self.fingerprint, other.fingerprint, other.function):
+            return f"function, at {shown(name, 120)}"
         return None
+
+    def difference_on_replay(self, state: State) -> str | None:
+        witnesses, totals = state.tally["witnesses"], state.tally["totals"]
+        return difference_on_replay(witnesses, totals, lambda shoes: self.answer(shoes)[1])
 
     @property
     def block(self) -> int:
@@ -65,10 +76,13 @@ class MeasureJob(Job[Measurement]):
     def smallest(self) -> int:
         return self.block_shoes
 
+    def deal(self, shoes: range) -> Rounds:
+        return deal_block(shoes, self.seed, self.procedure)
+
     def answer(self, shoes: range) -> tuple[int, Answer]:
         """A block's rounds, and what the function makes of them."""
         assert self.function is not None
-        rounds = deal_block(shoes, self.seed, self.procedure)
+        rounds = self.deal(shoes)
         return len(rounds), ask(self.function, rounds, shoes)
 
     def run(self, indices: range, stop: bytearray) -> Tally:
@@ -91,22 +105,28 @@ class MeasureJob(Job[Measurement]):
             rounds, answer = self.answer(shoes)
             if answers:
                 check_alike(answers[0], answer, on(shoes))
-            sizes.append((len(shoes), rounds))
+            sizes.append((shoes, rounds))
             answers.append(answer)
-        first = indices.start // self.block
+        first, blocks = indices.start // self.block, [shoes for shoes, _ in sizes]
+        by_key = {name: [answer[name] for answer in answers] for name in answers[0]}
+        witnessed = by_key if self.fingerprint else {}
         return {
-            "shoes": Sums.of(first, [np.array(shoes) for shoes, _ in sizes]),
+            "shoes": Sums.of(first, [np.array(len(shoes)) for shoes in blocks]),
             "rounds": Sums.of(first, [np.array(rounds) for _, rounds in sizes]),
-            "totals": {name: Sums.of(first, [a[name] for a in answers]) for name in answers[0]},
+            "totals": {name: Sums.of(first, values) for name, values in by_key.items()},
+            "witnesses": {name: Witnesses.of(blocks, values) for name, values in witnessed.items()},
         }
 
     def combine(self, first: Tally, second: Tally) -> Tally:
         before, after = first["totals"], second["totals"]
         check_alike(before, after, "from one block to the next")
+        earlier, later = first["witnesses"], second["witnesses"]
+        both = {name: kept + later[name] for name, kept in earlier.items() if name in later}
         return {
             "shoes": first["shoes"] + second["shoes"],
             "rounds": first["rounds"] + second["rounds"],
             "totals": {name: sums + after[name] for name, sums in before.items()},
+            "witnesses": earlier | later | both,
         }
 
     def report(self, state: State, *, partial: bool = False) -> Measurement:
@@ -131,18 +151,24 @@ class MeasureJob(Job[Measurement]):
             "shoes": tally["shoes"].pack(),
             "rounds": tally["rounds"].pack(),
             "totals": [{"name": name, **sums.pack()} for name, sums in tally["totals"].items()],
+            "witnesses": [{"name": name, **w.pack()} for name, w in tally["witnesses"].items()],
         }
 
     def unpack_tally(self, stored: Json, version: int) -> Tally:
+        witnesses = stored["witnesses"] if version > 1 else []
         return {
             "shoes": Sums.unpack(stored["shoes"]),
             "rounds": Sums.unpack(stored["rounds"]),
             "totals": {sums["name"]: Sums.unpack(sums) for sums in stored["totals"]},
+            "witnesses": {kept["name"]: Witnesses.unpack(kept) for kept in witnesses},
         }
 
     def check_tally(self, tally: Tally) -> None:
         if tally["shoes"].shape or tally["rounds"].shape or not tally["totals"]:
             raise ValueError("the tally does not fit the settings")
+        for name, kept in tally["witnesses"].items():
+            if not kept.fits(math.prod(tally["totals"][name].shape), self.block):
+                raise ValueError("the witnesses do not fit the totals")
 
     def parcel(self) -> Parcel:
         return pack_parcel(self.settings(), self.function)
@@ -171,7 +197,8 @@ def measure(
     Args:
         function: Returns sums over the block: a dict of numbers or arrays, with the same keys and
             shapes each time; or one number or array, which is then named "value". Several threads
-            call it at once.
+            call it at once. It is first tried on one block, with a `RuntimeWarning` if what it
+            returns is not a sum, or if its arithmetic overflows the columns' bytes.
         shoes: How many shoes to deal.
         seed: 0 to 2^256 - 1. Without one, the checkpoint's is used, or one is drawn and reported.
         start: The index of the first shoe, among the seed's.
@@ -196,7 +223,12 @@ def measure(
     indices, procedure = check_range(start, shoes, least=1), check_procedure(procedure)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = MeasureJob(runner.seed, procedure, block_size(procedure), function)
-    if checkpoint is not None:
-        parts = fingerprint(function, lambda: job.answer(range(job.block))[1])
-        job = replace(job, fingerprint=parts)
+    try:
+        if checkpoint is not None:
+            parts = fingerprint(function, lambda: job.answer(range(job.block))[1])
+            job = replace(job, fingerprint=parts)
+        first_two = itertools.islice(block_ranges(indices, procedure), 2)  # one may be a sliver
+        warn_of_false_sums(function, job.deal, max(first_two, key=len))
+    except KeyboardInterrupt:
+        raise Interrupted from None
     return job.report(runner.run(job, indices.start, Goal(len(indices))))
