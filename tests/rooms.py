@@ -6,9 +6,9 @@ from decimal import Decimal
 import numpy as np
 
 import puntobanco as pb
-from puntobanco._engine.pricing.lines import ABSENT, lines_by_cards
-from puntobanco._engine.pricing.tabulate import tabulate
-from puntobanco._game.cards import CARDS
+from puntobanco._engine.pricing.tables.lines import lines_by_cards
+from puntobanco._engine.pricing.tables.tabulate import tabulate
+from puntobanco._game.cards import ABSENT, CARDS
 from puntobanco._studies.audit.evidence import WAGER, Evidence
 
 BETS = ["player", "banker", "tie", "dragon7", "panda8", "player-pair"]

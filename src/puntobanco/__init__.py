@@ -11,7 +11,7 @@ from ._engine.dealing.blocks import blocks
 from ._engine.dealing.rounds import Rounds
 from ._engine.dealing.shoes import deal, resolve, shuffle
 from ._engine.kernels import kernels
-from ._engine.pricing.bet_file import load_bets
+from ._engine.pricing.tables.bet_file import load_bets
 from ._engine.running.estimate import Estimate
 from ._engine.running.runner import Interrupted
 from ._game.bets import Bet, Line
@@ -54,8 +54,7 @@ from ._studies.systems.system_file import load_systems
 from ._studies.trips.stopping import Stopping
 from ._studies.trips.study import Trip, trip
 from ._table.table import Table
-
-__version__ = "1.1.0"
+from ._version import __version__ as __version__
 
 __all__ = [
     "Audit",

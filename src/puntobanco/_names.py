@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
-from ._engine.pricing.enumeration import Enumeration
-from ._engine.pricing.grids import Shape
-from ._engine.pricing.tabulate import LineTable, TabulatedBet
+from ._engine.pricing.exact.enumeration import Enumeration
+from ._engine.pricing.tables.grids import Shape
+from ._engine.pricing.tables.tabulate import LineTable, TabulatedBet
 from ._engine.running.workers import run_task
 from ._studies.simulation.study import SimulationJob
 from ._studies.systems.study import SessionJob

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from support import DATA, EVERY_KIND_OF_BET, SIXTY, procedures, seeds, z_score
 
 import puntobanco as pb
-from puntobanco._engine.pricing.tabulate import tabulate
+from puntobanco._engine.pricing.tables.tabulate import tabulate
 from puntobanco._game.conditions import ATTRIBUTES
 
 SAMPLE = DATA / "formats/bets-1.toml"

@@ -12,8 +12,8 @@ import pytest
 from support import SUPER_TIE
 
 import puntobanco as pb
-from puntobanco._engine.pricing.stored import pack_bet, unpack_bet
-from puntobanco._engine.pricing.tabulate import tabulate
+from puntobanco._engine.pricing.tables.stored import pack_bet, unpack_bet
+from puntobanco._engine.pricing.tables.tabulate import tabulate
 from puntobanco._game.cards import CARDS, spell
 from puntobanco._game.conditions import ATTRIBUTES
 from puntobanco._game.round import deal_round

@@ -11,9 +11,9 @@ from support import STREAM, tableau
 import puntobanco as pb
 from puntobanco._engine import outcomes
 from puntobanco._engine.dealing import dealer
-from puntobanco._engine.pricing import polynomial
-from puntobanco._engine.pricing.solver import solver_terms
-from puntobanco._engine.pricing.tabulate import tabulate
+from puntobanco._engine.pricing.exact import polynomial
+from puntobanco._engine.pricing.exact.solver import solver_terms
+from puntobanco._engine.pricing.tables.tabulate import tabulate
 
 KERNELS = Path(__file__).parents[2] / "src/puntobanco/_core/kernels"
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import SIXTY, procedures, seeds, starts, z_score
 
 import puntobanco as pb
-from puntobanco._engine.running.job import State
+from puntobanco._engine.running.job import RunState
 from puntobanco._studies.simulation.study import SimulationJob
 
 BANKER = 2_292_252_566_437_888 / 4_998_398_275_503_360
@@ -105,7 +105,7 @@ def test_counts_past_32_bits():
     core.tally(make_dealer(job.procedure, seed=1), 0, 2000, [], batches, bytearray(1))
     assert np.array_equal(outcomes.from_bytes(batches[0] - (2**32 - 1)), small)
 
-    state = State(0, 2000, {"outcomes": small})
+    state = RunState(0, 2000, {"outcomes": small})
     for _ in range(20):
         state = job.extend(state, state.done, state.tally)
     assert job.report(state).wins[pb.Winner.BANKER] == 74_519 * 2**20

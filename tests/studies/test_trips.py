@@ -10,7 +10,7 @@ from scipy import stats
 from support import SIXTY, z_score
 
 import puntobanco as pb
-from puntobanco._engine.pricing import law, multinomial
+from puntobanco._engine.pricing.sums import law, multinomial
 
 WAGERS = {"banker": 100, "tie": 10, "dragon7": 5}
 AWKWARD = {"banker": "1037.01", "tie": "25.53"}
@@ -107,7 +107,7 @@ def test_a_coarse_lattice_stays_within_its_stated_error(monkeypatch):
         return pb.trip({"banker": 103, "tie": "2.55"}, rounds=300, result=12_000)
 
     exact = run()
-    monkeypatch.setattr(law, "MOST_POINTS", 2**16)
+    monkeypatch.setattr(law, "MAX_POINTS", 2**16)
     coarse = run()
     monkeypatch.undo()
     assert exact.error == 0 < coarse.error < exact.sd / 20
@@ -120,7 +120,7 @@ def test_a_coarse_lattice_stays_within_its_stated_error(monkeypatch):
 @pytest.fixture
 def few_points(monkeypatch):
     """A small lattice is quick, and smears results the more."""
-    monkeypatch.setattr(law, "MOST_POINTS", 2**15)
+    monkeypatch.setattr(law, "MAX_POINTS", 2**15)
 
 
 def every_tail(found):
@@ -188,7 +188,7 @@ def test_long_runs_of_awkward_stakes_are_sums_of_binomial_tails(rounds, few_poin
 
 
 def test_a_chance_in_doubt_comes_with_its_range(few_points, monkeypatch, cli):
-    monkeypatch.setattr(multinomial, "MOST_TERMS", 0)
+    monkeypatch.setattr(multinomial, "MAX_TERMS", 0)
     amounts, above = every_tail(pb.trip(AWKWARD, rounds=40))
     for place in np.searchsorted(above, [0.3, 1e-3, 1e-8, 2e-13]).tolist():
         found = pb.trip(AWKWARD, rounds=40, result=amounts[place])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from .._engine.pricing.bet_file import load_bets
+from .._engine.pricing.tables.bet_file import load_bets
 from .._game.bets import Bet
 from .._game.catalogue import catalogue, find_bet, find_bets
 from .._support.checks import about, one_of, shown

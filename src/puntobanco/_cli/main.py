@@ -11,9 +11,9 @@ from typing import Annotated
 
 import typer
 
-from .. import __version__
 from .._engine.kernels import chosen_kernel
 from .._game.stream import STREAM
+from .._version import __version__
 from . import commands
 from .help import Command, Group
 from .options import Panel

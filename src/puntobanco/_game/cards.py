@@ -89,6 +89,10 @@ CardsLike: TypeAlias = str | Iterable[CardLike]
 
 CARDS = tuple(int.__new__(Card, code) for code in range(ZERO_POINTS + 1))  # by code
 
+# In a log's arrays, which index short tables by card code, and so cannot use NO_CARD.
+ABSENT = len(CARDS)  # the hand had no such card
+UNKNOWN = -1  # the log does not give this card, total or winner
+
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _RANK_SPELLINGS = {
     spelling: rank

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from .._support.documents import Block, Paragraph, Table, table
-from .._support.notebook import MOST_COLUMNS, Colour, Grid, Mark
+from .._support.documents import Block, Paragraph, TextTable, table
+from .._support.notebook import MAX_COLUMNS, Colour, Mark, MarkGrid
 from .bets import Bet, quoted_pay
 from .cards import DECK, RANKS, SUIT_SYMBOLS, spell
 from .composition import Composition
@@ -32,7 +32,7 @@ def pay_blocks(bet: Bet) -> Iterator[Block]:
         yield Paragraph(f"A win is charged a commission of {written(100 * bet.commission)}%.")
 
 
-def composition_table(shoe: Composition) -> Table:
+def composition_table(shoe: Composition) -> TextTable:
     counts, title = shoe.counts, f"{shoe.size:,} cards"
     if len(counts) < DECK:
         return table(title, list(RANKS[: len(counts)]), [counts], left=0)
@@ -40,20 +40,22 @@ def composition_table(shoe: Composition) -> Table:
     return table(title, ["", *RANKS], rows)
 
 
-def roads_blocks(drawn: Roads) -> Iterator[Block | Grid]:
+def roads_blocks(drawn: Roads) -> Iterator[Block | MarkGrid]:
     for name, cells in drawn.grids.items():
         yield _grid(TITLES[name], cells)
     yield Paragraph("A small number counts the ties after a result; r is red and b is blue.")
 
 
-def _grid(title: str, cells: tuple[Cell, ...]) -> Grid:
+def _grid(title: str, cells: tuple[Cell, ...]) -> MarkGrid:
     """Like a scoreboard, it scrolls to keep the latest results."""
     width = extent(cells)
-    columns = range(width)[-MOST_COLUMNS:]
+    columns = range(width)[-MAX_COLUMNS:]
     marks = {
         (cell.column, cell.row): Mark(cell.mark, MARK_COLOURS[cell.mark], str(cell.ties or ""))
         for cell in cells
     }
     if len(columns) < width:
         title += f": the last {len(columns)} columns of {width:,}"
-    return Grid(title, [[marks.get((column, row)) for column in columns] for row in range(ROWS)])
+    return MarkGrid(
+        title, [[marks.get((column, row)) for column in columns] for row in range(ROWS)]
+    )

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .._engine.pricing.lines import ABSENT, UNKNOWN
-from .._game.cards import DECK
+from .._game.cards import ABSENT, DECK, UNKNOWN
 from .._game.rules import Winner
 from .._support.checks import shown
 from . import cells

@@ -8,8 +8,8 @@ import numpy as np
 
 from .._engine import outcomes
 from .._engine.arrays import Mask
-from .._engine.pricing.lines import ABSENT, totals
-from .._game.cards import CARDS, DECK, ZERO_POINTS
+from .._engine.pricing.tables.lines import totals
+from .._game.cards import ABSENT, CARDS, DECK, ZERO_POINTS
 from . import cells
 from .layout import DEALT, SLOTS, Layout
 from .records import Small

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Generic, TypeVar
 
-from .._engine.pricing.lines import ABSENT, UNKNOWN
-from .._game.cards import Card, split_cards
+from .._game.cards import ABSENT, UNKNOWN, Card, split_cards
 from .._game.roads import SPELLINGS
 
 BAD = -2  # a cell that cannot be read

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Collection, Sequence
 
-from .._engine.pricing.lines import ABSENT
+from .._game.cards import ABSENT
 from . import cells
 from .amounts import amount, is_amount
 from .results import results_or_rubbish, share_of_results

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from .._engine import outcomes
 from .._engine.arrays import Mask
-from .._engine.pricing import lines
-from .._engine.pricing.lines import ABSENT, UNKNOWN
+from .._engine.pricing.tables import lines
+from .._game.cards import ABSENT, UNKNOWN
 from .._support.checks import shown
 from . import cells
 from .account_columns import AccountColumns, patron

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from .._engine.dealing.columns import Column, numbers, round_columns
+from .._engine.dealing.columns import LabelledColumn, numbers, round_columns
 from .._engine.dealing.dealt import Dealt, index_array
 from .._engine.dealing.rounds import Rounds
-from .._engine.pricing.tabulate import TabulatedBet, tabulate
+from .._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from .._engine.running.runner import Progress
 from .._game.cards import RANKS
 from .._game.catalogue import BetsLike, catalogue, find_bets
@@ -22,7 +22,7 @@ from .writers import WRITERS, Batch
 
 NET = "net_"  # and a bet's name: what a unit on it won
 UNSEEN = "unseen_"
-_ROUNDS_A_BATCH, _MOST_SHOES_A_BATCH = 2**18, 2**15
+_ROUNDS_A_BATCH, _MAX_SHOES_A_BATCH = 2**18, 2**15
 
 
 def export(
@@ -81,12 +81,12 @@ def _batches(
     first, most = origin.start, most_rounds(procedure)
     while done < total:
         wanted = total - done if origin.shoes else -((done - total) // most)
-        count = min(wanted, _ROUNDS_A_BATCH // most, _MOST_SHOES_A_BATCH)
+        count = min(wanted, _ROUNDS_A_BATCH // most, _MAX_SHOES_A_BATCH)
         whole = Dealt(procedure, index_array(check_range(first, count)), origin.seed)
         dealt = Rounds._of(whole)[: None if origin.shoes else total - done]
         places = np.arange(count).repeat(np.diff(whole.offsets))[: len(dealt)]
         batch = {
-            "shoe": Column(places, index_array(range(first, first + count))),
+            "shoe": LabelledColumn(places, index_array(range(first, first + count))),
             "round": numbers(dealt.round),
             **round_columns(vars(dealt)),
         }
@@ -96,7 +96,9 @@ def _batches(
         for bet in bets:
             labels = np.array([written(pay) for pay in bet.pays], np.bytes_)
             lines = whole.lines(bet.table)
-            batch[NET + bet.name] = Column(lines[: len(dealt)], labels, decimal_places(bet.scale))
+            batch[NET + bet.name] = LabelledColumn(
+                lines[: len(dealt)], labels, decimal_places(bet.scale)
+            )
         yield batch
         first, done = first + count, done + (count if origin.shoes else len(dealt))
         if progress is not None:

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from .._engine.dealing.recorded import Recorded
 from .._engine.dealing.rounds import Rounds
-from .._engine.pricing.lines import ABSENT, UNKNOWN
-from .._game.cards import NO_CARD
+from .._game.cards import ABSENT, NO_CARD, UNKNOWN
 from .records import Records
 from .stated import usable_decks
 from .tableau import misdrawn

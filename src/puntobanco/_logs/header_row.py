@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from .._engine.pricing.lines import ABSENT
+from .._game.cards import ABSENT
 from .._game.rules import Winner
 from . import cells
 from .headers import candidates

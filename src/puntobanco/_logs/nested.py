@@ -20,7 +20,7 @@ from .stated import role_of
 
 MAX_DOCUMENT = 2**28  # bytes of one JSON document, which is read whole
 MAX_DEPTH = 32
-_MOST_FIGURES = 5_000
+_MAX_FIGURES = 5_000
 GROUP = "shoe (its list)"  # the list that a record sits in, where there are several
 BROKEN = "\0"  # the only key of a line that is not JSON
 
@@ -165,7 +165,7 @@ class _Walk:
         if holders and _has_cards(flatten(own)):  # a round, with a history of others beside it
             yield flatten(own)
         elif holders:
-            if len(self.figures) < _MOST_FIGURES:
+            if len(self.figures) < _MAX_FIGURES:
                 self.figures |= dict.fromkeys(flatten(own).items())
             for holder in holders:
                 yield from self.records(holder, depth + 1)

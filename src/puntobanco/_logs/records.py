@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from .._engine import outcomes
 from .._engine.arrays import Counts, Mask
-from .._engine.pricing import lines
-from .._engine.pricing.lines import ABSENT, UNKNOWN
-from .._game.cards import CARDS, Card
+from .._engine.pricing.tables import lines
+from .._game.cards import ABSENT, CARDS, UNKNOWN, Card
 from .._game.rules import Winner
 from .._support.lazy import cached_property
 

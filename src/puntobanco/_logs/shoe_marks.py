@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._engine.arrays import Mask
-from .._engine.pricing.lines import ABSENT, UNKNOWN
+from .._game.cards import ABSENT, UNKNOWN
 
 
 class Shoes:

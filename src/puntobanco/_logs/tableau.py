@@ -5,7 +5,8 @@ import functools
 import numpy as np
 
 from .._engine.arrays import Mask
-from .._engine.pricing.lines import ABSENT, POINTS
+from .._engine.pricing.tables.lines import POINTS
+from .._game.cards import ABSENT
 from .._game.rules import NO_THIRD, THIRDS, banker_draws, player_draws
 from .records import Records, Small
 

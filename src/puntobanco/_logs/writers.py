@@ -6,13 +6,13 @@ from typing import BinaryIO, TypeAlias
 
 import numpy as np
 
-from .._engine.dealing.columns import Column
+from .._engine.dealing.columns import LabelledColumn
 from .._support.extras import require
 
-Batch: TypeAlias = dict[str, Column]
+Batch: TypeAlias = dict[str, LabelledColumn]
 
 
-def _join(parts: Iterable[Column | str], rows: int) -> bytes:
+def _join(parts: Iterable[LabelledColumn | str], rows: int) -> bytes:
     """Each row's parts, run together. Labels are padded with NULs, which are then dropped."""
     blocks = []
     for part in parts:
@@ -51,7 +51,7 @@ def write_csv(file: BinaryIO, batches: Iterator[Batch], origin: str) -> None:
 def write_json_lines(file: BinaryIO, batches: Iterator[Batch], origin: str) -> None:
     """The first record has the origin too. A shoe index is text, which JavaScript cannot round."""
     for number, batch in enumerate(batches):
-        parts: list[Column | str] = []
+        parts: list[LabelledColumn | str] = []
         for name, column in batch.items():
             quote = '"' if column.labels.dtype.kind == "S" or name == "shoe" else ""
             parts += [f"{',' if parts else '{'}{json.dumps(name)}:{quote}", column, quote]

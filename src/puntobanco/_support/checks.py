@@ -17,7 +17,7 @@ Whole: TypeAlias = int | float | SupportsIndex
 """A whole number: an int, a NumPy integer, or a float such as 1e9 that is exactly whole."""
 
 _LISTED = 60  # names in one message
-_MOST_ITEMS = 1_000_000  # far more than any argument needs, and listed in a few milliseconds
+_MAX_ITEMS = 1_000_000  # far more than any argument needs, and listed in a few milliseconds
 
 
 def shown(value: object, limit: int = 60) -> str:
@@ -63,9 +63,9 @@ def limited(name: str, values: Iterable[Kind], advice: str) -> list[Kind]:
     """An argument's items. An endless iterator, or `range(10**12)`, is refused with `advice`."""
     if not isinstance(values, Iterable) and not hasattr(values, "__getitem__"):
         raise TypeError(f"{name}={shown(values)} is not a list; {advice}")
-    items = list(itertools.islice(values, _MOST_ITEMS + 1))
-    if len(items) > _MOST_ITEMS:
-        raise ValueError(f"{name} has more than {_MOST_ITEMS:,} items; {advice}")
+    items = list(itertools.islice(values, _MAX_ITEMS + 1))
+    if len(items) > _MAX_ITEMS:
+        raise ValueError(f"{name} has more than {_MAX_ITEMS:,} items; {advice}")
     return items
 
 

@@ -59,7 +59,7 @@ GAP = Paragraph("")  # a blank line, in a terminal
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Its first `left` columns are text. With `total`, its last row sums the others."""
 
     title: str
@@ -71,20 +71,20 @@ class Table:
 
 def table(
     title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
-) -> Table:
+) -> TextTable:
     """A table of anything, as it prints."""
     cells = [[cell if isinstance(cell, Figure) else str(cell) for cell in row] for row in rows]
-    return Table(title, headers, cells, left)
+    return TextTable(title, headers, cells, left)
 
 
-def side_by_side(title: str, columns: Mapping[str, Mapping[str, object]]) -> Table:
+def side_by_side(title: str, columns: Mapping[str, Mapping[str, object]]) -> TextTable:
     """Columns by their headers, each with the same figures by name."""
     names = next(iter(columns.values()))
     rows = ([name, *(column[name] for column in columns.values())] for name in names)
     return table(title, ["", *columns], rows)
 
 
-Block: TypeAlias = Heading | Paragraph | Table
+Block: TypeAlias = Heading | Paragraph | TextTable
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def markdown(document: Document) -> str:
 
 
 def _markdown(block: Block) -> str:
-    if isinstance(block, Table):
+    if isinstance(block, TextTable):
         rows = markdown_table(block.headers, block.rows, block.left)
         return f"**{markdown_text(block.title)}**\n\n{rows}"
     text = markdown_text(block.text)

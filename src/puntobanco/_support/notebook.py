@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal, NamedTuple, TypeAlias
 
-from .documents import Block, Cells, Heading, Paragraph, Table
+from .documents import Block, Cells, Heading, Paragraph, TextTable
 from .words import printable
 
 Colour: TypeAlias = Literal["red", "blue", "green"]
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 110, 50, 600
+MAX_ROWS, MAX_COLUMNS, LONGEST_TEXT = 110, 50, 600
 BUDGET = 60_000  # characters, after which no row or block is begun
 
 # Text keeps the page's colour, and the few others can be read on white and on black.
@@ -50,14 +50,14 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class MarkGrid:
     """Squared paper, with coloured marks in some squares."""
 
     title: str
     rows: Sequence[Sequence[Mark | None]]
 
 
-def html(blocks: Iterable[Block | Grid]) -> str:
+def html(blocks: Iterable[Block | MarkGrid]) -> str:
     body = ""
     for block in blocks:
         if len(body) > BUDGET:
@@ -74,23 +74,23 @@ def _text(value: object) -> str:
     return escape(text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…")
 
 
-def _block(block: Block | Grid, room: int) -> str:
+def _block(block: Block | MarkGrid, room: int) -> str:
     if isinstance(block, Heading):
         return f"<h4>{_text(block.text)}</h4>"
     if isinstance(block, Paragraph):
         return f'<p class="{block.tone}">{_text(block.text)}</p>' if block.text else ""
     title = _block(Paragraph(block.title, "strong"), room)
-    return title + (_table(block, room) if isinstance(block, Table) else _grid(block))
+    return title + (_table(block, room) if isinstance(block, TextTable) else _grid(block))
 
 
-def _table(table: Table, room: int) -> str:
+def _table(table: TextTable, room: int) -> str:
     def cells(tag: str, row: Cells) -> str:
-        shown = [*row[:MOST_COLUMNS], *["…"] * (len(row) > MOST_COLUMNS)]
+        shown = [*row[:MAX_COLUMNS], *["…"] * (len(row) > MAX_COLUMNS)]
         starts = [f'<{tag} class="text">'] * table.left + [f"<{tag}>"] * len(shown)
         return "".join(f"{a}{_text(cell)}</{tag}>" for a, cell in zip(starts, shown, strict=False))
 
     body, left_out = "", len(table.rows)
-    for row in table.rows[:MOST_ROWS]:
+    for row in table.rows[:MAX_ROWS]:
         if len(body) > room:
             break
         left_out -= 1
@@ -101,12 +101,12 @@ def _table(table: Table, room: int) -> str:
     return f"<div><table>{head}<tbody>{body}</tbody></table></div>{more}"
 
 
-def _grid(grid: Grid) -> str:
+def _grid(grid: MarkGrid) -> str:
     def square(mark: Mark | None) -> str:
         if mark is None:
             return "<td></td>"
         note = f"<sub>{_text(mark.note)}</sub>" if mark.note else ""
         return f'<td><b class="{mark.colour}">{_text(mark.text)}</b>{note}</td>'
 
-    rows = (f"<tr>{''.join(map(square, row[:MOST_COLUMNS]))}</tr>" for row in grid.rows[:MOST_ROWS])
+    rows = (f"<tr>{''.join(map(square, row[:MAX_COLUMNS]))}</tr>" for row in grid.rows[:MAX_ROWS])
     return f'<div><table class="grid"><tbody>{"".join(rows)}</tbody></table></div>'

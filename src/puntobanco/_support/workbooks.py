@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from .documents import Block, Document, Figure, Heading, Paragraph, Table
+from .documents import Block, Document, Figure, Heading, Paragraph, TextTable
 from .extras import require
 from .words import printable
 
@@ -26,7 +26,7 @@ def workbook(document: Document) -> bytes:
 def _widths(blocks: Sequence[Block]) -> list[int]:
     """The first column wraps. The others fit their cells, and there are enough to fill a page."""
     widths = [_FIRST_WIDTH]
-    for table in (block for block in blocks if isinstance(block, Table)):
+    for table in (block for block in blocks if isinstance(block, TextTable)):
         widths += [_LEAST_WIDTH] * (len(table.headers) - len(widths))
         for row in table.headers, *table.rows:
             for place, cell in enumerate(row[1:], 1):
@@ -79,7 +79,7 @@ class _Worksheet:
         lines = len(textwrap.wrap(printable(text), width * 11 // size)) or 1
         self.sheet.row_dimensions[self.row].height = lines * _LINE_HEIGHT * size / 11
 
-    def _table(self, table: Table) -> None:
+    def _table(self, table: TextTable) -> None:
         self._text(table.title, bold=True)
         rule = self.styles.Border(bottom=self.styles.Side("thin", color="BFBFBF"))
         for place, cells in enumerate([table.headers, *table.rows]):

@@ -10,7 +10,7 @@ from .._support.packing import Json
 from .._support.sealed import break_seal, damage, sealed
 from .house import check_limits
 from .saved_bets import restore_bets, save_bets
-from .state import PICKLE_VERSION, State, Wagers, players
+from .state import PICKLE_VERSION, TableState, Wagers, players
 
 FORMAT, FORMAT_VERSION = "puntobanco table", 1
 MAX_TEXT = 2**25
@@ -19,7 +19,7 @@ DAMAGED = "the saved table is damaged"
 _AMOUNTS = ("minimum", "maximum", "chip", "commission_step")
 
 
-def house_json(state: State) -> Json:
+def house_json(state: TableState) -> Json:
     """The rules of the table, none of which is secret."""
     settings = state["settings"]
     return {
@@ -30,7 +30,7 @@ def house_json(state: State) -> Json:
     }
 
 
-def write(state: State, **more: Json) -> str:
+def write(state: TableState, **more: Json) -> str:
     """`more` is what a program of this package keeps with its table."""
     seats = players(state)
     offered = state["settings"]["bets"]
@@ -85,7 +85,7 @@ def opened(text: str | bytes) -> Json:
     return content
 
 
-def read(content: Json) -> State:
+def read(content: Json) -> TableState:
     """Whether it is a state that a table can be in shows when a table replays it."""
     bets = dict(enumerate(restore_bets(content["bets"])))
 
@@ -97,7 +97,7 @@ def read(content: Json) -> State:
     if len(seats) < len(content["seats"]):
         raise ValueError("two seats have one name")
     bankroll, wagers = seats.pop(None)
-    return State(
+    return TableState(
         version=PICKLE_VERSION,
         procedure=content["procedure"],
         settings={

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from .._engine.pricing.stored import pack_bet, unpack_bet
-from .._engine.pricing.tabulate import Answers, TabulatedBet, tabulate
+from .._engine.pricing.tables.stored import pack_bet, unpack_bet
+from .._engine.pricing.tables.tabulate import Answers, TabulatedBet, tabulate
 from .._game.bets import Bet, Line
 from .._game.conditions import Conditions
 from .._game.money import read_written, written

@@ -10,7 +10,7 @@ PICKLE_VERSION = 2  # 1 had no "seats", and no "bets" or "chip" among its settin
 Wagers: TypeAlias = list[tuple[Bet, Fraction]]
 
 
-class State(TypedDict):
+class TableState(TypedDict):
     """Pickles hold this as it is, so a change to it needs a new version."""
 
     version: int
@@ -22,7 +22,7 @@ class State(TypedDict):
     seats: dict[str, tuple[Fraction, Wagers]]  # a bankroll, here too, includes its stakes
 
 
-def players(state: State) -> dict[str | None, tuple[Fraction, Wagers]]:
+def players(state: TableState) -> dict[str | None, tuple[Fraction, Wagers]]:
     """Each seat's balance and wagers. The table's own are under None."""
     own = [(None, (state["settings"]["bankroll"], state["wagers"]))]
     return {

@@ -24,7 +24,7 @@ from .house import House, check_limits, check_own_limits, optional
 from .saved_bets import same_bet
 from .seat import MAX_SEATS, Seat, check_seat_name
 from .shoe import Shoe
-from .state import PICKLE_VERSION, State, Wagers
+from .state import PICKLE_VERSION, TableState, Wagers
 from .view import view
 
 
@@ -309,13 +309,13 @@ class Table:
     def _named(self) -> list[tuple[str, Seat]]:
         return [(name, seat) for name, seat in self._seats.items() if name is not None]
 
-    def __getstate__(self) -> State:
+    def __getstate__(self) -> TableState:
         def wagers(seat: Seat) -> Wagers:
             return [(priced.bet, priced.stake) for priced in seat.wagers.values()]
 
         with self._lock:
             shoe, house, own = self._shoe, self._house, self._seats[None]
-            return State(
+            return TableState(
                 version=PICKLE_VERSION,
                 procedure=asdict(shoe.procedure),
                 settings={
@@ -336,7 +336,7 @@ class Table:
                 seats={name: (seat.wealth, wagers(seat)) for name, seat in self._named()},
             )
 
-    def __setstate__(self, state: State) -> None:
+    def __setstate__(self, state: TableState) -> None:
         """Plays the state again, so that only one that a table can reach is accepted."""
         if state["version"] > PICKLE_VERSION:
             raise ValueError(f"a table of version {state['version']} needs a newer puntobanco")

@@ -6,11 +6,11 @@ from .._game.procedure import Procedure
 from .._game.roads import roads
 from .._game.tables import roads_blocks
 from .._support.documents import Block, Paragraph, table
-from .._support.notebook import Grid
+from .._support.notebook import MarkGrid
 from .._support.packing import Json
 
 
-def table_blocks(view: Json) -> Iterator[Block | Grid]:
+def table_blocks(view: Json) -> Iterator[Block | MarkGrid]:
     place = f"Round {len(view['rounds']) + 1} of shoe {view['shoe']} is next"
     yield Paragraph(f"{place}: {Procedure(**view['procedure'])}", "strong")
     own = view["balance"] != "0" or view["wagers"] or not view["seats"]

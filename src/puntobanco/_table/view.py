@@ -4,12 +4,12 @@ from .._game.money import written
 from .._game.round import play_round, round_json
 from .._support.packing import Json
 from .saved import house_json
-from .state import State, players
+from .state import TableState, players
 
 FORMAT_VERSION = 1
 
 
-def view(state: State, viewer: str | None) -> Json:
+def view(state: TableState, viewer: str | None) -> Json:
     rounds = [play_round(cards) for cards in state["rounds"]]
     offered = state["settings"]["bets"]
     seats = {

@@ -16,7 +16,7 @@ from ..arrays import Bytes
 
 
 @dataclass(frozen=True)
-class Column:
+class LabelledColumn:
     """Its value in row i is labels[codes[i]]."""
 
     codes: NDArray[np.integer[Any]]
@@ -37,9 +37,9 @@ class Column:
         return labels.take(self.codes)
 
 
-def numbers(values: NDArray[np.integer[Any]]) -> Column:
+def numbers(values: NDArray[np.integer[Any]]) -> LabelledColumn:
     """Small whole numbers. They go out as signed, so that users can subtract them."""
-    return Column(values, np.arange(int(values.max(initial=0)) + 1, dtype=np.int16))
+    return LabelledColumn(values, np.arange(int(values.max(initial=0)) + 1, dtype=np.int16))
 
 
 @functools.cache
@@ -51,21 +51,21 @@ def _hand_labels(known: int) -> NDArray[np.bytes_]:
     )
 
 
-def _hands(cards: Bytes) -> Column:
+def _hands(cards: Bytes) -> LabelledColumn:
     known = DECK if (cards + np.uint8(1)).max(initial=0) <= DECK else len(CARDS)  # as from a log
     first, second, third = cards.astype(np.int32).T
     codes = (first * known + second) * (known + 1) + np.minimum(third, known)
-    return Column(codes, _hand_labels(known))
+    return LabelledColumn(codes, _hand_labels(known))
 
 
-def round_columns(rounds: Mapping[str, Bytes]) -> dict[str, Column]:
+def round_columns(rounds: Mapping[str, Bytes]) -> dict[str, LabelledColumn]:
     """From the fields of Rounds."""
     return {
         "player_cards": _hands(rounds["player_cards"]),
         "banker_cards": _hands(rounds["banker_cards"]),
         "player_total": numbers(rounds["player_total"]),
         "banker_total": numbers(rounds["banker_total"]),
-        "winner": Column(
+        "winner": LabelledColumn(
             rounds["winner"], np.array([side.name.lower() for side in Winner], np.bytes_)
         ),
     }

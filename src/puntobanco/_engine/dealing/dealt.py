@@ -16,8 +16,8 @@ from ..._support.lazy import cached_property
 from .. import outcomes
 from ..arrays import Bytes, Counts, Floats, require_memory
 from ..kernels import chosen_kernel
-from ..pricing.lookup import make_lookup
-from ..pricing.tabulate import LineTable
+from ..pricing.tables.lookup import make_lookup
+from ..pricing.tables.tabulate import LineTable
 from .dealer import cards_drawn, make_dealer
 
 Indices: TypeAlias = NDArray[np.uint64]

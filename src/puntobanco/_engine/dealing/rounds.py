@@ -18,8 +18,8 @@ from ..._support.checks import about, shown
 from ..._support.extras import require
 from .. import outcomes
 from ..arrays import Bytes, Counts, Floats, Mask
-from ..pricing.attributes import attribute_table
-from ..pricing.tabulate import tabulate
+from ..pricing.tables.attributes import attribute_table
+from ..pricing.tables.tabulate import tabulate
 from .column_types import ColumnTypes
 from .columns import round_columns
 from .dealt import Dealt, Rows

@@ -11,7 +11,7 @@ from ..._game.stream import STREAM, check_range, check_seed
 from ..._support.atomic import PathLike, writing
 from ..._support.checks import about, shown
 from ..._support.sealed import break_seal, damage, sealed
-from .job import Job, State, find_job
+from .job import Job, RunState, find_job
 
 FORMAT = "puntobanco checkpoint"
 _SEARCHED = 2**26  # bytes. FORMAT is written first, but a JSON tool may have moved it.
@@ -24,7 +24,7 @@ class Saved:
     path: str
     seed: int
     job: Job[Any]
-    state: State
+    state: RunState
     finished: bool
     last_rounds: int  # that a run of so many rounds played after the whole shoes of `state`
 
@@ -56,7 +56,7 @@ def _damage(path: str) -> AbstractContextManager[None]:
 def write_checkpoint(
     path: PathLike,
     job: Job[Any],
-    state: State,
+    state: RunState,
     *,
     finished: bool,
     last_rounds: int = 0,
@@ -109,7 +109,7 @@ def read_checkpoint(path: PathLike) -> Saved:
             path=name,
             seed=check_seed(int(content["settings"]["seed"])),
             job=job,
-            state=State(done.start, len(done), tally),
+            state=RunState(done.start, len(done), tally),
             finished=bool(content["finished"]),
             last_rounds=int(content["last_rounds"]),
         )

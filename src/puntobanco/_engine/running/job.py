@@ -28,7 +28,7 @@ def add(first: Tally, second: Tally) -> Tally:
 
 
 @dataclass(frozen=True)
-class State:
+class RunState:
     """The tally of `done` indices, from `start` on."""
 
     start: int
@@ -84,7 +84,7 @@ class Job(ABC, Generic[Result_co]):
         """Tally these indices. May return early, with anything, once `stop[0]` is set."""
 
     @abstractmethod
-    def report(self, state: State, *, partial: bool = False) -> Result_co:
+    def report(self, state: RunState, *, partial: bool = False) -> Result_co:
         """The result for users."""
 
     def difference(self, other: Self) -> str | None:
@@ -97,7 +97,7 @@ class Job(ABC, Generic[Result_co]):
                 return name + (values if _is_flat(mine[name]) and _is_flat(theirs[name]) else "")
         return None
 
-    def difference_on_replay(self, state: State) -> str | None:
+    def difference_on_replay(self, state: RunState) -> str | None:
         """What this job does differently, if anything, when it plays part of a saved state again.
 
         It is asked before a run resumes. A job that calls a user's function can keep witnesses in
@@ -113,14 +113,14 @@ class Job(ABC, Generic[Result_co]):
         """The tally of a range, from those of its two parts in order. It changes neither."""
         return add(first, second)
 
-    def extend(self, state: State, count: int, tally: Tally) -> State:
+    def extend(self, state: RunState, count: int, tally: Tally) -> RunState:
         """`state`, and then `count` more indices with this tally."""
         if not count:
             return state
         total = self.combine(state.tally, tally) if state.done else tally
-        return State(state.start, state.done + count, total)
+        return RunState(state.start, state.done + count, total)
 
-    def play_on(self, state: State, rounds: int) -> State:
+    def play_on(self, state: RunState, rounds: int) -> RunState:
         """`state`, and then the `last_rounds` of a goal, if the study's goals have any."""
         return state
 
@@ -161,7 +161,7 @@ class Goal:
 
     size: int
 
-    def next_stop(self, state: State) -> int:
+    def next_stop(self, state: RunState) -> int:
         """How many indices to have done before asking again; no more than now ends the run."""
         if state.done > self.size:
             raise ValueError(
@@ -169,9 +169,9 @@ class Goal:
             )
         return self.size
 
-    def last_rounds(self, state: State) -> int:
+    def last_rounds(self, state: RunState) -> int:
         """The rounds still to play, one shoe at a time, once the run has ended."""
         return 0
 
-    def progress(self, state: State) -> tuple[int, int]:
+    def progress(self, state: RunState) -> tuple[int, int]:
         return state.done, self.size

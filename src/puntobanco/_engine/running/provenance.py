@@ -7,7 +7,7 @@ from ..._game.procedure import Procedure
 from ..._game.stream import STREAM
 from ..._support.packing import Json
 from ..kernels import chosen_kernel
-from .job import State
+from .job import RunState
 
 PICKLE_VERSION = 2  # release 1.0.0 wrote no version, and a whole job
 
@@ -49,6 +49,6 @@ class WithSettings(Provenance):
         vars(self).update(self._from_version_1(state) if version == 1 else state)
 
 
-def provenance(seed: int, procedure: Procedure, state: State, partial: bool) -> dict[str, Any]:
+def provenance(seed: int, procedure: Procedure, state: RunState, partial: bool) -> dict[str, Any]:
     """The fields, for a result that extends Provenance."""
     return vars(Provenance(seed, state.start, procedure, STREAM, chosen_kernel(), partial))

@@ -14,8 +14,8 @@ from ..._game.stream import seed_or_new
 from ..._support.atomic import FileInUseError, PathLike
 from ..._support.checks import shown
 from .checkpoint import read_checkpoint, write_checkpoint
-from .job import Goal, Job, State
-from .workers import DaskClient, Task, Workers, hire
+from .job import Goal, Job, RunState
+from .workers import DaskClient, Task, Workers, start_workers
 
 Progress: TypeAlias = Callable[[int, int], object]
 """A function that is called as `progress(done, total)`, in the calling thread, as work finishes."""
@@ -71,12 +71,12 @@ class Runner:
         saved = self._saved
         return saved is not None and saved.job.study == job.study and not saved.job.difference(job)
 
-    def run(self, job: Job[Any], start: int, goal: Goal) -> State:
+    def run(self, job: Job[Any], start: int, goal: Goal) -> RunState:
         """Run `job` from index `start`, or from where the checkpoint stands, to the goal."""
         state = self._resume(job, start)
         goal.next_stop(state)  # refuses a goal that the checkpoint has passed, before any writing
         reporter = _Reporter(self._progress, job, goal, state)
-        with closing(hire(job, self._executor, self._threads)) as workers:
+        with closing(start_workers(job, self._executor, self._threads)) as workers:
             saved_at = self._save(job, state)  # keeps the seed, and shows early that writing works
             try:
                 with closing(_advance(job, workers, goal, state)) as states:
@@ -95,9 +95,9 @@ class Runner:
         self._save(job, state, survive=OSError, finished=True, last_rounds=goal.last_rounds(state))
         return state
 
-    def _resume(self, job: Job[Any], start: int) -> State:
+    def _resume(self, job: Job[Any], start: int) -> RunState:
         if self._saved is None:
-            return State(start)
+            return RunState(start)
         self._saved.check_resumable(job)
         if self._saved.state.start != start:
             raise ValueError(
@@ -108,7 +108,7 @@ class Runner:
     def _save(
         self,
         job: Job[Any],
-        state: State,
+        state: RunState,
         *,
         survive: type[OSError] = FileInUseError,
         finished: bool = False,
@@ -128,12 +128,14 @@ class Runner:
 class _Reporter:
     """Calls `progress` as tasks finish. If one index takes long, it goes on in thousandths."""
 
-    def __init__(self, progress: Progress | None, job: Job[Any], goal: Goal, state: State) -> None:
+    def __init__(
+        self, progress: Progress | None, job: Job[Any], goal: Goal, state: RunState
+    ) -> None:
         self._progress, self._job, self._goal = progress, job, goal
         self._state, self._moved_at = state, time.monotonic()
         self._parts, self._reached = 1, 0
 
-    def report(self, state: State) -> None:
+    def report(self, state: RunState) -> None:
         underway = 0.0
         if state is not self._state:
             self._state, self._moved_at = state, time.monotonic()
@@ -150,8 +152,8 @@ class _Reporter:
 
 
 def _advance(
-    job: Job[Any], workers: Workers, goal: Goal, state: State
-) -> Generator[State, None, None]:
+    job: Job[Any], workers: Workers, goal: Goal, state: RunState
+) -> Generator[RunState, None, None]:
     """Each state on the way to the goal, and the same again after each wait.
 
     Only a few tasks a worker are ever in flight. Their size follows the time that they take,

@@ -57,7 +57,9 @@ def thread_count(threads: int | None) -> int:
     return os.cpu_count() or 1
 
 
-def hire(job: Job[Any], executor: Executor | DaskClient | None, threads: int | None) -> Workers:
+def start_workers(
+    job: Job[Any], executor: Executor | DaskClient | None, threads: int | None
+) -> Workers:
     # Python 3.14's pool of interpreters is a subclass of ThreadPoolExecutor, but shares no objects.
     if isinstance(executor, getattr(concurrent.futures, "InterpreterPoolExecutor", ())):
         raise TypeError(

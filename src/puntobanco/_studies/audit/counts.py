@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ..._engine.pricing.lines import UNKNOWN
+from ..._game.cards import UNKNOWN
 from ..._game.rules import Winner
 from ..._logs.records import Finding, Records
 
 
-class Tally:
+class WinCounts:
     """The least and the most that each count can be, so that no fault is reported twice."""
 
     def __init__(self) -> None:

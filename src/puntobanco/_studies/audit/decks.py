@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..._engine.pricing.lines import UNKNOWN
+from ..._game.cards import UNKNOWN
 from ..._game.procedure import MAX_DECKS, check_decks
 from ..._logs.log import Log
 from ..._logs.stated import Stated, usable_decks

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._engine.arrays import Counts, Floats, Mask
-from ..._engine.pricing.lines import Codes
+from ..._engine.pricing.tables.lines import CardCodes
 from ..._game.bets import Bet
 from .scores import SIGHTS, TESTS, TILTS, Scores, Views, scores_of
 
@@ -53,7 +53,7 @@ class Evidence:
             self._scores[bet] = scores_of(self._bets[bet], self._decks)
         return self._scores[bet]
 
-    def add_rounds(self, shoe: Counts, cards: Codes, legal: Mask) -> None:
+    def add_rounds(self, shoe: Counts, cards: CardCodes, legal: Mask) -> None:
         """The next rounds, which are numbered from 0."""
         rounds = np.zeros(len(shoe), ROUND)
         rounds["shoe"], rounds["cards"], rounds["legal"] = shoe, cards, legal

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ..._game.money import written
 from ..._logs.records import CENT, UNIT, Finding
 
-MOST_PATRONS = 200_000
+MAX_PATRONS = 200_000
 _EDGE = 3  # steps enough to join a batch to the next
 _MILLIONTH = UNIT // 10**6
 
@@ -67,7 +67,7 @@ class Ledger:
             row, _, patron, net, stake, transfer, opening, closing = step
             account = self.accounts.get(patron)
             if account is None:
-                if len(self.accounts) == MOST_PATRONS:
+                if len(self.accounts) == MAX_PATRONS:
                     self.counts["unknown"] += 1
                     continue
                 account = self.accounts[patron] = Account()

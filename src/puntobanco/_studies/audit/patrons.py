@@ -13,7 +13,7 @@ from ..._game.bets import Bet
 from ..._logs.records import UNIT, Records
 from ..._support.words import counted, listed
 from .evidence import WAGER, Evidence
-from .ledger import MOST_PATRONS
+from .ledger import MAX_PATRONS
 from .payouts import Settled
 from .scores import TESTS
 from .statistics import LEVEL
@@ -74,7 +74,7 @@ class Patrons:
 
     def _number(self, names: list[str]) -> Counts:
         for name in dict.fromkeys(names):
-            if name and len(self._numbers) < MOST_PATRONS:
+            if name and len(self._numbers) < MAX_PATRONS:
                 self._numbers.setdefault(name, len(self._numbers))
         if (lacking := len(self._numbers) - len(self._wagers)) > 0:
             more = lacking + len(self._numbers) // 4
@@ -154,7 +154,7 @@ class Patrons:
     def gaps(self) -> Iterator[str]:
         counts, patrons = self._counts, len(self._numbers)
         for key, why in (
-            ("unnamed", f"with no patron, or one past the first {MOST_PATRONS:,}, left out"),
+            ("unnamed", f"with no patron, or one past the first {MAX_PATRONS:,}, left out"),
             ("no cards", "without a round's proper cards, tested for luck alone"),
             ("unsettled", "that the rules cannot settle, in the net only as the log pays"),
         ):

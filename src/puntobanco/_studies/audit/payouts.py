@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._engine.arrays import Counts, Mask
-from ..._engine.pricing.lines import UNKNOWN, lines_by_cards, lines_by_winner
-from ..._engine.pricing.tabulate import tabulate
+from ..._engine.pricing.tables.lines import lines_by_cards, lines_by_winner
+from ..._engine.pricing.tables.tabulate import tabulate
 from ..._game.bets import Bet
+from ..._game.cards import UNKNOWN
 from ..._game.money import decimal_places, written
 from ..._game.settlement import settle
 from ..._logs.account_columns import units
@@ -36,7 +37,7 @@ MEANINGS = {
 _VERBS = {1: "wins", 0: "pushes", -1: "loses", NOT_WON: "does not win"}
 _FLOAT_NOISE = Fraction(1, 10**9)
 _NO_WAGER, _NOT_KNOWN = -1, -2  # beside the places of the known bets
-_MOST_NAMED = 10  # unknown bets
+_MAX_NAMED = 10  # unknown bets
 
 
 @dataclass
@@ -193,7 +194,7 @@ class Payouts:
             if wager := column[firsts[code]]:
                 bets[code] = self._places.get(wager.bet, _NOT_KNOWN)
                 if wager.bet not in self._places:
-                    named = wager.bet in self._unknown or len(self._unknown) < _MOST_NAMED
+                    named = wager.bet in self._unknown or len(self._unknown) < _MAX_NAMED
                     self._unknown[wager.bet if named else None] += int(counts[code])
         lines, bets = np.full(len(column), UNKNOWN), bets[codes]
         for place in np.flatnonzero(np.bincount(bets[bets >= 0])).tolist():

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..._engine.pricing.lines import UNKNOWN
+from ..._game.cards import UNKNOWN
 from ..._logs.log import Log
 from ..._logs.records import FaultKind, Finding, Records
 from ..._logs.tableau import misdrawn
 from ..._support.words import counted
 from .balances import Balances
-from .counts import Tally
+from .counts import WinCounts
 from .patrons import Patron, Patrons
 from .payouts import MEANINGS, Payouts
 from .rounds import round_faults
@@ -20,7 +20,7 @@ from .statistics import Comparison, Statistics
 from .sums import Sums
 from .supply import Supply
 
-MOST_FAULTS = 100_000  # kept in the result
+MAX_FAULTS = 100_000  # kept in the result
 _LARGE_SHARE, _FEWEST_FOR_A_SHARE = 0.1, 5
 
 
@@ -106,7 +106,7 @@ class Auditor:
         self._patterns: Counter[tuple[FaultKind, str]] = Counter()
         self._counts: Counter[str] = Counter()
         self._last_checked = 0  # a round's number
-        self._tally = Tally()
+        self._tally = WinCounts()
         self._stated: dict[str, int] = {}
 
     def run(self, log: Log, on_fault: Callable[[Fault], object] | None) -> None:
@@ -126,7 +126,7 @@ class Auditor:
         self._counts["faulty"] += len({finding.place for finding in findings})
         for place, kind, pattern, detail in sorted(findings, key=lambda finding: finding.place):
             fault = Fault(first_row + place, kind, f"{pattern}: {detail}")
-            if len(self._faults) < MOST_FAULTS:
+            if len(self._faults) < MAX_FAULTS:
                 self._faults.append(fault)
             if on_fault is not None:
                 on_fault(fault)

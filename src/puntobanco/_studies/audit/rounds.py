@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._engine.arrays import Mask
-from ..._engine.pricing.lines import UNKNOWN
-from ..._game.cards import spell
+from ..._game.cards import UNKNOWN, spell
 from ..._game.rules import Winner, is_natural
 from ..._logs.records import Finding, Records
 from ..._logs.tableau import starts

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from ..._engine import outcomes
 from ..._engine.arrays import Counts, Floats, Mask
-from ..._engine.pricing.grids import SIX_VALUES, Grid, dimensions
-from ..._engine.pricing.lines import Codes
-from ..._engine.pricing.tabulate import tabulate
+from ..._engine.pricing.tables.grids import SIX_VALUES, Grid, dimensions
+from ..._engine.pricing.tables.lines import CardCodes
+from ..._engine.pricing.tables.tabulate import tabulate
 from ..._game.bets import Bet
 from ..._game.cards import CARDS
 from ..._game.composition import KINDS, Composition, kind_of, merged
@@ -58,7 +58,7 @@ class Views(NamedTuple):
         return cls(np.vstack([cards, opening]), board.astype(np.int16))
 
     @classmethod
-    def of_cards(cls, cards: Codes) -> "Views":
+    def of_cards(cls, cards: CardCodes) -> "Views":
         return cls.of_kinds(list(_KIND[cards].T))
 
 

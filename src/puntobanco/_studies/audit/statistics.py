@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._engine.pricing.lines import ABSENT, UNKNOWN
 from ..._game.bets import Bet, Line
-from ..._game.cards import CARDS, DECK
+from ..._game.cards import ABSENT, CARDS, DECK, UNKNOWN
 from ..._game.composition import KINDS, kind_of, kinds_known, merged
 from ..._game.rules import Winner, is_natural
 from ..._logs.records import Records

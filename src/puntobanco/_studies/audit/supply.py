@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._engine.arrays import Counts
-from ..._engine.pricing.lines import ABSENT, UNKNOWN
-from ..._game.cards import CARDS, DECK, ZERO_POINTS
+from ..._game.cards import ABSENT, CARDS, DECK, UNKNOWN, ZERO_POINTS
 from ..._game.composition import KINDS, kind_of, kinds_known
 from ..._game.procedure import MAX_DECKS
 from ..._logs.records import Finding, Records

@@ -11,12 +11,12 @@ from .patrons import Patron
 from .report import Audit
 from .statistics import LEVEL
 
-_MOST_IN_A_TERMINAL, _MOST_IN_A_NOTEBOOK = 200, 20  # faults, or patrons
+_MAX_IN_A_TERMINAL, _MAX_IN_A_NOTEBOOK = 200, 20  # faults, or patrons
 _PATRONS = 10  # are shown, and any more who raise an alarm
 
 
 def audit_blocks(result: Audit, *, command: bool = False) -> Iterator[Block]:
-    most = _MOST_IN_A_TERMINAL if command else _MOST_IN_A_NOTEBOOK
+    most = _MAX_IN_A_TERMINAL if command else _MAX_IN_A_NOTEBOOK
     yield from map(Paragraph, result.reading)
     if result.not_checked:
         yield GAP

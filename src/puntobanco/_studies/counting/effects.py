@@ -5,8 +5,8 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..._engine.pricing.enumeration import Enumeration
-from ..._engine.pricing.tabulate import TabulatedBet
+from ..._engine.pricing.exact.enumeration import Enumeration
+from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._game.cards import DECK
 from ..._game.composition import COARSER, merged
 from ..._game.tags import COLOUR, COUNT_KINDS, CountKind

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..._engine.pricing.solver import check_covered, is_covered, is_slow
-from ..._engine.pricing.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tabulate import TabulatedBet, tabulate
+from ..._engine.pricing.exact.solver import check_covered, is_covered, is_slow
+from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
+from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from ..._engine.running.estimate import Estimate, ratio
-from ..._engine.running.job import Goal, Job, State, Tally
+from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import WithSettings, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.bets import Reads
@@ -229,7 +229,7 @@ class CountJob(Counting, Job[CountStudy]):
     def run(self, indices: range, stop: bytearray) -> Tally:
         return self.tally(indices, stop)
 
-    def report(self, state: State, *, partial: bool = False) -> CountStudy:
+    def report(self, state: RunState, *, partial: bool = False) -> CountStudy:
         answers, bet, decks = _Answers(self, state.tally), self.bet, self.procedure.decks
         kind = kind_of_tags(self.tags) if self.tags else best_kind(bet, decks)
         return CountStudy(

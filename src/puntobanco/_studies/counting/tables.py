@@ -6,7 +6,7 @@ from ..._engine.running.estimate import in_percent
 from ..._engine.running.heading import heading
 from ..._game.money import written
 from ..._game.tags import COUNT_KINDS
-from ..._support.documents import Block, Paragraph, Table, side_by_side, table
+from ..._support.documents import Block, Paragraph, TextTable, side_by_side, table
 from ..._support.words import counted
 from .figures import CountResult, check_risk
 from .study import CountStudy
@@ -107,7 +107,7 @@ def _verdict(study: CountStudy) -> list[str]:
     return lines
 
 
-def results_table(ways: Mapping[str, CountResult], risk_of_ruin: str = RISK_OF_RUIN) -> Table:
+def results_table(ways: Mapping[str, CountResult], risk_of_ruin: str = RISK_OF_RUIN) -> TextTable:
     return side_by_side("", {way: _figures(result, risk_of_ruin) for way, result in ways.items()})
 
 

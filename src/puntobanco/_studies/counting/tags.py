@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..._engine.pricing.tabulate import TabulatedBet, tabulate
+from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from ..._game.cards import DECK
 from ..._game.catalogue import BetLike, find_bet
 from ..._game.procedure import check_decks

@@ -9,11 +9,11 @@ import numpy as np
 from ..._core.counting import Counter
 from ..._core.lookup import Count
 from ..._core.odds import Solver
+from ..._engine.dealing.counts import make_count
 from ..._engine.dealing.dealer import make_dealer
-from ..._engine.pricing.counts import make_count
-from ..._engine.pricing.lookup import make_lookup
-from ..._engine.pricing.solver import make_solver
-from ..._engine.pricing.tabulate import TabulatedBet
+from ..._engine.pricing.exact.solver import make_solver
+from ..._engine.pricing.tables.lookup import make_lookup
+from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.job import Tally
 from ..._game.cards import DECK
 from ..._game.composition import COARSER
@@ -25,7 +25,7 @@ from .tags import imbalance
 BATCHES = 128
 SAMPLE = 127  # a sampled ceiling solves one shoe in this many, which visits every batch
 SLOW_SAMPLE = 1021  # the same, for a bet that is slow to solve
-_MOST_TRIGGERS = 160
+_MAX_TRIGGERS = 160
 _USUAL_CUTS = (26, 52, 78, 104, 156, 208, 312, 416, 624, 832)
 
 
@@ -65,7 +65,7 @@ class Counting:
             low, high = min(ends) - reach / 2, max(ends) + reach
         if self.either_way:
             low, high = 0, max(high, -low)
-        step = max(math.ceil((high - low) / _MOST_TRIGGERS), 1)
+        step = max(math.ceil((high - low) / _MAX_TRIGGERS), 1)
         grid = {
             Fraction(step * k) for k in range(math.floor(low / step), math.ceil(high / step) + 1)
         }

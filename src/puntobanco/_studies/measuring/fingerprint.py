@@ -20,7 +20,7 @@ from .answers import Answer, Statistic
 
 _PLAIN = (bool, float, complex, str, bytes, type(None), type(...))
 _DEEPEST, _DEEPEST_QUOTED = 40, 8
-_MOST_OBJECTS = 20_000  # a library that no installer recorded can lead on almost without end
+_MAX_OBJECTS = 20_000  # a library that no installer recorded can lead on almost without end
 
 
 def fingerprint(function: Statistic, trial: Callable[[], Answer]) -> dict[str, str]:
@@ -126,7 +126,7 @@ class _Reader:
 
     def _part(self, path: str, value: object, names: tuple[str, ...]) -> None:
         description = self._describe(value, path, names)
-        if self._objects <= _MOST_OBJECTS or type(value) in (int, *_PLAIN):  # it was read whole
+        if self._objects <= _MAX_OBJECTS or type(value) in (int, *_PLAIN):  # it was read whole
             self.parts[path] = _digest(description)
 
     def _describe(self, value: Any, path: str, names: tuple[str, ...]) -> object:
@@ -139,7 +139,7 @@ class _Reader:
             return "..."
         if self._version > 1 and type(value) not in (list, tuple):
             self._objects += 1
-            if self._objects > _MOST_OBJECTS:
+            if self._objects > _MAX_OBJECTS:
                 return "..."
         self._open.append(id(value))
         try:

@@ -11,7 +11,7 @@ import numpy as np
 from ..._engine.dealing.blocks import block_ranges, block_size, deal_block
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.running.functions import pack_parcel, unpack_parcel
-from ..._engine.running.job import Goal, Job, Parcel, State, Tally
+from ..._engine.running.job import Goal, Job, Parcel, RunState, Tally
 from ..._engine.running.provenance import provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Interrupted, Progress, Runner
 from ..._game.money import Number
@@ -64,7 +64,7 @@ class MeasureJob(Job[Measurement]):
             return f"function, at {shown(name, 120)}"
         return None
 
-    def difference_on_replay(self, state: State) -> str | None:
+    def difference_on_replay(self, state: RunState) -> str | None:
         witnesses, totals = state.tally["witnesses"], state.tally["totals"]
         return difference_on_replay(witnesses, totals, lambda shoes: self.answer(shoes)[1])
 
@@ -129,7 +129,7 @@ class MeasureJob(Job[Measurement]):
             "witnesses": earlier | later | both,
         }
 
-    def report(self, state: State, *, partial: bool = False) -> Measurement:
+    def report(self, state: RunState, *, partial: bool = False) -> Measurement:
         tally, totals = state.tally, {}
         for name, sums in tally["totals"].items():
             try:

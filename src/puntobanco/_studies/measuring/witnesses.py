@@ -18,7 +18,7 @@ from .answers import Answer, Name, as_floats, cell_name, on
 from .sums import Sums
 
 KEPT = 8  # for each number: this many of its highest blocks, and as many of its lowest
-MOST_REPLAYED = 32  # blocks
+MAX_REPLAYED = 32  # blocks
 _TOLERANCE = 1e-6  # for floats, since two machines may round a sum or a logarithm differently
 _STORED = {"values": "<f8", "starts": "<u8", "lengths": "<i8", "nonzero": "<i8"}
 
@@ -131,5 +131,5 @@ def _worth_replaying(witnesses: Sequence[Witnesses]) -> list[range]:
     order = np.concatenate(costs, axis=None).argsort(kind="stable")
     starts = np.concatenate([kept.starts for kept in witnesses], axis=None)[order]
     lengths = np.concatenate([kept.lengths for kept in witnesses], axis=None)[order]
-    chosen = np.sort(np.unique(starts, return_index=True)[1])[:MOST_REPLAYED]
+    chosen = np.sort(np.unique(starts, return_index=True)[1])[:MAX_REPLAYED]
     return [range(int(starts[n]), int(starts[n]) + int(lengths[n])) for n in chosen]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..._engine.arrays import Counts, Floats, cell_name, integer_rows, require_memory
-from ..._engine.pricing.solver import check_covered, make_solver
-from ..._engine.pricing.tabulate import tabulate
+from ..._engine.pricing.exact.solver import check_covered, make_solver
+from ..._engine.pricing.tables.tabulate import tabulate
 from ..._engine.running.workers import thread_count
 from ..._game.catalogue import BetLike, find_bet
 from ..._game.composition import COARSER, KIND_NAMES, KINDS, MAX_CARDS

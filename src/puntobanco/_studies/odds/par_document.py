@@ -16,13 +16,14 @@ from ..._support.documents import (
     Figure,
     Heading,
     Paragraph,
-    Table,
+    TextTable,
     count,
     decimal,
     percent,
     side_by_side,
 )
 from ..._support.words import counted
+from ..._version import __version__
 from .study import BetOdds, LineOdds, Odds
 
 Shoes: TypeAlias = Mapping[str, Odds]  # by label; all have the same bets
@@ -75,14 +76,12 @@ def _fresh_decks(shoe: Composition) -> int | None:
 
 
 def version() -> str:
-    from ... import __version__  # the package sets it after it has imported this module
-
     return f"puntobanco {__version__}"
 
 
 def par_document(shoes: Shoes) -> Document:
     names = list(next(iter(shoes.values())).bets)
-    chart = Table(
+    chart = TextTable(
         "Banker's chart",
         ("Banker's total", "By the value of Player's third card"),
         banker_chart(),
@@ -144,7 +143,7 @@ def _overview(shoes: Shoes, names: list[str]) -> Iterator[Block]:
             [full_name(row[0]), *(percent(getattr(sheet, figure)) for sheet in row)]
             for row in sheets
         ]
-        yield Table(f"{title}, per wager", ["Bet", *shoes], rows)
+        yield TextTable(f"{title}, per wager", ["Bet", *shoes], rows)
     for name in names:
         yield from alarms(sheets_of(shoes, name))
 
@@ -185,7 +184,7 @@ def _before_commission(bet: Bet) -> Iterator[Paragraph]:
         yield Paragraph(f"The pay shown as {written(net)} is {quoted_pay(bet, pays)}.")
 
 
-def _pay_table(label: str, sheet: BetOdds, end: int | None) -> Table:
+def _pay_table(label: str, sheet: BetOdds, end: int | None) -> TextTable:
     headers = ("When", "Pays", "Combinations", "Probability", "One in", "Contribution", "Return")
     lines = sheet.lines
     rows: list[Cells] = [
@@ -210,7 +209,7 @@ def _pay_table(label: str, sheet: BetOdds, end: int | None) -> Table:
         decimal(sum(map(returned, lines)), PLACES),
     )
     rows = [row[:end] for row in (*rows, total)]
-    return Table("Pay table" + f", {label}" * bool(label), headers[:end], rows, total=True)
+    return TextTable("Pay table" + f", {label}" * bool(label), headers[:end], rows, total=True)
 
 
 def returned(line: LineOdds) -> Fraction:
@@ -237,14 +236,14 @@ def _figures(sheet: BetOdds) -> dict[str, str | Figure]:
     }
 
 
-def _bands(shoes: Shoes, name: str) -> Table:
+def _bands(shoes: Shoes, name: str) -> TextTable:
     headers = [f"{label}, {end}" for label in shoes for end in ("from", "to")]
     sheets = [odds.bets[name] for odds in shoes.values()]
     rows: list[Cells] = [
         [count(rounds), *(percent(end, 2) for sheet in sheets for end in sheet.band(rounds))]
         for rounds in BAND_ROUNDS
     ]
-    return Table("95% band of the return to player", ["Rounds played", *headers], rows)
+    return TextTable("95% band of the return to player", ["Rounds played", *headers], rows)
 
 
 def _combinations(number: int | None) -> str | Figure:

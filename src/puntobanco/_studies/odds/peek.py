@@ -9,9 +9,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..._engine.pricing.grids import SIX_VALUES, dimensions
-from ..._engine.pricing.known import KnownEnumeration
-from ..._engine.pricing.tabulate import LineTable, TabulatedBet
+from ..._engine.pricing.exact.known import KnownEnumeration
+from ..._engine.pricing.tables.grids import SIX_VALUES, dimensions
+from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet
 from ..._game.composition import KINDS
 from ..._game.glimpses import PLACES, parse_values, spell_values
 from ..._support.checks import about, shown, whole

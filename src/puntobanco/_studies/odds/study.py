@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import Literal
 
 from ..._engine import outcomes
-from ..._engine.pricing.enumeration import Enumeration
-from ..._engine.pricing.grids import OUTCOME
-from ..._engine.pricing.known import KnownEnumeration
-from ..._engine.pricing.law import band
-from ..._engine.pricing.tabulate import LineTable, tabulate, winners
+from ..._engine.pricing.exact.enumeration import Enumeration
+from ..._engine.pricing.exact.known import KnownEnumeration
+from ..._engine.pricing.sums.law import band
+from ..._engine.pricing.tables.grids import OUTCOME
+from ..._engine.pricing.tables.tabulate import LineTable, tabulate, winners
 from ..._game.bets import Bet
 from ..._game.cards import CardsLike
 from ..._game.catalogue import MAIN_BETS, BetsLike, find_bets

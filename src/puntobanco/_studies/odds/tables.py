@@ -4,15 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from ..._support.documents import (
-    GAP,
-    Block,
-    Paragraph,
-    Table,
-    decimal,
-    percent,
-    table,
-)
+from ..._support.documents import GAP, Block, Paragraph, TextTable, decimal, percent, table
 from .par_document import alarms, full_name, labelled, sheets_of, shoe_blocks
 from .peek import CaseOdds
 from .study import Odds
@@ -44,7 +36,7 @@ def odds_blocks(result: Odds) -> Iterator[Block]:
         yield from alarms(sheets_of(shoes, name))
 
 
-def totals_table(shares: Mapping[tuple[int, int], Fraction | float]) -> Table:
+def totals_table(shares: Mapping[tuple[int, int], Fraction | float]) -> TextTable:
     return table(
         "Final totals, in % of rounds: Player down, Banker across",
         ["", *map(str, range(10))],

@@ -5,11 +5,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..._engine.running.job import Goal, State
+from ..._engine.running.job import Goal, RunState
 from ..._game.stream import check_range
 
 
-def rounds_in(state: State) -> int:
+def rounds_in(state: RunState) -> int:
     return int(state.tally["outcomes"].sum()) if state.done else 0
 
 
@@ -19,17 +19,17 @@ class RoundsGoal(Goal):
 
     most_a_shoe: int
 
-    def next_stop(self, state: State) -> int:
+    def next_stop(self, state: RunState) -> int:
         if rounds_in(state) > self.size:
             raise ValueError(f"the checkpoint has {rounds_in(state):,} rounds, more than asked for")
         stop = state.done + (self.size - rounds_in(state)) // self.most_a_shoe
         check_range(state.start, stop)
         return stop
 
-    def last_rounds(self, state: State) -> int:
+    def last_rounds(self, state: RunState) -> int:
         return self.size - rounds_in(state)
 
-    def progress(self, state: State) -> tuple[int, int]:
+    def progress(self, state: RunState) -> tuple[int, int]:
         return rounds_in(state), self.size
 
 
@@ -43,9 +43,9 @@ class PrecisionGoal(Goal):
     """
 
     most_a_shoe: int
-    precise: Callable[[State], bool]
+    precise: Callable[[RunState], bool]
 
-    def next_stop(self, state: State) -> int:
+    def next_stop(self, state: RunState) -> int:
         least = max(state.done, math.ceil(self.size / self.most_a_shoe))
         ladder = (step << power for power in itertools.count(7) for step in range(16, 32))
         stop = next(rung for rung in ladder if rung >= least)
@@ -54,5 +54,5 @@ class PrecisionGoal(Goal):
         check_range(state.start, stop)
         return stop
 
-    def progress(self, state: State) -> tuple[int, int]:
+    def progress(self, state: RunState) -> tuple[int, int]:
         return rounds_in(state), max(rounds_in(state), self.size)

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._engine.arrays import Counts
-from ..._engine.pricing.grids import SIX_CARDS, Shape
-from ..._engine.pricing.tabulate import LineTable
+from ..._engine.pricing.tables.grids import SIX_CARDS, Shape
+from ..._engine.pricing.tables.tabulate import LineTable
 
 
 @dataclass(frozen=True)

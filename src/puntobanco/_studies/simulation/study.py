@@ -14,12 +14,12 @@ from ..._core.lookup import Lookup
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
 from ..._engine.dealing.dealer import make_dealer
-from ..._engine.pricing.enumeration import fresh_shoe
-from ..._engine.pricing.lookup import make_lookup
-from ..._engine.pricing.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tabulate import TabulatedBet, tabulate
+from ..._engine.pricing.exact.enumeration import fresh_shoe
+from ..._engine.pricing.tables.lookup import make_lookup
+from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
+from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
-from ..._engine.running.job import Goal, Job, State, Tally
+from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import Provenance, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.catalogue import BetsLike, find_bets
@@ -183,7 +183,7 @@ class SimulationJob(Job[Simulation]):
             tally |= self._hits(layers, [tally.pop(f"layer{n}") for n in range(len(layers))])
         return tally
 
-    def play_on(self, state: State, rounds: int) -> State:
+    def play_on(self, state: RunState, rounds: int) -> RunState:
         """Exactly so many more rounds, a shoe at a time."""
         total = rounds_in(state) + rounds
         while (left := total - rounds_in(state)) > 0:
@@ -192,7 +192,7 @@ class SimulationJob(Job[Simulation]):
             state = self.extend(state, 1, replace(self, procedure=short).run(shoe, bytearray(1)))
         return state
 
-    def _bets(self, state: State) -> dict[str, SimulatedBet]:
+    def _bets(self, state: RunState) -> dict[str, SimulatedBet]:
         by_outcome = state.tally["outcomes"]
         found = {}
         for number, (bet, sequences) in enumerate(zip(self.bets, self.exact_lines, strict=True)):
@@ -207,7 +207,7 @@ class SimulationJob(Job[Simulation]):
             found[bet.name] = SimulatedBet(ev, exact, z, tuple(lines.sum(axis=0).tolist()))
         return found
 
-    def report(self, state: State, *, partial: bool = False) -> Simulation:
+    def report(self, state: RunState, *, partial: bool = False) -> Simulation:
         batches = state.tally["outcomes"]
         rounds, used = batches.sum(axis=1), min(state.done, BATCHES)
         wins = {side: batches @ (outcomes.column("winner") == side) for side in Winner}
@@ -233,7 +233,7 @@ class SimulationJob(Job[Simulation]):
 
 
 def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
-    def precise(state: State) -> bool:
+    def precise(state: RunState) -> bool:
         result = job.report(state)
         watched = [bet.ev for bet in result.bets.values()] or result.win_rates.values()
         return all(e.standard_error is not None and e.standard_error < precision for e in watched)

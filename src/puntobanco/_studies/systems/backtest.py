@@ -6,9 +6,10 @@ import warnings
 from collections.abc import Iterable
 
 from ..._engine.dealing.rounds import Rounds
-from ..._engine.pricing.lines import UNKNOWN, lines_by_winner
-from ..._engine.pricing.tabulate import tabulate
+from ..._engine.pricing.tables.lines import lines_by_winner
+from ..._engine.pricing.tables.tabulate import tabulate
 from ..._game.bets import Bet
+from ..._game.cards import UNKNOWN
 from ..._game.choosers import ByCount, ByFunction, ChooserLike, find_chooser
 from ..._game.procedure import Procedure
 from ..._game.roads import ResultsLike, parse_results

@@ -12,12 +12,12 @@ from ..._core import choosers as core
 from ..._core.dealer import NO_ROUND
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
+from ..._engine.dealing.counts import make_count
 from ..._engine.dealing.dealer import make_dealer
-from ..._engine.pricing.counts import make_count
-from ..._engine.pricing.grids import OUTCOME
-from ..._engine.pricing.lookup import make_lookup
-from ..._engine.pricing.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tabulate import LineTable, TabulatedBet, tabulate
+from ..._engine.pricing.tables.grids import OUTCOME
+from ..._engine.pricing.tables.lookup import make_lookup
+from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
+from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate
 from ..._game.bets import Bet
 from ..._game.catalogue import MAX_BETS
 from ..._game.choosers import (

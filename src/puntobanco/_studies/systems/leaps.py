@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..._core.sessions import MOST_TICKS
+from ..._core.sessions import MAX_TICKS
 from ..._engine.arrays import Counts
 
-_MOST_STEPS, _LINES, _ROUNDS = 64, 4, 4
+_MAX_STEPS, _LINES, _ROUNDS = 64, 4, 4
 
 
 def leaps(steps: Counts, pays: Sequence[int], rules: Mapping[str, int]) -> Counts | None:
@@ -15,7 +15,7 @@ def leaps(steps: Counts, pays: Sequence[int], rules: Mapping[str, int]) -> Count
 
     `steps` and `rules` are as the core takes them, and `pays` in ticks a unit.
     """
-    if len(steps) > _MOST_STEPS or len(pays) > _LINES:
+    if len(steps) > _MAX_STEPS or len(pays) > _LINES:
         return None
     lines = np.indices((_LINES,) * _ROUNDS).reshape(_ROUNDS, -1)
     free = min(rules["largest_stake"], rules["safe_stake"] // (2 * _ROUNDS))  # so nothing overflows
@@ -24,7 +24,7 @@ def leaps(steps: Counts, pays: Sequence[int], rules: Mapping[str, int]) -> Count
     for pay in [*np.resize(np.array(pays, np.int64), _LINES)[lines], None]:
         stake = np.minimum(steps[place, 0], free)
         needed = np.maximum(np.maximum(stake, 1) * rules["unit"], rules["floor"] + 1) - net
-        least = np.maximum(least, np.where(stake == steps[place, 0], needed, MOST_TICKS))
+        least = np.maximum(least, np.where(stake == steps[place, 0], needed, MAX_TICKS))
         if pay is not None:  # the stake after the last round must be allowed too
             net, staked, bet = net + stake * pay, staked + stake, bet + (stake > 0)
             lowest, highest = np.minimum(lowest, net), np.maximum(highest, net)

@@ -10,8 +10,8 @@ import numpy as np
 from ..._engine.arrays import Counts, Floats
 from ..._engine.dealing.blocks import deal_block
 from ..._engine.dealing.rounds import Rounds
-from ..._engine.pricing.stored import pack_bet
-from ..._engine.pricing.tabulate import TabulatedBet
+from ..._engine.pricing.tables.stored import pack_bet
+from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
 from ..._engine.running.provenance import WithSettings
 from ..._game.session import (
@@ -19,7 +19,7 @@ from ..._game.session import (
     SessionResult,
     play_session,
 )
-from ..._game.stream import SESSIONS
+from ..._game.stream import MAX_SESSIONS
 from ..._game.systems import find_system, pack_system, unpack_system
 from ..._support.checks import Whole, one_of, whole
 from ..._support.lazy import cached_property
@@ -178,7 +178,7 @@ class SessionStudy(WithSettings):
         known = {name: each.system for name, each in self._strategies.items()}
         chosen = find_system(system, known)
         chooser = self._strategies.get(chosen.name, next(iter(self._strategies.values()))).chooser
-        first = whole("index", index, 0, SESSIONS - 1) * SESSIONS
+        first = whole("index", index, 0, MAX_SESSIONS - 1) * MAX_SESSIONS
         shoes = (range(shoe, shoe + 1) for shoe in itertools.count(first))
         blocks = (deal_block(shoe, self.seed, self.procedure) for shoe in shoes)
         if rounds is not None:

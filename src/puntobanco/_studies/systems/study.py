@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from ..._engine.arrays import Floats
-from ..._engine.pricing.enumeration import fresh_shoe
+from ..._engine.pricing.exact.enumeration import fresh_shoe
 from ..._engine.running.estimate import BATCHES, batch_sizes, ratio
 from ..._engine.running.functions import pack_parcel, unpack_parcel
-from ..._engine.running.job import Goal, Job, Parcel, State, Tally, add
+from ..._engine.running.job import Goal, Job, Parcel, RunState, Tally, add
 from ..._engine.running.provenance import provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.choosers import ChooserLike, bet_names, find_chooser
@@ -23,7 +23,7 @@ from ..._game.session import (
     check_first_stake,
     session_settings,
 )
-from ..._game.stream import SESSIONS
+from ..._game.stream import MAX_SESSIONS
 from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
 from ..._support.checks import Whole, is_all, limited, of_type, whole
@@ -102,7 +102,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
         sums = add(first, {name: array for name, array in second.items() if name not in names})
         return sums | {name: witnesses.joined(first[name], second[name]) for name in names}
 
-    def difference_on_replay(self, state: State) -> str | None:
+    def difference_on_replay(self, state: RunState) -> str | None:
         for number, strategy in enumerate(self.strategies):
             replayer, kept = self.witnesses(strategy), state.tally.get(f"{number}_witnesses")
             if replayer is None or kept is None:
@@ -128,7 +128,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
     def run(self, indices: range, stop: bytearray) -> Tally:
         return self.tally(indices, stop)
 
-    def report(self, state: State, *, partial: bool = False) -> SessionStudy:
+    def report(self, state: RunState, *, partial: bool = False) -> SessionStudy:
         names = [system.name for system, _ in self.strategies]
         study = SessionStudy(
             systems={name: self._result(state, number) for number, name in enumerate(names)},
@@ -151,7 +151,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
                 warnings.warn(message, stacklevel=3)
         return study
 
-    def _result(self, state: State, number: int) -> SystemResult:
+    def _result(self, state: RunState, number: int) -> SystemResult:
         columns = _sums(state, number)
         sums, stakes = dict(zip(SUMS, columns, strict=False)), columns[len(SUMS) :]
         sizes, used = batch_sizes(state.start, state.done), min(state.done, BATCHES)
@@ -182,7 +182,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
         )
 
 
-def _sums(state: State, number: int) -> Floats:
+def _sums(state: RunState, number: int) -> Floats:
     """[SUMS and then each bet's stakes, batch]."""
     low, high = state.tally[f"{number}_sums"].astype(object)
     sums: Floats = (low + high * 2**32).astype(np.float64).T
@@ -284,6 +284,6 @@ def simulate_sessions(
     job = SessionJob(
         runner.seed, procedure, session, strategies, checkpointed=checkpoint is not None
     )
-    start = whole("start", start, 0, SESSIONS - 1)
-    goal = Goal(whole("sessions", sessions, 1, SESSIONS - start))
+    start = whole("start", start, 0, MAX_SESSIONS - 1)
+    goal = Goal(whole("sessions", sessions, 1, MAX_SESSIONS - start))
     return job.report(runner.run(job, start, goal))

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-from ..._engine.pricing.bet_file import read_bet
+from ..._engine.pricing.tables.bet_file import read_bet
 from ..._game.bets import Bet
 from ..._game.catalogue import BetsLike, catalogue, find_bet, find_bets
 from ..._game.choosers import Chooser, Ramp, find_chooser

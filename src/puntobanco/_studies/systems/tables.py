@@ -8,7 +8,7 @@ from ..._engine.running.heading import heading
 from ..._game.choosers import ByCount, ByFunction, Chooser
 from ..._game.money import written
 from ..._game.session import Session, SessionResult
-from ..._support.documents import GAP, Block, Paragraph, Table, side_by_side, table
+from ..._support.documents import GAP, Block, Paragraph, TextTable, side_by_side, table
 from .result import SessionStudy, SystemResult
 
 MEANS = ("mean_rounds", "mean_staked", "mean_profit", "mean_drawdown")
@@ -104,7 +104,7 @@ def _column(
     }
 
 
-def _quantiles(title: str, result: SystemResult) -> Table:
+def _quantiles(title: str, result: SystemResult) -> TextTable:
     rows = (
         [f"{share:.0%}", *(getattr(result, key)[share] for key in QUANTILE_TITLES)]
         for share in result.length
@@ -112,7 +112,7 @@ def _quantiles(title: str, result: SystemResult) -> Table:
     return table(title, ["", *QUANTILE_TITLES.values()], rows)
 
 
-def _sessions(results: Mapping[str, SessionResult]) -> Table:
+def _sessions(results: Mapping[str, SessionResult]) -> TextTable:
     headers = ["System", "Ending", "Rounds", "Bet", "Staked", "Profit", "Drawdown"]
     rows = (
         [

@@ -19,7 +19,7 @@ from ..._game.choosers import ByFunction
 from ..._game.money import common_scale, decimal_places
 from ..._game.procedure import Procedure, most_rounds
 from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake
-from ..._game.stream import SESSIONS, between_edges
+from ..._game.stream import MAX_SESSIONS, between_edges
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
 from ..._support.lazy import cached_property
 from .choosing import ONE_UNIT, Tabulated, core_chooser
@@ -150,7 +150,7 @@ class Sessions:
         """The function sees a block at a time: the next few shoes of each session still playing."""
         assert isinstance(chooser.rule, ByFunction)
         sessions.seat(group.start, rows)
-        pays, firsts, dealt = self._pays(chooser), index_array(group) * np.uint64(SESSIONS), 0
+        pays, firsts, dealt = self._pays(chooser), index_array(group) * np.uint64(MAX_SESSIONS), 0
         while not stop[0]:
             (playing,) = np.nonzero(rows[:, core.COLUMNS["ending"]] == core.STILL_PLAYING)
             if not len(playing):

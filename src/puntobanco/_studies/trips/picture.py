@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._engine.pricing.law import Law
+from ..._engine.pricing.sums.law import Law
 from ..._game.money import grouped
 from ..._support.bars import bars
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from ..._engine.arrays import Floats
-from ..._engine.pricing.law import Lattice, finest_step, on_lattice
+from ..._engine.pricing.sums.law import Lattice, finest_step, on_lattice
 
 _WORK = 15 * 10**7  # steps of arithmetic, about a third of a second
 _LONGEST = 100  # the widest range of results, in standard deviations of a round

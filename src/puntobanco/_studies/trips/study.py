@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-from ..._engine.pricing.enumeration import Enumeration, fresh_shoe
-from ..._engine.pricing.law import Law
-from ..._engine.pricing.tabulate import tabulate
-from ..._engine.pricing.together import together
+from ..._engine.pricing.exact.enumeration import Enumeration, fresh_shoe
+from ..._engine.pricing.exact.together import together
+from ..._engine.pricing.sums.law import Law
+from ..._engine.pricing.tables.tabulate import tabulate
 from ..._game.catalogue import find_bets
 from ..._game.composition import Composition
 from ..._game.money import Number, exact, positive, written

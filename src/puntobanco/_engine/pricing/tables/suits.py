@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._game.cards import DECK, PIPS, UnknownError
-from ..._game.conditions import Conditions
+from ...._game.cards import DECK, PIPS, UnknownError
+from ...._game.conditions import Conditions
 from .factored import (
     SUIT_AXES,
     SUIT_SEQUENCES,
@@ -24,7 +24,7 @@ from .factored import (
     paired,
     renumbered,
 )
-from .grids import SIX_CARDS, Column, Feature, Grid, Shape
+from .grids import SIX_CARDS, Feature, Grid, GridArray, Shape
 from .probe import probe
 
 MAX_CASES = 2**24
@@ -44,23 +44,23 @@ def kinds_read(feature: Feature) -> int:
     return DECK
 
 
-def _examples(classes: Column) -> tuple[Column, ...]:
+def _examples(classes: GridArray) -> tuple[GridArray, ...]:
     """The place of one member of each class."""
     places = np.empty(int(classes.max()) + 1, np.intp)
     places[classes.ravel()] = np.arange(classes.size)
     return np.unravel_index(places, classes.shape)
 
 
-def _at(column: Column, ranks: Column) -> Column:
+def _at(column: GridArray, ranks: GridArray) -> GridArray:
     """Along each axis, the column goes by rank, by point value or by nothing."""
     places = (np.minimum(at, n - 1) for at, n in zip(ranks, column.shape, strict=True))
-    found: Column = column[tuple(places)]
+    found: GridArray = column[tuple(places)]
     return found
 
 
 class _Answer(NamedTuple):
-    holds: Column  # by [class of ranks, class of suits]
-    suits: Column  # the class of each sequence of suits
+    holds: GridArray  # by [class of ranks, class of suits]
+    suits: GridArray  # the class of each sequence of suits
     read: set[Feature]
 
 
@@ -71,21 +71,21 @@ class Factoring:
         self._grid = grid
         self._settings = functools.cache(self._find_settings)
 
-    def _find_settings(self, names: tuple[str, ...]) -> tuple[Column, Grid]:
+    def _find_settings(self, names: tuple[str, ...]) -> tuple[GridArray, Grid]:
         """Each round's setting, and a grid by [setting, suits]."""
         settings = self._split(np.zeros((1,) * 6, np.uint8), names)
         ranks = np.array(_examples(settings), np.uint8)[:, :, None]
         suits = np.indices(SUIT_AXES, np.uint8).reshape(6, 1, -1)
         return settings, Grid(SIX_CARDS, 4 * ranks + suits)
 
-    def _settings_for(self, features: Collection[Feature]) -> tuple[Column, Grid]:
+    def _settings_for(self, features: Collection[Feature]) -> tuple[GridArray, Grid]:
         more = sorted({name for each in features for name in _ALSO_READS.get(each, ())})
         return self._settings((*_SIZES, *more))
 
-    def _by_ranks(self, feature: Feature) -> Column:
+    def _by_ranks(self, feature: Feature) -> GridArray:
         return self._grid(Shape(6, kinds_read(feature))).column(feature)
 
-    def _split(self, classes: Column, features: Collection[Feature]) -> Column:
+    def _split(self, classes: GridArray, features: Collection[Feature]) -> GridArray:
         for feature in sorted(features, key=kinds_read):
             classes = _both(classes, renumbered(self._by_ranks(feature))[0])
         return classes
@@ -129,7 +129,7 @@ class Factoring:
                     classes = _both(classes, finer(readers, kinds_read(feature)) * values)
 
         merged = np.empty(ranks.shape[1], np.uint16)
-        rows: list[Column] = []
+        rows: list[GridArray] = []
         for mine, answer in zip(members, answers, strict=True):
             places, distinct = distinct_rows(answer.holds)
             check_classes(len(rows) + len(distinct))
@@ -137,17 +137,17 @@ class Factoring:
             rows += list(distinct[:, answer.suits])
         return Factored(merged[classes], np.array(rows))
 
-    def _ask(self, when: Callable[[Any], object], ranks: Column, known: set[Feature]) -> _Answer:
+    def _ask(self, when: Callable[[Any], object], ranks: GridArray, known: set[Feature]) -> _Answer:
         """About these ranks, with one sequence of suits for each that `known` tells apart."""
         of_suits = {feature for feature in known if kinds_read(feature) == DECK}
 
-        def by_suits(feature: Feature) -> tuple[Column, Column]:
+        def by_suits(feature: Feature) -> tuple[GridArray, GridArray]:
             """Rows by sequence of suits, and the row of each of the ranks, or of them all."""
             settings, examples = self._settings_for([feature])
             places, found = renumbered(_at(settings, ranks))
             return examples.column(feature)[found], places if len(found) > 1 else places[:1]
 
-        suits: Column = np.zeros(SUIT_SEQUENCES, np.uint8)
+        suits: GridArray = np.zeros(SUIT_SEQUENCES, np.uint8)
         for feature in of_suits:
             for row in by_suits(feature)[0]:
                 suits = _both(suits, renumbered(row)[0])
@@ -161,18 +161,18 @@ class Factoring:
             )
         read: set[Feature] = set()
 
-        def column(feature: Feature) -> Column:
+        def column(feature: Feature) -> GridArray:
             read.add(feature)
             if kinds_read(feature) < DECK:
                 return _at(self._by_ranks(feature), ranks)[:, None]
             rows, places = by_suits(feature)
-            found: Column = rows[:, asked][places]
+            found: GridArray = rows[:, asked][places]
             return found
 
         return _Answer(np.broadcast_to(probe(when, column, 2), size), suits, read)
 
 
-def _both(first: Column, second: Column) -> Column:
+def _both(first: GridArray, second: GridArray) -> GridArray:
     """Classes whose rounds agree on both."""
     kinds = max(first.shape + second.shape) if first.ndim == 6 else 0
     return paired(finer(first, kinds), finer(second, kinds))[0]

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._game.cards import DECK
-from ..._game.composition import COARSER, merged
-from ..._game.glimpses import PLACES, UNSEEN, Glimpse
-from ..arrays import Counts
+from ...._game.cards import DECK
+from ...._game.composition import COARSER, merged
+from ...._game.glimpses import PLACES, UNSEEN, Glimpse
+from ...arrays import Counts
+from ..tables.grids import FOUR_CARDS, OUTCOME, SIX_CARDS, SIX_RANKS, Shape, dimensions
+from ..tables.tabulate import LineTable
 from .by_suits import SuitedShoe
 from .enumeration import Enumeration
-from .grids import FOUR_CARDS, OUTCOME, SIX_CARDS, SIX_RANKS, Shape, dimensions
-from .tabulate import LineTable
 
 _ANY_ROUND = LineTable(OUTCOME, np.zeros(dimensions(OUTCOME), np.uint8), 1)
 

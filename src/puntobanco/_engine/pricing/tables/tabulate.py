@@ -9,21 +9,20 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from ..._game.bets import Bet, Reads
-from ..._game.cards import DECK, UnknownError
-from ..._game.composition import COARSER, kind_of
-from ..._game.conditions import Conditions
-from ..._game.money import common_scale
-from ..._game.round import Round
-from ..._game.rules import Winner
-from ..._support.checks import about
-from ..._support.lazy import cached_property
-from .. import outcomes
-from ..arrays import Bytes, Counts, Floats, Mask
+from ...._game.bets import Bet, Reads
+from ...._game.cards import DECK, UnknownError
+from ...._game.composition import COARSER, kind_of
+from ...._game.conditions import Conditions
+from ...._game.money import common_scale
+from ...._game.round import Round
+from ...._game.rules import Winner
+from ...._support.checks import about
+from ...._support.lazy import cached_property
+from ... import outcomes
+from ...arrays import Bytes, Counts, Floats, Mask
 from . import grids
 from .factored import SUIT_AXES, Factored
-from .grids import OUTCOME, SIX_CARDS, SIX_VALUES, Column, Grid, Shape
-from .polynomial import Coefficients, coefficients
+from .grids import OUTCOME, SIX_CARDS, SIX_VALUES, Grid, GridArray, Shape
 from .probe import probe
 from .suits import Factoring, kinds_read
 
@@ -46,7 +45,7 @@ class LineTable:
     shape: Shape
     entries: Bytes
     count: int
-    classes: Column | None = None
+    classes: GridArray | None = None
 
     @classmethod
     def of_factored(cls, table: Factored, count: int) -> Self:
@@ -58,18 +57,13 @@ class LineTable:
             return Factored.of(self.shape, self.entries)
         return Factored(self.classes, self.entries)
 
-    def at(self, cards: Column) -> Bytes:
+    def at(self, cards: GridArray) -> Bytes:
         """For a table that reads cards: the entries where they are of the kinds `cards[place]`."""
         if self.classes is None:
             return np.asarray(self.entries[tuple(cards)])
         ranks = np.take(COARSER[DECK, len(self.classes)], cards)
         by_suits = self.entries.reshape(-1, *SUIT_AXES)
         return np.asarray(by_suits[self.classes[tuple(ranks)], *(cards % 4)])
-
-    @cached_property
-    def coefficients(self) -> Coefficients:
-        """For a table of point values: each number's polynomial."""
-        return coefficients(self.shape, self.entries, self.count)
 
     def lifted(self, shape: Shape) -> Bytes:
         """The entries on a whole grid that knows at least as much."""

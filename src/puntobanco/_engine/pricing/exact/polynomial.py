@@ -13,10 +13,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.odds import Monomials
-from ..arrays import Bytes, Counts
-from ..outcomes import OUTCOMES
-from .grids import OUTCOME, SIX_VALUES, Grid, Shape
+from ...._core.odds import Monomials
+from ...arrays import Counts
+from ...outcomes import OUTCOMES
+from ..tables.grids import OUTCOME, SIX_VALUES, Grid
+from ..tables.tabulate import LineTable
 
 Coefficients: TypeAlias = NDArray[np.int16]  # none is over 6! = 720
 
@@ -70,9 +71,11 @@ def _outcome_coefficients() -> Coefficients:
     return _count_orders(Grid(SIX_VALUES).outcome, OUTCOMES)
 
 
-def coefficients(shape: Shape, entries: Bytes, count: int) -> Coefficients:
-    """A row for each of the `count` entries of a table of outcomes or of six values."""
-    if shape != OUTCOME:
-        return _count_orders(entries, count)
+@functools.lru_cache(maxsize=64)
+def coefficients(table: LineTable) -> Coefficients:
+    """A row for each entry of a table of outcomes or of six point values."""
+    if table.shape != OUTCOME:
+        return _count_orders(table.entries, table.count)
     rows = _outcome_coefficients()
-    return np.array([rows[entries == entry].sum(axis=0, dtype=np.int16) for entry in range(count)])
+    by_entry = (rows[table.entries == entry] for entry in range(table.count))
+    return np.array([some.sum(axis=0, dtype=np.int16) for some in by_entry])

@@ -4,11 +4,11 @@ import functools
 
 import numpy as np
 
-from ..._core.dealer import NO_ROUND
-from ..._core.lookup import Lookup
-from ..._core.rounds import MAX_LANES
-from ..._game.composition import COARSER
-from .. import outcomes
+from ...._core.dealer import NO_ROUND
+from ...._core.lookup import Lookup
+from ...._core.rounds import MAX_LANES
+from ...._game.composition import COARSER
+from ... import outcomes
 from .tabulate import LineTable
 
 

@@ -5,29 +5,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._game.cards import CARDS, VALUES
-from ..._game.composition import kind_of, kinds_known
-from ..._game.rules import Winner
-from .. import outcomes
+from ...._game.cards import ABSENT, CARDS, UNKNOWN, VALUES
+from ...._game.composition import kind_of, kinds_known
+from ...._game.rules import Winner
+from ... import outcomes
 from .grids import OUTCOME
 from .tabulate import LineTable
 
-UNKNOWN = -1
-ABSENT = len(CARDS)  # no card, in a row of card codes
-
 POINTS = np.array([*VALUES, 0], np.int8)  # by code
 
-Codes = NDArray[np.integer[Any]]  # [round, 6]: Player's and Banker's first, second and third cards
+CardCodes = NDArray[
+    np.integer[Any]
+]  # [round, 6]: Player's and Banker's first, second and third cards
 
 
-def totals(cards: Codes) -> NDArray[np.int8]:
+def totals(cards: CardCodes) -> NDArray[np.int8]:
     """[round, 2]: of Player's cards and of Banker's."""
     points = POINTS[cards]
     found: NDArray[np.int8] = (points[:, :2] + points[:, 2:4] + points[:, 4:]) % 10
     return found
 
 
-def lines_by_cards(table: LineTable, cards: Codes) -> NDArray[np.int16]:
+def lines_by_cards(table: LineTable, cards: CardCodes) -> NDArray[np.int16]:
     """For rounds that follow the tableau; UNKNOWN where the cards do not say enough."""
     drew = cards[:, 4:] != ABSENT
     if table.shape == OUTCOME:

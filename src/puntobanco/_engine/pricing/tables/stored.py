@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from ..._game.bets import MAX_LINES
-from ..._support.packing import Json, pack_array, unpack_array
+from ...._game.bets import MAX_LINES
+from ...._support.packing import Json, pack_array, unpack_array
 from .factored import SUIT_SEQUENCES
 from .grids import SHAPES, SIX_CARDS, Shape, dimensions
 from .tabulate import LineTable, TabulatedBet

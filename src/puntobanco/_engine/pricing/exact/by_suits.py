@@ -16,13 +16,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..._game.cards import DECK
-from ..._game.composition import COARSER, merged
-from ..arrays import Counts, Mask
-from .factored import SUIT_AXES, Factored, finer, renumbered
-from .grids import Column
+from ...._game.cards import DECK
+from ...._game.composition import COARSER, merged
+from ...arrays import Counts, Mask
+from ..tables.factored import SUIT_AXES, Factored, finer, renumbered
+from ..tables.grids import GridArray
 
-Block: TypeAlias = tuple[int, ...]
+Places: TypeAlias = tuple[int, ...]
 
 # By the places summed: the quickest type that holds every sum exactly, up to 1,248 cards.
 _EXACT: tuple[Any, ...] = (np.float32,) * 3 + (np.float64,) * 3 + (np.int64,)
@@ -45,7 +45,7 @@ class SuitedShoe:
             np.add.at(sums, row, ways)
         return [int(total) for total in sums]
 
-    def crossed(self, table: Factored, labels: Column, counts: tuple[int, int]) -> Counts:
+    def crossed(self, table: Factored, labels: GridArray, counts: tuple[int, int]) -> Counts:
         """By [entry, label]. The labels go by six ranks or values, and may be very many."""
         kinds = max(10, *table.classes.shape, *labels.shape)
         classes, labels = (_whole(each, kinds) for each in (table.classes, labels))
@@ -61,7 +61,7 @@ class SuitedShoe:
             np.add.at(sums.ravel(), entry_of[classes[mine]] * counts[1] + labels[mine], ways[mine])
         return sums
 
-    def _evenly(self, classes: Column, count: int) -> Iterator[Counts]:
+    def _evenly(self, classes: GridArray, count: int) -> Iterator[Counts]:
         """With as many of every card, it matters only which places share a rank."""
         patterns, firsts = _patterns()
         suits = np.indices(SUIT_AXES).reshape(6, 1, -1)
@@ -74,7 +74,7 @@ class SuitedShoe:
             np.add.at(orders, (some.astype(np.intp) * len(ways) + pattern).ravel(), 1)
         return (row[row > 0] @ ways[row > 0] for row in orders.reshape(count, -1))
 
-    def _unevenly(self, classes: Column, count: int) -> Iterator[Counts]:
+    def _unevenly(self, classes: GridArray, count: int) -> Iterator[Counts]:
         kinds = max(10, *classes.shape)
         held = np.flatnonzero(merged(self.cards, kinds))
         weights = {block: weight[held] for block, weight in self._weights(kinds).items()}
@@ -94,7 +94,7 @@ class SuitedShoe:
             yield ways
         yield left
 
-    def _weights(self, kinds: int) -> dict[Block, Counts]:
+    def _weights(self, kinds: int) -> dict[Places, Counts]:
         """For each block of places, numbered from the last: its weight by [kind, suit]."""
         allowed = np.ones((6, DECK), np.bool_) if self.allowed is None else self.allowed[::-1]
         merge = np.equal.outer(range(kinds), COARSER[13, kinds]).astype(np.int64)
@@ -106,17 +106,17 @@ class SuitedShoe:
         return weights
 
 
-def _whole(classes: Column, kinds: int) -> Column:
+def _whole(classes: GridArray, kinds: int) -> GridArray:
     return np.broadcast_to(finer(classes, kinds), (kinds,) * 6)
 
 
 @functools.cache
-def _patterns() -> tuple[Column, Column]:
+def _patterns() -> tuple[GridArray, GridArray]:
     """The pattern of each sequence of ranks; and by [place, pattern], where its rank first came."""
     ranks = np.indices((13,) * 6, np.uint8, sparse=True)
-    codes: Column = np.zeros((1,) * 6, np.uint16)  # NumPy 1 would narrow a 0-d array
+    codes: GridArray = np.zeros((1,) * 6, np.uint16)  # NumPy 1 would narrow a 0-d array
     for place, rank in enumerate(ranks):
-        first: Column = np.full(rank.shape, place, np.uint8)
+        first: GridArray = np.full(rank.shape, place, np.uint8)
         for earlier in reversed(range(place)):
             first = np.where(ranks[earlier] == rank, np.uint8(earlier), first)
         codes = codes * np.uint16(6) + first
@@ -124,13 +124,13 @@ def _patterns() -> tuple[Column, Column]:
     return patterns, np.array(np.unravel_index(found, (6,) * 6))
 
 
-def _ways(chosen: Mask, weights: dict[Block, Counts]) -> Counts:
+def _ways(chosen: Mask, weights: dict[Places, Counts]) -> Counts:
     """For each sequence of suits, the ways to deal it with the chosen ranks; or the reverse.
 
     In `chosen`, the last place comes first. Short axes are summed last, so that they stay short.
     """
     order = tuple(sorted(range(6), key=lambda axis: chosen.shape[axis] == 1))
-    sums: dict[Block, Column] = {order: chosen}  # by the axes that are still to be summed
+    sums: dict[Places, GridArray] = {order: chosen}  # by the axes that are still to be summed
     while ahead := max(sums, key=len):
         partial = sums.pop(ahead)
         for block, weight in weights.items():
@@ -150,11 +150,11 @@ def _ways(chosen: Mask, weights: dict[Block, Counts]) -> Counts:
     return sums[()].T
 
 
-def _diagonal(array: Column, block: Block) -> Column:
+def _diagonal(array: GridArray, block: Places) -> GridArray:
     """A view in which the block's axes are one, with up to three others after it."""
     others = [axis for axis in range(6) if axis not in block]
     kept = [axis for axis in block if array.shape[axis] > 1] or [block[0]]
     view = array[tuple(slice(None) if axis in kept or axis in others else 0 for axis in range(6))]
     labels = [6 if axis in kept else axis for axis in sorted(kept + others)]
-    found: Column = np.einsum(view, labels, [*others[:-3], 6, *others[-3:]])
+    found: GridArray = np.einsum(view, labels, [*others[:-3], 6, *others[-3:]])
     return found

@@ -14,14 +14,14 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._game.cards import Card, UnknownError
-from ..._game.composition import KINDS
-from ..._game.round import Round
-from ..._game.rules import NO_THIRD
-from ..._support.lazy import cached_property
-from .. import outcomes
+from ...._game.cards import Card, UnknownError
+from ...._game.composition import KINDS
+from ...._game.round import Round
+from ...._game.rules import NO_THIRD
+from ...._support.lazy import cached_property
+from ... import outcomes
 
-Column: TypeAlias = NDArray[Any]
+GridArray: TypeAlias = NDArray[Any]
 # An attribute of the round, or of a card. A third card goes by its hand's name.
 Feature: TypeAlias = str | tuple[int | str, str]
 
@@ -50,10 +50,10 @@ class _Card:
     Where a hand has no third card, its kind is `kinds`.
     """
 
-    kind: Column
+    kind: GridArray
     kinds: int
 
-    def _each(self, attribute: str) -> Column:
+    def _each(self, attribute: str) -> GridArray:
         known = [getattr(card, attribute) for card in KINDS[self.kinds]]
         codes = [ord(k) if isinstance(k, str) else k for k in known]
         return np.array([*codes, 0], np.int8)[self.kind]
@@ -66,22 +66,22 @@ class _Card:
 class Grid:
     """The columns of one shape. Those not defined here are Round's own properties, on arrays."""
 
-    def __init__(self, shape: Shape, cards: Column | None = None) -> None:
+    def __init__(self, shape: Shape, cards: GridArray | None = None) -> None:
         """It has every round, or only those whose cards are of the kinds `cards[place]`."""
         self.shape = shape
         self._axes = (
             np.indices(dimensions(shape), np.uint8, sparse=True) if cards is None else cards
         )
 
-    def column(self, feature: Feature) -> Column:
+    def column(self, feature: Feature) -> GridArray:
         source: object = self
         if not isinstance(feature, str):
             place, feature = feature
             source = self._thirds[place == "banker"] if isinstance(place, str) else self.card(place)
-        column: Column = getattr(source, feature)
+        column: GridArray = getattr(source, feature)
         return column
 
-    def holds(self, conditions: Mapping[str, Collection[Any]]) -> Column:
+    def holds(self, conditions: Mapping[str, Collection[Any]]) -> GridArray:
         holds = np.ones((1,) * self._axes[0].ndim, np.bool_)
         for name, allowed in conditions.items():
             column = self.column(name)
@@ -94,8 +94,8 @@ class Grid:
             raise UnknownError("it reads past the first four cards")
         return _Card(self._axes[place], self.shape.kinds)
 
-    def __getattr__(self, name: str) -> Column:
-        column: Column
+    def __getattr__(self, name: str) -> GridArray:
+        column: GridArray
         if name in outcomes.SETTLED and self.shape.depth != 4:
             column = outcomes.column(name)[self.outcome]
         elif name in outcomes.COLUMNS:
@@ -106,11 +106,11 @@ class Grid:
         return column
 
     @cached_property
-    def outcome(self) -> Column:
+    def outcome(self) -> GridArray:
         if self.shape == OUTCOME:
             return np.arange(outcomes.OUTCOMES)
         fifth, sixth = self.card(4).value, self.card(5).value
-        found: Column = outcomes.tableau()[self.player_start, self.banker_start, fifth, sixth]
+        found: GridArray = outcomes.tableau()[self.player_start, self.banker_start, fifth, sixth]
         return found
 
     @property
@@ -128,15 +128,17 @@ class Grid:
         banker = np.where(self.banker_size == 3, np.where(player == none, fifth, sixth), none)
         return _Card(player, self.shape.kinds), _Card(banker, self.shape.kinds)
 
-    def _pick(self, words: tuple[str, ...], places: Column) -> Column:
+    def _pick(self, words: tuple[str, ...], places: GridArray) -> GridArray:
         return np.array(words).take(places)
 
-    def _read(self, fact: Callable[..., object], *cards: _Card) -> Column:
+    def _read(self, fact: Callable[..., object], *cards: _Card) -> GridArray:
         """As `Round._read`: the fact is worked out once for each kind of each card."""
         kinds: tuple[Card | None, ...] = (*KINDS[self.shape.kinds], None)
         choices = [kinds[: int(card.kind.max()) + 1] for card in cards]
         facts = itertools.starmap(fact, itertools.product(*choices))
         table = np.array([NO_THIRD if found is None else found for found in facts])
         table = table.astype(np.int8) if table.dtype.kind == "i" else table
-        column: Column = table.reshape(list(map(len, choices)))[tuple(card.kind for card in cards)]
+        column: GridArray = table.reshape(list(map(len, choices)))[
+            tuple(card.kind for card in cards)
+        ]
         return column

@@ -11,21 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from ..._game.cards import Card
-from ..._game.conditions import ATTRIBUTES
-from ..._game.rules import THIRDS, Winner
-from ..arrays import Mask
-from .grids import Column, Feature
+from ...._game.cards import Card
+from ...._game.conditions import ATTRIBUTES
+from ...._game.rules import THIRDS, Winner
+from ...arrays import Mask
+from .grids import Feature, GridArray
 
 
 class _Reader:
     """Answers for one round of a grid at a time."""
 
-    def __init__(self, column: Callable[[Feature], Column]) -> None:
+    def __init__(self, column: Callable[[Feature], GridArray]) -> None:
         self._column = column
-        self.columns: dict[Feature, Column] = {}
+        self.columns: dict[Feature, GridArray] = {}
         self.values: dict[Feature, list[Any]] = {}  # of each round to ask about in this pass
-        self.rounds: tuple[Column, ...] = ()  # their places in the grid
+        self.rounds: tuple[GridArray, ...] = ()  # their places in the grid
         self.current = 0
         self.settled: set[Feature] = set()  # what the rounds of a group agree on
         self.strayed = False  # whether this call read anything else
@@ -126,7 +126,7 @@ class _Round:
 
 
 def probe(
-    function: Callable[[Any], object], column: Callable[[Feature], Column], axes: int
+    function: Callable[[Any], object], column: Callable[[Feature], GridArray], axes: int
 ) -> Mask:
     """Where the function holds, in a grid with these columns. It may raise their UnknownError."""
     reader = _Reader(column)
@@ -155,10 +155,10 @@ def probe(
     return holds
 
 
-def _split(groups: Column, column: Column) -> Column:
+def _split(groups: GridArray, column: GridArray) -> GridArray:
     """Number the groups anew, so that each also agrees on `column`."""
     values = np.unique(column)
     if groups.max() >= 2**62 // len(values):
         groups = np.unique(groups, return_inverse=True)[1].reshape(groups.shape)
-    finer: Column = groups * len(values) + np.searchsorted(values, column)
+    finer: GridArray = groups * len(values) + np.searchsorted(values, column)
     return finer

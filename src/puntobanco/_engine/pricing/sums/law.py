@@ -17,15 +17,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._game.money import common_scale
-from ..._support.lazy import cached_property
-from ..arrays import Counts, Floats
+from ...._game.money import common_scale
+from ...._support.lazy import cached_property
+from ...arrays import Counts, Floats
 from .multinomial import at_most
 
-MOST_POINTS = 2**22
+MAX_POINTS = 2**22
 _NEGLIGIBLE = 46  # a chance of e to the minus this, 1e-20, is taken for none
 _WITHOUT_TILT = 1e-4  # a tail as large as this has digits enough
-_MOST_NOISE = 1.5e-5  # of variance added by a coarse lattice: 0.05% of a tail at 1e-15
+_MAX_NOISE = 1.5e-5  # of variance added by a coarse lattice: 0.05% of a tail at 1e-15
 _PROMISED = 1e-3  # the relative error of a chance that comes without a range
 _SLACK = 1e-5  # the share of a chance that its bounds allow for sums that stray further
 _STEPS_TRIED = 4096
@@ -33,7 +33,7 @@ _Z_95, _UNSEEN = NormalDist().inv_cdf(0.975), 1e-5  # the second is a tenth of a
 
 
 class TooFineError(ValueError):
-    """No lattice of MOST_POINTS is fine enough."""
+    """No lattice of MAX_POINTS is fine enough."""
 
 
 class Lattice(NamedTuple):
@@ -105,7 +105,7 @@ def _tail(law: tuple[Fraction, Fraction, Floats], amount: Fraction) -> float:
 class Law:
     """The sum of `rounds` rounds, each of which wins each amount in `one` with its chance.
 
-    `error` is 0, unless the amounts' own lattice is too fine for MOST_POINTS. A coarser one is then
+    `error` is 0, unless the amounts' own lattice is too fine for MAX_POINTS. A coarser one is then
     used, and every sum is within `error` of the true one, but for a chance of 1e-20.
     """
 
@@ -127,13 +127,13 @@ class Law:
         return high - low
 
     def _fits(self, tilt: float) -> bool:
-        return self._width(tilt) / self._fine <= MOST_POINTS - 4
+        return self._width(tilt) / self._fine <= MAX_POINTS - 4
 
     def _law(self, tilt: float) -> tuple[Fraction, Fraction, Floats]:
         """As `body`, but right from the mean that `tilt` gives, upwards."""
         origin, step = self._least, self._fine
         if not self._fits(tilt):
-            step = self._coarse_step(1.05 * self._width(tilt) / MOST_POINTS)
+            step = self._coarse_step(1.05 * self._width(tilt) / MAX_POINTS)
             self.error = max(self.error, float(self._stray(step, _NEGLIGIBLE + math.log(2))))
         lattice = on_lattice(self._one, origin, step)
         places, a_place = lattice.places.astype(float), tilt * float(step)
@@ -154,10 +154,10 @@ class Law:
 
     def _coarse_step(self, step: float) -> Fraction:
         """Of the steps from this to twice this, one whose points lie nearest to the amounts."""
-        if self.rounds * step**2 / 4 > _MOST_NOISE * self.sd**2:
+        if self.rounds * step**2 / 4 > _MAX_NOISE * self.sd**2:
             raise TooFineError(
                 f"the law of {self.rounds:,} rounds of these stakes needs over "
-                f"{MOST_POINTS:,} points; use rounder stakes, or fewer rounds"
+                f"{MAX_POINTS:,} points; use rounder stakes, or fewer rounds"
             )
         span = self._most - self._least
         most = max(math.floor(span / step), 1)

@@ -15,10 +15,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._game.cards import DECK, SUITS
-from ..arrays import Bytes, Floats
+from ...._game.cards import DECK, SUITS
+from ...arrays import Bytes, Floats
 
-MOST_TERMS = 30_000  # every bet on six ranks has fewer
+MAX_TERMS = 30_000  # every bet on six ranks has fewer
 
 Partition: TypeAlias = tuple[int, ...]  # each place's block, numbered in order of appearance
 PowerSum: TypeAlias = tuple[int, ...]  # the columns that are multiplied, in rising order
@@ -59,7 +59,7 @@ def program_for(entries: Bytes, pays: tuple[int, ...]) -> Program | None:
         grids[1:] = cards.reshape(-1, len(SUITS)), cards.reshape(-1, len(SUITS)).T
     layouts = filter(None, (_layout(entries, grid) for grid in grids))
     layout = min(layouts, key=lambda layout: layout.most_terms)
-    if layout.most_terms > MOST_TERMS:
+    if layout.most_terms > MAX_TERMS:
         return None
     # Most rounds lose, so pays over the loss leave few terms.
     gains = np.array([pay - pays[-1] for pay in pays], np.float64)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._game.composition import KIND_NAMES, Composition, merged
-from ..arrays import Counts
+from ...._game.composition import KIND_NAMES, Composition, merged
+from ...arrays import Counts
+from ..tables.grids import FOUR_CARDS, SIX_CARDS, SIX_RANKS, Shape
+from ..tables.tabulate import LineTable, TabulatedBet
 from .by_suits import SuitedShoe
-from .grids import FOUR_CARDS, SIX_CARDS, SIX_RANKS, Shape
-from .polynomial import monomials
-from .tabulate import LineTable, TabulatedBet
+from .polynomial import coefficients, monomials
 
 
 class Enumeration:
@@ -32,7 +32,7 @@ class Enumeration:
         if table.shape.kinds == 10:
             removal = 0 if self._infinite else 1
             # Every sequence has some entry, so the last one needs no sum of its own.
-            most = monomials().sequences(self._by_value, removal, table.coefficients[:-1])
+            most = monomials().sequences(self._by_value, removal, coefficients(table)[:-1])
             return [*most, self.total - sum(most)]
         if table.shape == SIX_CARDS:
             return self._suited().sequences(table.factored(), table.count)

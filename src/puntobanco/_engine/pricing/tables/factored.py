@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..._game.composition import COARSER
-from .grids import OUTCOME, SIX_VALUES, Column, Grid, Shape
+from ...._game.composition import COARSER
+from .grids import OUTCOME, SIX_VALUES, Grid, GridArray, Shape
 
 SUIT_AXES = (4,) * 6
 SUIT_SEQUENCES = 4**6
@@ -19,11 +19,11 @@ class Factored(NamedTuple):
     Where point values will do, `classes` goes by those. Its axes may have length 1.
     """
 
-    classes: Column
-    rows: Column
+    classes: GridArray
+    rows: GridArray
 
     @classmethod
-    def of(cls, shape: Shape, entries: Column) -> Self:
+    def of(cls, shape: Shape, entries: GridArray) -> Self:
         """From a column of a grid."""
         if shape == OUTCOME:
             entries = np.broadcast_to(entries, Grid(OUTCOME).outcome.shape)
@@ -39,7 +39,9 @@ class Factored(NamedTuple):
         every = np.broadcast_to(rows.reshape(-1, *suits), (check_classes(len(rows)), *SUIT_AXES))
         return cls(classes.reshape(ranks), every.reshape(len(rows), -1))
 
-    def combined(self, other: Self, entry: Callable[[Column, Column], Column]) -> "Factored":
+    def combined(
+        self, other: Self, entry: Callable[[GridArray, GridArray], GridArray]
+    ) -> "Factored":
         """The table of `entry(its own entry, the other's)`."""
         kinds = max(self.classes.shape + other.classes.shape)
         classes, pairs = paired(finer(self.classes, kinds), finer(other.classes, kinds))
@@ -57,7 +59,7 @@ def check_classes(count: int) -> int:
     return count
 
 
-def finer(classes: Column, kinds: int) -> Column:
+def finer(classes: GridArray, kinds: int) -> GridArray:
     """By rank, if they go by point value and `kinds` is 13."""
     for axis in reversed(range(classes.ndim)):
         if 1 < classes.shape[axis] < kinds:
@@ -65,7 +67,7 @@ def finer(classes: Column, kinds: int) -> Column:
     return classes
 
 
-def renumbered(codes: Column) -> tuple[Column, Column]:
+def renumbered(codes: GridArray) -> tuple[GridArray, GridArray]:
     """Each code's place among those that occur, and those."""
     if codes.dtype.kind not in "iu" or (bound := int(codes.max()) + 1) > 2**24:
         found = np.unique(codes)
@@ -76,7 +78,7 @@ def renumbered(codes: Column) -> tuple[Column, Column]:
     return (occurs.cumsum() - 1).astype(np.min_scalar_type(len(found)))[codes], found
 
 
-def paired(first: Column, second: Column) -> tuple[Column, tuple[Column, Column]]:
+def paired(first: GridArray, second: GridArray) -> tuple[GridArray, tuple[GridArray, GridArray]]:
     """A number for each pair of numbers that occurs, and the two parts of each."""
     base = int(second.max()) + 1
     wide = np.min_scalar_type((int(first.max()) + 1) * base)
@@ -84,7 +86,7 @@ def paired(first: Column, second: Column) -> tuple[Column, tuple[Column, Column]
     return classes, np.divmod(found, base)
 
 
-def distinct_rows(rows: Column) -> tuple[Column, Column]:
+def distinct_rows(rows: GridArray) -> tuple[GridArray, GridArray]:
     """Each row's place among the distinct ones, and those, in the order that they first come."""
     seen: dict[bytes, int] = {}
     places = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rows])

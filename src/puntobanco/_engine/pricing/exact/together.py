@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..tables.factored import Factored, paired, renumbered
+from ..tables.grids import OUTCOME, SIX_CARDS, GridArray, Shape
+from ..tables.tabulate import LineTable
 from .enumeration import Enumeration
-from .factored import Factored, paired, renumbered
-from .grids import OUTCOME, SIX_CARDS, Column, Shape
-from .tabulate import LineTable
 
 
 def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, ...], int]:
@@ -17,7 +17,7 @@ def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, 
     shape = OUTCOME if set(shapes) == {OUTCOME} else shape
     combinations: list[tuple[int, ...]] = [()]
 
-    def extended(before: Column, entries: Column) -> list[tuple[int, ...]]:
+    def extended(before: GridArray, entries: GridArray) -> list[tuple[int, ...]]:
         pairs = zip(before.tolist(), entries.tolist(), strict=True)
         return [(*combinations[old], entry) for old, entry in pairs]
 
@@ -29,7 +29,7 @@ def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, 
             joined, combinations = Factored(joined.classes, rows), extended(*np.divmod(codes, 256))
         whole = LineTable.of_factored(joined, len(combinations))
     else:
-        entries: Column = np.zeros(1, np.uint8)
+        entries: GridArray = np.zeros(1, np.uint8)
         for table in tables:
             entries, parts = paired(entries, table.lifted(shape))
             combinations = extended(*parts)

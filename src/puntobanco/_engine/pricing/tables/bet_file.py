@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ..._game.bets import Bet, Line
-from ..._game.catalogue import find_bet
-from ..._support.atomic import PathLike
-from ..._support.checks import about, checked_table
-from ..._support.definitions import load
+from ...._game.bets import Bet, Line
+from ...._game.catalogue import find_bet
+from ...._support.atomic import PathLike
+from ...._support.checks import about, checked_table
+from ...._support.definitions import load
 from .tabulate import tabulate
 
 

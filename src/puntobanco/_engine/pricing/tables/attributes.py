@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._game.cards import DECK, NO_CARD, UnknownError
-from ..._game.conditions import ATTRIBUTES
-from ..._game.rules import NO_THIRD
+from ...._game.cards import DECK, NO_CARD, UnknownError
+from ...._game.conditions import ATTRIBUTES
+from ...._game.rules import NO_THIRD
 from .factored import Factored
 from .grids import FOUR_CARDS, FOUR_RANKS, SIX_RANKS, SIX_VALUES, Grid, dimensions
 from .suits import Factoring, kinds_read

@@ -4,13 +4,13 @@ import functools
 
 import numpy as np
 
-from ..._core.odds import Solver
-from ..arrays import Floats
-from ..kernels import chosen_kernel
-from .grids import FOUR_CARDS, FOUR_RANKS, SIX_RANKS
-from .polynomial import MONOMIALS, monomials
+from ...._core.odds import Solver
+from ...arrays import Floats
+from ...kernels import chosen_kernel
+from ..tables.grids import FOUR_CARDS, FOUR_RANKS, SIX_RANKS
+from ..tables.tabulate import TabulatedBet
+from .polynomial import MONOMIALS, coefficients, monomials
 from .programs import Program, program_for
-from .tabulate import TabulatedBet
 
 
 @functools.lru_cache(maxsize=64)
@@ -44,7 +44,7 @@ def solver_terms(bet: TabulatedBet) -> Floats:
     """The polynomial of a bet on point values, times `bet.scale`."""
     terms = np.zeros(MONOMIALS)
     # Not a matrix product, whose rounding varies by machine.
-    for pay, row in zip(bet.whole_pays, bet.table.coefficients, strict=True):
+    for pay, row in zip(bet.whole_pays, coefficients(bet.table), strict=True):
         terms += float(pay) * row.astype(np.float64)
     return terms
 

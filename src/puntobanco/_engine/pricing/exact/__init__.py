@@ -1,0 +1,1 @@
+"""The exact chance of each line of a bet in one round, from the cards in the shoe."""

@@ -1,0 +1,1 @@
+"""The chance of each total, when the results of many independent rounds are added up."""

@@ -1,0 +1,1 @@
+"""A bet as a table: the line that pays, for every possible round."""
