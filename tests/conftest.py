@@ -1,8 +1,8 @@
 import json
-import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,18 +27,42 @@ def _ctrl_c():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+# `-m core` runs on wheels with no extra installed, so it imports these modules and no others.
+CORE_MODULES = {
+    Path(__file__).parent / name
+    for name in (
+        "cli/test_command.py",
+        "engine/test_arrays.py",
+        "engine/test_bets.py",
+        "engine/test_rounds.py",
+        "engine/test_stream.py",
+        "engine/test_suits.py",
+        "game/test_rules.py",
+        "studies/test_counting.py",
+        "studies/test_counting_any_bet.py",
+        "studies/test_measure.py",
+        "studies/test_odds.py",
+        "studies/test_simulation.py",
+        "studies/test_strategies.py",
+        "studies/test_systems.py",
+    )
+}
+
+
 def pytest_ignore_collect(collection_path, config):
-    """`-m core` runs without the extras, so it imports only the modules that have core tests."""
     if config.option.markexpr == "core" and collection_path.match("test_*.py"):
-        signs = r"mark\.core|def \w+\([^)]*\b(kernel|engine)\b"
-        return None if re.search(signs, collection_path.read_text("utf-8")) else True
+        return None if collection_path in CORE_MODULES else True
     return None
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """A test that runs on each kernel is a core test, and no core test may be left unlisted."""
     for item in items:
         if {"kernel", "engine"} & set(item.fixturenames):
             item.add_marker("core")
+        if item.get_closest_marker("core") and item.path not in CORE_MODULES:
+            raise pytest.UsageError(f"{item.nodeid} is a core test; add its file to CORE_MODULES")
 
 
 @pytest.fixture(params=pb.kernels())

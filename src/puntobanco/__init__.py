@@ -5,8 +5,9 @@
 <Winner.PLAYER: 0>
 """
 
-from . import _names, reference
+from . import reference
 from . import typing as typing  # not in __all__, or `import *` would hide the standard module
+from ._compat.addresses import publish as _publish
 from ._engine.dealing.blocks import blocks
 from ._engine.dealing.rounds import Rounds
 from ._engine.dealing.shoes import deal, resolve, shuffle
@@ -128,4 +129,4 @@ __all__ = [
     "write_par_sheet",
 ]
 
-_names.publish({name: globals()[name] for name in __all__})
+_publish({name: globals()[name] for name in __all__})

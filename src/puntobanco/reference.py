@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._engine import outcomes
 from ._engine.arrays import Bytes
 from ._engine.dealing import shoes as _checks
-from ._engine.dealing.dealt import Dealt
+from ._engine.dealing.dealt import GivenShoes
 from ._engine.dealing.rounds import Rounds
 from ._game.cards import CARDS, NO_CARD
 from ._game.procedure import Procedure, deal_shoe
@@ -62,7 +62,7 @@ def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
         for number, row in enumerate(rows.tolist())
         for each in deal_shoe(procedure, [CARDS[card] for card in row])
     ]
-    return Rounds._of(Dealt(procedure, rows), **_columns(played))
+    return Rounds._of(GivenShoes(procedure, rows), **_columns(played))
 
 
 def _columns(played: list[tuple[int, Round]]) -> dict[str, NDArray[Any]]:

@@ -51,7 +51,7 @@ class Toy(Job):
     def pack_tally(self, tally):
         return {name: array.tolist() for name, array in tally.items()}
 
-    def unpack_tally(self, stored, version):
+    def unpack_tally(self, stored):
         return {name: np.array(values, object) for name, values in stored.items()}
 
     def check_tally(self, tally):

@@ -10,7 +10,7 @@ from support import STREAM, tableau
 
 import puntobanco as pb
 from puntobanco._engine import outcomes
-from puntobanco._engine.dealing import dealer
+from puntobanco._engine.dealing import source
 from puntobanco._engine.pricing.exact import polynomial
 from puntobanco._engine.pricing.exact.solver import solver_terms
 from puntobanco._engine.pricing.tables.tabulate import tabulate
@@ -30,7 +30,7 @@ def driver(tmp_path_factory):
 
 @pytest.fixture(params=["neon", "plain"])
 def run(request, driver):
-    table, *others, blocks = dealer._rules().values()
+    table, *others, blocks = source._rules().values()
 
     def call(words, *inputs):
         command = ["qemu-aarch64", driver, request.param, *words.split()]

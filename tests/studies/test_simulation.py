@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support import SIXTY, procedures, seeds, starts, z_score
 
 import puntobanco as pb
+from puntobanco._engine.dealing.source import ShoeSource
 from puntobanco._engine.running.job import RunState
 from puntobanco._studies.simulation.study import SimulationJob
 
@@ -97,12 +98,11 @@ def test_counts_past_32_bits():
     """In the core's own additions, in the merge, and in the report."""
     from puntobanco._core import tally as core
     from puntobanco._engine import outcomes
-    from puntobanco._engine.dealing.dealer import make_dealer
 
-    job = SimulationJob(1, pb.Procedure())
+    job = SimulationJob(ShoeSource(pb.Procedure(), 1))
     small = job.run(range(2000), bytearray(1))["outcomes"]
     batches = np.full((1, 256, 256), 2**32 - 1, np.int64)
-    core.tally(make_dealer(job.procedure, seed=1), 0, 2000, [], batches, bytearray(1))
+    core.tally(job.source.dealer(), 0, 2000, [], batches, bytearray(1))
     assert np.array_equal(outcomes.from_bytes(batches[0] - (2**32 - 1)), small)
 
     state = RunState(0, 2000, {"outcomes": small})

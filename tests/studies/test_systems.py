@@ -9,6 +9,7 @@ from support import DATA, SIXTY, procedures, seeds, z_score
 
 import puntobanco as pb
 from puntobanco._core import sessions as core_sessions
+from puntobanco._engine.dealing.source import ShoeSource
 from puntobanco._game.choosers import find_chooser
 from puntobanco._game.session import choose, play_session
 from puntobanco._game.systems import progression
@@ -102,7 +103,7 @@ def on_a_table(system, session, bet, seed, index, procedure):
 
 def in_the_core(system, session, bet, seed, indices, procedure):
     strategy = Strategy(system, tabulated(find_chooser(bet)))
-    core = Sessions(seed, procedure, session, (strategy,))
+    core = Sessions(ShoeSource(procedure, seed), session, (strategy,))
     rows = np.zeros(
         (len(indices), len(core_sessions.COLUMNS) + len(strategy.chooser.bets)), np.int64
     )

@@ -10,7 +10,6 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from .._engine.running.estimate import Estimate
 from .._engine.running.runner import Progress
 from .._support import documents
 from .._support.packing import Json as Json
@@ -68,7 +67,7 @@ def show_table(
 
 def show_blocks(blocks: Iterable[documents.Block]) -> None:
     for block in blocks:
-        if isinstance(block, documents.Table):
+        if isinstance(block, documents.TextTable):
             show_table(block.title, block.headers, block.rows, block.left)
         elif isinstance(block, documents.Heading):
             say("", block.text, style="bold underline")
@@ -79,14 +78,6 @@ def show_blocks(blocks: Iterable[documents.Block]) -> None:
 def show_json(data: Json) -> None:
     text = json.dumps({"format_version": FORMAT_VERSION, **data}, indent=2, allow_nan=False)
     print(text, flush=True)  # so that a closed pipe shows now, and not at exit
-
-
-def estimates(**named: Estimate) -> Json:
-    """Each estimate as `name` and `name_standard_error`."""
-    flat: Json = {}
-    for name, estimate in named.items():
-        flat |= {name: estimate.value, f"{name}_standard_error": estimate.standard_error}
-    return flat
 
 
 @contextmanager

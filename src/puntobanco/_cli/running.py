@@ -4,7 +4,7 @@ import functools
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -14,9 +14,10 @@ from .._engine.running.provenance import Provenance
 from .._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Interrupted
 from .._plot import plot
 from .._support.canvas import check_picture
+from .._support.display import blocks_of, json_of
 from .._support.extras import require
 from .options import Overwrite, Plot, option, refuse_unused, seed_option, whole_option
-from .output import INTERRUPTED, Json, progress_bar, say
+from .output import INTERRUPTED, progress_bar, say, show_blocks, show_json
 
 CONNECT_SECONDS = 5
 
@@ -62,8 +63,10 @@ class PictureOptions:
 
 @functools.singledispatch
 def show_result(result: object, *, as_json: bool) -> None:
-    """Each study's command registers how its result is printed, which `merge` then uses."""
-    raise ValueError(f"no command prints a {type(result).__name__}; use merge() in Python")
+    if as_json:
+        show_json(json_of(result))
+    else:
+        show_blocks(blocks_of(result, command=True))
 
 
 @contextmanager
@@ -124,14 +127,3 @@ def run_and_show(
         raise typer.Exit(INTERRUPTED) from None
     with (picture or PictureOptions()).drawn_after(result):
         show(result)
-
-
-def run_json(result: Provenance) -> Json:
-    return {
-        "seed": str(result.seed),
-        "start": str(result.start),
-        "stream": result.stream,
-        "kernel": result.kernel,
-        "procedure": asdict(result.procedure),
-        "partial": result.partial,
-    }

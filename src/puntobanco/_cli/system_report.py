@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from .._display.runs import estimates_json, run_json
 from .._engine.running.estimate import Estimate
 from .._game.choosers import Chooser, bet_names
 from .._game.money import written
 from .._game.session import Session, SessionResult, session_settings
 from .._studies.systems.result import SessionStudy, SystemResult
 from .._studies.systems.tables import MEANS, QUANTILE_TITLES, backtest_blocks, session_study_blocks
-from .output import Json, estimates, show_blocks, show_json
-from .running import run_json, show_result
+from .output import Json, show_blocks, show_json
+from .running import show_result
 
 
 @show_result.register(SessionStudy)
@@ -33,7 +34,7 @@ def _result_json(result: SystemResult, difference: Estimate) -> Json:
         },
     }
     return {
-        **estimates(**figures, profit_difference=difference),
+        **estimates_json(**figures, profit_difference=difference),
         "house_edge": result.house_edge,
         "quantiles": {
             key: [

@@ -7,12 +7,12 @@ from libc.string cimport memcpy
 from .dealer cimport Dealer, Memory, end_of_batch, flag, shoe_range, start_range
 from .kernel cimport PB_BLOCK, PB_WINDOWS
 from .lookup cimport Count, Lookup
-from .odds cimport MOST_KINDS, Solver
+from .odds cimport MAX_KINDS, Solver
 from .shoe cimport count_unseen, dealt_shoe
 
 cdef enum:
     EV_UNIT = 1 << 24  # expectations are added in fixed point, so that the order cannot matter
-    MOST_RECENT = 30_000  # shoes, each of which adds at most 2 to a 16-bit count
+    MAX_RECENT = 30_000  # shoes, each of which adds at most 2 to a 16-bit count
 
 FIXED_POINT = EV_UNIT
 
@@ -86,7 +86,7 @@ cdef class Counter:
     cdef void add_rounds(self, const shoe_range *shoes) noexcept nogil:
         cdef Py_ssize_t lane = 0, end
         while lane < shoes.filled:
-            if shoes.batch_of[lane] != self.recent_batch or self.recent_shoes > MOST_RECENT:
+            if shoes.batch_of[lane] != self.recent_batch or self.recent_shoes > MAX_RECENT:
                 self.move_recent()
             end = end_of_batch(shoes, lane)
             self.dealer.kernel.tally_cells(
@@ -135,7 +135,7 @@ cdef class Counter:
 
     cdef void solve(self, const dealt_shoe *shoe, double *returns) noexcept nogil:
         """The bet's expectation before each round, from the cards not yet shown."""
-        cdef int16_t unseen[PB_WINDOWS * MOST_KINDS]
+        cdef int16_t unseen[PB_WINDOWS * MAX_KINDS]
         cdef double *counts = &self.solver.counts[0][0]
         cdef int kinds = shoe.kinds, filled = 0, number, kind
         count_unseen(shoe, self.dealer.shuffling.decks, unseen)

@@ -5,7 +5,7 @@ from .dealer cimport Memory
 from .kernel cimport PB_BLOCK, pb_kernel, pb_monomials
 
 cdef enum:
-    MOST_KINDS = 52
+    MAX_KINDS = 52
 
 
 @cython.final
@@ -22,7 +22,7 @@ cdef class Solver:
     cdef double scale
     cdef Memory scratch
     cdef int kinds, cards
-    cdef double counts[MOST_KINDS][PB_BLOCK]  # in: a composition a column
+    cdef double counts[MAX_KINDS][PB_BLOCK]  # in: a composition a column
     cdef double returns[PB_BLOCK]  # out
 
     cdef void solve(self, int filled) noexcept nogil

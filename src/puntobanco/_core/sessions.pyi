@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from .choosers import Chooser, Given
 
-MOST_TICKS: int
+MAX_TICKS: int
 STILL_PLAYING: int
 RULES: dict[str, int]
 OVERRUNS: dict[str, int]
@@ -20,7 +20,7 @@ class Sessions:
     def run(
         self,
         chooser: Chooser,
-        leaps: NDArray[np.int64] | None,
+        four_round_table: NDArray[np.int64] | None,
         first: int,
         results: NDArray[np.int64],
         stop: bytearray,

@@ -35,8 +35,8 @@ cdef enum:
     STAKE_BITS = 52  # which hold all the stakes of a shoe
     LINE_ROOM = 2048  # a power of two, and more than the longest Labouchere line
 
-cdef int64_t MOST = (<int64_t>1) << 61  # a session that passes this ends as TOO_LARGE
-MOST_TICKS = MOST
+cdef int64_t TICK_LIMIT = (<int64_t>1) << 61  # a session that passes this ends as TOO_LARGE
+MAX_TICKS = TICK_LIMIT
 STILL_PLAYING = PLAYING
 
 ctypedef struct session_rules:
@@ -44,7 +44,7 @@ ctypedef struct session_rules:
     int64_t unit, bankroll
     int64_t goal, floor  # bankrolls at which the session ends
     int64_t rounds, idle_rounds, largest_stake
-    int64_t safe_stake  # the largest whose winnings are under MOST
+    int64_t safe_stake  # the largest whose winnings are under TICK_LIMIT
     int longest_line
 
 # A session's row of the results. The units staked on each bet follow.
@@ -61,7 +61,7 @@ COLUMNS = {
 }
 
 # Four rounds of a machine on one bet, by its step and their lines. Amounts are from the first.
-ctypedef struct leap:
+ctypedef struct four_rounds:
     int64_t least  # the smallest bankroll with which no limit applies, but for the goal
     int64_t net, lowest, highest, drawdown, staked
     int64_t place  # the step after them
@@ -106,7 +106,7 @@ cdef class Sessions:
     def run(
         self,
         Chooser chooser,
-        const int64_t[:, :, ::1] leaps,
+        const int64_t[:, :, ::1] four_round_table,
         uint64_t first,
         int64_t[:, ::1] results,
         const uint8_t[::1] stop,
@@ -138,10 +138,10 @@ cdef class Sessions:
                     if player.ending != PLAYING:
                         continue
                     first_round = 0
-                    if leaps is not None:
-                        first_round = self.leap_on(
-                            player, <const leap *>&leaps[0, 0, 0], chooser.row(0, lane),
-                            dealer.rounds_in(lane),
+                    if four_round_table is not None:
+                        first_round = self.play_in_fours(
+                            player, <const four_rounds *>&four_round_table[0, 0, 0],
+                            chooser.row(0, lane), dealer.rounds_in(lane),
                         )
                     chooser.choose(lane, first_round, &player.state)
                     self.play_shoe(player, chooser, first_round)
@@ -215,19 +215,19 @@ cdef class Sessions:
                 line[(player.place + player.length - 1) & (LINE_ROOM - 1)]
             )
 
-    cdef Py_ssize_t leap_on(
-        self, bettor *player, const leap *leaps, const uint8_t *lines, Py_ssize_t rounds
+    cdef Py_ssize_t play_in_fours(
+        self, bettor *player, const four_rounds *table, const uint8_t *lines, Py_ssize_t rounds
     ) noexcept nogil:
         """Play four rounds at a time, for as long as no limit can apply. Returns how many."""
         cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
         cdef int64_t place = player.place, staked = 0, bet = 0
         cdef Py_ssize_t number = 0
         cdef const uint8_t *four
-        cdef const leap *ahead
+        cdef const four_rounds *ahead
         rounds = min(rounds, self.rules.rounds - player.rounds - 1)
         while number + 4 <= rounds:
             four = lines + number
-            ahead = leaps + 256 * place + (64 * four[0] + 16 * four[1] + 4 * four[2] + four[3])
+            ahead = table + 256 * place + (64 * four[0] + 16 * four[1] + 4 * four[2] + four[3])
             if bankroll < ahead.least or bankroll + ahead.highest >= self.rules.goal:
                 break
             drawdown = max(drawdown, ahead.drawdown, peak - bankroll - ahead.lowest)
@@ -257,7 +257,7 @@ cdef class Sessions:
         while number < turns.rounds and player.ending == PLAYING:
             within = player.wanted <= free and player.wanted * cost <= player.bankroll
             if within and rules.rule == MACHINE:
-                number = self.cruise(&player, turns, number, free, cost)
+                number = self.play_within_limits(&player, turns, number, free, cost)
             else:
                 self.play_round(&player, turns, number, within)
                 if player.ending != PLAYING:
@@ -291,7 +291,7 @@ cdef class Sessions:
                 for bet in range(turns.units.shape[1]):
                     player.row[STAKED + bet] += placed * turns.units[choice, bet]
         for bet in range(turns.units.shape[1]):
-            if player.row[STAKED + bet] >= MOST:
+            if player.row[STAKED + bet] >= TICK_LIMIT:
                 player.ending = TOO_LARGE
 
     cdef inline int64_t allowed(self, bettor *player, wager_size size) noexcept nogil:
@@ -327,7 +327,7 @@ cdef class Sessions:
         if net:
             self.advance(player, net > 0, stake)
 
-    cdef inline Py_ssize_t cruise(
+    cdef inline Py_ssize_t play_within_limits(
         self, bettor *player, Turns turns, Py_ssize_t number, int64_t free, int64_t cost
     ) noexcept nogil:
         """As `play_round` for a machine, again and again until a limit may apply. Returns the next.
@@ -368,7 +368,7 @@ cdef inline bint overruns(const bettor *player, const session_rules *rules) noex
 
 
 cdef inline int ending_of(const bettor *player, const session_rules *rules) noexcept nogil:
-    if player.bankroll >= MOST:
+    if player.bankroll >= TICK_LIMIT:
         return TOO_LARGE
     if player.bankroll >= rules.goal:
         return GOAL

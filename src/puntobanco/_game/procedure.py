@@ -1,8 +1,8 @@
 """How a shoe is dealt: the burn, the cut card and the last round."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, fields
+from typing import Any, Literal
 
 from .._support.checks import of_type, one_of, shown, whole
 from .._support.words import counted
@@ -15,6 +15,7 @@ TEN_BURNS = 10  # a shown ten or face burns ten cards, though it is worth no poi
 
 # The cards that the last round, or the last two, may need from behind the cut card.
 _SMALLEST_CUT = {"finish": 6, "one-more": 11}
+_FIELDS_ALWAYS_STORED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +73,19 @@ class Procedure:
         limit = f", at most {self.max_rounds} a shoe" if self.max_rounds else ""
         decks = counted(self.decks, "deck")
         return f"{decks}, burn {self.burn}, cut {self.cut}, {self.after_cut}{limit}"
+
+
+def pack_procedure(procedure: Procedure) -> dict[str, Any]:
+    """The one form in which files, pickles and JSON hold a procedure: arguments for `Procedure`.
+
+    A field added after the first five is left out while it has its default, so that adding one
+    changes no stored format for those who do not use it.
+    """
+    return {
+        field.name: getattr(procedure, field.name)
+        for place, field in enumerate(fields(procedure))
+        if place < _FIELDS_ALWAYS_STORED or getattr(procedure, field.name) != field.default
+    }
 
 
 def check_decks(decks: object) -> int:

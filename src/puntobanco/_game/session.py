@@ -5,9 +5,10 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from .._support.checks import Whole, one_of, whole
+from .._support.migration import MigratedPickle
 from .choosers import Chooser, Seen, Wagered
 from .money import Number, positive, written
 from .rules import Winner
@@ -109,7 +110,7 @@ def check_first_stake(session: Session, system: System) -> None:
 
 
 @dataclass(frozen=True)
-class SessionResult:
+class SessionResult(MigratedPickle):
     """One session, played out by `backtest` or `SessionStudy.replay`. Money is exact.
 
     Attributes:
@@ -130,9 +131,6 @@ class SessionResult:
     drawdown: Fraction
     path: tuple[Fraction, ...] = field(repr=False)
     rounds_bet: int = field(default=0, repr=False)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"rounds_bet": state["rounds"]} | state)  # 1.0.0 bet on every round
 
 
 class Turn(NamedTuple):

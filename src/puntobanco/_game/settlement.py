@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from .._support.migration import MigratedPickle
 from .bets import Bet
 from .money import written
 from .round import Round, round_json
@@ -18,7 +19,7 @@ ROUNDINGS: dict[str, Callable[[Fraction], int]] = {
 
 
 @dataclass(frozen=True, repr=False)
-class SettledWager:
+class SettledWager(MigratedPickle):
     """One wager of a settlement.
 
     Attributes:
@@ -36,11 +37,6 @@ class SettledWager:
     commission: Fraction
     net: Fraction
     seat: str | None = None
-
-    def __setstate__(self, state: dict[str, object] | list[object]) -> None:
-        """Release 1.0.0 pickled a list of the fields, and had no seat."""
-        names = (field.name for field in fields(self))
-        vars(self).update(state if isinstance(state, dict) else zip(names, state, strict=False))
 
     def __repr__(self) -> str:
         whose = "" if self.seat is None else f" of {self.seat!r}"

@@ -10,7 +10,8 @@ from .cards import DECK
 
 STREAM = 1
 SHOES_A_SEED = 2**64
-MAX_SESSIONS = 2**32  # session s plays shoes s * 2^32, s * 2^32 + 1, ...
+SHOES_A_SESSION = 2**32  # session s plays shoes s * 2^32, s * 2^32 + 1, ...
+MAX_SESSIONS = SHOES_A_SEED // SHOES_A_SESSION
 
 _WORD = 2**32
 _COLUMNS_THEN_DIAGONALS = (

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from .._engine.dealing.columns import LabelledColumn, numbers, round_columns
-from .._engine.dealing.dealt import Dealt, index_array
+from .._engine.dealing.dealt import SeededShoes, index_array
 from .._engine.dealing.rounds import Rounds
+from .._engine.dealing.source import ShoeSource
 from .._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from .._engine.running.runner import Progress
 from .._game.cards import RANKS
@@ -77,12 +78,13 @@ def export(
 def _batches(
     origin: Origin, bets: Sequence[TabulatedBet], unseen: bool, progress: Progress | None
 ) -> Iterator[Batch]:
-    procedure, done, total = origin.procedure, 0, origin.shoes or origin.rounds or 0
-    first, most = origin.start, most_rounds(procedure)
+    source = ShoeSource(origin.procedure, origin.seed)
+    done, total = 0, origin.shoes or origin.rounds or 0
+    first, most = origin.start, most_rounds(origin.procedure)
     while done < total:
         wanted = total - done if origin.shoes else -((done - total) // most)
         count = min(wanted, _ROUNDS_A_BATCH // most, _MAX_SHOES_A_BATCH)
-        whole = Dealt(procedure, index_array(check_range(first, count)), origin.seed)
+        whole = SeededShoes(source, index_array(check_range(first, count)))
         dealt = Rounds._of(whole)[: None if origin.shoes else total - done]
         places = np.arange(count).repeat(np.diff(whole.offsets))[: len(dealt)]
         batch = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from .._game.procedure import Procedure
+from .._game.procedure import Procedure, pack_procedure
 from .._game.stream import STREAM
 from .._support.checks import shown
 
@@ -36,7 +36,12 @@ def write_origin(origin: Origin, changed: Iterable[str]) -> str:
 
     `changed` names the catalogue's bets that the export has on other terms.
     """
-    settings = {"stream": STREAM, **asdict(origin), **asdict(origin.procedure), "procedure": None}
+    settings = {
+        "stream": STREAM,
+        **asdict(origin),
+        **pack_procedure(origin.procedure),
+        "procedure": None,
+    }
     settings["changed"] = "+".join(changed) or None
     return f"{MARK}{FORMAT_VERSION} " + " ".join(
         f"{k}={v}" for k, v in settings.items() if v is not None

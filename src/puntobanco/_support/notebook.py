@@ -1,13 +1,11 @@
-"""A document's blocks as HTML for a notebook: all text escaped, no scripts, and never long.
-
-A result's `_repr_html_` imports this when it is called, and returns `html(blocks)`.
-"""
+"""A document's blocks as HTML for a notebook: all text escaped, no scripts, and never long."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Literal, NamedTuple, TypeAlias
 
+from .display import Displayed, blocks_of, html_of
 from .documents import Block, Cells, Heading, Paragraph, TextTable
 from .words import printable
 
@@ -55,6 +53,11 @@ class MarkGrid:
 
     title: str
     rows: Sequence[Sequence[Mark | None]]
+
+
+@html_of.register
+def _displayed(result: Displayed) -> str:
+    return html(blocks_of(result))
 
 
 def html(blocks: Iterable[Block | MarkGrid]) -> str:

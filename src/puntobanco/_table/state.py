@@ -5,7 +5,7 @@ from typing import Any, TypeAlias, TypedDict
 
 from .._game.bets import Bet
 
-PICKLE_VERSION = 2  # 1 had no "seats", and no "bets" or "chip" among its settings
+PICKLE_VERSION = 2
 
 Wagers: TypeAlias = list[tuple[Bet, Fraction]]
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Mapping
-from dataclasses import asdict
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, Literal, Self
@@ -12,11 +11,12 @@ from .._game.cards import CardsLike, parse_cards, spell
 from .._game.catalogue import BetLike, BetsLike, catalogue, find_bets
 from .._game.composition import Composition
 from .._game.money import Number, positive, written
-from .._game.procedure import Procedure, check_procedure
+from .._game.procedure import Procedure, check_procedure, pack_procedure
 from .._game.rules import Winner
 from .._game.settlement import ROUNDINGS, Settlement
 from .._game.stream import check_range, seed_or_new
 from .._support.checks import one_of, shown
+from .._support.migration import check_version, migrated
 from .._support.sealed import damage
 from .._support.words import counted
 from . import saved
@@ -317,7 +317,7 @@ class Table:
             shoe, house, own = self._shoe, self._house, self._seats[None]
             return TableState(
                 version=PICKLE_VERSION,
-                procedure=asdict(shoe.procedure),
+                procedure=pack_procedure(shoe.procedure),
                 settings={
                     "bankroll": own.wealth,
                     "seed": shoe.seed,
@@ -338,8 +338,8 @@ class Table:
 
     def __setstate__(self, state: TableState) -> None:
         """Plays the state again, so that only one that a table can reach is accepted."""
-        if state["version"] > PICKLE_VERSION:
-            raise ValueError(f"a table of version {state['version']} needs a newer puntobanco")
+        state = migrated(Table, "pickle", state)
+        check_version("a table", state["version"], PICKLE_VERSION)
         settings = dict(state["settings"])
         own_limits = settings.pop("limits")  # they name bets that may be the user's own
         Table.__init__(self, procedure=Procedure(**state["procedure"]), **settings)
@@ -347,7 +347,7 @@ class Table:
         self._shoe = self._shoe.replayed(state["shown"], state["rounds"])
         for bet, stake in state["wagers"]:
             Table.wager(self, bet, stake)
-        for name, (bankroll, wagers) in state.get("seats", {}).items():
+        for name, (bankroll, wagers) in state["seats"].items():
             Table.sit(self, name, bankroll)
             for bet, stake in wagers:
                 Table.wager(self, bet, stake, seat=name)

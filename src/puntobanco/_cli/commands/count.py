@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..._display.runs import estimates_json, run_json
 from ..._engine.running.estimate import Estimate
 from ..._game.procedure import Procedure
 from ..._studies.counting.figures import CountResult, check_risk
@@ -21,8 +22,8 @@ from ..options import (
     whole_option,
     with_options,
 )
-from ..output import Json, estimates, show_blocks, show_json
-from ..running import PictureOptions, RunOptions, run_and_show, run_json, show_result
+from ..output import Json, show_blocks, show_json
+from ..running import PictureOptions, RunOptions, run_and_show, show_result
 
 PANEL = Panel.STUDIES
 
@@ -94,7 +95,7 @@ def _result_json(result: CountResult, risk_of_ruin: str) -> Json:
     return {
         "rounds": result.rounds,
         "bets": result.bets,
-        **estimates(**figures, bankroll=result.bankroll(risk_of_ruin)),
+        **estimates_json(**figures, bankroll=result.bankroll(risk_of_ruin)),
     }
 
 
@@ -119,7 +120,7 @@ def _json(study: CountStudy, risk_of_ruin: str) -> Json:
         "risk_of_ruin": check_risk(risk_of_ruin),
         **flat(study.result),
         "ceiling": study.ceiling and flat(study.ceiling),
-        **estimates(efficiency=study.efficiency or Estimate(None, None)),
+        **estimates_json(efficiency=study.efficiency or Estimate(None, None)),
         "by_cut": [
             {
                 "cut": cut,

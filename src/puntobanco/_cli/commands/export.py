@@ -1,12 +1,11 @@
 """`puntobanco export`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..._game.procedure import Procedure
+from ..._game.procedure import Procedure, pack_procedure
 from ..._game.stream import STREAM
 from ..._logs.export import export
 from ..._support.words import counted
@@ -58,7 +57,7 @@ def command(
                 "seed": str(origin.seed),
                 "start": str(origin.start),
                 "stream": STREAM,
-                "procedure": asdict(procedure),
+                "procedure": pack_procedure(procedure),
             }
         )
     else:

@@ -6,12 +6,13 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from ..._display.runs import run_json
 from ..._merge import merge
 from ..._studies.measuring.result import Measurement
 from ..._studies.measuring.tables import measurement_blocks
 from ..options import AsJson, Overwrite, Panel, option
 from ..output import show_blocks, show_json
-from ..running import run_json, show_result
+from ..running import show_result
 
 PANEL = Panel.STUDIES
 

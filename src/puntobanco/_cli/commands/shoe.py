@@ -1,10 +1,8 @@
 """`puntobanco shoe`."""
 
-from dataclasses import asdict
-
 from ..._engine.dealing.shoes import deal, shuffle
 from ..._game.cards import parse_cards, spell
-from ..._game.procedure import FIRST_CARD, Procedure, burned
+from ..._game.procedure import FIRST_CARD, Procedure, burned, pack_procedure
 from ..._game.round import round_json
 from ..._game.stream import STREAM, seed_or_new
 from ..options import AsJson, Index, Panel, Seed, procedure_options, with_options
@@ -29,7 +27,7 @@ def command(
                 "seed": str(seed),
                 "index": str(index),
                 "stream": STREAM,
-                "procedure": asdict(procedure),
+                "procedure": pack_procedure(procedure),
                 "burned": [str(card) for card in burn],
                 "rounds": [round_json(played) for played in rounds],
             }

@@ -3,7 +3,7 @@
 
 #include "chacha.h"
 
-enum { HALF = LANES / 2, QUARTER = LANES / 4, MOST_BOUNDS = 12 };
+enum { HALF = LANES / 2, QUARTER = LANES / 4, MAX_BOUNDS = 12 };
 
 /* ---- Words and picks, for half of the lanes ---- */
 
@@ -145,7 +145,7 @@ INLINE int fits_bytes(v16 a, v16 b) {
  * A pick over 255 saturates, and hits nothing. */
 INLINE void draw_bytes(const uint16_t *picks, uint8_t *cards, int at, int end, const v8 *from,
                        v8 *bounds, int count) {
-    v8 bound[MOST_BOUNDS];
+    v8 bound[MAX_BOUNDS];
     UNROLLED for (int k = 0; k < count; k++) bound[k] = bounds[k];
     for (; at < end; at++) {
         v8 pick = narrow(load16(picks + at * LANES), load16(picks + at * LANES + HALF));
@@ -168,8 +168,8 @@ INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *car
                       int first, int small, int count) {
     const v8 top_kind = splat8((uint8_t)(job->kinds - 1)), bias = splat8(128);
     const int end = job->cards;
-    v16 wide[2][MOST_BOUNDS];
-    v8 bounds[MOST_BOUNDS];
+    v16 wide[2][MAX_BOUNDS];
+    v8 bounds[MAX_BOUNDS];
     for (int k = 0; k < count; k++) {
         wide[0][k] = wide[1][k] = splat16((uint16_t)((first + k + 1) * apart));
         bounds[k] = add8(narrow(wide[0][k], wide[1][k]), bias);
@@ -180,7 +180,7 @@ INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *car
         const int stretch = end - at < STRETCH ? end - at : STRETCH;
         v16 above[2][STRETCH];
         for (int half = 0; half < 2; half++) {
-            v16 bound[MOST_BOUNDS];
+            v16 bound[MAX_BOUNDS];
             UNROLLED for (int k = small; k < count; k++) bound[k] = wide[half][k];
             for (int row = 0; row < stretch; row++) {
                 v16 pick = load16(picks + (at + row) * LANES + half * HALF), hits = splat16(0);

@@ -7,9 +7,9 @@ import numpy as np
 from ..._game.procedure import Procedure, check_procedure, most_rounds
 from ..._game.stream import between_edges, check_range, check_seed
 from ..._support.checks import Whole
-from .dealer import cards_drawn
-from .dealt import Dealt, index_array
+from .dealt import SeededShoes, index_array
 from .rounds import Rounds
+from .source import ShoeSource, cards_drawn
 
 # The most in a block: its columns should fit the cache.
 _SHOES, _ROUNDS, _CARDS = 2**13, 2**17, 2**21
@@ -30,8 +30,8 @@ def block_ranges(indices: range, procedure: Procedure) -> Iterator[range]:
     return between_edges(indices, block_size(procedure))
 
 
-def deal_block(indices: range, seed: int, procedure: Procedure) -> Rounds:
-    return Rounds._of(Dealt(procedure, index_array(indices), seed))
+def deal_block(indices: range, source: ShoeSource) -> Rounds:
+    return Rounds._of(SeededShoes(source, index_array(indices)))
 
 
 def blocks(
@@ -53,4 +53,4 @@ def blocks(
     indices, seed = check_range(start, shoes), check_seed(seed)
     procedure = check_procedure(procedure)
     parts = [indices] if 0 < len(indices) <= _FEWEST else block_ranges(indices, procedure)
-    return (deal_block(part, seed, procedure) for part in parts)
+    return (deal_block(part, ShoeSource(procedure, seed)) for part in parts)

@@ -1,8 +1,12 @@
-"""The hand-off from the kernels: a block of shoes as a byte a round, and cards only when asked."""
+"""Where the columns of `Rounds` come from: whole shoes that a kernel has dealt.
 
+There are three sources. `SeededShoes` are shuffled from a seed, `GivenShoes` are the caller's rows
+of cards, and `Recorded`, in recorded.py, has only the hands of each round, as a log does.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +22,16 @@ from ..arrays import Bytes, Counts, Floats, require_memory
 from ..kernels import chosen_kernel
 from ..pricing.tables.lookup import make_lookup
 from ..pricing.tables.tabulate import LineTable
-from .dealer import cards_drawn, make_dealer
+from .source import ShoeSource, cards_drawn
 
 Indices: TypeAlias = NDArray[np.uint64]
 Rows: TypeAlias = NDArray[np.intp]
+
+
+class _Played(NamedTuple):
+    entries: Bytes  # a byte a round: its outcome, or its entry in a lookup
+    offsets: Counts
+    burned: NDArray[np.uint32]  # the cards gone before each shoe's first round
 
 
 def index_array(indices: range) -> Indices:
@@ -40,30 +50,38 @@ def take(table: NDArray[Any], codes: Bytes) -> NDArray[Any]:
     return found
 
 
-class Dealt:
-    """Whole shoes: those of a seed with these indices, or rows of card bytes.
+class Dealt(ABC):
+    """Some whole shoes as one outcome byte a round. Every other column is worked out on demand."""
 
-    A shoe is a function of its index, so ranks and suits cost nothing until they are asked for:
-    then it is simply shuffled again.
-    """
+    def __init__(self, source: ShoeSource, decks: int | None, finest: int = DECK) -> None:
+        self._source, self.decks = source, decks
+        self.finest = finest  # the most kinds of card that can be told apart: 10, 13 or 52
+        self._rows: dict[int, Bytes] = {}  # the cards, a row a shoe, by the kinds told apart
 
-    def __init__(self, procedure: Procedure, shoes: NDArray[Any], seed: int = 0) -> None:
-        self._procedure, self._seed, self._known = procedure, seed, DECK
-        self._indices: Indices | None = shoes if shoes.ndim == 1 else None
-        self._rows = {} if shoes.ndim == 1 else {DECK: shoes[:, : cards_drawn(procedure)].copy()}
-        self.decks: int | None = procedure.decks
-        self.outcomes, self.offsets, self._burned = self._deal(DECK if self._rows else 10, None)
+    @abstractmethod
+    def packed(self) -> dict[str, Any]:
+        """Plain data from which `unpack_dealt` makes these shoes again."""
+
+    @abstractmethod
+    def shoe(self) -> NDArray[Any]:
+        """The number of each round's shoe."""
+
+    @abstractmethod
+    def _only(self, shoes: Rows) -> "Dealt":
+        """The shoes at these places."""
 
     def checked(self) -> Self:
-        """Itself, once it is fit for the core."""
+        """These shoes, once they are known to be safe for the core to read."""
         return self
 
-    def arguments(self) -> dict[str, Any]:
-        """Plain data from which `restore` makes it again."""
-        return {"procedure": asdict(self._procedure), "shoes": self._shoes(), "seed": self._seed}
+    @cached_property
+    def _played(self) -> _Played:
+        return self._deal(self.finest, None)
 
-    def _shoes(self) -> NDArray[Any]:
-        return self._rows[DECK] if self._indices is None else self._indices
+    @property
+    def offsets(self) -> Counts:
+        """The round with which each shoe begins, and then the number of rounds."""
+        return self._played.offsets
 
     def around(self, rows: Rows) -> "tuple[Dealt, Rows]":
         """Only the shoes that hold these rounds, and where the rounds are in them.
@@ -75,54 +93,44 @@ class Dealt:
         fewer = self._only(shoes)
         return fewer, rows - self.offsets[holding] + fewer.offsets[shoes.searchsorted(holding)]
 
-    def _only(self, shoes: Rows) -> "Dealt":
-        return Dealt(self._procedure, self._shoes()[shoes], self._seed)
-
     def __len__(self) -> int:
-        return len(self.outcomes)
+        return int(self.offsets[-1])
 
-    @property
-    def finest(self) -> int:
-        """The most kinds of card that can be told apart."""
-        return self._known
-
-    def _deal(self, kinds: int, lookup: Lookup | None) -> tuple[Bytes, Counts, NDArray[np.uint32]]:
-        rows = self._cards_of(kinds) if self._indices is None else self._rows.get(kinds)
-        count = len(self._indices if rows is None else rows)  # type: ignore[arg-type]
-        found = np.empty(count * most_rounds(self._procedure), np.uint8)
-        offsets, burned = np.empty(count + 1, np.int64), np.empty(count, np.uint32)
-        dealer = make_dealer(self._procedure, seed=self._seed, kinds=kinds)
-        rounds.deal(dealer, self._indices, rows, lookup, found, offsets, burned)
-        return found[: offsets[-1]], offsets, burned
+    def _deal(self, kinds: int, lookup: Lookup | None, indices: Indices | None = None) -> _Played:
+        """Deal the rows of cards, or with `indices`, shuffle those shoes as they are dealt."""
+        shoes = self._cards_of(kinds) if indices is None else indices
+        found = np.empty(len(shoes) * most_rounds(self._source.procedure), np.uint8)
+        offsets, burned = np.empty(len(shoes) + 1, np.int64), np.empty(len(shoes), np.uint32)
+        rows = self._rows[kinds] if indices is None else None
+        rounds.deal(self._source.dealer(kinds), indices, rows, lookup, found, offsets, burned)
+        return _Played(found[: offsets[-1]], offsets, burned)
 
     def _cards_of(self, kinds: int) -> Bytes:
-        """A row a shoe."""
+        """The cards as so many kinds, a row a shoe."""
         if kinds > self.finest:
             raise UnknownError(
                 f"that needs the cards' {KIND_NAMES[kinds]}, but some of these rounds give only "
                 f"{KIND_NAMES[self.finest]}"
             )
         if kinds not in self._rows:
-            finer = max(self._rows, default=0)
-            if finer > kinds:
-                rows = take(np.array(COARSER[finer, kinds], np.uint8), self._rows[finer])
-            else:
-                assert self._indices is not None
-                rows = np.empty((len(self._indices), cards_drawn(self._procedure)), np.uint8)
-                dealer = make_dealer(self._procedure, seed=self._seed, kinds=kinds)
-                rounds.shuffle(dealer, self._indices, rows)
-            self._rows[kinds] = rows
+            finer = max(self._rows)
+            self._rows[kinds] = take(np.array(COARSER[finer, kinds], np.uint8), self._rows[finer])
         return self._rows[kinds]
 
     def _laid_out(self, kinds: int) -> tuple[Bytes, Counts, NDArray[np.uint32]]:
         """All the cards in a line, where each shoe's top card is, and how many it burns."""
         rows = self._cards_of(kinds)
-        return rows.ravel(), np.arange(0, rows.size, rows.shape[1], dtype=np.int64), self._burned
+        return (
+            rows.ravel(),
+            np.arange(0, rows.size, rows.shape[1], dtype=np.int64),
+            self._played.burned,
+        )
 
     def _cards(self, kinds: int) -> columns.Cards:
-        sizes, shown = outcomes.byte_column("size").tobytes(), self._procedure.burn == FIRST_CARD
+        sizes = outcomes.byte_column("size").tobytes()
+        shown = self._source.procedure.burn == FIRST_CARD
         laid_out = self._laid_out(kinds)
-        return columns.Cards(self.outcomes, self.offsets, *laid_out, sizes, kinds, shown)
+        return columns.Cards(self._played.entries, self.offsets, *laid_out, sizes, kinds, shown)
 
     def _known_decks(self) -> int:
         if self.decks is None:
@@ -137,18 +145,12 @@ class Dealt:
         columns.number_rounds(self.offsets, firsts, step, numbers)
         return numbers
 
-    def shoe(self) -> NDArray[Any]:
-        if self._indices is None:
-            return self._numbered(np.arange(len(self.offsets) - 1, dtype=np.int64), 0)
-        numbers = self._numbered(self._indices.view(np.int64), 0)
-        return numbers.view(np.uint64) if self._indices.max(initial=0) >> np.uint64(63) else numbers
-
     def round(self) -> Counts:
         return self._numbered(np.ones(len(self.offsets) - 1, np.int64), 1)
 
     def column(self, name: str) -> NDArray[Any]:
         """One of the attributes that the outcome settles."""
-        return take(outcomes.byte_column(name), self.outcomes)
+        return take(outcomes.byte_column(name), self._played.entries)
 
     def lines(self, table: LineTable) -> Bytes:
         """Each round's entry in the table."""
@@ -157,9 +159,9 @@ class Dealt:
     def look_up(self, table: LineTable, values: NDArray[Any]) -> NDArray[Any]:
         """For each round, the value of its entry in the table."""
         if not table.shape.depth:
-            return take(values[outcomes.by_byte(table.entries)], self.outcomes)
+            return take(values[outcomes.by_byte(table.entries)], self._played.entries)
         kinds = table.shape.kinds
-        return take(values, self._deal(kinds, make_lookup(table, kinds))[0])
+        return take(values, self._deal(kinds, make_lookup(table, kinds)).entries)
 
     @cached_property
     def hands(self) -> Bytes:
@@ -185,3 +187,56 @@ class Dealt:
         marks = np.empty((len(self), 3), np.int8)
         columns.road_marks(self.column("winner"), self.offsets, marks)
         return marks
+
+
+class SeededShoes(Dealt):
+    """The source's shoes with these indices.
+
+    A shoe is a function of its index, so ranks and suits cost nothing until they are asked for:
+    then it is simply shuffled again.
+    """
+
+    def __init__(self, source: ShoeSource, indices: Indices) -> None:
+        super().__init__(source, source.procedure.decks)
+        self._indices = indices
+
+    def packed(self) -> dict[str, Any]:
+        return self._source.packed() | {"seed": self._source.seed, "shoes": self._indices}
+
+    def shoe(self) -> NDArray[Any]:
+        numbers = self._numbered(self._indices.view(np.int64), 0)
+        return numbers.view(np.uint64) if self._indices.max(initial=0) >> np.uint64(63) else numbers
+
+    def _only(self, shoes: Rows) -> "SeededShoes":
+        return SeededShoes(self._source, self._indices[shoes])
+
+    @cached_property
+    def _played(self) -> _Played:
+        return self._deal(max(self._rows, default=10), None)
+
+    def _deal(self, kinds: int, lookup: Lookup | None, indices: Indices | None = None) -> _Played:
+        return super()._deal(kinds, lookup, None if kinds in self._rows else self._indices)
+
+    def _cards_of(self, kinds: int) -> Bytes:
+        if kinds > max(self._rows, default=0):
+            rows = np.empty((len(self._indices), cards_drawn(self._source.procedure)), np.uint8)
+            rounds.shuffle(self._source.dealer(kinds), self._indices, rows)
+            self._rows[kinds] = rows
+        return super()._cards_of(kinds)
+
+
+class GivenShoes(Dealt):
+    """Rows of card bytes that have passed `card_bytes`, a row a shoe."""
+
+    def __init__(self, procedure: Procedure, rows: Bytes) -> None:
+        super().__init__(ShoeSource(procedure), procedure.decks)
+        self._rows[DECK] = rows[:, : cards_drawn(procedure)].copy()
+
+    def packed(self) -> dict[str, Any]:
+        return self._source.packed() | {"seed": 0, "shoes": self._rows[DECK]}
+
+    def shoe(self) -> NDArray[Any]:
+        return self._numbered(np.arange(len(self.offsets) - 1, dtype=np.int64), 0)
+
+    def _only(self, shoes: Rows) -> "GivenShoes":
+        return GivenShoes(self._source.procedure, self._rows[DECK][shoes])

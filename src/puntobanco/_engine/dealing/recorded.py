@@ -12,8 +12,8 @@ from ..._game.procedure import Procedure, check_decks
 from ..._support.lazy import cached_property
 from .. import outcomes
 from ..arrays import Bytes, Counts, card_bytes, integer_rows
-from .dealer import cards_drawn
-from .dealt import Dealt, Rows, take
+from .dealt import Dealt, GivenShoes, Rows, SeededShoes, take
+from .source import ShoeSource, cards_drawn
 
 _ONE_ROUND = Procedure(burn=0, max_rounds=1)
 
@@ -39,16 +39,14 @@ class Recorded(Dealt):
     def __init__(
         self, fields: dict[str, NDArray[Any]], decks: int | None, finest: int = DECK
     ) -> None:
-        self._procedure, self._seed, self._indices = _ONE_ROUND, 0, None
-        self._fields, self.decks = fields, None if decks is None else check_decks(decks)
-        self._known, self._sound = finest, False
+        super().__init__(
+            ShoeSource(_ONE_ROUND), None if decks is None else check_decks(decks), finest
+        )
+        self._fields, self._sound = fields, False
 
     @cached_property
-    def offsets(self) -> Counts:  # type: ignore[override]
+    def offsets(self) -> Counts:
         return offsets_of(self.shoe())
-
-    def __len__(self) -> int:
-        return int(self.offsets[-1])
 
     @cached_property
     def hands(self) -> Bytes:
@@ -67,12 +65,11 @@ class Recorded(Dealt):
         codes[:, 0:6:2], codes[:, 1:6:2] = self.hands
         stood = codes[:, 4] == NO_CARD
         codes[stood, 4:6] = codes[stood, 5:3:-1]
-        for kinds in reversed([kinds for kinds in KINDS if kinds <= self._known]):
+        for kinds in reversed([kinds for kinds in KINDS if kinds <= self.finest]):
             rows = take(_kinds_by_code()[kinds], codes)
             if rows.max(initial=0) < kinds:  # at 10 if not before
                 break
-        self._known, self._rows = kinds, {kinds: rows}
-        self.outcomes = self._deal(kinds, None)[0]
+        self.finest, self._rows = kinds, {kinds: rows}
 
         sizes = np.stack([self.column("player_size"), self.column("banker_size")])
         wrong = ((self.hands != NO_CARD) != (np.arange(3) < sizes[..., None])).any(axis=(0, 2))
@@ -84,15 +81,15 @@ class Recorded(Dealt):
         self._sound = True
         return self
 
-    def arguments(self) -> dict[str, Any]:
-        return {"fields": self._fields, "decks": self.decks, "finest": self._known}
+    def packed(self) -> dict[str, Any]:
+        return {"fields": self._fields, "decks": self.decks, "finest": self.finest}
 
     def _only(self, shoes: Rows) -> "Recorded":
         firsts = self.offsets[shoes]
         sizes = self.offsets[shoes + 1] - firsts
         rows = np.arange(sizes.sum()) + np.repeat(firsts - (sizes.cumsum() - sizes), sizes)
         fields = {name: column[rows] for name, column in self._fields.items()}
-        return Recorded(fields | {"shoe": np.repeat(shoes, sizes)}, self.decks, self._known)
+        return Recorded(fields | {"shoe": np.repeat(shoes, sizes)}, self.decks, self.finest)
 
     def _laid_out(self, kinds: int) -> tuple[Bytes, Counts, NDArray[np.uint32]]:
         sizes = self.column("size")
@@ -119,14 +116,14 @@ def offsets_of(shoe: NDArray[Any]) -> Counts:
     return np.flatnonzero(begins).astype(np.int64, copy=False)
 
 
-def restore(arguments: dict[str, Any]) -> Dealt:
-    """From the `arguments` of either kind, which have been in a file."""
+def unpack_dealt(arguments: dict[str, Any]) -> Dealt:
+    """From what `packed` gave, which has been in a file and so is checked again."""
     if "fields" in arguments:
         return Recorded(**arguments)
-    procedure, shoes = Procedure(**arguments["procedure"]), arguments["shoes"]
+    source, shoes = ShoeSource.unpack(arguments), arguments["shoes"]
     if shoes.ndim == 1:
-        return Dealt(procedure, shoes.astype(np.uint64), arguments["seed"])
-    width = cards_drawn(procedure)
+        return SeededShoes(source, shoes.astype(np.uint64))
+    width = cards_drawn(source.procedure)
     if (rows := integer_rows("shoes", shoes, width)).shape[1] < width:
         raise ValueError(f"the saved shoes have {rows.shape[1]} cards, and need {width}")
-    return Dealt(procedure, card_bytes("shoes", rows, gaps=False))
+    return GivenShoes(source.procedure, card_bytes("shoes", rows, gaps=False))

@@ -15,7 +15,9 @@ from ..._game.round import Round
 from ..._game.rules import Winner, is_natural
 from ..._game.tags import by_kind, check_tags
 from ..._support.checks import about, shown
+from ..._support.display import Displayed
 from ..._support.extras import require
+from ..._support.migration import check_version, migrated
 from .. import outcomes
 from ..arrays import Bytes, Counts, Floats, Mask
 from ..pricing.tables.attributes import attribute_table
@@ -23,14 +25,14 @@ from ..pricing.tables.tabulate import tabulate
 from .column_types import ColumnTypes
 from .columns import round_columns
 from .dealt import Dealt, Rows
-from .recorded import Recorded, offsets_of, restore
+from .recorded import Recorded, offsets_of, unpack_dealt
 
-PICKLE_VERSION = 2  # version 1 was the FIELDS alone
+PICKLE_VERSION = 2
 FIELDS = (*outcomes.COLUMNS, "player_cards", "banker_cards", "shoe")
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
-class Rounds(ColumnTypes):
+@dataclass(frozen=True, eq=False, repr=False)
+class Rounds(ColumnTypes, Displayed):
     """Many rounds as NumPy columns, each worked out when it is first read.
 
     `blocks`, `deal`, `resolve` and `Log.rounds` make them. `rounds[i]` is a `Round`, and a slice,
@@ -62,7 +64,7 @@ class Rounds(ColumnTypes):
         (array([6, 8, 2, 4, 1], dtype=uint8), array([ 0.95, -1.  ,  0.95]))
     """
 
-    __slots__ = ("__weakref__", "_held")
+    __slots__ = (*FIELDS, "_held", "__weakref__")  # a field left unset goes to __getattr__
 
     winner: Bytes
     player_total: Bytes
@@ -73,33 +75,21 @@ class Rounds(ColumnTypes):
     banker_cards: Bytes
     shoe: Counts
 
-    def __init__(
-        self,
-        winner: Bytes,
-        player_total: Bytes,
-        banker_total: Bytes,
-        player_size: Bytes,
-        banker_size: Bytes,
-        player_cards: Bytes,
-        banker_cards: Bytes,
-        shoe: Counts,
-    ) -> None:
-        given = locals()
-        self._hold(_Held.given({name: given[name] for name in FIELDS}))
-
     @classmethod
     def _of(cls, whole: Dealt, **known: NDArray[Any]) -> Self:
-        return cls.__new__(cls)._hold(_Held(whole, None, known, known))
+        return cls.__new__(cls)._hold(_Columns(whole, None, known, known))
 
-    def _hold(self, held: "_Held") -> Self:
+    def _hold(self, held: "_Columns") -> Self:
         object.__setattr__(self, "_held", held)
         return self
 
     @property
-    def _state(self) -> "_Held":
-        if not hasattr(self, "_held"):  # a subclass has set the fields in an __init__ of its own
-            self._hold(_Held.given({name: object.__getattribute__(self, name) for name in FIELDS}))
-        held: _Held = object.__getattribute__(self, "_held")
+    def _state(self) -> "_Columns":
+        if not hasattr(self, "_held"):  # the caller gave the fields
+            self._hold(
+                _Columns.given({name: object.__getattribute__(self, name) for name in FIELDS})
+            )
+        held: _Columns = object.__getattribute__(self, "_held")
         return held
 
     def _decks(self) -> int | None:
@@ -118,7 +108,7 @@ class Rounds(ColumnTypes):
     def _columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FIELDS}
 
-    __dict__ = property(_columns)
+    __dict__ = property(_columns)  # so that vars(rounds) has the fields not yet worked out, too
 
     @property
     def size(self) -> Bytes:
@@ -244,27 +234,19 @@ class Rounds(ColumnTypes):
         whole, rows = state.dealt, state.rows
         if rows is not None:  # a part does not carry the other shoes
             (whole, rows), known["shoe"] = whole.around(rows), self.shoe
-        return {"version": PICKLE_VERSION, "whole": whole.arguments(), "rows": rows, **known}
+        return {"version": PICKLE_VERSION, "whole": whole.packed(), "rows": rows, **known}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state.get("version", 1) > PICKLE_VERSION:
-            raise ValueError(f"rounds of version {state['version']} need a newer puntobanco")
-        known = {name: state[name] for name in FIELDS if name in state}
-        if "whole" in state:
-            rows = state["rows"]
-            self._hold(_Held(restore(state["whole"]), rows, known, known if rows is None else {}))
-        else:
-            self._hold(_Held.given(known))
+        state = migrated(Rounds, "pickle", state)
+        check_version("a pickle of rounds", state["version"], PICKLE_VERSION)
+        known, rows = {name: state[name] for name in FIELDS if name in state}, state["rows"]
+        self._hold(
+            _Columns(unpack_dealt(state["whole"]), rows, known, known if rows is None else {})
+        )
 
     def __repr__(self) -> str:
         player, banker, tie = (np.count_nonzero(self.winner == side) for side in range(3))
         return f"<Rounds: {len(self):,}; Player {player:,}, Banker {banker:,}, tie {tie:,}>"
-
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import rounds_blocks
-
-        return html(rounds_blocks(self))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -288,7 +270,7 @@ class _Row(Round):
 
 
 @dataclass(slots=True)
-class _Held:
+class _Columns:
     """Where the columns of Rounds come from, and those that have been read."""
 
     dealt: Dealt
@@ -316,7 +298,7 @@ class _Held:
                 self.known[name] = self.of_whole[name][self.rows]
         return self.known[name]
 
-    def part(self, which: Any, length: int) -> "_Held":
+    def part(self, which: Any, length: int) -> "_Columns":
         known = {name: column[which] for name, column in list(self.known.items())}
         if self.rows is None and isinstance(which, slice):
             rows = np.arange(*which.indices(length))
@@ -325,7 +307,7 @@ class _Held:
             rows = np.asarray(which, np.intp) % max(length, 1)
         else:
             rows = (np.arange(length) if self.rows is None else self.rows)[which]
-        return _Held(self.dealt, rows, known, self.of_whole)
+        return _Columns(self.dealt, rows, known, self.of_whole)
 
 
 def _work_out(whole: Dealt, name: str) -> NDArray[Any]:

@@ -14,9 +14,9 @@ from ..._game.stream import check_range, check_seed
 from ..._support.checks import Whole
 from .. import outcomes
 from ..arrays import Bytes, card_bytes, integer_rows, require_memory
-from .dealer import make_dealer
-from .dealt import Dealt, index_array
+from .dealt import GivenShoes, index_array
 from .rounds import Rounds
+from .source import ShoeSource
 
 _ROUND_BYTES = 19  # in the columns of Rounds
 _SHOES_A_CALL = 2**15  # Ctrl-C is noticed between calls
@@ -42,7 +42,7 @@ def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Byt
         (1000, 416)
     """
     seed, indices, out = shuffle_arguments(shoes, decks, seed, start)
-    dealer = make_dealer(_usual(out.shape[1] // DECK), seed=seed, whole_shoe=True)
+    dealer = ShoeSource(_usual(out.shape[1] // DECK), seed).dealer(whole_shoe=True)
     for row in range(0, len(out), _SHOES_A_CALL):
         part = slice(row, row + _SHOES_A_CALL)
         core.shuffle(dealer, index_array(indices[part]), out[part])
@@ -62,7 +62,7 @@ def resolve(cards: ArrayLike) -> Rounds:
         <Round: Player 9c Kc = 9, Banker 5c 2c = 7, player>
     """
     rows = resolve_arguments(cards)
-    dealer = make_dealer(_usual())
+    dealer = ShoeSource(_usual()).dealer()
     room = len(rows) + core.MAX_LANES
     columns = np.empty((len(outcomes.COLUMNS), room), np.uint8)
     hands = np.empty((2, room, 3), np.uint8)
@@ -89,7 +89,7 @@ def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
         <Rounds: 162,697; Player 72,565, Banker 74,519, tie 15,613>
     """
     rows, procedure = deal_arguments(shoes, procedure)
-    return Rounds._of(Dealt(procedure, rows))
+    return Rounds._of(GivenShoes(procedure, rows))
 
 
 # The pure mirror shares the checks below, so that it refuses what the core refuses.

@@ -10,6 +10,7 @@ from typing import Any
 from ..._game.stream import STREAM, check_range, check_seed
 from ..._support.atomic import PathLike, writing
 from ..._support.checks import about, shown
+from ..._support.migration import migrated
 from ..._support.sealed import break_seal, damage, sealed
 from .job import Job, RunState, find_job
 
@@ -101,9 +102,9 @@ def read_checkpoint(path: PathLike) -> Saved:
     with _damage(name):
         break_seal(content)
         done = check_range(int(content["start"]), int(content["done"]))
-        job, tally = kind.from_settings(content["settings"]), {}
+        job, tally = kind.from_settings(migrated(kind, "settings", content["settings"])), {}
         if done:
-            tally = job.unpack_tally(content["tally"], version)
+            tally = migrated(kind, "tally", job.unpack_tally(content["tally"]), job, version)
             job.check_tally(tally)
         return Saved(
             path=name,

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._support.display import Displayed
+
 BATCHES = 256  # index i is in batch i % BATCHES; a standard error is then good to about 4%
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Estimate(Displayed):
     """A simulated figure. It prints rounded to where its standard error has two digits.
 
     Attributes:
@@ -29,12 +31,6 @@ class Estimate:
 
     def __str__(self) -> str:
         return with_error(self)
-
-    def _repr_html_(self) -> str:
-        from ..._support.documents import Paragraph
-        from ..._support.notebook import html
-
-        return html([Paragraph(str(self))])
 
 
 UNDEFINED = Estimate(None, None)

@@ -53,7 +53,7 @@ class Job(ABC, Generic[Result_co]):
     """
 
     study: ClassVar[str]  # its name in checkpoints and tasks
-    version: ClassVar[int] = 1  # of its settings and tally; every earlier one must still open
+    version: ClassVar[int] = 1  # of its settings and tally; `_compat` migrates every earlier one
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -62,12 +62,12 @@ class Job(ABC, Generic[Result_co]):
 
     @abstractmethod
     def settings(self) -> Json:
-        """Everything that the tally depends on, with at least "seed"."""
+        """Everything that the tally depends on, beginning with its source of shoes, packed."""
 
     @classmethod
     @abstractmethod
     def from_settings(cls, settings: Json) -> Self:
-        """The job that `settings`, of this version or an earlier one, describe."""
+        """The job that `settings` describe."""
 
     @property
     @abstractmethod
@@ -127,8 +127,7 @@ class Job(ABC, Generic[Result_co]):
     def pack_tally(self, tally: Tally) -> Json:
         return {name: pack_array(array, "<i8") for name, array in tally.items()}
 
-    def unpack_tally(self, stored: Json, version: int) -> Tally:
-        """Today's form of a tally that `version` packed."""
+    def unpack_tally(self, stored: Json) -> Tally:
         return {name: unpack_array(array, "<i8") for name, array in stored.items()}
 
     def check_tally(self, tally: Tally) -> None:

@@ -4,16 +4,18 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ..._game.procedure import Procedure
-from ..._game.stream import STREAM
+from ..._support.display import Displayed
+from ..._support.migration import check_version, migrated
 from ..._support.packing import Json
+from ..dealing.source import ShoeSource
 from ..kernels import chosen_kernel
 from .job import RunState
 
-PICKLE_VERSION = 2  # release 1.0.0 wrote no version, and a whole job
+PICKLE_VERSION = 2
 
 
 @dataclass(frozen=True, repr=False)
-class Provenance:
+class Provenance(Displayed):
     seed: int
     start: int
     procedure: Procedure
@@ -21,9 +23,13 @@ class Provenance:
     kernel: str = field(compare=False)  # this machine's; every kernel gives the same result
     partial: bool  # whether the run was cut short
 
+    @property
+    def _source(self) -> ShoeSource:
+        return ShoeSource(self.procedure, self.seed)
+
     def _title(self) -> str:
         """How a `repr` begins."""
-        return type(self).__name__ + " (partial)" * self.partial
+        return type(self).__name__ + (" (partial)" if self.partial else "")
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,20 +41,19 @@ class WithSettings(Provenance):
 
     _settings: Json = field(compare=False)
 
-    @staticmethod
-    def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
-        return state
-
     def __getstate__(self) -> dict[str, Any]:
         return {"version": PICKLE_VERSION} | {f.name: getattr(self, f.name) for f in fields(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        version = state.pop("version", 1)
-        if version > PICKLE_VERSION:
-            raise ValueError(f"a result of version {version} needs a newer puntobanco")
-        vars(self).update(self._from_version_1(state) if version == 1 else state)
+        state = migrated(type(self), "pickle", state)
+        check_version("a result", state.pop("version"), PICKLE_VERSION)
+        vars(self).update(state)
 
 
-def provenance(seed: int, procedure: Procedure, state: RunState, partial: bool) -> dict[str, Any]:
+def provenance(source: ShoeSource, state: RunState, partial: bool) -> dict[str, Any]:
     """The fields, for a result that extends Provenance."""
-    return vars(Provenance(seed, state.start, procedure, STREAM, chosen_kernel(), partial))
+    return vars(
+        Provenance(
+            source.seed, state.start, source.procedure, source.stream, chosen_kernel(), partial
+        )
+    )

@@ -66,6 +66,10 @@ class Runner:
         )
         self.seed = self._saved.seed if self._saved and seed is None else seed_or_new(seed)
 
+    @property
+    def has_checkpoint(self) -> bool:
+        return self._saved is not None
+
     def resumes(self, job: Job[Any]) -> bool:
         """Whether the checkpoint is of this very job."""
         saved = self._saved

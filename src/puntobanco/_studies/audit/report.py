@@ -10,6 +10,7 @@ from ..._game.cards import UNKNOWN
 from ..._logs.log import Log
 from ..._logs.records import FaultKind, Finding, Records
 from ..._logs.tableau import misdrawn
+from ..._support.migration import MigratedPickle
 from ..._support.words import counted
 from .balances import Balances
 from .counts import WinCounts
@@ -40,7 +41,7 @@ class Fault:
 
 
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(MigratedPickle):
     """What `audit` found.
 
     Attributes:
@@ -66,9 +67,6 @@ class Audit:
     comparisons: tuple[Comparison, ...]
     wagers: int = 0
     patrons: dict[str, Patron] = field(default_factory=dict)
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update({"patrons": {}} | state)  # a result stored by 1.0.0 has none
 
     @property
     def passed(self) -> bool:

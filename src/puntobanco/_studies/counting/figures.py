@@ -171,7 +171,9 @@ class Tallied:
         cuts = self.settings.cuts
         if cut in cuts:
             return self._result(self.batches(choice, cuts.index(cut)))
-        cells = self.tally[f"{self.name}_depths"][: shoe_size(self.settings.procedure) - cut + 1]
+        cells = self.tally[f"{self.name}_depths"][
+            : shoe_size(self.settings.source.procedure) - cut + 1
+        ]
         sums = self._sums(cells.sum(axis=0), int(self.tally[f"{self.name}_shoes"].sum()))
         pooled = self._result(_chosen(sums, pooled_choice)[None])
         bands = [self._result(self.batches(pooled_choice, band)) for band in range(len(cuts))]

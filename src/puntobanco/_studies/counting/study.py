@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
+from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.solver import check_covered, is_covered, is_slow
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
 from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
@@ -24,6 +25,7 @@ from ..._game.tags import COLOUR, VALUE, CountKind, check_kind, check_tags, kind
 from ..._support.atomic import PathLike
 from ..._support.checks import Whole, flag, whole
 from ..._support.lazy import cached_property
+from ..._support.migration import migrated
 from ..._support.packing import Json
 from .effects import best_kind, card_effects, removal_effects, turns_on_imbalance
 from .figures import SHOES, WON, CountResult, Tallied
@@ -32,7 +34,7 @@ from .tally import SAMPLE, SLOW_SAMPLE, Counting
 
 COUNTED_SHOES, SOLVED_SHOES = 5_000_000, 100_000  # the default sizes
 MAX_COUNT = 10**6
-_READS: dict[int, Reads] = {10: "values", 13: "ranks", 52: "suits"}
+READS: dict[int, Reads] = {10: "values", 13: "ranks", 52: "suits"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,18 +93,6 @@ class CountStudy(WithSettings):
     @cached_property
     def _answers(self) -> "_Answers":
         return _Answers(CountJob.from_settings(self._settings), self._tally)
-
-    @staticmethod
-    def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
-        answers = state.pop("_answers")
-        return state | {
-            "reads": _READS[answers.settings.bet.table.shape.kinds],
-            "kind": VALUE.name,
-            "effects_by_kind": state["effects_of_removal"],
-            "either_way": False,
-            "_settings": answers.settings.settings(),
-            "_tally": answers.counted.tally,
-        }
 
     def at(self, *, trigger: Number | None = None, cut: int | None = None) -> CountResult:
         """`result` as it would be with another trigger, a shallower cut, or both.
@@ -169,7 +159,7 @@ class _Answers:
         return 1 + triggers.index(wanted)
 
     def _cut(self, cut: int | None) -> int:
-        deepest = self.settings.procedure.cut
+        deepest = self.settings.source.procedure.cut
         return deepest if cut is None else whole("cut", cut, deepest, self.settings.shallowest_cut)
 
     def at(self, trigger: Number | None, cut: int | None) -> CountResult:
@@ -199,8 +189,7 @@ class CountJob(Counting, Job[CountStudy]):
 
     def settings(self) -> Json:
         return {
-            "seed": str(self.seed),
-            "procedure": asdict(self.procedure),
+            **self.source.packed(),
             "bet": pack_bet(self.bet),
             "tags": self.tags and list(self.tags),
             "running_start": self.running_start,
@@ -212,8 +201,7 @@ class CountJob(Counting, Job[CountStudy]):
     def from_settings(cls, settings: Json) -> Self:
         tags, trigger = settings["tags"], settings["trigger"]
         return cls(
-            seed=int(settings["seed"]),
-            procedure=Procedure(**settings["procedure"]),
+            source=ShoeSource.unpack(settings),
             bet=unpack_bet(settings["bet"]),
             tags=None if tags is None else check_tags(tags),
             running_start=settings["running_start"],
@@ -230,11 +218,11 @@ class CountJob(Counting, Job[CountStudy]):
         return self.tally(indices, stop)
 
     def report(self, state: RunState, *, partial: bool = False) -> CountStudy:
-        answers, bet, decks = _Answers(self, state.tally), self.bet, self.procedure.decks
+        answers, bet, decks = _Answers(self, state.tally), self.bet, self.source.procedure.decks
         kind = kind_of_tags(self.tags) if self.tags else best_kind(bet, decks)
         return CountStudy(
             bet=bet.name,
-            reads=_READS[bet.table.shape.kinds],
+            reads=READS[bet.table.shape.kinds],
             effects_of_removal=removal_effects(bet, decks, VALUE),
             kind=kind.name,
             effects_by_kind=removal_effects(bet, decks, kind),
@@ -251,7 +239,7 @@ class CountJob(Counting, Job[CountStudy]):
             cuts=self.cuts,
             shoes=state.done,
             solved_shoes=int(state.tally["solved_shoes"].sum()) if self.solve_every else 0,
-            **provenance(self.seed, self.procedure, state, partial),
+            **provenance(self.source, state, partial),
             _settings=self.settings(),
             _tally=state.tally,
         )
@@ -276,13 +264,6 @@ def _suggested(
             f"the same effect on it; count by {best.name}"
         )
     return tags, False
-
-
-def _by_value(job: CountJob, level: int, *, perfect: bool) -> list[CountJob]:
-    """The jobs that release 1.0.0 may have left in a checkpoint, in this one's place."""
-    tags = best_tags(removal_effects(job.bet, job.procedure.decks, VALUE), level)
-    solving = [1] if perfect else [0, SAMPLE]
-    return [replace(job, tags=tags, solve_every=every, either_way=False) for every in solving]
 
 
 def count(
@@ -374,11 +355,10 @@ def count(
             solve_every = SLOW_SAMPLE if is_slow(tabulated) else SAMPLE
 
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
-    job = CountJob(
-        runner.seed, procedure, tabulated, chosen, running_start, threshold, solve_every, either_way
-    )
-    if checkpoint and tags is None and kind is None and tabulated.table.shape.kinds > VALUE.kinds:
-        job = next(filter(runner.resumes, _by_value(job, level, perfect=perfect)), job)
+    source = ShoeSource(procedure, runner.seed)
+    job = CountJob(source, tabulated, chosen, running_start, threshold, solve_every, either_way)
+    if tags is None and kind is None:
+        job = migrated(CountJob, "suggested job", job, runner, level, perfect)
     if shoes is None:
         shoes = COUNTED_SHOES if job.solve_every != 1 and any(job.tags or ()) else SOLVED_SHOES
         shoes //= 10 if job.solve_every == 1 and is_slow(tabulated) else 1

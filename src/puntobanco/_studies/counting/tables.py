@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from ..._display.runs import run_heading
 from ..._engine.running.estimate import in_percent
-from ..._engine.running.heading import heading
 from ..._game.money import written
 from ..._game.tags import COUNT_KINDS
 from ..._support.documents import Block, Paragraph, TextTable, side_by_side, table
@@ -18,7 +18,7 @@ _BRIEF = ("Rounds bet", "Average edge", "Units a shoe")
 def count_blocks(
     study: CountStudy, risk_of_ruin: str = RISK_OF_RUIN, *, command: bool = False
 ) -> Iterator[Block]:
-    yield from heading(
+    yield from run_heading(
         study,
         f"{study.bet}, {counted(study.result.rounds, 'round')} from {counted(study.shoes, 'shoe')}",
     )

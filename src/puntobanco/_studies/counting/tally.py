@@ -10,14 +10,14 @@ from ..._core.counting import Counter
 from ..._core.lookup import Count
 from ..._core.odds import Solver
 from ..._engine.dealing.counts import make_count
-from ..._engine.dealing.dealer import make_dealer
+from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.solver import make_solver
 from ..._engine.pricing.tables.lookup import make_lookup
 from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.job import Tally
 from ..._game.cards import DECK
 from ..._game.composition import COARSER
-from ..._game.procedure import Procedure, cut_line, largest_burn, shoe_size
+from ..._game.procedure import cut_line, largest_burn, shoe_size
 from ..._game.tags import by_card, kind_of_tags
 from ..._support.lazy import cached_property
 from .tags import imbalance
@@ -39,8 +39,7 @@ class Counting:
     rounds that cuts[k] deals and cuts[k + 1] does not. The core's Counter explains the rest.
     """
 
-    seed: int
-    procedure: Procedure
+    source: ShoeSource
     bet: TabulatedBet
     tags: tuple[int, ...] | None
     running_start: int | None  # None for a true count
@@ -59,9 +58,9 @@ class Counting:
         else:
             ends = (
                 self.running_start,
-                self.running_start + imbalance(self.tags) * self.procedure.decks,
+                self.running_start + imbalance(self.tags) * self.source.procedure.decks,
             )
-            reach = 2 * spread * math.sqrt(shoe_size(self.procedure))
+            reach = 2 * spread * math.sqrt(shoe_size(self.source.procedure))
             low, high = min(ends) - reach / 2, max(ends) + reach
         if self.either_way:
             low, high = 0, max(high, -low)
@@ -74,12 +73,12 @@ class Counting:
     @cached_property
     def cuts(self) -> tuple[int, ...]:
         """The cuts at which batches are kept apart."""
-        possible = range(self.procedure.cut + 1, self.shallowest_cut + 1)
-        return (self.procedure.cut, *(cut for cut in _USUAL_CUTS if cut in possible))
+        possible = range(self.source.procedure.cut + 1, self.shallowest_cut + 1)
+        return (self.source.procedure.cut, *(cut for cut in _USUAL_CUTS if cut in possible))
 
     @property
     def shallowest_cut(self) -> int:
-        return shoe_size(self.procedure) - largest_burn(self.procedure) - 1
+        return shoe_size(self.source.procedure) - largest_burn(self.source.procedure) - 1
 
     @property
     def _cells(self) -> tuple[int, int]:
@@ -90,7 +89,7 @@ class Counting:
     def _count(self) -> Count:
         return make_count(
             self.tags or (0,) * 10,
-            self.procedure.decks,
+            self.source.procedure.decks,
             self.triggers,
             running_start=self.running_start,
             either_way=self.either_way,
@@ -108,13 +107,13 @@ class Counting:
         return found
 
     def _tally(self, name: str, shoes: range, solver: Solver | None, stop: bytearray) -> Tally:
-        read, size = self.bet.table.shape.kinds, shoe_size(self.procedure)
+        read, size = self.bet.table.shape.kinds, shoe_size(self.source.procedure)
         kinds = max(read, kind_of_tags(self.tags).kinds) if self.tags else read
-        depths = np.zeros((cut_line(self.procedure) + 1, *self._cells), np.int64)
+        depths = np.zeros((cut_line(self.source.procedure) + 1, *self._cells), np.int64)
         batches = np.zeros((BATCHES, len(self.cuts), *self._cells), np.int64)
         band_at = np.searchsorted(self.cuts, size - np.arange(len(depths)), side="right") - 1
         counter = Counter(
-            make_dealer(self.procedure, seed=self.seed, kinds=kinds),
+            self.source.dealer(kinds),
             make_lookup(self.bet.table, kinds),
             self._count,
             solver,

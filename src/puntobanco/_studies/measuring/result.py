@@ -11,6 +11,7 @@ from ..._engine.dealing.blocks import block_size
 from ..._engine.running.estimate import UNDEFINED, Estimate
 from ..._engine.running.provenance import Provenance
 from ..._support.checks import shown
+from ..._support.migration import check_version
 from ..._support.words import counted, listed
 from .answers import UNNAMED, Name
 from .sums import Sums
@@ -153,8 +154,7 @@ class Measurement(Provenance):
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if (version := state.pop("version")) > PICKLE_VERSION:
-            raise ValueError(f"a measurement of version {version} needs a newer puntobanco")
+        check_version("a measurement", state.pop("version"), PICKLE_VERSION)
         vars(self).update(
             state,
             _shoes=Sums.unpack(state["_shoes"]),

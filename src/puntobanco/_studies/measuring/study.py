@@ -3,13 +3,14 @@
 import itertools
 import math
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from ..._engine.dealing.blocks import block_ranges, block_size, deal_block
 from ..._engine.dealing.rounds import Rounds
+from ..._engine.dealing.source import ShoeSource
 from ..._engine.running.functions import pack_parcel, unpack_parcel
 from ..._engine.running.job import Goal, Job, Parcel, RunState, Tally
 from ..._engine.running.provenance import provenance
@@ -35,27 +36,25 @@ class MeasureJob(Job[Measurement]):
     A run with a checkpoint, and so with a fingerprint, also keeps each key's `witnesses`.
     """
 
-    seed: int
-    procedure: Procedure
+    source: ShoeSource
     block_shoes: int
     function: Statistic | None = None  # a checkpoint has only its fingerprint
     fingerprint: dict[str, str] = field(default_factory=dict)
 
     study = "measure"
-    version = 2  # version 1 had no witnesses
+    version = 2
 
     def settings(self) -> Json:
         return {
-            "seed": str(self.seed),
-            "procedure": asdict(self.procedure),
+            **self.source.packed(),
             "block": self.block,
             "function": self.fingerprint,
         }
 
     @classmethod
     def from_settings(cls, settings: Json) -> Self:
-        seed, procedure = int(settings["seed"]), Procedure(**settings["procedure"])
-        return cls(seed, procedure, int(settings["block"]), None, dict(settings["function"]))
+        source = ShoeSource.unpack(settings)
+        return cls(source, int(settings["block"]), None, dict(settings["function"]))
 
     def difference(self, other: Self) -> str | None:
         if found := Job.difference(replace(self, fingerprint={}), replace(other, fingerprint={})):
@@ -77,7 +76,7 @@ class MeasureJob(Job[Measurement]):
         return self.block_shoes
 
     def deal(self, shoes: range) -> Rounds:
-        return deal_block(shoes, self.seed, self.procedure)
+        return deal_block(shoes, self.source)
 
     def answer(self, shoes: range) -> tuple[int, Answer]:
         """A block's rounds, and what the function makes of them."""
@@ -99,7 +98,7 @@ class MeasureJob(Job[Measurement]):
 
     def _sweep(self, indices: range, stop: bytearray) -> Tally:
         sizes, answers = [], list[Answer]()
-        for shoes in block_ranges(indices, self.procedure):
+        for shoes in block_ranges(indices, self.source.procedure):
             if stop[0]:
                 return {}
             rounds, answer = self.answer(shoes)
@@ -143,7 +142,7 @@ class MeasureJob(Job[Measurement]):
             _shoes=tally["shoes"],
             _rounds=tally["rounds"],
             _sums=tally["totals"],
-            **provenance(self.seed, self.procedure, state, partial),
+            **provenance(self.source, state, partial),
         )
 
     def pack_tally(self, tally: Tally) -> Json:
@@ -154,8 +153,8 @@ class MeasureJob(Job[Measurement]):
             "witnesses": [{"name": name, **w.pack()} for name, w in tally["witnesses"].items()],
         }
 
-    def unpack_tally(self, stored: Json, version: int) -> Tally:
-        witnesses = stored["witnesses"] if version > 1 else []
+    def unpack_tally(self, stored: Json) -> Tally:
+        witnesses = stored.get("witnesses", [])
         return {
             "shoes": Sums.unpack(stored["shoes"]),
             "rounds": Sums.unpack(stored["rounds"]),
@@ -222,7 +221,7 @@ def measure(
         raise TypeError(f"function={shown(function)} is not a function of Rounds")
     indices, procedure = check_range(start, shoes, least=1), check_procedure(procedure)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
-    job = MeasureJob(runner.seed, procedure, block_size(procedure), function)
+    job = MeasureJob(ShoeSource(procedure, runner.seed), block_size(procedure), function)
     try:
         if checkpoint is not None:
             parts = fingerprint(function, lambda: job.answer(range(job.block))[1])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._engine.running.heading import heading
+from ..._display.runs import run_heading
 from ..._support.documents import Block, Paragraph, table
 from ..._support.words import counted
 from .answers import Name
@@ -17,7 +17,7 @@ _LISTED = 50  # in a notebook: keys, or cells of one
 def measurement_blocks(result: Measurement, *, command: bool = False) -> Iterator[Block]:
     names = list(result.totals)[: None if command else _LISTED]
     rows = (_rows(result, name, command) for name in names)
-    yield from heading(
+    yield from run_heading(
         result, f"{counted(result.rounds, 'round')} from {counted(result.shoes, 'shoe')}"
     )
     yield table("", ["Measured", "Total", "Per round"], itertools.chain.from_iterable(rows))

@@ -145,7 +145,6 @@ class Odds:
     win_probabilities: dict[Winner, Fraction]
     bets: dict[str, BetOdds]
     _enumeration: Enumeration = field(compare=False)
-    # Pickles of 1.0.0 lack these, and find the defaults on the class.
     known: str | None = None
     cases: tuple[CaseOdds, ...] = ()
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Self
 
@@ -13,7 +13,7 @@ from ..._core.dealer import NO_ROUND
 from ..._core.lookup import Lookup
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
-from ..._engine.dealing.dealer import make_dealer
+from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.enumeration import fresh_shoe
 from ..._engine.pricing.tables.lookup import make_lookup
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
@@ -101,12 +101,6 @@ class Simulation(Provenance):
         rates = ", ".join(f"{side.name.lower()} {rate}" for side, rate in self.win_rates.items())
         return f"<{self._title()}: {counted(self.rounds, 'round')} of seed {self.seed}; {rates}>"
 
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import simulation_blocks
-
-        return html(simulation_blocks(self))
-
 
 @dataclass(frozen=True)
 class SimulationJob(Job[Simulation]):
@@ -115,8 +109,7 @@ class SimulationJob(Job[Simulation]):
     They are `outcomes`, and `hits{k}` for each bet k that reads more than the outcome.
     """
 
-    seed: int
-    procedure: Procedure
+    source: ShoeSource
     bets: tuple[TabulatedBet, ...] = ()
 
     study = "simulate"
@@ -124,15 +117,14 @@ class SimulationJob(Job[Simulation]):
 
     def settings(self) -> Json:
         return {
-            "seed": str(self.seed),
-            "procedure": asdict(self.procedure),
+            **self.source.packed(),
             "bets": list(map(pack_bet, self.bets)),
         }
 
     @classmethod
     def from_settings(cls, settings: Json) -> Self:
         bets = tuple(map(unpack_bet, settings["bets"]))
-        return cls(int(settings["seed"]), Procedure(**settings["procedure"]), bets)
+        return cls(ShoeSource.unpack(settings), bets)
 
     @property
     def smallest(self) -> int:
@@ -153,18 +145,18 @@ class SimulationJob(Job[Simulation]):
     @cached_property
     def exact_lines(self) -> list[list[int]]:
         """For each bet, the sequences of a fresh shoe that pay each line."""
-        return list(map(fresh_shoe(self.procedure.decks).lines, self.bets))
+        return list(map(fresh_shoe(self.source.procedure.decks).lines, self.bets))
 
     def run(self, indices: range, stop: bytearray) -> Tally:
-        dealer = make_dealer(self.procedure, seed=self.seed, kinds=self._kinds)
+        dealer = self.source.dealer(self._kinds)
         batches = np.zeros((1 + len(self._layers), BATCHES, 256), np.int64)
         core.tally(dealer, indices.start, len(indices), self._lookups, batches, stop)
         return {
             "outcomes": outcomes.from_bytes(batches[0]),
-            **self._hits(self._layers, batches[1:, :, :NO_ROUND]),
+            **self.hits(self._layers, batches[1:, :, :NO_ROUND]),
         }
 
-    def _hits(self, layers: list[Layer], tallies: Iterable[Counts]) -> Tally:
+    def hits(self, layers: list[Layer], tallies: Iterable[Counts]) -> Tally:
         by_table = {
             table: hits
             for layer, batches in zip(layers, tallies, strict=True)
@@ -176,20 +168,13 @@ class SimulationJob(Job[Simulation]):
             if bet.table in by_table
         }
 
-    def unpack_tally(self, stored: Json, version: int) -> Tally:
-        tally = super().unpack_tally(stored, version)
-        if version == 1:  # it kept the layers, each of which could fill a byte
-            layers = pack((bet.table for bet in self.bets), 256)
-            tally |= self._hits(layers, [tally.pop(f"layer{n}") for n in range(len(layers))])
-        return tally
-
     def play_on(self, state: RunState, rounds: int) -> RunState:
         """Exactly so many more rounds, a shoe at a time."""
         total = rounds_in(state) + rounds
         while (left := total - rounds_in(state)) > 0:
             shoe = check_range(state.start, state.done + 1)[-1:]
-            short = replace(self.procedure, max_rounds=min(left, most_rounds(self.procedure)))
-            state = self.extend(state, 1, replace(self, procedure=short).run(shoe, bytearray(1)))
+            short = replace(self, source=self.source.limited_to(left))
+            state = self.extend(state, 1, short.run(shoe, bytearray(1)))
         return state
 
     def _bets(self, state: RunState) -> dict[str, SimulatedBet]:
@@ -227,8 +212,8 @@ class SimulationJob(Job[Simulation]):
             cards_per_round=ratio(batches @ outcomes.column("size"), rounds, used),
             rounds_per_shoe=ratio(rounds, batch_sizes(state.start, state.done), used),
             bets=self._bets(state),
-            cut_card_effect=reaches_cut_card(self.procedure),
-            **provenance(self.seed, self.procedure, state, partial),
+            cut_card_effect=reaches_cut_card(self.source.procedure),
+            **provenance(self.source, state, partial),
         )
 
 
@@ -242,7 +227,7 @@ def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
     rounds = math.ceil(max(variances, default=Fraction(6, 25)) / precision**2)  # a win rate's
     if rounds > MAX_ROUNDS:
         raise ValueError(f"precision={float(precision):g} would take over {MAX_ROUNDS:.0e} rounds")
-    return PrecisionGoal(rounds, most_rounds(job.procedure), precise)
+    return PrecisionGoal(rounds, most_rounds(job.source.procedure), precise)
 
 
 def simulate(
@@ -291,11 +276,11 @@ def simulate(
         raise ValueError("give exactly one of shoes, rounds and precision")
     tabulated = tuple(map(tabulate, find_bets(bets)))
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
-    job = SimulationJob(runner.seed, check_procedure(procedure), tabulated)
+    job = SimulationJob(ShoeSource(check_procedure(procedure), runner.seed), tabulated)
     indices = check_range(start, 1 if shoes is None else shoes, least=1)
     goal = Goal(len(indices))
     if rounds is not None:
-        goal = RoundsGoal(whole("rounds", rounds, 1, MAX_ROUNDS), most_rounds(job.procedure))
+        goal = RoundsGoal(whole("rounds", rounds, 1, MAX_ROUNDS), most_rounds(job.source.procedure))
     elif precision is not None:
         goal = _precision_goal(job, positive("precision", precision))
     state = runner.run(job, indices.start, goal)

@@ -13,7 +13,7 @@ from ..._core.dealer import NO_ROUND
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
 from ..._engine.dealing.counts import make_count
-from ..._engine.dealing.dealer import make_dealer
+from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.tables.grids import OUTCOME
 from ..._engine.pricing.tables.lookup import make_lookup
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
@@ -34,7 +34,6 @@ from ..._game.choosers import (
     Rule,
     Units,
 )
-from ..._game.procedure import Procedure
 from ..._game.rules import Winner
 from ..._game.tags import check_tags, kind_of_tags
 from ..._support.checks import whole
@@ -52,7 +51,7 @@ def tabulated(chooser: Chooser[Bet]) -> Tabulated:
     return Chooser(chooser.rule, tuple(map(tabulate, chooser.bets)))
 
 
-def core_chooser(chooser: Tabulated, pays: Counts, procedure: Procedure, seed: int) -> core.Chooser:
+def core_chooser(chooser: Tabulated, pays: Counts, source: ShoeSource) -> core.Chooser:
     rule, kinds = chooser.rule, max(bet.table.shape.kinds for bet in chooser.bets)
     choices = list(rule.choices)
     how: dict[str, Any] = {}
@@ -64,12 +63,12 @@ def core_chooser(chooser: Tabulated, pays: Counts, procedure: Procedure, seed: i
     elif isinstance(rule, ByRoad):
         how = {"road": ROADS[rule.road]}
     elif isinstance(rule, ByCount):
-        how = {"count": make_count(rule.tags, procedure.decks, rule.thresholds)}
+        how = {"count": make_count(rule.tags, source.procedure.decks, rule.thresholds)}
         kinds = max(kinds, kind_of_tags(rule.tags).kinds)
 
     units, tables = np.array(choices, np.int64), [bet.table for bet in chooser.bets]
     wins = np.zeros((len(tables), 256), np.int64)  # by key
-    if rule == ONE_UNIT:  # the key is its line, as leaps need
+    if rule == ONE_UNIT:  # the key is its line, as the table of four rounds needs
         key, others, wins[0, : pays.shape[1]] = tables[0], [], pays[0]
     else:
         key, others = _outcome_bytes(), [at for at, table in enumerate(tables) if table.shape.depth]
@@ -78,7 +77,7 @@ def core_chooser(chooser: Tabulated, pays: Counts, procedure: Procedure, seed: i
     return core.Chooser(
         pays,
         units,
-        make_dealer(procedure, seed=seed, kinds=kinds),
+        source.dealer(kinds),
         [make_lookup(table, kinds) for table in (key, *(tables[at] for at in others))],
         units @ wins,
         outcomes.byte_column("winner"),
@@ -146,13 +145,6 @@ def unpack_chooser(stored: Json) -> Tabulated:
     ):
         raise ValueError("a chooser does not fit its bets")
     return Chooser(rule, bets)
-
-
-def of_version_1(first: Json, second: Json) -> Json:
-    """It stored the bet after a Banker win, and the bet after a Player win."""
-    if first == second:
-        return {"rule": Rule.name, "choices": [[1]], "bets": [first]}
-    return {"rule": ByLastWinner.name, "choices": [[1, 0], [0, 1]], "bets": [first, second]}
 
 
 def function_of(chooser: Tabulated) -> object:

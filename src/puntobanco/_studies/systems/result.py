@@ -3,14 +3,12 @@
 import itertools
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from ..._engine.arrays import Counts, Floats
 from ..._engine.dealing.blocks import deal_block
 from ..._engine.dealing.rounds import Rounds
-from ..._engine.pricing.tables.stored import pack_bet
 from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
 from ..._engine.running.provenance import WithSettings
@@ -19,21 +17,20 @@ from ..._game.session import (
     SessionResult,
     play_session,
 )
-from ..._game.stream import MAX_SESSIONS
+from ..._game.stream import MAX_SESSIONS, SHOES_A_SESSION
 from ..._game.systems import find_system, pack_system, unpack_system
 from ..._support.checks import Whole, one_of, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from ..._support.words import listed
 from .choosing import (
-    of_version_1,
     pack_chooser,
     unpack_chooser,
 )
 from .replaying import turns_of
 from .tally import Strategy
 
-_EVERY_ROUND = Estimate(1.0, 0.0)  # for results pickled by 1.0.0, which sat none out
+_EVERY_ROUND = Estimate(1.0, 0.0)
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,10 +104,9 @@ def pack_strategies(strategies: Iterable[Strategy]) -> Json:
 
 
 def unpack_strategies(settings: Json) -> tuple[Strategy, ...]:
-    stored = settings["bets"]
-    choosers = list(map(unpack_chooser, stored if "rule" in stored[0] else [of_version_1(*stored)]))
+    choosers = list(map(unpack_chooser, settings["bets"]))
     return tuple(
-        Strategy(unpack_system(system), choosers[system.get("chooser", 0)])
+        Strategy(unpack_system(system), choosers[system["chooser"]])
         for system in settings["systems"]
     )
 
@@ -143,12 +139,6 @@ class SessionStudy(WithSettings):
     def _strategies(self) -> dict[str, Strategy]:
         return {each.system.name: each for each in unpack_strategies(self._settings)}
 
-    @staticmethod
-    def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
-        job = vars(state["_settings"])
-        systems, bets = map(pack_system, job["systems"]), map(pack_bet, job["bets"])
-        return state | {"_settings": {"systems": list(systems), "bets": list(bets)}}
-
     def difference(self, first: str, second: str) -> Estimate:
         """How much more one system won a session than another.
 
@@ -159,7 +149,7 @@ class SessionStudy(WithSettings):
             second: The name of the one whose profit is subtracted.
         """
         a, b = (one_of("system", name, self.systems) for name in (first, second))
-        if self._profits is None:  # pickled by 1.0.0
+        if self._profits is None:  # an old pickle has no batches, and so gives no error
             means = [self.systems[name].mean_profit.value or 0 for name in (a, b)]
             return Estimate(means[0] - means[1], None)
         gaps = np.subtract(self._profits[a], self._profits[b])
@@ -178,9 +168,9 @@ class SessionStudy(WithSettings):
         known = {name: each.system for name, each in self._strategies.items()}
         chosen = find_system(system, known)
         chooser = self._strategies.get(chosen.name, next(iter(self._strategies.values()))).chooser
-        first = whole("index", index, 0, MAX_SESSIONS - 1) * MAX_SESSIONS
+        first = whole("index", index, 0, MAX_SESSIONS - 1) * SHOES_A_SESSION
         shoes = (range(shoe, shoe + 1) for shoe in itertools.count(first))
-        blocks = (deal_block(shoe, self.seed, self.procedure) for shoe in shoes)
+        blocks = (deal_block(shoe, self._source) for shoe in shoes)
         if rounds is not None:
             blocks = _first_rounds(blocks, whole("rounds", rounds, 0, 2**63 - 1))
         turns = turns_of(chooser, blocks, TabulatedBet.line_for, self.procedure.decks)

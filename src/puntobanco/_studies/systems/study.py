@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from ..._engine.arrays import Floats
+from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.enumeration import fresh_shoe
 from ..._engine.running.estimate import BATCHES, batch_sizes, ratio
 from ..._engine.running.functions import pack_parcel, unpack_parcel
@@ -23,7 +24,7 @@ from ..._game.session import (
     check_first_stake,
     session_settings,
 )
-from ..._game.stream import MAX_SESSIONS
+from ..._game.stream import MAX_SESSIONS, SHOES_A_SESSION
 from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
 from ..._support.checks import Whole, is_all, limited, of_type, whole
@@ -47,20 +48,19 @@ _HISTOGRAMS = ("left", "lost", "won", "rounds", "drawdown")
 @dataclass(frozen=True)
 class SessionJob(Sessions, Job[SessionStudy]):
     study = "system"
-    version = 3  # version 2 had no witnesses
+    version = 3
 
     def settings(self) -> Json:
         return {
-            "seed": str(self.seed),
-            "procedure": asdict(self.procedure),
+            **self.source.packed(),
             "session": session_settings(self.session),
             **pack_strategies(self.strategies),
         }
 
     @classmethod
     def from_settings(cls, settings: Json) -> Self:
-        procedure, session = Procedure(**settings["procedure"]), Session(**settings["session"])
-        return cls(int(settings["seed"]), procedure, session, unpack_strategies(settings))
+        source, session = ShoeSource.unpack(settings), Session(**settings["session"])
+        return cls(source, session, unpack_strategies(settings))
 
     def parcel(self) -> Parcel:
         functions = [function_of(each.chooser) for each in self.strategies]
@@ -73,18 +73,6 @@ class SessionJob(Sessions, Job[SessionStudy]):
         pairs = zip(job.strategies, functions, strict=True)
         strategies = (Strategy(s.system, with_function(s.chooser, f)) for s, f in pairs)
         return replace(job, strategies=tuple(strategies), checkpointed=checkpointed)
-
-    def unpack_tally(self, stored: Json, version: int) -> Tally:
-        tally = super().unpack_tally(stored, version)
-        for number, (_, chooser) in enumerate(self.strategies if version == 1 and tally else ()):
-            profit, rounds, drawdown, first, second, *rest = np.moveaxis(
-                tally[f"{number}_sums"], 2, 0
-            )
-            stakes = [first, second] if len(chooser.bets) == 2 else [first + second]
-            idle = 0 * rounds  # version 1 sat out no round
-            columns = [profit, rounds, rounds, drawdown, *rest, idle, *stakes]
-            tally[f"{number}_sums"] = np.stack(columns, axis=2)
-        return tally
 
     def check_tally(self, tally: Tally) -> None:
         """By shapes alone: a function is not at hand, and one session can take long."""
@@ -109,8 +97,8 @@ class SessionJob(Sessions, Job[SessionStudy]):
                 continue
             if (shoe := replayer.first_changed(kept)) is not None:
                 return (
-                    f"bets: {strategy.chooser} in session {shoe // SESSIONS:,} is not what it "
-                    "chose then, so the function or something that it reads has changed"
+                    f"bets: {strategy.chooser} in session {shoe // SHOES_A_SESSION:,} is not "
+                    "what it chose then, so the function or something that it reads has changed"
                 )
         return None
 
@@ -135,7 +123,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
             bets=bet_names(chooser for _, chooser in self.strategies),
             session=self.session,
             sessions=state.done,
-            **provenance(self.seed, self.procedure, state, partial),
+            **provenance(self.source, state, partial),
             _settings=self.settings(),
             _profits={
                 name: (_sums(state, number)[0] / self.scale).tolist()
@@ -147,7 +135,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
         for (system, chooser), result in zip(self.strategies, study.systems.values(), strict=True):
             if not partial and not result.mean_staked.value:
                 endings = [ending for ending, chance in result.endings.items() if chance.value]
-                message = never_bet(system, chooser, self.session, endings, self.procedure)
+                message = never_bet(system, chooser, self.session, endings, self.source.procedure)
                 warnings.warn(message, stacklevel=3)
         return study
 
@@ -156,7 +144,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
         sums, stakes = dict(zip(SUMS, columns, strict=False)), columns[len(SUMS) :]
         sizes, used = batch_sizes(state.start, state.done), min(state.done, BATCHES)
         staked, profit = stakes.sum(axis=0) * float(self.session.unit), sums["profit"] / self.scale
-        shoe, bets = fresh_shoe(self.procedure.decks), self.strategies[number].chooser.bets
+        shoe, bets = fresh_shoe(self.source.procedure.decks), self.strategies[number].chooser.bets
         edges = np.array([-float(bet.mean(shoe.lines(bet))) for bet in bets])
         shares = stakes.sum(axis=1) / max(stakes.sum(), 1)
 
@@ -282,7 +270,7 @@ def simulate_sessions(
         _check_end(session, procedure, strategy)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SessionJob(
-        runner.seed, procedure, session, strategies, checkpointed=checkpoint is not None
+        ShoeSource(procedure, runner.seed), session, strategies, checkpointed=checkpoint is not None
     )
     start = whole("start", start, 0, MAX_SESSIONS - 1)
     goal = Goal(whole("sessions", sessions, 1, MAX_SESSIONS - start))

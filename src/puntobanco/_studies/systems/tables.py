@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ..._display.runs import run_heading
 from ..._engine.running.estimate import in_percent
-from ..._engine.running.heading import heading
 from ..._game.choosers import ByCount, ByFunction, Chooser
 from ..._game.money import written
 from ..._game.session import Session, SessionResult
@@ -25,7 +25,7 @@ _LINE = 100  # characters
 
 
 def session_study_blocks(study: SessionStudy) -> Iterator[Block]:
-    yield from heading(study, f"{study.sessions:,} sessions")
+    yield from run_heading(study, f"{study.sessions:,} sessions")
     yield from _describe(study.session, {name: s.chooser for name, s in study._strategies.items()})
     names, endings = list(study.systems), _endings(study)
     for group in (names[at : at + _ABREAST] for at in range(0, len(names), _ABREAST)):

@@ -1,7 +1,7 @@
 """Sessions in the core, and their tally."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -11,21 +11,21 @@ from ..._core.choosers import Given
 from ..._core.rounds import MAX_LANES
 from ..._engine.arrays import Counts
 from ..._engine.dealing.blocks import block_size
-from ..._engine.dealing.dealt import Dealt, index_array
+from ..._engine.dealing.dealt import SeededShoes, index_array
 from ..._engine.dealing.rounds import Rounds
+from ..._engine.dealing.source import ShoeSource
 from ..._engine.running.estimate import BATCHES
 from ..._engine.running.job import Tally, add
 from ..._game.choosers import ByFunction
 from ..._game.money import common_scale, decimal_places
-from ..._game.procedure import Procedure, most_rounds
 from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake
-from ..._game.stream import MAX_SESSIONS, between_edges
+from ..._game.stream import SHOES_A_SESSION, between_edges
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
 from ..._support.lazy import cached_property
 from .choosing import ONE_UNIT, Tabulated, core_chooser
+from .four_rounds import four_round_table
 from .functions import units_for
 from .histogram import histogram
-from .leaps import leaps
 from .witnesses import Witnesses
 
 # What is summed by batch, and after them the stakes on each bet. Money is in ticks, but stakes
@@ -55,8 +55,7 @@ class Sessions:
     chooser is a function also has `k_witnesses` in a checkpointed run. They are joined, not added.
     """
 
-    seed: int
-    procedure: Procedure
+    source: ShoeSource
     session: Session
     strategies: tuple[Strategy, ...]
     checkpointed: bool = False  # witnesses take time, and only a checkpoint has a use for them
@@ -79,12 +78,12 @@ class Sessions:
         """[bet, line], in ticks a unit."""
         tick = self.session.unit * self.scale
         rows = [[int(pay * tick) for pay in bet.pays] for bet in chooser.bets]
-        if max(self.bankroll, int(tick), *(max(row) for row in rows)) >= core.MOST_TICKS:
+        if max(self.bankroll, int(tick), *(max(row) for row in rows)) >= core.MAX_TICKS:
             raise ValueError(_TOO_LARGE)
         return np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64)
 
     def _rules(self, system: System, pays: Counts) -> dict[str, int]:
-        session, most = self.session, core.MOST_TICKS
+        session, most = self.session, core.MAX_TICKS
         goal = most if session.goal is None else math.ceil(session.goal * self.scale)
         loss = most if session.stop_loss is None else math.ceil(session.stop_loss * self.scale)
         return {
@@ -125,10 +124,10 @@ class Sessions:
             _check_units(np.array(rule.choices), rules["safe_stake"])
             plain = machine and rule == ONE_UNIT
             # A short session needs only the top of its shoe.
-            needed = min(most_rounds(self.procedure), self.session.rounds or 2**32)
+            source = self.source.limited_to(self.session.rounds or 2**32)
             core.Sessions(rules, steps, MAX_LANES).run(
-                core_chooser(chooser, pays, replace(self.procedure, max_rounds=needed), self.seed),
-                leaps(steps, pays[0].tolist(), rules) if plain else None,
+                core_chooser(chooser, pays, source),
+                four_round_table(steps, pays[0].tolist(), rules) if plain else None,
                 indices.start,
                 rows,
                 stop,
@@ -150,14 +149,18 @@ class Sessions:
         """The function sees a block at a time: the next few shoes of each session still playing."""
         assert isinstance(chooser.rule, ByFunction)
         sessions.seat(group.start, rows)
-        pays, firsts, dealt = self._pays(chooser), index_array(group) * np.uint64(MAX_SESSIONS), 0
+        pays, firsts, dealt = (
+            self._pays(chooser),
+            index_array(group) * np.uint64(SHOES_A_SESSION),
+            0,
+        )
         while not stop[0]:
             (playing,) = np.nonzero(rows[:, core.COLUMNS["ending"]] == core.STILL_PLAYING)
             if not len(playing):
                 return
-            ahead = min(block_size(self.procedure) // len(playing), 1 + dealt // 2)
+            ahead = min(block_size(self.source.procedure) // len(playing), 1 + dealt // 2)
             shoes = firsts[playing, None] + index_array(range(dealt, dealt + ahead))
-            block = Dealt(self.procedure, shoes.ravel(), self.seed)
+            block = SeededShoes(self.source, shoes.ravel())
             units = units_for(chooser.rule, chooser.bets, Rounds._of(block))
             _check_units(units, safe_stake)
             if witnesses is not None:
@@ -170,7 +173,7 @@ class Sessions:
         """Only a function needs any: the settings hold every other chooser whole."""
         if not (self.checkpointed and isinstance(strategy.chooser.rule, ByFunction)):
             return None
-        return Witnesses(strategy.chooser, self.procedure, self.seed)
+        return Witnesses(strategy.chooser, self.source)
 
     def tally(self, indices: range, stop: bytearray) -> Tally:
         total: Tally = {}

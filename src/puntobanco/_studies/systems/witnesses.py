@@ -13,8 +13,8 @@ import numpy as np
 from ..._engine.arrays import Counts
 from ..._engine.dealing.blocks import deal_block
 from ..._engine.dealing.dealt import Indices
+from ..._engine.dealing.source import ShoeSource
 from ..._game.choosers import ByFunction
-from ..._game.procedure import Procedure
 from .choosing import Tabulated
 from .functions import digest, units_for
 
@@ -28,8 +28,8 @@ _STAKES = 8  # for each bet, so many of the smallest and as many of the largest
 class Witnesses:
     """Collects the witnesses of one chooser, block by block."""
 
-    def __init__(self, chooser: Tabulated, procedure: Procedure, seed: int) -> None:
-        self._chooser, self._procedure, self._seed = chooser, procedure, seed
+    def __init__(self, chooser: Tabulated, source: ShoeSource) -> None:
+        self._chooser, self._source = chooser, source
         self._shoes: list[dict[int, list[int]]] = [{} for _ in chooser.bets]  # by bet and stake
 
     def add(self, shoes: Indices, offsets: Counts, units: Counts) -> None:
@@ -65,7 +65,7 @@ class Witnesses:
         """Of the stakes on the shoe as a block of its own, which is how it is replayed."""
         rule, bets = self._chooser.rule, self._chooser.bets
         assert isinstance(rule, ByFunction)
-        rounds = deal_block(range(shoe, shoe + 1), self._seed, self._procedure)
+        rounds = deal_block(range(shoe, shoe + 1), self._source)
         return int.from_bytes(digest(units_for(rule, bets, rounds)), "little")
 
 

@@ -10,7 +10,7 @@ from ..._engine.arrays import Counts
 _MAX_STEPS, _LINES, _ROUNDS = 64, 4, 4
 
 
-def leaps(steps: Counts, pays: Sequence[int], rules: Mapping[str, int]) -> Counts | None:
+def four_round_table(steps: Counts, pays: Sequence[int], rules: Mapping[str, int]) -> Counts | None:
     """The core's `leap` by [step, the four lines in base 4]. None where the table would be large.
 
     `steps` and `rules` are as the core takes them, and `pays` in ticks a unit.

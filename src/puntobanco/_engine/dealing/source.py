@@ -1,13 +1,23 @@
-"""Handing the game's rules down to a kernel as tables."""
+"""The one source of every study's shoes, and the tables of rules that it gives a kernel."""
 
 import functools
 import struct
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from ..._core.dealer import Dealer, Setup
 from ..._game import rules, stream
 from ..._game.cards import DECK, PIPS
-from ..._game.procedure import TEN_BURNS, Procedure, cut_line, largest_burn, most_rounds, shoe_size
+from ..._game.procedure import (
+    TEN_BURNS,
+    Procedure,
+    cut_line,
+    largest_burn,
+    most_rounds,
+    pack_procedure,
+    shoe_size,
+)
+from ..._support.packing import Json
 from .. import outcomes
 from ..kernels import chosen_kernel
 
@@ -63,9 +73,29 @@ def _setup(procedure: Procedure, kinds: int, whole_shoe: bool) -> Setup:
     )
 
 
-def make_dealer(
-    procedure: Procedure, *, seed: int = 0, kinds: int = DECK, whole_shoe: bool = False
-) -> Dealer:
-    """A dealer that tells `kinds` kinds of card apart, and draws only as deep as it must."""
-    key = struct.unpack("<8I", stream.key(seed))
-    return Dealer(chosen_kernel(), _setup(procedure, kinds, whole_shoe), key)
+@dataclass(frozen=True)
+class ShoeSource:
+    """All that decides which cards shoe number k holds, and which rounds it deals."""
+
+    procedure: Procedure
+    seed: int = 0  # unused where the caller gives the cards
+
+    stream: ClassVar[int] = stream.STREAM
+
+    def dealer(self, kinds: int = DECK, *, whole_shoe: bool = False) -> Dealer:
+        """A dealer that tells `kinds` kinds of card apart, and draws only as deep as it must."""
+        key = struct.unpack("<8I", stream.key(self.seed))
+        return Dealer(chosen_kernel(), _setup(self.procedure, kinds, whole_shoe), key)
+
+    def limited_to(self, rounds: int) -> Self:
+        """The same shoes, each ended after at most this many rounds."""
+        limit = min(rounds, most_rounds(self.procedure))
+        return replace(self, procedure=replace(self.procedure, max_rounds=limit))
+
+    def packed(self) -> Json:
+        """As JSON. The seed is text, since many readers of JSON would round so large a number."""
+        return {"seed": str(self.seed), "procedure": pack_procedure(self.procedure)}
+
+    @classmethod
+    def unpack(cls, stored: Json) -> Self:
+        return cls(Procedure(**stored["procedure"]), stream.check_seed(int(stored["seed"])))

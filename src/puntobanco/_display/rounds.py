@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-from ..._game.cards import spell
-from ..._support.documents import Block, Paragraph, table
-from ..._support.words import counted
-from .rounds import Rounds
+from .._engine.dealing.rounds import Rounds
+from .._game.cards import spell
+from .._support.display import blocks_of
+from .._support.documents import Block, Paragraph, table
+from .._support.words import counted
 
 _HEAD = 10
 
 
-def rounds_blocks(rounds: Rounds) -> Iterator[Block]:
+@blocks_of.register
+def _rounds_blocks(rounds: Rounds, *, command: bool = False) -> Iterator[Block]:
     head = rounds[:_HEAD]
     rows = (
         [
@@ -23,5 +25,5 @@ def rounds_blocks(rounds: Rounds) -> Iterator[Block]:
         for row, (shoe, played) in enumerate(zip(head.shoe, head, strict=True))
     )
     yield table("", ["", "Shoe", "Player", "Banker", "Winner"], rows, left=0)
-    first = f"The first {len(head)} of " * (len(head) < len(rounds))
+    first = f"The first {len(head)} of " if len(head) < len(rounds) else ""
     yield Paragraph(f"{first}{counted(len(rounds), 'round')}.")

@@ -1,17 +1,20 @@
-"""A simulation as tables, for the command and for notebooks."""
+"""A simulation as tables and as JSON."""
 
 from collections.abc import Iterator
 
+from ..._display.runs import estimates_json, run_heading, run_json
 from ..._engine.running.estimate import in_percent
-from ..._engine.running.heading import heading
+from ..._support.display import blocks_of, json_of
 from ..._support.documents import Block, Paragraph, table
+from ..._support.packing import Json
 from ..._support.words import counted
 from ..odds.tables import totals_table
 from .study import Simulation
 
 
-def simulation_blocks(result: Simulation, *, command: bool = False) -> Iterator[Block]:
-    yield from heading(
+@blocks_of.register
+def _blocks(result: Simulation, *, command: bool = False) -> Iterator[Block]:
+    yield from run_heading(
         result, f"{counted(result.rounds, 'round')} from {counted(result.shoes, 'shoe')}"
     )
     rows = [
@@ -56,3 +59,38 @@ def _bets(result: Simulation, command: bool) -> Iterator[Block]:
         yield Paragraph(
             f"A {option} that stops short of the cut card (60, at eight decks) removes it."
         )
+
+
+@json_of.register
+def _json(result: Simulation) -> Json:
+    cells = [[result.total_rates[player, banker] for banker in range(10)] for player in range(10)]
+    return {
+        "study": "simulate",
+        "shoes": result.shoes,
+        "rounds": result.rounds,
+        **run_json(result),
+        "wins": {side.name.lower(): won for side, won in result.wins.items()},
+        "win_rates": estimates_json(
+            **{s.name.lower(): rate for s, rate in result.win_rates.items()}
+        ),
+        "naturals": result.naturals,
+        **estimates_json(
+            natural_rate=result.natural_rate,
+            cards_per_round=result.cards_per_round,
+            rounds_per_shoe=result.rounds_per_shoe,
+        ),
+        "cut_card_effect": result.cut_card_effect,
+        "bets": {
+            name: {
+                "ev": bet.ev.value,
+                "standard_error": bet.ev.standard_error,
+                "ev_exact": str(bet.ev_exact),
+                "z_score": bet.z_score,
+                "hits": bet.hits,
+            }
+            for name, bet in result.bets.items()
+        },
+        "totals": result.totals.tolist(),
+        "total_rates": [[cell.value for cell in row] for row in cells],
+        "total_rates_standard_error": [[cell.standard_error for cell in row] for row in cells],
+    }

@@ -1,4 +1,8 @@
-"""The names by which pickles find things: public ones now, and private ones in release 1.0.0."""
+"""The addresses at which pickles look for classes and functions.
+
+A public name is pickled as `puntobanco.NAME`. A private class is pickled by its module, so when one
+moves or is renamed after a release, its old address goes in a table here.
+"""
 
 import inspect
 import sys
@@ -6,17 +10,18 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
-from ._engine.pricing.exact.enumeration import Enumeration
-from ._engine.pricing.tables.grids import Shape
-from ._engine.pricing.tables.tabulate import LineTable, TabulatedBet
-from ._engine.running.workers import run_task
-from ._studies.simulation.study import SimulationJob
-from ._studies.systems.study import SessionJob
+from .._engine.pricing.exact.enumeration import Enumeration
+from .._engine.pricing.exact.known import KnownEnumeration
+from .._engine.pricing.tables.grids import Shape
+from .._engine.pricing.tables.tabulate import Answers, LineTable, TabulatedBet
+from .._engine.running.workers import run_task
+from .._studies.simulation.study import SimulationJob
+from .._studies.systems.study import SessionJob
 
 PACKAGE = "puntobanco"
 
-# What 1.0.0 kept in each module that has since moved: public things by name, private ones as such.
-_MOVED: dict[str, list[Any]] = {
+# What each module held: public things by name, and private ones as themselves.
+_RELEASE_1_0: dict[str, list[Any]] = {
     "_engine.dealer": ["kernels"],
     "_engine.enumeration": [Enumeration],
     "_engine.grids": [Shape],
@@ -43,6 +48,13 @@ _MOVED: dict[str, list[Any]] = {
     "_studies.sessions.study": ["SessionStudy", "SystemResult", "simulate_sessions", SessionJob],
     "_studies.simulation": ["SimulatedBet", "Simulation", "simulate", SimulationJob],
 }
+_RELEASE_1_1: dict[str, list[Any]] = {
+    "_engine.pricing.enumeration": [Enumeration],
+    "_engine.pricing.grids": [Shape],
+    "_engine.pricing.known": [KnownEnumeration],
+    "_engine.pricing.tabulate": [LineTable, TabulatedBet],
+    "_table.saved_bets": [Answers],
+}
 
 
 def publish(public: Mapping[str, Any]) -> None:
@@ -50,7 +62,7 @@ def publish(public: Mapping[str, Any]) -> None:
     for value in public.values():
         if inspect.isclass(value) or inspect.isfunction(value):
             _adopt(value)
-    for path, contents in _MOVED.items():
+    for path, contents in (*_RELEASE_1_0.items(), *_RELEASE_1_1.items()):
         module = _module(f"{PACKAGE}.{path}")
         for each in contents:
             value = public[each] if isinstance(each, str) else each
