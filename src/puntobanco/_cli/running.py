@@ -62,11 +62,12 @@ class PictureOptions:
 
 
 @functools.singledispatch
-def show_result(result: object, *, as_json: bool) -> None:
+def show_result(result: object, *, as_json: bool, **options: Any) -> None:
+    """Print the result's JSON or its tables. `options` go to `json_of` or `blocks_of`."""
     if as_json:
-        show_json(json_of(result))
+        show_json(json_of(result, **options))
     else:
-        show_blocks(blocks_of(result, command=True))
+        show_blocks(blocks_of(result, command=True, **options))
 
 
 @contextmanager

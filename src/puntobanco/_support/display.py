@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
 
 @functools.singledispatch
-def blocks_of(result: object, *, command: bool = False) -> "Iterable[Block]":
+def blocks_of(result: object, *, command: bool = False, **options: Any) -> "Iterable[Block]":
     """The result as paragraphs and tables. With `command`, they name options, not arguments."""
     raise TypeError(f"there is no table of {shown(result)}")
 
 
 @functools.singledispatch
-def json_of(result: object) -> dict[str, Any]:
+def json_of(result: object, **options: Any) -> dict[str, Any]:
     """The keys are released, so they are written out, and not derived from the tables."""
     raise TypeError(f"there is no JSON for {shown(result)}")
 
