@@ -66,7 +66,7 @@ def test_dask(local, client, fastest, figure):
 
 def test_the_cost_of_a_task(client, monkeypatch, figure):
     """Scheduler and client share this process, so its CPU time is what both spend."""
-    monkeypatch.setattr("puntobanco._engine.running.workers._Elsewhere.task_seconds", lambda _: 0)
+    monkeypatch.setattr("puntobanco._engine.running.workers._Processes.task_seconds", lambda _: 0)
     tasks, began = [], time.process_time()
     pb.simulate(shoes=500 * 2**14, seed=1, executor=client, progress=lambda *_: tasks.append(1))
     figure(

@@ -140,7 +140,7 @@ def test_a_partial_result_says_so(name):
     assert repr(partial).startswith(f"<{name} (partial)")
 
 
-def test_importing_the_package_loads_no_display():
+def test_importing_the_package_loads_no_library_that_draws():
     code = "import sys, puntobanco; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert [name for name in loaded if name.endswith((".notebook", ".tables"))] == []
+    assert {"matplotlib", "openpyxl", "pyarrow", "rich", "typer"}.isdisjoint(loaded)

@@ -257,8 +257,18 @@ TREES = st.recursive(
 )
 
 
+SOUND = {"player": "9h Kd", "banker": "5c 2s", "winner": "player"}
+
+
 @settings(max_examples=400)
 @given(TREES, st.lists(NAMES, max_size=7), st.lists(st.lists(CELLS, max_size=7), max_size=4))
 def test_any_tree_or_table_is_read_or_refused(file, tree, header, rows):
     read_or_refuse(file(json.dumps(tree)))
     read_or_refuse(file(table([header, *rows])))
+
+    # The same cells in a column of notes must not keep sound rounds from being read.
+    notes = ["note: " + "".join(filter(str.isprintable, "".join(row))) for row in rows] + ["none"]
+    sound = [SOUND | {"note": note} for note in notes]
+    for text in json.dumps(sound), table([list(sound[0]), *map(dict.values, sound)]):
+        result = read_or_refuse(file(text))
+        assert (result.rounds, result.checked, result.faults) == (len(notes), len(notes), ())

@@ -11,15 +11,17 @@ from .dealt import SeededShoes, index_array
 from .rounds import Rounds
 from .source import ShoeSource, cards_drawn
 
-# The most in a block: its columns should fit the cache.
-_SHOES, _ROUNDS, _CARDS = 2**13, 2**17, 2**21
-_FEWEST = 512
+# A block's columns should fit the cache.
+_MAX_SHOES, _MAX_ROUNDS, _MAX_CARDS = 2**13, 2**17, 2**21
+_MIN_SHOES = 512
 
 
 def block_size(procedure: Procedure) -> int:
     """The shoes in a block, a power of two: 1,024 with the default procedure."""
-    fitting = min(_ROUNDS // most_rounds(procedure), _CARDS // cards_drawn(procedure), _SHOES)
-    return max(1 << (fitting.bit_length() - 1), _FEWEST)
+    fitting = min(
+        _MAX_ROUNDS // most_rounds(procedure), _MAX_CARDS // cards_drawn(procedure), _MAX_SHOES
+    )
+    return max(1 << (fitting.bit_length() - 1), _MIN_SHOES)
 
 
 def block_ranges(indices: range, procedure: Procedure) -> Iterator[range]:
@@ -52,5 +54,5 @@ def blocks(
     """
     indices, seed = check_range(start, shoes), check_seed(seed)
     procedure = check_procedure(procedure)
-    parts = [indices] if 0 < len(indices) <= _FEWEST else block_ranges(indices, procedure)
+    parts = [indices] if 0 < len(indices) <= _MIN_SHOES else block_ranges(indices, procedure)
     return (deal_block(part, ShoeSource(procedure, seed)) for part in parts)

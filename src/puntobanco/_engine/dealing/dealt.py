@@ -83,10 +83,10 @@ class Dealt(ABC):
         """The round with which each shoe begins, and then the number of rounds."""
         return self._played.offsets
 
-    def around(self, rows: Rows) -> "tuple[Dealt, Rows]":
-        """Only the shoes that hold these rounds, and where the rounds are in them.
+    def shoes_holding(self, rows: Rows) -> "tuple[Dealt, Rows]":
+        """Only the shoes that hold the rounds at these rows, and the rounds' rows among those.
 
-        The shoes may be numbered anew.
+        Shoes that are numbered by their place, as given cards are, get new numbers.
         """
         holding = self.offsets.searchsorted(rows, "right") - 1
         shoes = np.unique(holding)
@@ -118,7 +118,7 @@ class Dealt(ABC):
         return self._rows[kinds]
 
     def _laid_out(self, kinds: int) -> tuple[Bytes, Counts, NDArray[np.uint32]]:
-        """All the cards in a line, where each shoe's top card is, and how many it burns."""
+        """All the cards in one array; where in it each shoe begins; and each shoe's burn."""
         rows = self._cards_of(kinds)
         return (
             rows.ravel(),
@@ -141,6 +141,7 @@ class Dealt(ABC):
         return self.decks
 
     def _numbered(self, firsts: Counts, step: int) -> Counts:
+        """A number for each round: shoe k counts from `firsts[k]`, in steps of `step`."""
         numbers = np.empty(len(self), np.int64)
         columns.number_rounds(self.offsets, firsts, step, numbers)
         return numbers
@@ -165,7 +166,7 @@ class Dealt(ABC):
 
     @cached_property
     def hands(self) -> Bytes:
-        """[side, round, 3]."""
+        """The card bytes, by [Player or Banker, round, place in the hand]."""
         hands = np.empty((2, len(self), 3), np.uint8)
         self._cards(DECK).hands(outcomes.byte_column("player_size"), hands)
         return hands

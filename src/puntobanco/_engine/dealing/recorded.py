@@ -20,7 +20,7 @@ _ONE_ROUND = Procedure(burn=0, max_rounds=1)
 
 @functools.cache
 def _kinds_by_code() -> dict[int, Bytes]:
-    """For each fineness, the kind of each card code; 0 for no card, and NO_CARD where unknown."""
+    """For 10, 13 and 52 kinds: each card code's kind; 0 for no card, and NO_CARD if unknown."""
     tables = {kinds: np.full(256, NO_CARD, np.uint8) for kinds in KINDS}
     for kinds, table in tables.items():
         table[NO_CARD] = 0
@@ -30,10 +30,11 @@ def _kinds_by_code() -> dict[int, Bytes]:
 
 
 class Recorded(Dealt):
-    """Rounds given by fields of Rounds: both hands and `shoe` at least.
+    """Rounds of which only the columns are known: both hands and `shoe` at least.
 
-    The cards may lack suits or ranks, and no burn card is known. To the kernels, each round is a
-    shoe. Rounds may be made of any columns, so nothing is asked of them before `checked`.
+    The cards may lack suits or ranks, and no burn card is known. A kernel is given each round as a
+    shoe of its own. A caller can build `Rounds` from any arrays, so nothing may reach the core
+    until `checked` has passed them.
     """
 
     def __init__(
@@ -42,7 +43,7 @@ class Recorded(Dealt):
         super().__init__(
             ShoeSource(_ONE_ROUND), None if decks is None else check_decks(decks), finest
         )
-        self._fields, self._sound = fields, False
+        self._fields, self._passed_checks = fields, False
 
     @cached_property
     def offsets(self) -> Counts:
@@ -59,7 +60,7 @@ class Recorded(Dealt):
         return both.astype(np.uint8, copy=False)
 
     def checked(self) -> Self:
-        if self._sound:
+        if self._passed_checks:
             return self
         codes = np.full((len(self), cards_drawn(_ONE_ROUND)), NO_CARD, np.uint8)
         codes[:, 0:6:2], codes[:, 1:6:2] = self.hands
@@ -67,7 +68,7 @@ class Recorded(Dealt):
         codes[stood, 4:6] = codes[stood, 5:3:-1]
         for kinds in reversed([kinds for kinds in KINDS if kinds <= self.finest]):
             rows = take(_kinds_by_code()[kinds], codes)
-            if rows.max(initial=0) < kinds:  # at 10 if not before
+            if rows.max(initial=0) < kinds:  # every card has a point value, so 10 always passes
                 break
         self.finest, self._rows = kinds, {kinds: rows}
 
@@ -78,7 +79,7 @@ class Recorded(Dealt):
         for name in outcomes.COLUMNS:
             if name in self._fields and not np.array_equal(self._fields[name], self.column(name)):
                 raise ValueError(f"the column {name} is not what the hands give")
-        self._sound = True
+        self._passed_checks = True
         return self
 
     def packed(self) -> dict[str, Any]:

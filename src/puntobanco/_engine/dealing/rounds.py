@@ -233,7 +233,7 @@ class Rounds(ColumnTypes, Displayed):
         known = {name: column for name, column in state.known.items() if name in FIELDS}
         whole, rows = state.dealt, state.rows
         if rows is not None:  # a part does not carry the other shoes
-            (whole, rows), known["shoe"] = whole.around(rows), self.shoe
+            (whole, rows), known["shoe"] = whole.shoes_holding(rows), self.shoe
         return {"version": PICKLE_VERSION, "whole": whole.packed(), "rows": rows, **known}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -274,19 +274,22 @@ class _Columns:
     """Where the columns of Rounds come from, and those that have been read."""
 
     dealt: Dealt
-    rows: Rows | None  # None for all of them
-    known: dict[str, NDArray[Any]]
-    of_whole: dict[str, NDArray[Any]]  # shared by all its parts; `known` itself if `rows` is None
+    rows: Rows | None  # which of the dealt rounds these are, after slicing; None for all
+    known: dict[str, NDArray[Any]]  # the columns read so far, for these rows
+    of_whole: dict[str, NDArray[Any]]  # the same for all the dealt rounds, shared by every slice
 
     @classmethod
     def given(cls, fields: dict[str, NDArray[Any]]) -> Self:
         return cls(Recorded(dict(fields), None), None, fields, fields)
 
     def ask(self, question: Callable[[Dealt], NDArray[Any]]) -> NDArray[Any]:
-        """A small part asks only its own shoes, so that a loop over parts takes linear time."""
+        """Work out a column for these rows.
+
+        A small slice uses only its own shoes, so that a loop over slices takes linear time.
+        """
         whole, rows = self.dealt.checked(), self.rows
         if rows is not None and len(rows) < len(whole) // 64:
-            whole, rows = whole.around(rows)
+            whole, rows = whole.shoes_holding(rows)
         answer = question(whole.checked())
         return answer if rows is None else answer[rows]
 

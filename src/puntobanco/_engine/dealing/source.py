@@ -45,7 +45,7 @@ def last_start(procedure: Procedure) -> int:
 
 
 def cards_drawn(procedure: Procedure) -> int:
-    """As deep as the rounds can go; an even number, and enough for a kernel to copy out."""
+    """The cards that a kernel must shuffle: all that rounds can reach, even, and 16 or more."""
     return max((last_start(procedure) + 7) // 2 * 2, 16)
 
 

@@ -27,7 +27,7 @@ class Saved:
     job: Job[Any]
     state: RunState
     finished: bool
-    last_rounds: int  # that a run of so many rounds played after the whole shoes of `state`
+    last_rounds: int  # played after the whole shoes of `state`, to reach an exact number of rounds
 
     def check_same(self, job: Job[Any], other: str) -> None:
         """Refuse unless `job`, which is `other`, has these settings."""

@@ -106,7 +106,7 @@ class Job(ABC, Generic[Result_co]):
         return None
 
     def underway(self) -> float:
-        """How many indices' worth is done in the calls of `run` that are going on."""
+        """The work done by tasks that are still running, in indices, such as 2.5 sessions."""
         return 0
 
     def combine(self, first: Tally, second: Tally) -> Tally:
@@ -114,14 +114,14 @@ class Job(ABC, Generic[Result_co]):
         return add(first, second)
 
     def extend(self, state: RunState, count: int, tally: Tally) -> RunState:
-        """`state`, and then `count` more indices with this tally."""
+        """The state after `count` more indices, whose tally this is."""
         if not count:
             return state
         total = self.combine(state.tally, tally) if state.done else tally
         return RunState(state.start, state.done + count, total)
 
     def play_on(self, state: RunState, rounds: int) -> RunState:
-        """`state`, and then the `last_rounds` of a goal, if the study's goals have any."""
+        """The state after a goal's `last_rounds`, which end a run in the middle of a shoe."""
         return state
 
     def pack_tally(self, tally: Tally) -> Json:
@@ -132,7 +132,7 @@ class Job(ABC, Generic[Result_co]):
 
     def check_tally(self, tally: Tally) -> None:
         """Raise ValueError unless this job could have made it."""
-        if _form(tally) != _form(self.run(range(1), bytearray(1))):
+        if _shapes(tally) != _shapes(self.run(range(1), bytearray(1))):
             raise ValueError("the tally does not fit the settings")
 
     def parcel(self) -> Parcel:
@@ -145,11 +145,11 @@ class Job(ABC, Generic[Result_co]):
 
 
 def _is_flat(setting: object) -> bool:
-    """Whether it is worth showing, as a table nested in it would not be."""
+    """Whether a setting is short enough to quote in a message: it has no nested table."""
     return "{" not in json.dumps(setting)[1:]
 
 
-def _form(tally: Tally) -> dict[str, tuple[int, ...]]:
+def _shapes(tally: Tally) -> dict[str, tuple[int, ...]]:
     """The shapes of the arrays, but for the lengths of histograms."""
     return {name: array.shape if array.ndim > 1 else () for name, array in tally.items()}
 

@@ -36,7 +36,7 @@ class Provenance(Displayed):
 class WithSettings(Provenance):
     """A result that answers further questions, from its job's settings as a checkpoint has them.
 
-    Whatever it works out from its fields and caches is left out of a pickle.
+    A pickle holds only the fields, and none of the cached answers.
     """
 
     _settings: Json = field(compare=False)

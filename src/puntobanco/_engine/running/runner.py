@@ -118,7 +118,7 @@ class Runner:
         finished: bool = False,
         last_rounds: int = 0,
     ) -> float:
-        """A file in use waits for the next save, and no failure of the last costs the result."""
+        """Write the checkpoint, and return the time. An error of type `survive` only warns."""
         if self._path is not None:
             try:
                 write_checkpoint(self._path, job, state, finished=finished, last_rounds=last_rounds)
@@ -130,7 +130,7 @@ class Runner:
 
 
 class _Reporter:
-    """Calls `progress` as tasks finish. If one index takes long, it goes on in thousandths."""
+    """Calls `progress` as tasks finish. Within a long session, it counts thousandths."""
 
     def __init__(
         self, progress: Progress | None, job: Job[Any], goal: Goal, state: RunState
@@ -158,29 +158,29 @@ class _Reporter:
 def _advance(
     job: Job[Any], workers: Workers, goal: Goal, state: RunState
 ) -> Generator[RunState, None, None]:
-    """Each state on the way to the goal, and the same again after each wait.
+    """Yield the state after each task, and also after each wait, so that progress can show.
 
     Only a few tasks a worker are ever in flight. Their size follows the time that they take,
     which cannot change the result.
     """
-    flying: deque[tuple[int, Task]] = deque()
+    in_flight: deque[tuple[int, Task]] = deque()
     size = job.smallest
     try:
         while (target := goal.next_stop(state)) > state.done:
             sent = state.done
             while state.done < target:
                 count = workers.count()
-                while sent < target and _has_room(flying, count):
+                while sent < target and _has_room(in_flight, count):
                     parts = 2 * count - 1  # so that several workers end together
                     share = max(-((sent - target) // parts), job.smallest)
                     length = min(size, share) // job.smallest * job.smallest  # fills the vectors
                     first = state.start + sent
-                    length = min(_to_an_edge(first, length, job.block), target - sent)
-                    flying.append((length, workers.submit(range(first, first + length))))
+                    length = min(_to_end_of_block(first, length, job.block), target - sent)
+                    in_flight.append((length, workers.submit(range(first, first + length))))
                     sent += length
-                _await_any([future for _, future in flying])
-                while flying and flying[0][1].done():
-                    done, future = flying.popleft()
+                _await_any([future for _, future in in_flight])
+                while in_flight and in_flight[0][1].done():
+                    done, future = in_flight.popleft()
                     tally, seconds = future.result()
                     fitting = done * workers.task_seconds() / max(seconds, 1e-6)
                     size = max(job.smallest, min(int(fitting), 8 * size))
@@ -188,18 +188,18 @@ def _advance(
                     yield state
                 yield state
     finally:
-        for _, future in flying:
+        for _, future in in_flight:
             future.cancel()
 
 
-def _to_an_edge(first: int, length: int, block: int) -> int:
+def _to_end_of_block(first: int, length: int, block: int) -> int:
     """`length`, made up to the end of a block."""
     return length + -(first + length) % block
 
 
-def _has_room(flying: deque[tuple[int, Task]], workers: int) -> bool:
+def _has_room(in_flight: deque[tuple[int, Task]], workers: int) -> bool:
     """Two tasks a worker keep it busy. As many again may finish ahead of a slow one."""
-    return len(flying) < 4 * workers and sum(not f.done() for _, f in flying) < 2 * workers
+    return len(in_flight) < 4 * workers and sum(not f.done() for _, f in in_flight) < 2 * workers
 
 
 def _await_any(futures: list[Task]) -> None:

@@ -67,25 +67,25 @@ def start_workers(
             "subinterpreter; leave out executor= to use threads, or use a ProcessPoolExecutor"
         )
     if executor is None or isinstance(executor, ThreadPoolExecutor):
-        return _Threads(job, executor, _width(executor, threads))
+        return _Threads(job, executor, _tasks_at_once(executor, threads))
     if isinstance(executor, Executor):
-        return _Elsewhere(job, executor, _width(executor, threads))
+        return _Processes(job, executor, _tasks_at_once(executor, threads))
     if hasattr(executor, "get_executor"):
         return _Dask(job, executor)
     raise TypeError(f"executor={shown(executor)} is neither an Executor nor a Dask Client")
 
 
-def _width(executor: Executor | None, threads: int | None) -> int:
-    """Executors do not say how wide they are, but those of the standard library keep a note."""
+def _tasks_at_once(executor: Executor | None, threads: int | None) -> int:
+    """`Executor` has no public size, but the standard pools keep theirs in `_max_workers`."""
     return thread_count(getattr(executor, "_max_workers", None) if threads is None else threads)
 
 
 class _Threads:
-    """A pool of its own lasts for one run, so nothing is shared between calls or across a fork."""
+    """Unless the caller gives a pool, one is made for the run, so that no fork inherits it."""
 
-    def __init__(self, job: Job[Any], lent: Executor | None, count: int) -> None:
-        self._job, self._count, self._lent = job, count, lent
-        self._pool = lent or ThreadPoolExecutor(count, thread_name_prefix="puntobanco")
+    def __init__(self, job: Job[Any], callers_pool: Executor | None, count: int) -> None:
+        self._job, self._count, self._callers_pool = job, count, callers_pool
+        self._pool = callers_pool or ThreadPoolExecutor(count, thread_name_prefix="puntobanco")
         self._stop = bytearray(1)
 
     def count(self) -> int:
@@ -99,11 +99,11 @@ class _Threads:
 
     def close(self) -> None:
         self._stop[0] = 1
-        if self._lent is None:
+        if self._callers_pool is None:
             self._pool.shutdown(cancel_futures=True)
 
 
-class _Elsewhere:
+class _Processes:
     """Other processes. They get the study's name and the job's parcel, and no class of its own."""
 
     def __init__(self, job: Job[Any], executor: Executor, count: int) -> None:
@@ -123,11 +123,11 @@ class _Elsewhere:
         """A task that has begun ends by itself."""
 
 
-class _Dask(_Elsewhere):
-    """Workers may come and go.
+class _Dask(_Processes):
+    """A Dask cluster, whose workers may come and go.
 
-    One that lacks the package dies of the first task, and says nothing of why. So each is first
-    asked for the package, through a function of the standard library.
+    A worker that lacks puntobanco dies on its first task, without giving the cause. So each new
+    worker is first asked to import the package, through a function of the standard library.
     """
 
     _SECONDS_BETWEEN_COUNTS = 5
