@@ -10,12 +10,9 @@ from ._studies.systems.result import SessionStudy
 from ._studies.trips.study import Trip
 from ._support.atomic import PathLike, writing
 from ._support.canvas import check_picture, picture_of
-from ._table.picture import draw_roads
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-picture_of.register(Roads, draw_roads)
 
 
 def plot(

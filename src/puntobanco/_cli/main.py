@@ -1,5 +1,6 @@
-"""The command's entry point, and what every failure turns into."""
+"""The command's entry point, its help pages, and what every failure turns into."""
 
+import errno
 import importlib
 import io
 import os
@@ -7,18 +8,46 @@ import pkgutil
 import signal
 import sys
 import warnings
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Annotated, Any, TextIO
 
 import typer
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from .._engine.kernels import chosen_kernel
 from .._game.stream import STREAM
 from .._version import __version__
 from . import commands
-from .help import Command, Group
 from .options import Panel
 from .output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, cause, say
-from .pipes import closed_pipes_named
+
+
+def _untyped(parameters: list[Any]) -> list[Any]:
+    """Keep Python's types out of the help, where Typer would show `<bool>` and `<list[str]>`."""
+    for parameter in parameters:
+        if isinstance(parameter, TyperArgument) or parameter.is_flag:
+            vars(parameter)["display_type_rich"] = lambda ctx: None
+    return parameters
+
+
+def _usage(argument: TyperArgument) -> str:
+    name = argument.metavar if argument.required else f"[{argument.metavar}]"
+    return f"{name}{'' if argument.nargs == 1 else '...'}"
+
+
+class Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _untyped(super().get_params(ctx))
+
+
+class Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _untyped(super().get_params(ctx))
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["[OPTIONS]", *(_usage(p) for p in self.params if isinstance(p, TyperArgument))]
+
 
 app = typer.Typer(
     name="puntobanco",
@@ -70,7 +99,7 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # a narrow code page is no reason to fail
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a batch system's Ctrl-C
     try:
-        with closed_pipes_named():
+        with _broken_pipe_errors():
             _run()
     except (BrokenPipeError, SystemExit) as leaving:
         # Typer and Rich each turn a closed pipe into status 1, which here means "faults found".
@@ -93,3 +122,39 @@ def _run() -> None:
     except (ValueError, OSError, MemoryError, ImportError) as error:
         say(f"error: {cause(error)}", style="red", stderr=True)
         sys.exit(BAD_INPUT)
+
+
+@contextmanager
+def _broken_pipe_errors() -> Iterator[None]:
+    """Windows reports a write to a closed pipe as EINVAL, "Invalid argument".
+
+    That error has other causes too, so it becomes a BrokenPipeError only where standard output or
+    standard error raises it.
+    """
+    out: Any = sys.stdout and _Stream(sys.stdout)  # None where a process has no such stream
+    err: Any = sys.stderr and _Stream(sys.stderr)
+    with redirect_stdout(out), redirect_stderr(err):
+        yield
+
+
+class _Stream:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> Any:
+        return _raising_broken_pipe(self._stream.write, text)
+
+    def flush(self) -> None:
+        _raising_broken_pipe(self._stream.flush)
+
+
+def _raising_broken_pipe(operation: Callable[..., object], *arguments: str) -> object:
+    try:
+        return operation(*arguments)
+    except OSError as error:
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, "the pipe is closed") from error
+        raise

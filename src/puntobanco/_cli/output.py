@@ -1,15 +1,18 @@
 """Printing: tables for people, JSON for programs, and errors."""
 
+import itertools
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from .._display.roads import StyledLine
 from .._engine.running.runner import Progress
 from .._support import documents
 from .._support.packing import Json as Json
@@ -17,6 +20,8 @@ from .._support.words import printable
 
 FORMAT_VERSION = 1
 FAULTS_FOUND, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # exit statuses
+PIPED_WIDTH = 100
+_COLUMN_GAP = 2
 _STYLES: dict[documents.Tone, str] = {
     "plain": "",
     "strong": "bold",
@@ -27,10 +32,10 @@ _STYLES: dict[documents.Tone, str] = {
 
 
 def console(*, stderr: bool = False) -> Console:
-    """A console that takes all text literally, and does not wrap what goes to a file."""
+    """A console that takes all text literally, and has a fixed width in a pipe or a file."""
     made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not made.is_terminal:
-        made.width = 400
+        made.width = PIPED_WIDTH
     return made
 
 
@@ -45,30 +50,72 @@ def cause(error: Exception) -> str:
     return str(error) or type(error).__name__
 
 
+def show_lines(lines: Iterable[StyledLine]) -> None:
+    console().print(*(Text.assemble(*line) for line in lines), sep="\n", soft_wrap=True)
+
+
+def _show_table(table: documents.TextTable) -> None:
+    """Print a table within the console's width: words wrap, and a figure is never broken."""
+    out = console()
+    page = out.width
+    rows = [[printable(str(cell)) for cell in row] for row in (table.headers, *table.rows)]
+    columns = list(itertools.zip_longest(*rows, fillvalue=""))
+    widest = [max(map(cell_len, column)) for column in columns]
+    narrowest = widest.copy()
+    for place, column in enumerate(columns[: table.left]):
+        longest_word = max(map(cell_len, " ".join(column).split()), default=0)
+        narrowest[place] = min(widest[place], max(longest_word, page // 5), page // 2)
+
+    for number, places in enumerate(_column_groups(narrowest, page, labelled=table.left > 0)):
+        widths = {place: widest[place] for place in places}
+        for _ in range(_table_width(widths.values()) - page):  # narrow the widest column of words
+            if can_wrap := [place for place in places if widths[place] > narrowest[place]]:
+                widths[max(can_wrap, key=widths.__getitem__)] -= 1
+        part = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for place, width in widths.items():
+            justify: Any = "left" if place < table.left else "right"
+            part.add_column(columns[place][0], justify=justify, overflow="fold", max_width=width)
+        for row in zip(*(columns[place][1:] for place in places), strict=True):
+            part.add_row(*row)
+        say("")
+        if table.title and number == 0:
+            say(table.title, style="bold")
+        out.width = max(page, _table_width(widths.values()))  # one figure may be wider than a page
+        out.print(part)
+
+
+def _column_groups(widths: Sequence[int], page: int, *, labelled: bool) -> Iterator[list[int]]:
+    """The places of the columns, in groups that fit the page, to be printed one under another.
+
+    If the first column labels the rows, every group begins with it.
+
+    >>> list(_column_groups([10, 30, 30, 30], 80, labelled=True))
+    [[0, 1, 2], [0, 3]]
+    """
+    labels = [0] if labelled else []
+    group = labels
+    for place in range(len(labels), len(widths)):
+        if group != labels and _table_width([widths[each] for each in (*group, place)]) > page:
+            yield group
+            group = labels
+        group = [*group, place]
+    yield group
+
+
+def _table_width(widths: Collection[int]) -> int:
+    return sum(widths) + _COLUMN_GAP * (len(widths) - 1)
+
+
 def show_table(
     title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
 ) -> None:
-    """Print a table whose first `left` columns are text and whose others are figures."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for place, header in enumerate(headers):
-        justify: Any = "left" if place < left else "right"
-        table.add_column(printable(header), justify=justify, overflow="fold")
-    for row in rows:
-        table.add_row(*(printable(str(cell)) for cell in row))
-    if left == 1:  # wrap the words, so as not to break a figure
-        widest = (max(map(len, map(str, [c.header, *c.cells]))) for c in table.columns[1:])
-        room = console().width - sum(width + 2 for width in widest)
-        table.columns[0].max_width = room if room >= 10 else None
-    say("")
-    if title:
-        say(title, style="bold")
-    console().print(table)
+    _show_table(documents.table(title, headers, rows, left))
 
 
 def show_blocks(blocks: Iterable[documents.Block]) -> None:
     for block in blocks:
         if isinstance(block, documents.TextTable):
-            show_table(block.title, block.headers, block.rows, block.left)
+            _show_table(block)
         elif isinstance(block, documents.Heading):
             say("", block.text, style="bold underline")
         else:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, Literal, Self, TypeAlias
 
 from .._support.checks import check_name, limited, one_of, shown
+from .._support.display import Displayed
 from .._support.lazy import cached_property
 from .._support.words import listed, printable
 from .conditions import Conditions
@@ -93,7 +94,7 @@ def line_label(line: Line) -> str:
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Bet:
+class Bet(Displayed):
     """A bet. The first of its lines that holds pays; if none does, the stake is lost.
 
     Args:
@@ -198,12 +199,6 @@ class Bet:
     def __repr__(self) -> str:
         pays = [f"{line} pays {quoted_pay(self, line.pays)}" for line in self.lines]
         return f"<Bet {self.name}: {listed(pays, 8, ' | ')}>"
-
-    def _repr_html_(self) -> str:
-        from .._support.notebook import html
-        from .tables import pay_blocks
-
-        return html(pay_blocks(self))
 
 
 def less_commission(bet: Bet) -> str:

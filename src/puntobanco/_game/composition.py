@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from .._support.checks import limited, shown, whole
+from .._support.display import Displayed
 from .cards import CARDS, DECK, PIPS, RANK_ONLY, RANKS, ZERO_POINTS, Card, CardsLike, parse_cards
 from .procedure import MAX_DECKS, check_decks
 
@@ -40,7 +41,7 @@ COARSER = {
 
 
 @dataclass(frozen=True, init=False)
-class Composition:
+class Composition(Displayed):
     """The cards in a shoe, in no order.
 
     Args:
@@ -116,12 +117,6 @@ class Composition:
                             f"more of {card} removed than the {held} that the shoe holds"
                         )
         return type(self)(left)
-
-    def _repr_html_(self) -> str:
-        from .._support.notebook import html
-        from .tables import composition_table
-
-        return html([composition_table(self)])
 
 
 def merged(counts: Iterable[int], kinds: int) -> list[int]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from .._support.checks import limited, shown, whole
+from .._support.display import Displayed
 from .rules import Winner
 
 ROWS = 6
@@ -53,7 +54,7 @@ class Cell:
 
 
 @dataclass(frozen=True, repr=False)
-class Roads:
+class Roads(Displayed):
     """A shoe's results as the scoreboard draws them. `roads` makes it, and `plot` draws it.
 
     Attributes:
@@ -75,12 +76,6 @@ class Roads:
 
     def __repr__(self) -> str:
         return f"<Roads of {shown(self.results)}>"
-
-    def _repr_html_(self) -> str:
-        from .._support.notebook import html
-        from .tables import roads_blocks
-
-        return html(roads_blocks(self))
 
 
 def extent(cells: Sequence[Cell]) -> int:

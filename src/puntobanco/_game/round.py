@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from .._support.display import Displayed
 from .cards import RANKS, SUITS, VALUES, Card, CardsLike, in_rank_order, parse_cards, spell
 from .rules import Winner, banker_draws, is_natural, player_draws, winner_of
 
@@ -14,7 +15,7 @@ COLOURS = ("black", "mixed", "red")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Round:
+class Round(Displayed):
     """A finished round. `play_round` makes one, and bets are conditions on its attributes.
 
     Asking for a rank or a suit that its cards do not give raises ValueError.
@@ -232,12 +233,6 @@ class Round:
             f"<Round: Player {spell(self.player_cards)} = {self.player_total}, "
             f"Banker {spell(self.banker_cards)} = {self.banker_total}, {self.winner.name.lower()}>"
         )
-
-    def _repr_html_(self) -> str:
-        from .._support.notebook import html
-        from .tables import round_blocks
-
-        return html(round_blocks(self))
 
 
 def _value(card: Card | None) -> int | None:

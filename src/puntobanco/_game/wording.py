@@ -118,7 +118,7 @@ def _result(left: dict[str, frozenset[Any]]) -> str:
         del left["natural"]
         text += " with a natural"
     if margin := left.pop("margin", None):
-        text += f" by {_either(margin)} point{'s' * (margin != {1})}"
+        text += " by 1 point" if margin == {1} else f" by {_either(margin)} points"
     return text
 
 

@@ -31,7 +31,7 @@ def text_of(row: Row) -> str:
 
 def quoted(rows: Sequence[Row], count: int) -> str:
     """The first of `count` rows."""
-    more = f" and {count - QUOTED:,} more" * (count > QUOTED)
+    more = f" and {count - QUOTED:,} more" if count > QUOTED else ""
     return "; ".join(shown(text_of(row), 50) for row in rows[:QUOTED]) + more
 
 

@@ -30,7 +30,9 @@ def find_header(rows: Sequence[Row], names: Iterable[str]) -> tuple[Row, range]:
         if _names_both_alike(header, below[0]):
             return _joined(header, below[0]), range(at, at + 2)
         header = _joined(header, _card_numbers(header, below))
-    return [""] * _has_row_names(header, below) + list(header), range(at, at + 1)
+    if _has_row_names(header, below):
+        header = ["", *header]
+    return list(header), range(at, at + 1)
 
 
 def _best_row(rows: Sequence[Row], wanted: set[str]) -> int | None:

@@ -77,15 +77,16 @@ def candidates(header: str) -> list[str]:
             return []
         return _of_one_side(sides.pop(), words, number)
     if words & {"bet", "stake", "net", "payout"} and not sides - {"player"}:
-        return [role + number for role in _of_a_wager(words)] + ["winner"] * (words == {"payout"})
+        roles = [role + number for role in _of_a_wager(words)]
+        return [*roles, "winner"] if words == {"payout"} else roles
     if sides:
         return []
     if words == {"total"} and not number:
         return ["total"]  # of whichever hand comes before it
     if number:
-        return (
-            [f"card{number}"] if words == {"card"} else [f"payout{number}"] * (words == {"result"})
-        )
+        if words == {"card"}:
+            return [f"card{number}"]
+        return [f"payout{number}"] if words == {"result"} else []
     if words & {"winner", "result"} and not words & {"card", "total", "suit"}:
         return ["winner", "results", "payout"] if "result" in words else ["winner", "results"]
     return _OTHERS.get(frozenset(words), [])

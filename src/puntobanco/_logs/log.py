@@ -160,7 +160,7 @@ class Log:
         decoder = self._decoder
         count, rows = decoder.skipped, decoder.first_skipped
         hold = "row holds no round, and was" if count == 1 else "rows hold no round, and were"
-        skipped = [f"{count:,} {hold} passed over: {quoted(rows, count)}."] * bool(count)
+        skipped = [f"{count:,} {hold} passed over: {quoted(rows, count)}."] if count else []
         return [*decoder.cards.gaps, *decoder.layout.doubts, *decoder.sheet.notes, *skipped]
 
     def __repr__(self) -> str:

@@ -72,7 +72,7 @@ def _texts(line: str, label: re.Pattern[str]) -> list[str]:
 
 
 def _is_header(title: str, codes: Codes) -> bool:
-    names = [name for name in DIVIDED.split(title) if name.strip()] * (not results_in(title))
+    names = [] if results_in(title) else [name for name in DIVIDED.split(title) if name.strip()]
     names = names if len(names) > 1 or not codes else title.split()
     return len(names) > 1 and any("winner" in candidates(name) for name in names)
 

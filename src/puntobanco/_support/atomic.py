@@ -31,7 +31,7 @@ class FileInUseError(PermissionError):
 
 
 def check_target(path: PathLike, *, overwrite: bool) -> None:
-    """Refuse early what could not be written later. Only trying can tell."""
+    """Refuse early what could not be written later. Only creating a file can tell."""
     with _draft(path, _target(path, overwrite)):
         pass
 
@@ -62,7 +62,7 @@ def _target(path: PathLike, overwrite: bool) -> Path:
 
 @contextmanager
 def _draft(path: PathLike, target: Path) -> Iterator[BinaryIO]:
-    """A passing file beside `target`, and at no moment more open to others than that is."""
+    """A temporary file beside `target`, whose permissions are never wider than the target's."""
     stem = _stem(target)
     _remove_abandoned_drafts(target.parent, stem)
     draft = os.fspath(target.with_name(f"{stem}.{secrets.token_hex(4)}.part"))

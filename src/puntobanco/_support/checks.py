@@ -70,7 +70,7 @@ def limited(name: str, values: Iterable[Kind], advice: str) -> list[Kind]:
 
 
 def is_all(word: object) -> bool:
-    """Whether it is the command's word for every one, which is no slip for a name such as small."""
+    """Whether the word is "all", as in `--bet all`, and so no misspelling of "small"."""
     return isinstance(word, str) and word.strip().lower() == "all"
 
 
@@ -78,7 +78,9 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     """The end of a message about a mistyped name."""
     names = list(known)
     nearest = [] if is_all(word) else difflib.get_close_matches(str(word)[:100].lower(), names, n=1)
-    listed = ", ".join(names[:_LISTED]) + ", ..." * (len(names) > _LISTED)
+    listed = ", ".join(names[:_LISTED])
+    if len(names) > _LISTED:
+        listed += ", ..."
     return f"did you mean {nearest[0]!r}?" if nearest else f"use one of {printable(listed)}"
 
 

@@ -88,7 +88,7 @@ def _block(block: Block | MarkGrid, room: int) -> str:
 
 def _table(table: TextTable, room: int) -> str:
     def cells(tag: str, row: Cells) -> str:
-        shown = [*row[:MAX_COLUMNS], *["…"] * (len(row) > MAX_COLUMNS)]
+        shown = [*row[:MAX_COLUMNS], "…"] if len(row) > MAX_COLUMNS else row
         starts = [f'<{tag} class="text">'] * table.left + [f"<{tag}>"] * len(shown)
         return "".join(f"{a}{_text(cell)}</{tag}>" for a, cell in zip(starts, shown, strict=False))
 

@@ -25,7 +25,7 @@ def break_seal(content: Json) -> None:
 
 @contextmanager
 def damage(verdict: str) -> Iterator[None]:
-    """Whatever goes wrong in reading stored data becomes a ValueError that begins so."""
+    """Whatever goes wrong in reading stored data is a ValueError that begins with `verdict`."""
     try:
         yield
     except KeyError as error:

@@ -18,10 +18,10 @@ def csv_writer(path: PathLike, *, overwrite: bool) -> Iterator[Callable[[Row], o
     """A function that writes a row. The byte order mark keeps Excel from misreading UTF-8."""
     with writing(path, overwrite=overwrite) as file:
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "backslashreplace"))
-        yield lambda row: writer.writerow(map(_inert, row))
+        yield lambda row: writer.writerow(map(_never_a_formula, row))
 
 
-def _inert(cell: object) -> object:
+def _never_a_formula(cell: object) -> object:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     if not isinstance(cell, str) or re.fullmatch(r"-?[\d.]+", cell):
         return cell

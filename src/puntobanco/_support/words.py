@@ -17,8 +17,10 @@ def _is_spacing(character: str) -> bool:
 
 
 def listed(names: Sequence[str], most: int = 12, between: str = ", ") -> str:
-    return between.join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    """The first `most` names, and a count of the others: "a, b and 3 more"."""
+    text = between.join(names[:most])
+    return f"{text} and {len(names) - most:,} more" if len(names) > most else text
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,1 +1,3 @@
-"""A table to play at, and the picture of its roads."""
+"""A table to play at."""
+
+from . import display as display  # which registers how a Table is shown

@@ -1,4 +1,4 @@
-"""The house's limits and commission, and what they make of a stake."""
+"""The house's limits and commission, and how they apply to a wager."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,7 +18,11 @@ _PRICES_KEPT = 4096
 
 
 class Priced(NamedTuple):
-    """A wager, with every way that it can end worked out once, in whole 1/`scale`s."""
+    """A wager, with its settlement on each pay line worked out in advance.
+
+    `cost` and `returns` are in units of 1/`scale`. With 1 on Banker, the scale is 20, the cost is
+    20, and a win returns 39.
+    """
 
     bet: Bet
     stake: Fraction
@@ -34,9 +38,9 @@ class House:
 
     bets: dict[str, Bet] | None  # None if any is taken
     limits: Limits
-    own_limits: dict[str, Limits]
+    bet_limits: dict[str, Limits]  # by name, for the bets that do not use `limits`
     chip: Fraction | None
-    step: Fraction | None
+    step: Fraction | None  # commission is rounded to a multiple of this
     rounding: str
     _prices: dict[tuple[object, ...], Priced] = field(default_factory=dict)
 
@@ -59,7 +63,7 @@ class House:
             raise ValueError(
                 f"stake={written(amount)} is not a multiple of the chip, {written(self.chip)}"
             )
-        low, high = self.own_limits.get(bet.name, self.limits)
+        low, high = self.bet_limits.get(bet.name, self.limits)
         if low is not None and amount < low:
             raise ValueError(
                 f"stake={written(amount)} on {bet.name} is under the minimum of {written(low)}"
@@ -81,18 +85,18 @@ class House:
         return priced
 
 
-def optional(name: str, amount: Number | None) -> Fraction | None:
+def positive_or_none(name: str, amount: Number | None) -> Fraction | None:
     return None if amount is None else positive(name, amount)
 
 
 def check_limits(minimum: Number | None, maximum: Number | None) -> Limits:
-    low, high = optional("minimum", minimum), optional("maximum", maximum)
+    low, high = positive_or_none("minimum", minimum), positive_or_none("maximum", maximum)
     if low is not None and high is not None and low > high:
         raise ValueError(f"minimum={written(low)} is over maximum={written(high)}")
     return low, high
 
 
-def check_own_limits(limits: object, bets: Mapping[str, Bet]) -> dict[str, Limits]:
+def check_bet_limits(limits: object, bets: Mapping[str, Bet]) -> dict[str, Limits]:
     if not isinstance(limits, Mapping) or not all(
         isinstance(p, tuple | list) and len(p) == 2 for p in limits.values()
     ):

@@ -1,9 +1,10 @@
-"""A table's saved form: JSON with a version and a checksum."""
+"""A table as JSON: the saved form, with a version and a checksum, and the view for clients."""
 
 import json
 from fractions import Fraction
 
-from .._game.money import read_written, stored
+from .._game.money import read_written, stored, written
+from .._game.round import play_round, round_json
 from .._game.stream import STREAM
 from .._support.checks import flag, of_type, shown, whole
 from .._support.packing import Json
@@ -13,13 +14,14 @@ from .saved_bets import restore_bets, save_bets
 from .state import PICKLE_VERSION, TableState, Wagers, players
 
 FORMAT, FORMAT_VERSION = "puntobanco table", 1
+VIEW_VERSION = 1
 MAX_TEXT = 2**25
 DAMAGED = "the saved table is damaged"
 
 _AMOUNTS = ("minimum", "maximum", "chip", "commission_step")
 
 
-def house_json(state: TableState) -> Json:
+def _house_json(state: TableState) -> Json:
     """The rules of the table, none of which is secret."""
     settings = state["settings"]
     return {
@@ -31,7 +33,7 @@ def house_json(state: TableState) -> Json:
 
 
 def write(state: TableState, **more: Json) -> str:
-    """`more` is what a program of this package keeps with its table."""
+    """The saved form. `more` adds keys, such as the totals of a game of `puntobanco play`."""
     seats = players(state)
     offered = state["settings"]["bets"]
     bets = offered or list(dict.fromkeys(bet for _, wagers in seats.values() for bet, _ in wagers))
@@ -43,7 +45,7 @@ def write(state: TableState, **more: Json) -> str:
             "stream": STREAM,
             "seed": str(state["settings"]["seed"]),
             "shoe": str(state["settings"]["start"]),
-            **house_json(state),
+            **_house_json(state),
             "shown": state["shown"],
             "rounds": state["rounds"],
             "bets": save_bets(bets),
@@ -64,7 +66,7 @@ def write(state: TableState, **more: Json) -> str:
 
 
 def opened(text: str | bytes) -> Json:
-    """What a text holds, once it is known to be a saved table, whole and of a known version."""
+    """Parse a saved table, and check its format, its version and its checksum."""
     if not isinstance(text, str | bytes):
         raise TypeError(f"{shown(text)} is not text; give what to_json() returned")
     _check_size(text)
@@ -86,7 +88,7 @@ def opened(text: str | bytes) -> Json:
 
 
 def read(content: Json) -> TableState:
-    """Whether it is a state that a table can be in shows when a table replays it."""
+    """The state that was saved. `Table.__setstate__` checks that a table can reach it."""
     bets = dict(enumerate(restore_bets(content["bets"])))
 
     def player(seat: Json) -> tuple[Fraction, Wagers]:
@@ -129,3 +131,26 @@ def _amount(text: object) -> Fraction | None:
 def _check_size(text: str | bytes) -> None:
     if len(text) > MAX_TEXT:
         raise ValueError(f"a saved table may have at most {MAX_TEXT:,} characters")
+
+
+def view(state: TableState, viewer: str | None) -> Json:
+    """What a client may see of a table. Each key is chosen here, so no secret gets in unasked."""
+    rounds = [play_round(cards) for cards in state["rounds"]]
+    offered = state["settings"]["bets"]
+    seats = {
+        name: {
+            "balance": written(balance) if viewer in (None, name) else None,
+            "wagers": {bet.name: written(stake) for bet, stake in wagers},
+        }
+        for name, (balance, wagers) in players(state).items()
+    }
+    return {
+        "format_version": VIEW_VERSION,
+        **_house_json(state),
+        "bets": offered and {bet.name: bet.title for bet in offered},
+        "shoe": str(state["settings"]["start"]),
+        "results": "".join(played.winner.name[0] for played in rounds),
+        "rounds": list(map(round_json, rounds)),
+        **seats.pop(None),
+        "seats": seats,
+    }

@@ -41,12 +41,12 @@ class Seat:
         return self.balance + sum(self.stakes.values())
 
     def add(self, amount: Fraction) -> None:
-        self._widen(amount.denominator)
+        self._rescale(amount.denominator)
         self.funds += int(amount * self.scale)
 
     def place(self, priced: Priced, instead_of: Priced | None) -> None:
         if self.scale % priced.scale:
-            self._widen(priced.scale)
+            self._rescale(priced.scale)
         cost = priced.cost * (self.scale // priced.scale)
         if instead_of is not None:
             cost -= instead_of.cost * (self.scale // instead_of.scale)
@@ -60,7 +60,7 @@ class Seat:
         self.funds += sum(p.cost * (self.scale // p.scale) for p in self.wagers.values())
         self.wagers = {}
 
-    def _widen(self, scale: int) -> None:
+    def _rescale(self, scale: int) -> None:
         factor = math.lcm(self.scale, scale) // self.scale
         self.funds, self.scale = self.funds * factor, self.scale * factor
 

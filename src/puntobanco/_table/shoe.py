@@ -22,9 +22,9 @@ class Shoe:
         self.procedure, self.seed, self.index, self.shown = procedure, seed, index, shown
         self.rounds: list[Round] = []
         self._cards: list[Card] = []  # shuffled when first needed
-        self._gone = 0
+        self._dealt = 0
         self._left = Composition.full(decks=procedure.decks).without(shown) if shown else None
-        self._left_if_taken: Composition | None = None  # the caller's round that was last looked at
+        self._left_if_taken: Composition | None = None  # `_left` after a supplied round
 
     def following(self, shown: tuple[Card, ...] | None = None) -> "Shoe":
         return Shoe(self.procedure, self.seed, self.index + 1, shown)
@@ -45,7 +45,7 @@ class Shoe:
                 raise ValueError(
                     "this shoe's cards come from the caller; give cards, or call new_shoe()"
                 )
-            return deal_round(self._cards or self._shuffle(), self._gone)
+            return deal_round(self._cards or self._shuffle(), self._dealt)
         if self.rounds and self.shown is None:
             raise ValueError(
                 "this shoe is being dealt from the seed; call new_shoe() to supply cards"
@@ -56,14 +56,14 @@ class Shoe:
         return played
 
     def take(self, played: Round, supplied: bool) -> bool:
-        """Returns whether the shoe has ended. The caller's does only when the caller says."""
+        """Remove the round, and return whether it was the last. A supplied shoe has no last."""
         self.rounds.append(played)
         if supplied:
             self.shown, self._left = self.shown or (), self._left_if_taken
             return False
-        before = self._gone
-        self._gone += len(played.player_cards) + len(played.banker_cards)  # quicker than `size`
-        return is_last_round(self.procedure, len(self.rounds), before, self._gone)
+        before = self._dealt
+        self._dealt += len(played.player_cards) + len(played.banker_cards)  # quicker than `size`
+        return is_last_round(self.procedure, len(self.rounds), before, self._dealt)
 
     def unseen(self) -> Composition:
         """The cards still to come, and those burned face down."""
@@ -72,13 +72,13 @@ class Shoe:
             return self._left
         cards = self._cards or self._shuffle()
         face_up = self.procedure.burn == FIRST_CARD
-        hidden = bytes(cards[face_up : burned(self.procedure, cards)] + cards[self._gone :])
+        hidden = bytes(cards[face_up : burned(self.procedure, cards)] + cards[self._dealt :])
         return Composition(np.bincount(np.frombuffer(hidden, np.uint8), minlength=DECK).tolist())
 
     def _shuffle(self) -> list[Card]:
         shoe = shuffle(1, decks=self.procedure.decks, seed=self.seed, start=self.index)
         self._cards = [CARDS[card] for card in shoe[0].tolist()]
-        self._gone = burned(self.procedure, self._cards)
+        self._dealt = burned(self.procedure, self._cards)
         return self._cards
 
     def _without(self, supplied: tuple[Card, ...]) -> Composition:

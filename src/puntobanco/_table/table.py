@@ -16,19 +16,19 @@ from .._game.rules import Winner
 from .._game.settlement import ROUNDINGS, Settlement
 from .._game.stream import check_range, seed_or_new
 from .._support.checks import one_of, shown
+from .._support.display import Displayed
 from .._support.migration import check_version, migrated
 from .._support.sealed import damage
 from .._support.words import counted
 from . import saved
-from .house import House, check_limits, check_own_limits, optional
+from .house import House, check_bet_limits, check_limits, positive_or_none
 from .saved_bets import same_bet
 from .seat import MAX_SEATS, Seat, check_seat_name
 from .shoe import Shoe
 from .state import PICKLE_VERSION, TableState, Wagers
-from .view import view
 
 
-class Table:
+class Table(Displayed):
     """A table that takes wagers and pays them exactly. With the same seed it deals as `deal` does.
 
     One player needs only `bankroll`. Several each `sit` down, and name their `seat` when they
@@ -87,9 +87,9 @@ class Table:
         self._house = House(
             offered,
             check_limits(minimum, maximum),
-            check_own_limits(limits or {}, offered or catalogue),
-            optional("chip", chip),
-            optional("commission_step", commission_step),
+            check_bet_limits(limits or {}, offered or catalogue),
+            positive_or_none("chip", chip),
+            positive_or_none("commission_step", commission_step),
             one_of("commission_rounding", commission_rounding, ROUNDINGS),
         )
 
@@ -141,13 +141,13 @@ class Table:
     def balances(self) -> dict[str, Fraction]:
         """Each seat's money, apart from its open wagers, in the order that they sat down."""
         with self._lock:
-            return {name: seat.balance for name, seat in self._named()}
+            return {name: seat.balance for name, seat in self._named_seats()}
 
     @property
     def wagers_by_seat(self) -> dict[str, dict[str, Fraction]]:
         """Each seat's stakes on the next round, by bet."""
         with self._lock:
-            return {name: seat.stakes for name, seat in self._named()}
+            return {name: seat.stakes for name, seat in self._named_seats()}
 
     def sit(self, name: str, bankroll: Number) -> None:
         """Seat a player, between any two rounds.
@@ -274,7 +274,7 @@ class Table:
         """
         with self._lock:
             self._seat(seat)
-            return view(self.__getstate__(), seat)
+            return saved.view(self.__getstate__(), seat)
 
     def to_json(self) -> str:
         """The whole table as text for `from_json`, at any moment.
@@ -306,7 +306,7 @@ class Table:
         # The other seats go unnamed, since a server may pass the message on.
         raise ValueError(f"nobody named {shown(name)} is seated; sit() seats a player")
 
-    def _named(self) -> list[tuple[str, Seat]]:
+    def _named_seats(self) -> list[tuple[str, Seat]]:
         return [(name, seat) for name, seat in self._seats.items() if name is not None]
 
     def __getstate__(self) -> TableState:
@@ -324,7 +324,7 @@ class Table:
                     "start": shoe.index,
                     "minimum": house.limits[0],
                     "maximum": house.limits[1],
-                    "limits": house.own_limits,
+                    "limits": house.bet_limits,
                     "commission_step": house.step,
                     "commission_rounding": house.rounding,
                     "bets": house.bets and list(house.bets.values()),
@@ -333,17 +333,17 @@ class Table:
                 shown=None if shoe.shown is None else spell(shoe.shown),
                 rounds=[spell(played.cards) for played in shoe.rounds],
                 wagers=wagers(own),
-                seats={name: (seat.wealth, wagers(seat)) for name, seat in self._named()},
+                seats={name: (seat.wealth, wagers(seat)) for name, seat in self._named_seats()},
             )
 
     def __setstate__(self, state: TableState) -> None:
-        """Plays the state again, so that only one that a table can reach is accepted."""
+        """Replay the rounds and wagers, so that a state that no table can reach is refused."""
         state = migrated(Table, "pickle", state)
         check_version("a table", state["version"], PICKLE_VERSION)
         settings = dict(state["settings"])
-        own_limits = settings.pop("limits")  # they name bets that may be the user's own
+        bet_limits = settings.pop("limits")  # they name bets that may be the user's own
         Table.__init__(self, procedure=Procedure(**state["procedure"]), **settings)
-        self._house.own_limits = own_limits
+        self._house.bet_limits = bet_limits
         self._shoe = self._shoe.replayed(state["shown"], state["rounds"])
         for bet, stake in state["wagers"]:
             Table.wager(self, bet, stake)
@@ -351,12 +351,6 @@ class Table:
             Table.sit(self, name, bankroll)
             for bet, stake in wagers:
                 Table.wager(self, bet, stake, seat=name)
-
-    def _repr_html_(self) -> str:
-        from .._support.notebook import html
-        from .tables import table_blocks
-
-        return html(table_blocks(self.view()))
 
     def __repr__(self) -> str:
         with self._lock:

@@ -1,21 +1,19 @@
 """`puntobanco audit`."""
 
 import functools
-from dataclasses import asdict, astuple
+from dataclasses import astuple
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ..._game.money import written
-from ..._studies.audit.patrons import Patron
 from ..._studies.audit.study import audit
-from ..._studies.audit.tables import audit_blocks
 from ..._support.sheets import csv_writer
 from ..bet_options import PayOptions
 from ..log_options import LogOptions
 from ..options import AsJson, Overwrite, Panel, amount_option, option, whole_option, with_options
-from ..output import FAULTS_FOUND, Json, show_blocks, show_json
+from ..output import FAULTS_FOUND
+from ..running import show_result
 
 PANEL = Panel.LOGS
 
@@ -64,22 +62,10 @@ def command(
             write(["row", "kind", "message"])
             result = check(on_fault=lambda fault: write(astuple(fault)))
 
-    if as_json:
-        comparisons = [{**asdict(each), "alarm": each.alarm} for each in result.comparisons]
-        faults = [vars(fault) for fault in result.faults]
-        patrons = {name: _patron_json(patron) for name, patron in result.patrons.items()}
-        parts = {"faults": faults, "comparisons": comparisons, "patrons": patrons}
-        show_json({**vars(result), **parts, "passed": result.passed})
-    else:
-        show_blocks(audit_blocks(result, command=True))
+    show_result(result, as_json=as_json)
     if result.faults:
         raise typer.Exit(FAULTS_FOUND)
     if not result.checked:
         raise ValueError(
             f"{file}: nothing could be checked, since no record has cards, totals or a payout"
         )
-
-
-def _patron_json(patron: Patron) -> Json:
-    money = {"staked": written(patron.staked), "net": written(patron.net)}
-    return {**vars(patron), **money, "alarm": patron.alarm}

@@ -4,13 +4,12 @@ from typing import Annotated
 
 import typer
 
-from ..._game.bets import Bet, less_commission, line_label
+from ..._display.game import catalogue_blocks, catalogue_json
 from ..._game.catalogue import find_bet
-from ..._game.money import written
-from ..._game.tables import pay_blocks
+from ..._support.display import blocks_of
 from ..bet_options import PayOptions
 from ..options import AsJson, Panel, with_options
-from ..output import Json, say, show_blocks, show_json, show_table
+from ..output import show_blocks, show_json
 
 PANEL = Panel.STUDIES
 
@@ -28,28 +27,9 @@ def command(
     known, own = choice.read()
     bets = [find_bet(name, known) for name in names or own or known]
     if as_json:
-        show_json({"bets": {bet.name: _json(bet) for bet in bets}})
+        show_json(catalogue_json(bets))
     elif names:
         for bet in bets:
-            show_blocks(pay_blocks(bet))
+            show_blocks(blocks_of(bet, command=True))
     else:
-        listed = [(b.name, b.title, _winning_pays(b)) for b in bets]
-        show_table("", ["Name", "Title", "Pays, to 1"], listed, left=3)
-        say("", "`puntobanco bets NAME` describes one, and `puntobanco odds --bet NAME` prices it.")
-
-
-def _winning_pays(bet: Bet) -> str:
-    """As `--pays` takes them: before commission."""
-    pays = (written(line.pays) for line in bet.lines if line.pays > 0)
-    return ", ".join(pays) + less_commission(bet)
-
-
-def _json(bet: Bet) -> Json:
-    return {
-        "title": bet.title,
-        "commission": None if bet.commission is None else written(bet.commission),
-        "lines": [
-            {"when": line_label(line), "pays": written(pays)}
-            for line, pays in zip(bet.lines, bet.pays, strict=False)
-        ],
-    }
+        show_blocks(catalogue_blocks(bets))

@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from ..._game.procedure import Procedure, pack_procedure
-from ..._game.stream import STREAM
+from ..._game.procedure import Procedure
 from ..._logs.export import export
-from ..._support.words import counted
 from ..bet_options import BetOptions
 from ..options import AsJson, Overwrite, Panel, Seed, procedure_options, whole_option, with_options
-from ..output import progress_bar, say, show_json
+from ..output import progress_bar
+from ..running import show_result
 
 PANEL = Panel.LOGS
 
@@ -48,20 +47,4 @@ def command(
             overwrite=overwrite,
             progress=progress,
         )
-    if as_json:
-        show_json(
-            {
-                "file": str(file),
-                "shoes": origin.shoes,
-                "rounds": origin.rounds,
-                "seed": str(origin.seed),
-                "start": str(origin.start),
-                "stream": STREAM,
-                "procedure": pack_procedure(procedure),
-            }
-        )
-    else:
-        size = (
-            counted(origin.shoes, "shoe") if origin.shoes else counted(origin.rounds or 0, "round")
-        )
-        say(f"Wrote {size} of seed {origin.seed} to {file}.")
+    show_result(origin, as_json=as_json, file=file)

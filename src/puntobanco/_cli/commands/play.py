@@ -95,9 +95,10 @@ def command(
         say("")
         status = INTERRUPTED
     game.table.clear()
+    sign = "+" if game.net > 0 else ""
     say(
         f"Rounds {game.rounds}, staked {written(game.staked)}, "
-        f"net {'+' * (game.net > 0)}{written(game.net)}, "
+        f"net {sign}{written(game.net)}, "
         f"final balance {written(game.table.balance)}.",
         style="bold",
     )

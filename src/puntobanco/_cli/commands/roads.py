@@ -1,15 +1,16 @@
 """`puntobanco roads`."""
 
 import itertools
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..._display.roads import all_roads
 from ..._engine.dealing.shoes import deal, shuffle
 from ..._game.procedure import Procedure
-from ..._game.roads import DERIVED, Roads, roads
+from ..._game.roads import roads
+from ..._support.display import json_of
 from ..log_options import LogOptions
 from ..options import (
     AsJson,
@@ -21,8 +22,7 @@ from ..options import (
     whole_option,
     with_options,
 )
-from ..output import Json, console, say, show_json
-from ..road_text import all_roads
+from ..output import console, say, show_json, show_lines
 from ..running import PictureOptions
 
 PANEL = Panel.TABLE
@@ -68,15 +68,6 @@ def command(
         drawn = roads(" ".join(results))
     with picture.drawn_after(drawn):
         if as_json:
-            show_json(_json(drawn))
+            show_json(json_of(drawn))
         else:
-            console().print(*all_roads(drawn, console().width), sep="\n", soft_wrap=True)
-
-
-def _json(drawn: Roads) -> Json:
-    return {
-        "results": drawn.results,
-        **{name: getattr(drawn, name) for name in DERIVED},
-        "ask": {side.name.lower(): marks for side, marks in drawn.ask.items()},
-        "grids": {name: list(map(asdict, cells)) for name, cells in drawn.grids.items()},
-    }
+            show_lines(all_roads(drawn, console().width))

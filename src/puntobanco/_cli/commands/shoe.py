@@ -1,12 +1,12 @@
 """`puntobanco shoe`."""
 
+from ..._display.game import shoe_blocks, shoe_json
 from ..._engine.dealing.shoes import deal, shuffle
-from ..._game.cards import parse_cards, spell
-from ..._game.procedure import FIRST_CARD, Procedure, burned, pack_procedure
-from ..._game.round import round_json
-from ..._game.stream import STREAM, seed_or_new
+from ..._game.cards import parse_cards
+from ..._game.procedure import Procedure, burned
+from ..._game.stream import seed_or_new
 from ..options import AsJson, Index, Panel, Seed, procedure_options, with_options
-from ..output import say, show_json, show_table
+from ..output import show_blocks, show_json
 
 PANEL = Panel.TABLE
 
@@ -22,34 +22,6 @@ def command(
     burn = cards[: burned(procedure, cards)]
     rounds = deal(shoes, procedure=procedure)
     if as_json:
-        show_json(
-            {
-                "seed": str(seed),
-                "index": str(index),
-                "stream": STREAM,
-                "procedure": pack_procedure(procedure),
-                "burned": [str(card) for card in burn],
-                "rounds": [round_json(played) for played in rounds],
-            }
-        )
-        return
-    say(f"Shoe {index} of seed {seed}: {procedure}", style="bold")
-    if procedure.burn == FIRST_CARD:
-        say(f"The first card, {burn[0]}, burns {len(burn) - 1} more: {spell(burn[1:])}")
-    elif burn:
-        say(f"Burned face down: {spell(burn)}")
-    show_table(
-        "",
-        ["Round", "Player", "Banker", "Totals", "Winner"],
-        [
-            (
-                number,
-                spell(played.player_cards),
-                spell(played.banker_cards),
-                f"{played.player_total}-{played.banker_total}",
-                played.winner.name.title() + (", natural" if played.natural else ""),
-            )
-            for number, played in enumerate(rounds, 1)
-        ],
-        left=5,
-    )
+        show_json(shoe_json(seed, index, procedure, burn, rounds))
+    else:
+        show_blocks(shoe_blocks(seed, index, procedure, burn, rounds))

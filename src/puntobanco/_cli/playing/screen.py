@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from ..._display.roads import MARK_COLOURS, all_roads, legend, road_lines, whole_road
 from ..._game.cards import SUIT_SYMBOLS, SUITS, Card
 from ..._game.explain import explain
 from ..._game.money import grouped, written
 from ..._game.roads import DERIVED, ROWS, TITLES, Roads, extent, roads
 from ..._game.rules import Winner
 from ..._game.settlement import Settlement
-from ..._game.tables import MARK_COLOURS
+from ..._support.display import blocks_of
 from ..._support.words import printable
-from ..commands import round as round_command
-from ..output import console, say
-from ..road_text import all_roads, grid, legend, whole_road
+from ..output import console, say, show_blocks, show_lines
 from .game import Game
 
 WIDEST = 120
@@ -35,17 +34,18 @@ class Screen:
         say(*lines, style=style)
 
     def all_roads(self, drawn: Roads) -> None:
-        self.out.print(*all_roads(drawn, self.out.width), sep="\n")
+        show_lines(all_roads(drawn, self.out.width))
 
     def dealt(self, game: Game) -> None:
         assert game.latest
         big_road = roads(game.results).grids["big_road"]
-        self.out.print("", *whole_road(big_road, self.out.width), sep="\n")
-        round_command.show(game.latest.round)
+        say("")
+        show_lines(whole_road(big_road, self.out.width))
+        show_blocks(blocks_of(game.latest.round, command=True))
         say(*_payments(game.latest), style="bold")
-        self._note_the_end(game)
+        self._announce_new_shoe(game)
 
-    def _note_the_end(self, game: Game) -> None:
+    def _announce_new_shoe(self, game: Game) -> None:
         if game.finished_shoe:
             self.tell("That was the shoe's last round. A new shoe is ready.")
 
@@ -75,24 +75,26 @@ class FullScreen(Screen):
         self._reply += [Text(printable(line), style) for line in lines]
 
     def all_roads(self, drawn: Roads) -> None:
-        """They are on the screen already, if the latest round makes way for their legend."""
-        self._reply += legend(drawn)
+        """The roads are always on the screen, so show their legend in the round's place."""
+        self.tell(*legend(drawn))
         self._hide_round = True
 
     def dealt(self, game: Game) -> None:
-        self._note_the_end(game)  # the next screen shows the rest
+        self._announce_new_shoe(game)  # the next screen shows the rest
 
     def prompt(self, game: Game) -> str:
         width = min(self.out.width - 1, WIDEST)
         latest = None if self._hide_round else game.latest
         for explained in (True, False):
-            hands = _latest(latest, width, plain=self.out.options.ascii_only, explained=explained)
+            hands = _latest_round(
+                latest, width, plain=self.out.options.ascii_only, explained=explained
+            )
             lines = [*hands, *self._reply, _hint(game)]
             below = [part for line in lines for part in line.wrap(self.out, max(width, 1))]
             spare = self.out.height - len(below) - 2  # beside the heading and the prompt
             if spare >= 0:
                 break
-        bands = _bands(roads(game.results), width)[: max(spare // (ROWS + 1), 0)]
+        bands = _road_bands(roads(game.results), width)[: max(spare // (ROWS + 1), 0)]
         above = [_heading(game, width), *(line for band in bands for line in band)]
         if len(above) + len(below) + 1 < self.out.height:
             above.append(Text())
@@ -112,7 +114,7 @@ def best_screen() -> Screen:
 
 
 def _heading(game: Game, width: int) -> Text:
-    shoe = game.table.shoe - bool(game.finished_shoe)
+    shoe = game.table.shoe - 1 if game.finished_shoe else game.table.shoe
     left = f" Shoe {shoe}, round {len(game.results)}" if game.results else f" Shoe {shoe}"
     net, right = (
         f"Net {grouped(game.net, signed=True)}   ",
@@ -122,7 +124,7 @@ def _heading(game: Game, width: int) -> Text:
     return Text(f"{left} {right:>{max(width - len(left) - 1, 0)}}", "bold reverse")
 
 
-def _bands(drawn: Roads, width: int) -> list[list[Text]]:
+def _road_bands(drawn: Roads, width: int) -> list[list[Text]]:
     """The bead plate and the big road side by side; then the three derived roads."""
     third = (width + 2) // 3
     titles = {name: Text(title, "bold") for name, title in TITLES.items()}
@@ -141,14 +143,15 @@ def _band(drawn: Roads, widths: dict[str, int], titles: dict[str, Text]) -> list
     for name, room in widths.items():
         cells, fits = drawn.grids[name], max(room // 2 - 1, 1)
         first = max(extent(cells) - fits, 0)
-        road = [titles[name], *grid(cells, range(first, first + fits))]
+        rows = road_lines(cells, range(first, first + fits))
+        road = [titles[name], *(Text.assemble(*row) for row in rows)]
         for line, part in zip(lines, road, strict=True):
             part.truncate(room, overflow="crop", pad=True)
             line.append(part)
     return lines
 
 
-def _latest(
+def _latest_round(
     settlement: Settlement | None, width: int, *, plain: bool, explained: bool
 ) -> Iterator[Text]:
     if settlement is None:

@@ -162,7 +162,8 @@ class Balances:
         timing, direction, pick = self._ledger.reading
         when = _TIMINGS.get(timing, "before and after its wagers")
         whose = "row" if pick is None else "round"
-        return [f"A {whose}'s balance is {when}{', and the newest is first' * (direction < 0)}."]
+        order = ", and the newest is first" if direction < 0 else ""
+        return [f"A {whose}'s balance is {when}{order}."]
 
     def gaps(self) -> Iterator[str]:
         ledger = self._ledger
@@ -175,10 +176,12 @@ class Balances:
         if not ledger.compared:
             yield "Balances: no two could be compared."
         if count := ledger.counts["top-ups"]:
-            rows = listed(list(map(str, ledger.top_ups))) + " and on" * (count > 5)
+            rows = listed(list(map(str, ledger.top_ups)))
+            if count > 5:
+                rows += " and on"
             yield (
                 f"Balances: changes that no wager explains are taken as top-ups or transfers "
-                f"({count:,}, at row{'s' * (count > 1)} {rows})."
+                f"({count:,}, at {'rows' if count > 1 else 'row'} {rows})."
             )
         if count := ledger.counts["unknown"]:
             yield f"Balances: steps over a row whose money is wrong or not known ({count:,})."

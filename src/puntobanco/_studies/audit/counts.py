@@ -32,6 +32,6 @@ class WinCounts:
             least, most = self._least[name], self._most[name]
             if not least <= number <= most + asides * (name == "rounds"):
                 what = name if name == "rounds" else f"{name} wins"
-                has = f"{least:,}" + f" to {most:,}" * (most > least)
+                has = f"{least:,} to {most:,}" if most > least else f"{least:,}"
                 detail = f"it states {number:,}, and has {has}"
                 yield Finding(last_row, "count", f"the log miscounts its {what}", detail)

@@ -128,7 +128,7 @@ class Ledger:
 
     def anchor(self, balance: int | None) -> None:
         """A balance that the file states outside its records, for its only patron."""
-        self.follow([(0, -1, "", 0, 0, None, None, None)] * bool(self._round))
+        self.follow([(0, -1, "", 0, 0, None, None, None)] if self._round else [])
         if balance is not None and len(self.accounts) == 1:
             (account,) = self.accounts.values()
             account.anchored = True
@@ -191,7 +191,8 @@ class Ledger:
             self.counts["unlike"] += 1
             if not self._has_transfers and (excess > 0 or restart or not account.moved):
                 self.counts["top-ups"] += 1
-                self.top_ups += [account.row] * (len(self.top_ups) < 5)
+                if len(self.top_ups) < 5:
+                    self.top_ups.append(account.row)
                 return
         self.counts["faults"] += 1
         pattern = "the balance does not follow from the wagers"

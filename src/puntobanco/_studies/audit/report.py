@@ -10,6 +10,7 @@ from ..._game.cards import UNKNOWN
 from ..._logs.log import Log
 from ..._logs.records import FaultKind, Finding, Records
 from ..._logs.tableau import misdrawn
+from ..._support.display import Displayed
 from ..._support.migration import MigratedPickle
 from ..._support.words import counted
 from .balances import Balances
@@ -41,7 +42,7 @@ class Fault:
 
 
 @dataclass(frozen=True, repr=False)
-class Audit(MigratedPickle):
+class Audit(MigratedPickle, Displayed):
     """What `audit` found.
 
     Attributes:
@@ -76,12 +77,6 @@ class Audit(MigratedPickle):
     def __repr__(self) -> str:
         faults = counted(sum(self.fault_counts.values()), "fault")
         return f"<Audit: {counted(self.rounds, 'round')}, {self.checked:,} checked, {faults}>"
-
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import audit_blocks
-
-        return html(audit_blocks(self))
 
 
 class Auditor:
@@ -212,9 +207,8 @@ class Auditor:
             if lacking:
                 where = "the log has" if lacking == readable else f"{lacking:,} records have"
                 where = "1 record has" if lacking == 1 < readable else where
-                gaps.append(
-                    f"{checks}: {where} no {key}{' that could be read' * (lacking == readable)}."
-                )
+                what = f"{key} that could be read" if lacking == readable else key
+                gaps.append(f"{checks}: {where} no {what}.")
         if self._counts["cards"] and not self._shoes_marked:
             gaps.append("Supply: the log does not mark its shoes.")
         if not self._counts["wager_columns"]:

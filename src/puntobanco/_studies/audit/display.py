@@ -1,21 +1,24 @@
-"""An audit as tables, for the command and for notebooks."""
+"""An audit as tables and as JSON."""
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 
-from ..._game.money import grouped
+from ..._game.money import grouped, written
+from ..._support.display import blocks_of, json_of
 from ..._support.documents import GAP, Block, Paragraph, table
+from ..._support.packing import Json
 from ..._support.words import counted
 from .patrons import Patron
 from .report import Audit
 from .statistics import LEVEL
 
 _MAX_IN_A_TERMINAL, _MAX_IN_A_NOTEBOOK = 200, 20  # faults, or patrons
-_PATRONS = 10  # are shown, and any more who raise an alarm
+_FEWEST_PATRONS = 10  # more are shown only if more raise an alarm
 
 
-def audit_blocks(result: Audit, *, command: bool = False) -> Iterator[Block]:
+@blocks_of.register
+def _audit_blocks(result: Audit, *, command: bool = False) -> Iterator[Block]:
     most = _MAX_IN_A_TERMINAL if command else _MAX_IN_A_NOTEBOOK
     yield from map(Paragraph, result.reading)
     if result.not_checked:
@@ -59,7 +62,7 @@ def audit_blocks(result: Audit, *, command: bool = False) -> Iterator[Block]:
 
 def _patrons(patrons: dict[str, Patron], most: int, where: str) -> Iterator[Block]:
     alarms = sum(patron.alarm for patron in patrons.values())
-    shown = min(max(alarms, _PATRONS), most)
+    shown = min(max(alarms, _FEWEST_PATRONS), most)
     yield table(
         "Patrons, the most suspicious first (an alarm is a doubt, not a fault)",
         ["Patron", "Wagers", "Staked", "Net", "Expected", "Corrected p", ""],
@@ -83,3 +86,19 @@ def _patrons(patrons: dict[str, Patron], most: int, where: str) -> Iterator[Bloc
 
 def _figure(value: float | None) -> str:
     return "" if value is None else f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
+
+
+@json_of.register
+def _audit_json(result: Audit) -> Json:
+    return {
+        **vars(result),
+        "faults": [vars(fault) for fault in result.faults],
+        "comparisons": [{**asdict(each), "alarm": each.alarm} for each in result.comparisons],
+        "patrons": {name: _patron_json(patron) for name, patron in result.patrons.items()},
+        "passed": result.passed,
+    }
+
+
+def _patron_json(patron: Patron) -> Json:
+    money = {"staked": written(patron.staked), "net": written(patron.net)}
+    return {**vars(patron), **money, "alarm": patron.alarm}
