@@ -59,7 +59,7 @@ class BetOptions(PayOptions):
     ] = None
 
     def chosen(self, default: Sequence[str] = ()) -> list[Bet]:
-        """The bets named; then those of the file, unless some of them were; or else the default."""
+        """The bets that --bet names, and the file's unless it names one of those; or `default`."""
         known, own = self.read()
         named = [
             find_bet(name, known).name for name in self.bet or [] if name != ALL or ALL in known

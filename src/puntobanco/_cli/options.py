@@ -117,7 +117,7 @@ def procedure_options(
 
 
 def with_options(**groups: Callable[..., object]) -> Callable[[Callable[..., None]], Any]:
-    """Give a command each group's options, and pass it what the group makes of them."""
+    """Give a command each group's options, and pass it the object that the group builds."""
 
     def parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
         hints = get_type_hints(function, include_extras=True)

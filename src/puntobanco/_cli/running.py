@@ -53,7 +53,7 @@ class PictureOptions:
 
     @contextmanager
     def drawn_after(self, result: Any) -> Iterator[None]:
-        """The block prints the result. Neither a closed pipe nor a failed picture costs both."""
+        """Draw the picture after the block has printed the result, even if printing failed."""
         try:
             yield
         finally:

@@ -11,7 +11,7 @@ from .procedure import MAX_DECKS, check_decks
 
 MAX_CARDS = DECK * MAX_DECKS
 
-# Cards are told apart into 10 kinds (A, 2, ..., 9, T), 13 or 52. Here is a card of each kind.
+# Cards are counted in 10 kinds (point values), 13 (ranks) or 52. Here is a card of each kind.
 KINDS = {
     10: (*CARDS[RANK_ONLY : RANK_ONLY + PIPS], CARDS[ZERO_POINTS]),
     13: CARDS[RANK_ONLY:ZERO_POINTS],
@@ -21,7 +21,7 @@ KIND_NAMES = {10: "point values", 13: "ranks", 52: "suits"}
 
 
 def kinds_known(card: Card) -> int:
-    """The finest kinds that the card can be placed in."""
+    """How finely the card is known: 52 with its suit, 13 by its rank, 10 by its value alone."""
     return 52 if card < DECK else 10 if card == ZERO_POINTS else 13
 
 
@@ -120,7 +120,7 @@ class Composition(Displayed):
 
 
 def merged(counts: Iterable[int], kinds: int) -> list[int]:
-    """The same cards, told apart into no more than `kinds`."""
+    """The same cards counted in fewer kinds. From 13 kinds to 10, T, J, Q and K are added up."""
     fine, coarse = list(counts), [0] * kinds
     for kind, count in zip(COARSER[len(fine), kinds], fine, strict=True):
         coarse[kind] += count

@@ -63,7 +63,7 @@ class Conditions(Mapping[str, frozenset[Any]]):
                 raise ValueError(f"{name} is given twice")
             several = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
             listed = limited(name, values, "give each value once") if several else [values]
-            self._allowed[name] = frozenset(_value(name, value) for value in listed)
+            self._allowed[name] = frozenset(_checked_value(name, value) for value in listed)
             if not self._allowed[name]:
                 raise ValueError(f"{name} has an empty list, which no round can match")
 
@@ -74,7 +74,7 @@ class Conditions(Mapping[str, frozenset[Any]]):
         return True
 
     def as_words(self) -> dict[str, list[str]]:
-        """The same conditions as plain text, from which they can be made again."""
+        """The same conditions as plain text, which `Conditions` can read back."""
         return {name: sorted(map(_word, values)) for name, values in self.items()}
 
     def __getitem__(self, name: str) -> frozenset[Any]:
@@ -97,7 +97,7 @@ _NO_VALUE = object()
 
 
 @functools.lru_cache(maxsize=1024)  # a file may repeat one word many thousands of times
-def _spelled(name: str, word: str) -> Any:
+def _value_of_word(name: str, word: str) -> Any:
     possible, text = ATTRIBUTES[name], " ".join(word.lower().split())
     if possible is _TWO_RANKS:
         cards = parse_cards(list(text) if len(text) == 2 else text)
@@ -105,10 +105,10 @@ def _spelled(name: str, word: str) -> Any:
     return next((value for value in possible if text == _word(value).lower()), _NO_VALUE)
 
 
-def _value(name: str, given: Any) -> Any:
+def _checked_value(name: str, given: Any) -> Any:
     possible = ATTRIBUTES[name]
     if isinstance(given, str):
-        if (value := _spelled(name, given)) is not _NO_VALUE:
+        if (value := _value_of_word(name, given)) is not _NO_VALUE:
             return value
     elif isinstance(given, bool) == (possible is _TRUTH) and given in possible:
         value = possible[possible.index(given)]

@@ -17,7 +17,7 @@ A float means the decimal that it prints as, so 0.1 is exactly a tenth.
 """
 
 
-MAX_STORED = 100_000  # characters; reading takes time as their square
+MAX_STORED = 100_000  # characters; the time to read a number grows as its length squared
 _NUMBER = re.compile(r"[-+]?(\d[\d_]{0,40}/\d{1,40}|(?=\.?\d)[\d_]{0,40}\.?\d{0,40}(e[-+]?\d\d?)?)")
 
 
@@ -46,7 +46,7 @@ def positive(name: str, value: object) -> Fraction:
 
 
 def decimal_places(denominator: int) -> int | None:
-    """The decimal places that fractions with this denominator need, if they ever end."""
+    """The decimal places that this denominator needs: 2 for 20, and None for 3."""
     twos = (denominator & -denominator).bit_length() - 1
     fives = round(math.log(denominator >> twos, 5))
     return max(twos, fives) if 5**fives << twos == denominator else None
@@ -68,7 +68,7 @@ def written(number: Fraction) -> str:
 
 
 def grouped(amount: Fraction, *, signed: bool = False) -> str:
-    """For people: exact, with its thousands marked and any cents in full."""
+    """The exact amount, with its thousands marked and any cents in full: "1,234.50"."""
     text = written(abs(amount))
     if "/" not in text:
         units, point, rest = text.partition(".")
@@ -85,7 +85,7 @@ def read_written(text: object) -> Fraction:
 
 
 def stored(amount: Fraction) -> str:
-    """`written`, if `read_written` will take it back."""
+    """The amount as `written` gives it, unless it is too long for `read_written`."""
     return _storable(written(amount))
 
 

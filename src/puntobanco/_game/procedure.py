@@ -107,7 +107,7 @@ def shoe_size(procedure: Procedure) -> int:
 
 
 def cut_line(procedure: Procedure) -> int:
-    """The cards ahead of the cut card."""
+    """How many cards lie ahead of the cut card."""
     return shoe_size(procedure) - procedure.cut
 
 
@@ -131,7 +131,7 @@ def reaches_cut_card(procedure: Procedure) -> bool:
 
 
 def burned(procedure: Procedure, shoe: Sequence[Card]) -> int:
-    """The cards gone before the first round, the shown one included."""
+    """How many cards are burned before the first round, with any that is shown."""
     if isinstance(procedure.burn, int):
         return procedure.burn
     return 1 + (shoe[0].value or TEN_BURNS)

@@ -79,7 +79,7 @@ class Roads(Displayed):
 
 
 def extent(cells: Sequence[Cell]) -> int:
-    """The columns that a road has reached."""
+    """How many columns a road takes up."""
     return max((cell.column for cell in cells), default=0) + 1
 
 
@@ -109,8 +109,8 @@ def parse_results(results: ResultsLike) -> list[Winner]:
     return found
 
 
-def _mark(streaks: Sequence[int], back: int) -> str | None:
-    """For the latest result, given the lengths of the streaks up to it."""
+def _derived_mark(streaks: Sequence[int], back: int) -> str | None:
+    """The mark that the latest result adds to a derived road, given the streaks' lengths."""
     if streaks[-1] == 1:
         if len(streaks) < back + 2:
             return None
@@ -120,32 +120,34 @@ def _mark(streaks: Sequence[int], back: int) -> str | None:
     return "b" if streaks[-1 - back] == streaks[-1] - 1 else "r"
 
 
-def _derived(decided: str, back: int) -> list[str | None]:
+def _derived_marks(decided: str, back: int) -> list[str | None]:
     """The mark, if any, that each result adds."""
     streaks: list[int] = []
     marks = []
     for previous, result in itertools.pairwise(" " + decided):
         streaks.append(streaks.pop() + 1 if result == previous else 1)
-        marks.append(_mark(streaks, back))
+        marks.append(_derived_mark(streaks, back))
     return marks
 
 
 def red_side(decided: str, back: int) -> Winner | None:
     """The side whose win would add a red mark to a derived road. The other's would add blue."""
     latest = itertools.islice(itertools.groupby(reversed(decided + "B")), back + 2)
-    mark = _mark([len(list(streak)) for _, streak in latest][::-1], back)
+    mark = _derived_mark([len(list(streak)) for _, streak in latest][::-1], back)
     return None if mark is None else Winner.BANKER if mark == "r" else Winner.PLAYER
 
 
 def _lay_out(marks: str, ties: Iterable[int]) -> tuple[Cell, ...]:
-    """A column a streak. One that meets the floor or a taken cell turns right for good."""
+    """Each streak goes down a new column, and turns right at the last row or at a taken cell."""
     cells: dict[tuple[int, int], Cell] = {}
-    head, counts = -1, iter(ties)
+    top_column, counts = -1, iter(ties)
     for mark, streak in itertools.groupby(marks):
-        head = next(column for column in itertools.count(head + 1) if (column, 0) not in cells)
-        column, row = head, -1
+        top_column = next(
+            column for column in itertools.count(top_column + 1) if (column, 0) not in cells
+        )
+        column, row = top_column, -1
         for _ in streak:
-            if column == head and row + 1 < ROWS and (column, row + 1) not in cells:
+            if column == top_column and row + 1 < ROWS and (column, row + 1) not in cells:
                 row += 1
             else:
                 column += 1
@@ -171,13 +173,15 @@ def roads(results: ResultsLike) -> Roads:
     opening, *ties = map(len, letters.replace("B", "P").split("P"))  # the ties after each result
     ties[:1] = [opening + sum(ties[:1])]
     derived = {
-        name: "".join(filter(None, _derived(decided, back))) for name, back in DERIVED.items()
+        name: "".join(filter(None, _derived_marks(decided, back))) for name, back in DERIVED.items()
     }
     return Roads(
         results=letters,
         **derived,
         ask={
-            side: tuple(_derived(decided + side.name[0], back)[-1] for back in DERIVED.values())
+            side: tuple(
+                _derived_marks(decided + side.name[0], back)[-1] for back in DERIVED.values()
+            )
             for side in (Winner.BANKER, Winner.PLAYER)
         },
         grids={

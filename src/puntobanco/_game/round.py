@@ -216,17 +216,17 @@ class Round(Displayed):
     @property
     def player_colour(self) -> str:
         """Of all Player's cards: "red", "black" or "mixed"."""
-        return self._pick(COLOURS, _shade(self._player_reds, self.player_size))
+        return self._pick(COLOURS, _colour_index(self._player_reds, self.player_size))
 
     @property
     def banker_colour(self) -> str:
         """Of all Banker's cards: "red", "black" or "mixed"."""
-        return self._pick(COLOURS, _shade(self._banker_reds, self.banker_size))
+        return self._pick(COLOURS, _colour_index(self._banker_reds, self.banker_size))
 
     @property
     def colour(self) -> str:
         """Of all the cards in both hands: "red", "black" or "mixed"."""
-        return self._pick(COLOURS, _shade(self._player_reds + self._banker_reds, self.size))
+        return self._pick(COLOURS, _colour_index(self._player_reds + self._banker_reds, self.size))
 
     def __repr__(self) -> str:
         return (
@@ -255,12 +255,13 @@ def _red(card: Card | None) -> int:
     return int(card is not None and card.suit in "dh")
 
 
-def _shade(reds: int, cards: int) -> int:
-    """The place in COLOURS."""
+def _colour_index(reds: int, cards: int) -> int:
+    """The place in COLOURS: 0 if no card is red, 2 if all are, and otherwise 1."""
     return (reds > 0) * 1 + (reds == cards)
 
 
 def _larger(first: int, second: int) -> int:
+    """`max` as arithmetic, so that it works on arrays of rounds too."""
     return first + (second - first) * (second > first)
 
 
@@ -319,6 +320,7 @@ def play_round(cards: CardsLike) -> Round:
 
 
 def _missing(given: tuple[Card, ...]) -> str:
+    """Say which card the round still needs."""
     if len(given) < 4:
         return f"a round takes at least 4, but got {len(given)}"
     finished = deal_round(given + given)

@@ -8,7 +8,7 @@ from .conditions import ATTRIBUTES, Conditions
 from .explain import banker_rule, ranges
 from .rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, NATURAL, PLAYER_DRAWS_ON, Winner
 
-# An attribute with values, which go in the braces. One of a hand's is listed as {side}_name.
+# An attribute with values, which go in the braces. {side} stands for player or banker.
 _VALUES = {
     "total_sum": "the two final totals add up to {}",
     "margin": "the final totals differ by {}",
@@ -64,7 +64,7 @@ def banker_chart() -> list[tuple[str, str]]:
 
 
 def lines_in_words(bet: Bet) -> list[str]:
-    """When each of `bet.pays` is paid. A line that an earlier one might forestall says so."""
+    """When each of `bet.pays` is paid. A line that may overlap an earlier line says so."""
     worded = []
     for place, line in enumerate(bet.lines):
         alone = all(_exclusive(line, earlier) for earlier in bet.lines[:place])
@@ -83,41 +83,43 @@ def _exclusive(first: Line, second: Line) -> bool:
 def _line(line: Line) -> str:
     if not isinstance(line.when, Conditions):
         return f"{line} (defined in Python)"
-    text = _listed(_clauses(line.when), "and") or "any round"
+    text = _joined(_clauses(line.when), "and") or "any round"
     text = text[0].upper() + text[1:]
     return f"{line.title}: {text}" if line.title else text
 
 
 def _clauses(when: Conditions) -> Iterator[str]:
-    left = {name: values for name, values in when.items() if values != set(ATTRIBUTES[name])}
-    if "winner" in left:
-        yield _result(left)
-    for name, values in left.items():
+    unsaid = {name: values for name, values in when.items() if values != set(ATTRIBUTES[name])}
+    if "winner" in unsaid:
+        yield _result(unsaid)
+    for name, values in unsaid.items():
         yield _clause(name, values)
 
 
-def _result(left: dict[str, frozenset[Any]]) -> str:
-    """Who wins. It takes out of `left` whatever else reads best in the same breath."""
-    winners = sorted(left.pop("winner"))
+def _result(unsaid: dict[str, frozenset[Any]]) -> str:
+    """Who wins, as in "Banker wins with a two-card 6". The conditions used leave `unsaid`."""
+    winners = sorted(unsaid.pop("winner"))
     if winners == [Winner.TIE]:
-        total = left.pop("player_total", None) or left.pop("banker_total", None)
+        total = unsaid.pop("player_total", None) or unsaid.pop("banker_total", None)
         return f"the hands tie on {_either(total)}" if total else "the hands tie"
     if len(winners) > 1:
-        (barred,) = set(Winner) - set(winners)
-        return "there is no tie" if barred is Winner.TIE else f"{barred.name.title()} does not win"
+        (excluded,) = set(Winner) - set(winners)
+        return (
+            "there is no tie" if excluded is Winner.TIE else f"{excluded.name.title()} does not win"
+        )
 
     side = winners[0].name.lower()
     text = f"{side.title()} wins"
-    total, sizes = left.pop(f"{side}_total", None), left.pop(f"{side}_size", frozenset())
+    total, sizes = unsaid.pop(f"{side}_total", None), unsaid.pop(f"{side}_size", frozenset())
     size = _SIZES[min(sizes)] if len(sizes) == 1 else None
     if total:
         text += f" with a {f'{size}-card' if size else 'total of'} {_either(total)}"
     elif size:
         text += f" with {size} cards"
-    elif True in left.get("natural", ()):  # nobody draws, so the higher hand is a natural
-        del left["natural"]
+    elif True in unsaid.get("natural", ()):  # nobody draws, so the higher hand is a natural
+        del unsaid["natural"]
         text += " with a natural"
-    if margin := left.pop("margin", None):
+    if margin := unsaid.pop("margin", None):
         text += " by 1 point" if margin == {1} else f" by {_either(margin)} points"
     return text
 
@@ -140,19 +142,20 @@ def _clause(name: str, values: frozenset[Any]) -> str:
 
 
 def _either(values: Collection[Any]) -> str:
-    """
+    """The values as alternatives.
+
     >>> _either({0, 1, 2, 3, 8, 9})
     '0-3, 8 or 9'
     """
     if not all(type(value) is int for value in values):
-        return _listed(sorted(map(str, values)), "or")
+        return _joined(sorted(map(str, values)), "or")
     words = []
     for run in ranges(values).split(", "):
         ends = run.split("-")
         words += ends if int(ends[-1]) - int(ends[0]) < 2 else [run]
-    return _listed(words, "or")
+    return _joined(words, "or")
 
 
-def _listed(words: Iterable[str], joint: str) -> str:
+def _joined(words: Iterable[str], conjunction: str) -> str:
     *others, last = list(words) or [""]
-    return f"{', '.join(others)} {joint} {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last

@@ -45,6 +45,7 @@ class House:
     _prices: dict[tuple[object, ...], Priced] = field(default_factory=dict)
 
     def offered(self, bet: BetLike) -> Bet:
+        """The bet that is meant, if this table takes it."""
         if self.bets is None:
             return find_bet(bet)
         asked = find_bet(bet, self.bets)

@@ -17,7 +17,9 @@ MAX_CELLS = 2**27  # in the tables of one text, which compress a thousandfold
 
 def same_bet(restored: Bet, other: Bet) -> bool:
     """Whether they are equal, or `restored` is what saving and restoring makes of `other`."""
-    return restored == other or (_answers(restored) is not None and _save(restored) == _save(other))
+    return restored == other or (
+        _restored_table(restored) is not None and _save(restored) == _save(other)
+    )
 
 
 def save_bets(bets: Iterable[Bet]) -> list[Json]:
@@ -28,7 +30,7 @@ def restore_bets(stored: list[Json]) -> list[Bet]:
     return [_restore(bet) for bet in _within_limit(stored)]
 
 
-def _answers(bet: Bet) -> TabulatedBet | None:
+def _restored_table(bet: Bet) -> TabulatedBet | None:
     """The table behind a restored bet's functions."""
     return next((line.when.bet for line in bet.lines if isinstance(line.when, Answers)), None)
 
@@ -50,7 +52,7 @@ def _save(bet: Bet) -> Json:
     }
     if any(line["when"] is None for line in stored["lines"]):
         with about("a function is saved as a table of what it pays, which cannot be made"):
-            stored["table"] = pack_bet(_answers(bet) or tabulate(bet))
+            stored["table"] = pack_bet(_restored_table(bet) or tabulate(bet))
     return stored
 
 

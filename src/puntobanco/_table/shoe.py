@@ -22,7 +22,7 @@ class Shoe:
         self.procedure, self.seed, self.index, self.shown = procedure, seed, index, shown
         self.rounds: list[Round] = []
         self._cards: list[Card] = []  # shuffled when first needed
-        self._dealt = 0
+        self._position = 0  # of the next card in `_cards`
         self._left = Composition.full(decks=procedure.decks).without(shown) if shown else None
         self._left_if_taken: Composition | None = None  # `_left` after a supplied round
 
@@ -45,7 +45,7 @@ class Shoe:
                 raise ValueError(
                     "this shoe's cards come from the caller; give cards, or call new_shoe()"
                 )
-            return deal_round(self._cards or self._shuffle(), self._dealt)
+            return deal_round(self._cards or self._shuffle(), self._position)
         if self.rounds and self.shown is None:
             raise ValueError(
                 "this shoe is being dealt from the seed; call new_shoe() to supply cards"
@@ -61,9 +61,9 @@ class Shoe:
         if supplied:
             self.shown, self._left = self.shown or (), self._left_if_taken
             return False
-        before = self._dealt
-        self._dealt += len(played.player_cards) + len(played.banker_cards)  # quicker than `size`
-        return is_last_round(self.procedure, len(self.rounds), before, self._dealt)
+        before = self._position
+        self._position += len(played.player_cards) + len(played.banker_cards)  # quicker than `size`
+        return is_last_round(self.procedure, len(self.rounds), before, self._position)
 
     def unseen(self) -> Composition:
         """The cards still to come, and those burned face down."""
@@ -72,13 +72,13 @@ class Shoe:
             return self._left
         cards = self._cards or self._shuffle()
         face_up = self.procedure.burn == FIRST_CARD
-        hidden = bytes(cards[face_up : burned(self.procedure, cards)] + cards[self._dealt :])
+        hidden = bytes(cards[face_up : burned(self.procedure, cards)] + cards[self._position :])
         return Composition(np.bincount(np.frombuffer(hidden, np.uint8), minlength=DECK).tolist())
 
     def _shuffle(self) -> list[Card]:
         shoe = shuffle(1, decks=self.procedure.decks, seed=self.seed, start=self.index)
         self._cards = [CARDS[card] for card in shoe[0].tolist()]
-        self._dealt = burned(self.procedure, self._cards)
+        self._position = burned(self.procedure, self._cards)
         return self._cards
 
     def _without(self, supplied: tuple[Card, ...]) -> Composition:

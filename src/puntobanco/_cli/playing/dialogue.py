@@ -50,11 +50,11 @@ def obey(line: str, game: Game, screen: Screen) -> bool:
             case ["add", money]:
                 game.table.add_funds(added := typed_amount(money))
                 screen.tell(f"Added {grouped(added)}.")
-                _keep(game)
+                _autosave(game)
             case words:
                 game.play(_wagers(words, game))
                 screen.dealt(game)
-                _keep(game)
+                _autosave(game)
     except ValueError as error:
         screen.tell("Not taken: " + str(error).replace("stake=", ""), style="yellow")
     except OSError as error:
@@ -95,6 +95,6 @@ def _save(name: str, game: Game) -> None:
     game.save(file, overwrite=file == game.file)
 
 
-def _keep(game: Game) -> None:
+def _autosave(game: Game) -> None:
     if game.file:
         game.save(game.file, overwrite=True)

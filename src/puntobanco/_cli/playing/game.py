@@ -48,7 +48,7 @@ class Game:
         self.finished_shoe = (*earlier, settlement.round.winner) if settlement.last_in_shoe else ()
 
     def save(self, file: Path, *, overwrite: bool) -> None:
-        """As the table's saved form, with one key more, so that `Table.from_json` opens it too."""
+        """Write the table's saved form with one more key, so `Table.from_json` opens it too."""
         game = {
             "rounds": self.rounds,
             "staked": written(self.staked),

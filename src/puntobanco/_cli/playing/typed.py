@@ -12,15 +12,15 @@ from ..._support.checks import shown
 from ..._table.state import Wagers
 from ..options import amount
 
-_SHORT = {"b": "banker", "p": "player", "t": "tie"}
+_LETTERS = {"b": "banker", "p": "player", "t": "tie"}
 _FILLERS = ("bet", "on", "and")
 _LONGEST_NAME = 5  # words
 
 
-def _named(words: Sequence[str], bets: Mapping[str, Bet]) -> Bet | None:
-    """By its name, its title or a letter."""
+def _match_bet(words: Sequence[str], bets: Mapping[str, Bet]) -> Bet | None:
+    """The bet whose name, title or letter the words spell, if any."""
     text = " ".join(words)
-    if exactly := bets.get(_SHORT.get(text, text)):
+    if exactly := bets.get(_LETTERS.get(text, text)):
         return exactly
     if not re.fullmatch(r"[\w ,-]+", text):  # or "tie 0.5" would pass for "tie 05"
         return None
@@ -29,7 +29,7 @@ def _named(words: Sequence[str], bets: Mapping[str, Bet]) -> Bet | None:
 
 
 def typed_bet(words: Sequence[str], bets: Mapping[str, Bet]) -> Bet:
-    return _named(words, bets) or find_bet("-".join(words), bets)
+    return _match_bet(words, bets) or find_bet("-".join(words), bets)
 
 
 def typed_amount(word: str) -> Fraction:
@@ -45,7 +45,7 @@ def typed_amount(word: str) -> Fraction:
 
 
 def typed_wagers(typed: Sequence[str], bets: Mapping[str, Bet], balance: Fraction) -> Wagers:
-    """Each is a bet and a stake, and all are in the order of the first."""
+    """Read "b 10 t 5" or "10 on b and 5 on t". The first wager sets the order of the rest."""
     text = re.sub(r"[,;](?!\d)", " ", " ".join(typed))
     text = re.sub(r"(?<!\S)([bpt])(?=[\d.$€£¥])", r"\1 ", text)
     words = [word for word in text.split() if word in bets or word not in _FILLERS]
@@ -68,10 +68,13 @@ def _is_stake(word: str) -> bool:
 
 
 def _next_bet(words: list[str], bets: Mapping[str, Bet], *, backwards: bool) -> tuple[Bet, int]:
-    """The longest name that leaves a stake after it, and its words. "tie 5" is a stake of 5."""
+    """The bet with the longest name that a stake follows, and how many words name it.
+
+    So "tie 5" is 5 on Tie, and "tie 5 10" is 10 on a bet named "tie 5".
+    """
     for length in range(min(len(words) - 1, _LONGEST_NAME), 0, -1):
         name = words[:length][:: -1 if backwards else 1]
-        if (length == 1 or _is_stake(words[length])) and (bet := _named(name, bets)):
+        if (length == 1 or _is_stake(words[length])) and (bet := _match_bet(name, bets)):
             return bet, length
-    find_bet(_SHORT.get(words[0], words[0]), bets)
+    find_bet(_LETTERS.get(words[0], words[0]), bets)
     raise ValueError(f"give a stake for {words[0]}, as in `b 10`")
