@@ -188,7 +188,7 @@ def test_long_runs_of_awkward_stakes_are_sums_of_binomial_tails(rounds, few_poin
 
 
 def test_a_chance_in_doubt_comes_with_its_range(few_points, monkeypatch, cli):
-    monkeypatch.setattr(multinomial, "MAX_TERMS", 0)
+    monkeypatch.setattr(multinomial, "MAX_HALF_TERMS", 0)
     amounts, above = every_tail(pb.trip(AWKWARD, rounds=40))
     for place in np.searchsorted(above, [0.3, 1e-3, 1e-8, 2e-13]).tolist():
         found = pb.trip(AWKWARD, rounds=40, result=amounts[place])

@@ -13,7 +13,7 @@ from ..._engine.pricing.exact.known import KnownEnumeration
 from ..._engine.pricing.tables.grids import SIX_VALUES, dimensions
 from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet
 from ..._game.composition import KINDS
-from ..._game.glimpses import PLACES, parse_values, spell_values
+from ..._game.known_cards import ROUND_CARDS, parse_values, spell_values
 from ..._support.checks import about, shown, whole
 
 MAX_CASES = 10**5
@@ -50,8 +50,8 @@ class Peek:
         with about("peek"):
             self._positions = _positions(positions)
         with about("group"):
-            self._classes = _classes(group)
-        if len(self._classes) ** len(self._positions) > MAX_CASES:
+            self._value_groups = _value_groups(group)
+        if len(self._value_groups) ** len(self._positions) > MAX_CASES:
             raise ValueError(
                 f"peek: six cards' values make a million cases, and the limit is {MAX_CASES:,}; "
                 "peek at five, or give a group"
@@ -60,34 +60,36 @@ class Peek:
     def cases(
         self, enumeration: KnownEnumeration, bets: Sequence[TabulatedBet]
     ) -> tuple[CaseOdds, ...]:
-        """Those that the shoe can deal. Of bets that are equally good, the first is taken."""
+        """The cases that the shoe can deal. Of equally good bets, the first is taken."""
         table, scale = self._table(), math.lcm(*(bet.scale for bet in bets))
-        most, best = np.zeros(table.count, object), np.full(table.count, None)
+        best_gain, best_bet = np.zeros(table.count, object), np.full(table.count, None)
         for bet in bets:
             pays = np.array([int(pay * scale) for pay in bet.pays], object)  # sums pass 64 bits
-            won = pays @ enumeration.crossed(bet.table, table).astype(object)
-            best[won > most] = bet.name
-            most = np.maximum(most, won)
-        sights = itertools.product(map(spell_values, self._classes), repeat=len(self._positions))
+            gain = pays @ enumeration.crossed(bet.table, table).astype(object)
+            best_bet[gain > best_gain] = bet.name
+            best_gain = np.maximum(best_gain, gain)
+        seen_by_case = itertools.product(
+            map(spell_values, self._value_groups), repeat=len(self._positions)
+        )
         return tuple(
             CaseOdds(
-                seen=dict(zip(self._positions, sight, strict=True)),
+                seen=dict(zip(self._positions, seen, strict=True)),
                 probability=Fraction(ways, enumeration.total),
                 bet=name,
-                ev=Fraction(gain, ways * scale),
+                ev=Fraction(case_gain, ways * scale),
             )
-            for sight, ways, name, gain in zip(
-                sights, enumeration.sequences(table), best, most, strict=True
+            for seen, ways, name, case_gain in zip(
+                seen_by_case, enumeration.sequences(table), best_bet, best_gain, strict=True
             )
             if ways
         )
 
     def _table(self) -> LineTable:
-        """The number of each sequence's case."""
-        number = {value: at for at, values in enumerate(self._classes) for value in values}
+        """For each sequence of six point values, the index of the case that it belongs to."""
+        number = {value: at for at, values in enumerate(self._value_groups) for value in values}
         by_kind = np.array([number[card.value] for card in KINDS[10]])
         axes = np.indices(dimensions(SIX_VALUES), sparse=True)
-        sizes = (len(self._classes),) * len(self._positions)
+        sizes = (len(self._value_groups),) * len(self._positions)
         cases = np.ravel_multi_index([by_kind[axes[at - 1]] for at in self._positions], sizes)
         entries = np.broadcast_to(cases.astype(np.int32), dimensions(SIX_VALUES))
         return LineTable(SIX_VALUES, entries, math.prod(sizes))  # type: ignore[arg-type]
@@ -101,16 +103,17 @@ def _positions(given: int | str | Iterable[int]) -> list[int]:
         given = list(map(int, words))
     positions: list[int] = []
     for each in given if isinstance(given, Iterable) else [given]:
-        position = whole("position", each, 1, PLACES)
+        position = whole("position", each, 1, ROUND_CARDS)
         if position in positions:
             raise ValueError(f"position {position} is given twice")
         positions.append(position)
     if not positions:
-        raise ValueError(f"give at least one position, 1 to {PLACES}")
+        raise ValueError(f"give at least one position, 1 to {ROUND_CARDS}")
     return sorted(positions)
 
 
-def _classes(group: str | Iterable[int] | None) -> list[set[int]]:
+def _value_groups(group: str | Iterable[int] | None) -> list[set[int]]:
+    """The sets of point values that the peek tells apart: "6-9" gives 6 to 9, and 0 to 5."""
     if group is None:
         return [{value} for value in range(10)]
     inside = parse_values(group)

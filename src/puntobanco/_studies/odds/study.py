@@ -18,10 +18,11 @@ from ..._game.bets import Bet
 from ..._game.cards import CardsLike
 from ..._game.catalogue import MAIN_BETS, BetsLike, find_bets
 from ..._game.composition import Composition
-from ..._game.glimpses import parse_known
+from ..._game.known_cards import parse_known
 from ..._game.procedure import is_infinite
 from ..._game.rules import Winner
 from ..._support.checks import Whole, about, one_of, whole
+from ..._support.display import Displayed
 from ..._support.lazy import cached_property
 from ..._support.words import listed
 from .peek import CaseOdds, Peek
@@ -53,7 +54,7 @@ class LineOdds:
 
 
 @dataclass(frozen=True, repr=False)
-class BetOdds:
+class BetOdds(Displayed):
     """One bet's exact PAR sheet.
 
     Attributes:
@@ -109,24 +110,18 @@ class BetOdds:
                 0.00001.
         """
         rounds = whole("rounds", rounds, 1, 10**18)
-        one: dict[Fraction, Fraction] = defaultdict(Fraction)
+        chance_of_pay: dict[Fraction, Fraction] = defaultdict(Fraction)
         for line in self.lines:
-            one[line.pays] += line.probability
-        return band(one, rounds)
+            chance_of_pay[line.pays] += line.probability
+        return band(chance_of_pay, rounds)
 
     def __repr__(self) -> str:
         flag = ", FAVOURS THE PLAYER" if self.ev > 0 else ""
         return f"<BetOdds {self.bet.name}: ev {float(self.ev):+.6f}, sd {self.sd:.4f}{flag}>"
 
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .par_document import bet_blocks
-
-        return html(bet_blocks({"": self}))
-
 
 @dataclass(frozen=True, repr=False)
-class Odds:
+class Odds(Displayed):
     """What `odds` found, exactly, for the next round off the top of a shoe.
 
     Attributes:
@@ -183,12 +178,6 @@ class Odds:
         peek = "" if self.advantage is None else f"; advantage {float(self.advantage):.6f}"
         return f"<Odds for {shoe}{given}; ev: {evs}{peek}>"
 
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import odds_blocks
-
-        return html(odds_blocks(self))
-
 
 @functools.cache
 def _totals() -> LineTable:
@@ -236,12 +225,16 @@ def odds(
 
     if group is not None and peek is None:
         raise ValueError("a group says what a peek shows; give the positions to peek at too")
-    look = None if peek is None else Peek(peek, group)
+    peeking = None if peek is None else Peek(peek, group)
     with about("known"):
-        glimpses = () if known is None else parse_known(known)
+        known_cards = () if known is None else parse_known(known)
 
-    given = functools.partial(KnownEnumeration, composition.counts, glimpses, infinite=infinite)
-    enumeration = given() if glimpses else Enumeration(composition.counts, infinite=infinite)
+    enumerate_known = functools.partial(
+        KnownEnumeration, composition.counts, known_cards, infinite=infinite
+    )
+    enumeration = (
+        enumerate_known() if known_cards else Enumeration(composition.counts, infinite=infinite)
+    )
     chosen = find_bets(bets)
     wins = dict(zip(Winner, enumeration.sequences(winners()), strict=True))
     return Odds(
@@ -251,8 +244,10 @@ def odds(
         win_probabilities={side: Fraction(won, enumeration.total) for side, won in wins.items()},
         bets={bet.name: _bet_odds(bet, enumeration, infinite) for bet in chosen},
         _enumeration=enumeration,
-        known=" ".join(glimpse.text for glimpse in glimpses) or None,
-        cases=look.cases(given(), [tabulate(bet) for bet in chosen]) if look else (),
+        known=" ".join(card.text for card in known_cards) or None,
+        cases=peeking.cases(enumerate_known(), [tabulate(bet) for bet in chosen])
+        if peeking
+        else (),
     )
 
 

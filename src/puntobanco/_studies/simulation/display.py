@@ -8,7 +8,7 @@ from ..._support.display import blocks_of, json_of
 from ..._support.documents import Block, Paragraph, table
 from ..._support.packing import Json
 from ..._support.words import counted
-from ..odds.tables import totals_table
+from ..odds.display.tables import totals_table
 from .study import Simulation
 
 

@@ -17,12 +17,12 @@ def rounds_in(state: RunState) -> int:
 class RoundsGoal(Goal):
     """Whole shoes, for as long as they are sure not to pass `size` rounds."""
 
-    most_a_shoe: int
+    max_rounds_per_shoe: int
 
     def next_stop(self, state: RunState) -> int:
         if rounds_in(state) > self.size:
             raise ValueError(f"the checkpoint has {rounds_in(state):,} rounds, more than asked for")
-        stop = state.done + (self.size - rounds_in(state)) // self.most_a_shoe
+        stop = state.done + (self.size - rounds_in(state)) // self.max_rounds_per_shoe
         check_range(state.start, stop)
         return stop
 
@@ -37,20 +37,20 @@ class RoundsGoal(Goal):
 class PrecisionGoal(Goal):
     """At least `size` rounds, and then on until the result is precise enough.
 
-    It looks only at the rungs of a fixed ladder of shoe counts, so it stops at the same shoe
-    however the work was split or resumed. `size` comes from the exact variance: a rare pay that
-    has not come up yet would otherwise pass for no variance at all.
+    Precision is checked only at fixed shoe counts (2048, 2176, 2304 and so on), so a run stops at
+    the same shoe however it was split or resumed. `size` comes from the exact variance: a rare pay
+    that has not come up yet would otherwise pass for no variance at all.
     """
 
-    most_a_shoe: int
-    precise: Callable[[RunState], bool]
+    max_rounds_per_shoe: int
+    is_precise: Callable[[RunState], bool]
 
     def next_stop(self, state: RunState) -> int:
-        least = max(state.done, math.ceil(self.size / self.most_a_shoe))
-        ladder = (step << power for power in itertools.count(7) for step in range(16, 32))
-        stop = next(rung for rung in ladder if rung >= least)
-        if stop == state.done and not (rounds_in(state) >= self.size and self.precise(state)):
-            stop = next(ladder)
+        least = max(state.done, math.ceil(self.size / self.max_rounds_per_shoe))
+        check_at = (step << power for power in itertools.count(7) for step in range(16, 32))
+        stop = next(shoes for shoes in check_at if shoes >= least)
+        if stop == state.done and not (rounds_in(state) >= self.size and self.is_precise(state)):
+            stop = next(check_at)
         check_range(state.start, stop)
         return stop
 

@@ -1,7 +1,8 @@
 """Tallying many bets for the price of few lookups.
 
-A bet that reads only the outcome needs none. The others share tables, in which each has one
-digit of a mixed-radix byte. A factored table has a lookup to itself.
+A bet that reads only the outcome needs no lookup. Other bets share one: if two bets have 2 and 3
+lines, their joined table holds 3 x the first's line + the second's, which still fits a byte.
+A factored table has a lookup to itself.
 """
 
 import math

@@ -35,7 +35,7 @@ from ..._support.words import counted
 from .goals import PrecisionGoal, RoundsGoal, rounds_in
 from .layers import Layer, pack
 
-MAX_ROUNDS = 10**18
+MAX_SIMULATED_ROUNDS = 10**18
 
 
 @dataclass(frozen=True, repr=False)
@@ -104,9 +104,9 @@ class Simulation(Provenance):
 
 @dataclass(frozen=True)
 class SimulationJob(Job[Simulation]):
-    """Its tallies have a row for each batch, and a column for each outcome or line.
+    """The job's tallies have a row for each batch, and a column for each outcome or line.
 
-    They are `outcomes`, and `hits{k}` for each bet k that reads more than the outcome.
+    The tallies are `outcomes`, and `hits{k}` for each bet k that reads more than the outcome.
     """
 
     source: ShoeSource
@@ -169,7 +169,7 @@ class SimulationJob(Job[Simulation]):
         }
 
     def play_on(self, state: RunState, rounds: int) -> RunState:
-        """Exactly so many more rounds, a shoe at a time."""
+        """Play exactly `rounds` more rounds, a shoe at a time, cutting the last shoe short."""
         total = rounds_in(state) + rounds
         while (left := total - rounds_in(state)) > 0:
             shoe = check_range(state.start, state.done + 1)[-1:]
@@ -224,9 +224,12 @@ def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
         return all(e.standard_error is not None and e.standard_error < precision for e in watched)
 
     variances = map(TabulatedBet.variance, job.bets, job.exact_lines)
-    rounds = math.ceil(max(variances, default=Fraction(6, 25)) / precision**2)  # a win rate's
-    if rounds > MAX_ROUNDS:
-        raise ValueError(f"precision={float(precision):g} would take over {MAX_ROUNDS:.0e} rounds")
+    win_rate_variance = Fraction(6, 25)  # a little under p(1 - p), for Player or Banker
+    rounds = math.ceil(max(variances, default=win_rate_variance) / precision**2)
+    if rounds > MAX_SIMULATED_ROUNDS:
+        raise ValueError(
+            f"precision={float(precision):g} would take over {MAX_SIMULATED_ROUNDS:.0e} rounds"
+        )
     return PrecisionGoal(rounds, most_rounds(job.source.procedure), precise)
 
 
@@ -280,7 +283,9 @@ def simulate(
     indices = check_range(start, 1 if shoes is None else shoes, least=1)
     goal = Goal(len(indices))
     if rounds is not None:
-        goal = RoundsGoal(whole("rounds", rounds, 1, MAX_ROUNDS), most_rounds(job.source.procedure))
+        goal = RoundsGoal(
+            whole("rounds", rounds, 1, MAX_SIMULATED_ROUNDS), most_rounds(job.source.procedure)
+        )
     elif precision is not None:
         goal = _precision_goal(job, positive("precision", precision))
     state = runner.run(job, indices.start, goal)

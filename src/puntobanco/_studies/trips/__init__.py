@@ -1,3 +1,3 @@
 """The exact law of a run of wagers, and what a casino's deals cost."""
 
-from . import picture as picture  # registers it with `plot`
+from . import display as display  # which registers how a Trip is shown

@@ -10,8 +10,8 @@ import numpy as np
 from ..._engine.arrays import Floats
 from ..._engine.pricing.sums.law import Lattice, finest_step, on_lattice
 
-_WORK = 15 * 10**7  # steps of arithmetic, about a third of a second
-_LONGEST = 100  # the widest range of results, in standard deviations of a round
+_MAX_OPERATIONS = 15 * 10**7  # about a third of a second
+_MAX_WIDTH = 100  # the widest range of results, in standard deviations of a round
 
 
 @dataclass(frozen=True)
@@ -36,26 +36,27 @@ class Stopping:
 
 
 def best_stopping(
-    one: Mapping[Fraction, Fraction], rebate: Fraction, commission: Fraction
+    one_round: Mapping[Fraction, Fraction], rebate: Fraction, commission: Fraction
 ) -> Stopping | None:
-    """`one` is a round's law, and `commission` what a round earns on average.
+    """The best stop-loss and stop-win, given the chance of each result of one round.
 
-    None if play costs so little that the trip would be endless, or nearly so.
+    `commission` is the mean rolling commission that a round earns. The result is None
+    if play costs so little that the trip would be endless, or nearly so.
 
     At x ahead, quitting earns the rebate on max(-x, 0), and another round costs its edge. The best
     that can be had from each x is found by allowing one more round at a time until nothing changes.
     """
-    mean = sum((amount * chance for amount, chance in one.items()), Fraction())
-    sd = math.sqrt(sum((amount - mean) ** 2 * chance for amount, chance in one.items()))
+    mean = sum((amount * chance for amount, chance in one_round.items()), Fraction())
+    sd = math.sqrt(sum((amount - mean) ** 2 * chance for amount, chance in one_round.items()))
     cost = float(-mean - commission)
-    if cost <= 0 or rebate * sd / (2 * cost) > _LONGEST:
+    if cost <= 0 or rebate * sd / (2 * cost) > _MAX_WIDTH:
         return None
     width = float(rebate) * sd**2 / (2 * cost)  # between the limits, were the walk continuous
-    reach = width + float(max(map(abs, one)))  # so both lie well within this
+    reach = width + float(max(map(abs, one_round)))  # both limits lie well within this
     sweeps = 200 + 6 * (width / sd if sd else 0) ** 2
-    fine = finest_step(list(one))
-    step = fine * math.ceil(2 * reach / fine * sweeps * len(one) / _WORK)
-    lattice, middle = on_lattice(one, Fraction(), step), math.ceil(reach / step)
+    fine = finest_step(list(one_round))
+    step = fine * math.ceil(2 * reach / fine * sweeps * len(one_round) / _MAX_OPERATIONS)
+    lattice, middle = on_lattice(one_round, Fraction(), step), math.ceil(reach / step)
 
     margin = int(np.abs(lattice.places).max())
     ahead = float(step) * np.arange(-middle - margin, middle + margin + 1)

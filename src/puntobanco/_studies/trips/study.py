@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-from ..._engine.pricing.exact.enumeration import Enumeration, fresh_shoe
-from ..._engine.pricing.exact.together import together
+from ..._engine.pricing.exact.enumeration import Enumeration, fresh_shoe, together
 from ..._engine.pricing.sums.law import Law
 from ..._engine.pricing.tables.tabulate import tabulate
 from ..._game.catalogue import find_bets
@@ -16,16 +15,17 @@ from ..._game.composition import Composition
 from ..._game.money import Number, exact, positive, written
 from ..._game.procedure import check_decks, is_infinite
 from ..._support.checks import Whole, about, shown, whole
+from ..._support.display import Displayed
 from ..._support.words import counted
 from .stopping import Stopping, best_stopping
 
-MAX_ROUNDS, MAX_WAGERS = 10**8, 20
+MAX_TRIP_ROUNDS, MAX_WAGERS = 10**8, 20
 QUANTILES = [0.001, 0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 0.999]
-_SMALLEST, _LARGEST = Fraction(1, 10**9), 10**15
+_MIN_STAKE, _MAX_STAKE = Fraction(1, 10**9), 10**15
 
 
 @dataclass(frozen=True, repr=False)
-class Trip:
+class Trip(Displayed):
     """What `trip` found. Amounts are the player's, before any rebate or rolling commission.
 
     Attributes:
@@ -95,7 +95,7 @@ class Trip:
             amount: The player's win over the trip. A loss is negative.
         """
         chance = Law(self._one_round, self.rounds).at_least(exact("amount", amount))
-        if chance.doubt:
+        if chance.range_if_inexact:
             between = f"the chance is between {chance.low:.4e} and {chance.high:.4e}"
             warnings.warn(f"{between}; rounder stakes make it exact", RuntimeWarning, stacklevel=2)
         return chance.value
@@ -106,25 +106,18 @@ class Trip:
         )
         return f"<Trip of {counted(self.rounds, 'round')}: {figures}>"
 
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import trip_blocks
 
-        return html(trip_blocks(self))
-
-
-def _rate(name: str, value: Number | None, unlikely: Fraction) -> Fraction:
-    """From `unlikely` up, a bare number is more likely a percentage that lacks its sign."""
+def _rate(name: str, value: Number | None, needs_sign_from: Fraction) -> Fraction:
+    """Read a rate. A large one needs its percent sign, since rolling=1.2 probably means 1.2%."""
     rate = exact(name, value or 0, percent=True)
     share, bare = f"{written(100 * rate)}%", "%" not in str(value)
-    if bare and unlikely <= rate <= 100:
+    if bare and needs_sign_from <= rate <= 100:
         meant = f"{written(rate)}% or {written(rate / 100)}"
-        if rate / 100 >= unlikely:
+        if rate / 100 >= needs_sign_from:
             meant = f"{written(rate)}%"
-        raise ValueError(
-            f"{name}={written(rate)} would be {share}; write {meant}"
-            + f", or {share} if that is meant" * (rate <= 1)
-        )
+        if rate <= 1:
+            meant += f", or {share} if that is meant"
+        raise ValueError(f"{name}={written(rate)} would be {share}; write {meant}")
     if not 0 <= rate <= 1:
         raise ValueError(f"{name}={share} is not between 0 and 100%")
     return rate
@@ -133,7 +126,7 @@ def _rate(name: str, value: Number | None, unlikely: Fraction) -> Fraction:
 def _stake(name: str, value: Number) -> Fraction:
     with about(name):
         stake = positive("stake", value)
-        if not _SMALLEST <= stake <= _LARGEST:
+        if not _MIN_STAKE <= stake <= _MAX_STAKE:
             raise ValueError(f"stake={shown(str(value))} is out of range; use 1e-9 to 1e15")
     return stake
 
@@ -176,10 +169,10 @@ def trip(
     if len(bets) < len(wagers):
         raise ValueError("one bet is given twice; add its stakes together")
     stakes = [_stake(bet.name, stake) for bet, stake in zip(bets, wagers.values(), strict=True)]
-    rounds = whole("rounds", rounds, 1, MAX_ROUNDS)
+    rounds = whole("rounds", rounds, 1, MAX_TRIP_ROUNDS)
     won = None if result is None else exact("result", result)
-    rebate = _rate("loss_rebate", loss_rebate, unlikely=Fraction(1))
-    commission = _rate("rolling", rolling, unlikely=Fraction(1, 10))
+    rebate = _rate("loss_rebate", loss_rebate, needs_sign_from=Fraction(1))
+    commission = _rate("rolling", rolling, needs_sign_from=Fraction(1, 10))
     infinite = is_infinite(decks)
     shoe = (
         Enumeration(Composition.full().counts, infinite=True)
@@ -196,7 +189,7 @@ def trip(
 
     law = Law(one_round, rounds)
     ahead = law.at_least(Fraction(), strictly=True)
-    as_well = None if won is None else law.at_least(won)
+    at_least_result = None if won is None else law.at_least(won)
     return Trip(
         wagers={bet.name: stake for bet, stake in zip(bets, stakes, strict=True)},
         rounds=rounds,
@@ -208,12 +201,12 @@ def trip(
         mean_loss=law.mean_loss(),
         mean_rolled=rounds * rolled,
         result=won,
-        probability_at_least=as_well.value if as_well else None,
+        probability_at_least=at_least_result.value if at_least_result else None,
         loss_rebate=rebate,
         rolling=commission,
         stopping=best_stopping(one_round, rebate, commission * rolled) if rebate else None,
         error=law.error,
         _one_round=dict(one_round),
-        probability_ahead_range=ahead.doubt,
-        probability_at_least_range=as_well.doubt if as_well else None,
+        probability_ahead_range=ahead.range_if_inexact,
+        probability_at_least_range=at_least_result.range_if_inexact if at_least_result else None,
     )

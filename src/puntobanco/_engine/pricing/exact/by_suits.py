@@ -37,7 +37,7 @@ class SuitedShoe:
     allowed: Mask | None = None
 
     def sequences(self, table: Factored, count: int) -> list[int]:
-        """For each of `count` entries."""
+        """The number of sequences that give each of the table's `count` entries."""
         even = self.allowed is None and len(set(self.cards)) == 1
         by_class = (self._evenly if even else self._unevenly)(table.classes, len(table.rows))
         sums = np.zeros(count, np.int64)
@@ -68,7 +68,8 @@ class SuitedShoe:
         cards = (4 * firsts[:, :, None] + suits).astype(np.int8)
         ways = np.ones(cards.shape[1:], np.int64)
         for place in range(6):
-            ways *= self.cards[0] - (not self.infinite) * (cards[:place] == cards[place]).sum(0)
+            gone = 0 if self.infinite else (cards[:place] == cards[place]).sum(0)
+            ways *= self.cards[0] - gone
         orders = np.zeros(count * len(ways), np.int64)
         for some, pattern in zip(_whole(classes, 13), patterns, strict=True):
             np.add.at(orders, (some.astype(np.intp) * len(ways) + pattern).ravel(), 1)
@@ -78,7 +79,7 @@ class SuitedShoe:
         kinds = max(10, *classes.shape)
         held = np.flatnonzero(merged(self.cards, kinds))
         weights = {block: weight[held] for block, weight in self._weights(kinds).items()}
-        for axis in range(6 * (len(held) < kinds)):
+        for axis in range(6 if len(held) < kinds else 0):
             classes = classes.take(held, axis) if classes.shape[axis] > 1 else classes
         left = _ways(np.ones((1,) * 6, np.bool_), weights).ravel()
         backwards = np.ascontiguousarray(classes.T)

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from ...._game.composition import KIND_NAMES, Composition, merged
 from ...arrays import Counts
-from ..tables.grids import FOUR_CARDS, SIX_CARDS, SIX_RANKS, Shape
+from ..tables.factored import Factored, paired, renumbered
+from ..tables.grids import FOUR_CARDS, OUTCOME, SIX_CARDS, SIX_RANKS, GridArray, Shape
 from ..tables.tabulate import LineTable, TabulatedBet
 from .by_suits import SuitedShoe
 from .polynomial import coefficients, monomials
@@ -28,18 +29,18 @@ class Enumeration:
         return int(self._size**cards) if self._infinite else math.perm(self._size - gone, cards)
 
     def sequences(self, table: LineTable) -> list[int]:
-        """For each entry of the table."""
+        """The number of sequences that give each entry of the table."""
         if table.shape.kinds == 10:
             removal = 0 if self._infinite else 1
             # Every sequence has some entry, so the last one needs no sum of its own.
-            most = monomials().sequences(self._by_value, removal, coefficients(table)[:-1])
-            return [*most, self.total - sum(most)]
+            all_but_last = monomials().sequences(self._by_value, removal, coefficients(table)[:-1])
+            return [*all_but_last, self.total - sum(all_but_last)]
         if table.shape == SIX_CARDS:
             return self._suited().sequences(table.factored(), table.count)
         return self._sum(table.shape, table.entries, table.count)
 
     def lines(self, bet: TabulatedBet) -> list[int]:
-        """For each line of the bet."""
+        """The number of sequences that each line of the bet settles."""
         kinds, known = bet.table.shape.kinds, len(self._counts)
         if kinds > known:
             raise ValueError(
@@ -50,12 +51,11 @@ class Enumeration:
 
     def joint(self, first: LineTable, second: LineTable) -> list[list[int]]:
         """For each entry of the first table, the sequences with each entry of the second."""
-        shapes = first.shape, second.shape
-        shape = Shape(max(s.depth or 6 for s in shapes), max(s.kinds for s in shapes))
-        if first.shape.depth == second.shape.depth == 0:
+        shape = _common_shape([first, second])
+        if shape == OUTCOME:
             pairs = first.entries.astype(np.int64) * second.count + second.entries
             flat = self.sequences(LineTable(first.shape, pairs, first.count * second.count))  # type: ignore[arg-type]
-        elif SIX_CARDS in shapes:
+        elif SIX_CARDS in (first.shape, second.shape):
             both = first.factored().combined(
                 second.factored(), lambda a, b: a.astype(np.int16) * second.count + b
             )
@@ -105,5 +105,38 @@ class Enumeration:
         return ways
 
 
+def _common_shape(tables: Sequence[LineTable]) -> Shape:
+    """The smallest grid that knows everything that any of the tables reads."""
+    shapes = {table.shape for table in tables}
+    if shapes == {OUTCOME}:
+        return OUTCOME
+    return Shape(max(s.depth or 6 for s in shapes), max(s.kinds for s in shapes))
+
+
 def fresh_shoe(decks: int) -> Enumeration:
     return Enumeration(Composition.full(decks=decks).counts)
+
+
+def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, ...], int]:
+    """For several bets on one round, the sequences that give each combination of lines."""
+    shape = _common_shape(tables)
+    combinations: list[tuple[int, ...]] = [()]
+
+    def extended(before: GridArray, entries: GridArray) -> list[tuple[int, ...]]:
+        pairs = zip(before.tolist(), entries.tolist(), strict=True)
+        return [(*combinations[old], entry) for old, entry in pairs]
+
+    if shape == SIX_CARDS:
+        joined = Factored.of(OUTCOME, np.zeros(1, np.uint8))
+        for table in tables:
+            joined = joined.combined(table.factored(), lambda a, b: a.astype(np.int32) * 256 + b)
+            rows, codes = renumbered(joined.rows)
+            joined, combinations = Factored(joined.classes, rows), extended(*np.divmod(codes, 256))
+        whole = LineTable.of_factored(joined, len(combinations))
+    else:
+        entries: GridArray = np.zeros(1, np.uint8)
+        for table in tables:
+            entries, parts = paired(entries, table.lifted(shape))
+            combinations = extended(*parts)
+        whole = LineTable(shape, entries, len(combinations))
+    return {lines: n for lines, n in zip(combinations, shoe.sequences(whole), strict=True) if n}

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...._game.cards import DECK
 from ...._game.composition import COARSER, merged
-from ...._game.glimpses import PLACES, UNSEEN, Glimpse
+from ...._game.known_cards import ANY_CARD, ROUND_CARDS, KnownCard
 from ...arrays import Counts
 from ..tables.grids import FOUR_CARDS, OUTCOME, SIX_CARDS, SIX_RANKS, Shape, dimensions
 from ..tables.tabulate import LineTable
@@ -36,15 +36,17 @@ class KnownEnumeration(Enumeration):
     """The ways to deal six cards from these counts that begin as `known` says."""
 
     def __init__(
-        self, counts: Sequence[int], known: Sequence[Glimpse], *, infinite: bool = False
+        self, counts: Sequence[int], known: Sequence[KnownCard], *, infinite: bool = False
     ) -> None:
         super().__init__(counts, infinite=infinite)
-        self._known = [(glimpse.kinds, glimpse.among) for glimpse in known]
-        self.total = self._fitting(len(known))
+        self._known = [(card.kinds, card.among) for card in known]
+        self.total = self._count_fitting(len(known))
         if not self.total:
-            at = next(at for at in range(len(known)) if not self._fitting(at + 1))
-            others = " left after the cards before it" * any(g != UNSEEN for g in known[:at])
-            raise ValueError(f"known: card {at + 1}: the shoe has no {known[at].text}{others}")
+            at = next(at for at in range(len(known)) if not self._count_fitting(at + 1))
+            message = f"known: card {at + 1}: the shoe has no {known[at].text}"
+            if any(card != ANY_CARD for card in known[:at]):
+                message += " left after the cards before it"
+            raise ValueError(message)
 
     def sequences(self, table: LineTable) -> list[int]:
         if table.shape == SIX_CARDS:
@@ -63,13 +65,15 @@ class KnownEnumeration(Enumeration):
         If the first is factored, the second reads no suits.
         """
         if first.shape == SIX_CARDS:
-            labels = second.lifted(Shape(PLACES, second.shape.kinds))
+            labels = second.lifted(Shape(ROUND_CARDS, second.shape.kinds))
             return self._suited().crossed(first.factored(), labels, (first.count, second.count))
         if FOUR_CARDS not in (first.shape, second.shape):
-            shape = Shape(PLACES, max(first.shape.kinds, second.shape.kinds))
-            places = self._places([shape.kinds] * PLACES)
-            pairs = _at(first, shape, places) * second.count + _at(second, shape, places)
-            sums = _sums(pairs, self._deals(places), first.count * second.count)
+            shape = Shape(ROUND_CARDS, max(first.shape.kinds, second.shape.kinds))
+            places = self._places([shape.kinds] * ROUND_CARDS)
+            pairs = _entries_for(first, shape, places) * second.count + _entries_for(
+                second, shape, places
+            )
+            sums = _sum_by_label(pairs, self._ways_to_deal(places), first.count * second.count)
             return sums.reshape(first.count, second.count)
         if first.shape != FOUR_CARDS:
             return self.crossed(second, first).T
@@ -80,18 +84,18 @@ class KnownEnumeration(Enumeration):
         return self._suits_by_ranks(both, _ANY_ROUND).reshape(first.count, second.count)
 
     def _suited(self) -> SuitedShoe:
-        allowed = np.ones((PLACES, DECK), np.bool_)
+        allowed = np.ones((ROUND_CARDS, DECK), np.bool_)
         for at, (kinds, among) in enumerate(self._known):
             allowed[at] = np.isin(COARSER[DECK, kinds], among)
         return SuitedShoe(self._counts, self._infinite, allowed)
 
     def _suits_by_ranks(self, suits: LineTable, ranks: LineTable) -> Counts:
         """Deal the cards whose suits matter. Only their ranks bear on the cards that remain."""
-        fine, coarse = self._places([52] * 4 + [13] * 2), self._places([13] * PLACES)
+        fine, coarse = self._places([52] * 4 + [13] * 2), self._places([13] * ROUND_CARDS)
         suited = {at for at, place in enumerate(fine) if place.kinds == 52}
-        openings, entries = self._deals(fine, suited), _at(suits, FOUR_CARDS, fine)
-        endings = self._deals(coarse, set(range(PLACES)) - suited)
-        labels = _at(ranks, SIX_RANKS, coarse)
+        openings, entries = self._ways_to_deal(fine, suited), _entries_for(suits, FOUR_CARDS, fine)
+        endings = self._ways_to_deal(coarse, set(range(ROUND_CARDS)) - suited)
+        labels = _entries_for(ranks, SIX_RANKS, coarse)
         if ranks is _ANY_ROUND:
             endings = endings.sum(axis=(4, 5), keepdims=True)
         by_rank = [
@@ -102,28 +106,32 @@ class KnownEnumeration(Enumeration):
         sums = np.zeros((suits.count, ranks.count), np.int64)
         for entry in np.flatnonzero(np.bincount(entries.ravel())):
             head = (openings * (entries == entry)).reshape(*by_rank, 1, 1).sum(axis=(1, 3, 5, 7))
-            sums[entry] = _sums(labels, head * endings, ranks.count)
+            sums[entry] = _sum_by_label(labels, head * endings, ranks.count)
         return sums
 
-    def _fitting(self, cards: int) -> int:
-        """The sequences that fit the first so many known cards."""
-        return int(self._deals(self._places([10] * PLACES, cards)).sum())
+    def _count_fitting(self, cards: int) -> int:
+        """The number of sequences that fit the first `cards` of the known cards."""
+        return int(self._ways_to_deal(self._places([10] * ROUND_CARDS, cards)).sum())
 
-    def _places(self, grid: Sequence[int], cards: int = PLACES) -> list[_Place]:
+    def _places(self, grid: Sequence[int], cards: int = ROUND_CARDS) -> list[_Place]:
         """What each card may be, in kinds no coarser than the grid's nor finer than the shoe's."""
         places = []
-        known = self._known[:cards] + [(UNSEEN.kinds, UNSEEN.among)] * PLACES
-        for at, (wanted, (seen, among)) in enumerate(zip(grid, known, strict=False)):
-            told = min(seen, len(self._counts))
-            kinds = max(wanted, told)
-            fits = np.isin(COARSER[kinds, told], np.take(COARSER[seen, told], among))
-            axis = [-1 if other == at else 1 for other in range(PLACES)]
+        known = self._known[:cards] + [(ANY_CARD.kinds, ANY_CARD.among)] * ROUND_CARDS
+        for at, (wanted, (known_kinds, among)) in enumerate(zip(grid, known, strict=False)):
+            usable_kinds = min(known_kinds, len(self._counts))
+            kinds = max(wanted, usable_kinds)
+            fits = np.isin(
+                COARSER[kinds, usable_kinds], np.take(COARSER[known_kinds, usable_kinds], among)
+            )
+            axis = [-1 if other == at else 1 for other in range(ROUND_CARDS)]
             places.append(_Place(kinds, np.flatnonzero(fits).reshape(axis)))
         return places
 
-    def _deals(self, places: Sequence[_Place], only: Container[int] = range(PLACES)) -> Counts:
+    def _ways_to_deal(
+        self, places: Sequence[_Place], only: Container[int] = range(ROUND_CARDS)
+    ) -> Counts:
         """For each sequence of kinds, the ways to fill these places, after those before them."""
-        ways = np.ones((1,) * PLACES, np.int64)
+        ways = np.ones((1,) * ROUND_CARDS, np.int64)
         dealt: list[_Place] = []
         for at, place in sorted(enumerate(places), key=lambda pair: -pair[1].kinds):
             if at in only:
@@ -135,18 +143,18 @@ class KnownEnumeration(Enumeration):
         return ways
 
 
-def _at(table: LineTable, shape: Shape, places: Sequence[_Place]) -> Counts:
+def _entries_for(table: LineTable, shape: Shape, places: Sequence[_Place]) -> Counts:
     """The table's entry for each sequence of kinds."""
     if table is _ANY_ROUND:
-        return np.zeros((1,) * PLACES, np.int64)
+        return np.zeros((1,) * ROUND_CARDS, np.int64)
     entries = table.lifted(shape)
     for axis, place in enumerate(places[: shape.depth]):
         if place.among.size < place.kinds:
             entries = entries.take(place.coarser(shape.kinds).ravel(), axis)
-    return entries.astype(np.int64).reshape(entries.shape + (1,) * (PLACES - shape.depth))
+    return entries.astype(np.int64).reshape(entries.shape + (1,) * (ROUND_CARDS - shape.depth))
 
 
-def _sums(labels: Counts, ways: Counts, count: int) -> Counts:
+def _sum_by_label(labels: Counts, ways: Counts, count: int) -> Counts:
     sums = np.zeros(count, np.int64)
     labels, ways = np.broadcast_arrays(labels, ways)
     np.add.at(sums, labels.ravel(), ways.ravel())

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ...._game.cards import DECK, SUITS
 from ...arrays import Bytes, Floats
 
-MAX_TERMS = 30_000  # every bet on six ranks has fewer
+MAX_PROGRAM_TERMS = 30_000  # every bet on six ranks has fewer
 
 Partition: TypeAlias = tuple[int, ...]  # each place's block, numbered in order of appearance
 PowerSum: TypeAlias = tuple[int, ...]  # the columns that are multiplied, in rising order
@@ -48,7 +48,7 @@ class _Layout(NamedTuple):
 
 
 def program_for(entries: Bytes, pays: tuple[int, ...]) -> Program | None:
-    """For a table with an axis for each card. None if it would be too long to be of use."""
+    """The program for a table with an axis for each card; None if too long to be of use."""
     kinds = len(entries)
     for place in reversed(range(entries.ndim)):  # a card that is never read need not be dealt
         if entries.ndim > 1 and (entries == entries.take([0], place)).all():
@@ -59,7 +59,7 @@ def program_for(entries: Bytes, pays: tuple[int, ...]) -> Program | None:
         grids[1:] = cards.reshape(-1, len(SUITS)), cards.reshape(-1, len(SUITS)).T
     layouts = filter(None, (_layout(entries, grid) for grid in grids))
     layout = min(layouts, key=lambda layout: layout.most_terms)
-    if layout.most_terms > MAX_TERMS:
+    if layout.most_terms > MAX_PROGRAM_TERMS:
         return None
     # Most rounds lose, so pays over the loss leave few terms.
     gains = np.array([pay - pays[-1] for pay in pays], np.float64)
@@ -94,7 +94,7 @@ def _partitions(places: int) -> Iterator[Partition]:
 
 
 def _moebius(partition: Partition) -> int:
-    """Its weight in a sum over distinct things, written as sums over things that may coincide."""
+    """A partition's weight, when a sum over distinct things is written as unrestricted sums."""
     sizes = map(partition.count, set(partition))
     return math.prod((-1) ** (size - 1) * math.factorial(size - 1) for size in sizes)
 

@@ -25,7 +25,7 @@ def is_covered(bet: TabulatedBet) -> bool:
 
 
 def is_slow(bet: TabulatedBet) -> bool:
-    """Whether it takes about ten times as long as a bet on values, or more."""
+    """Whether solving the bet takes ten or more times as long as a bet on point values."""
     program = _program(bet)
     return program is not None and len(program.steps) > 2 * MONOMIALS
 

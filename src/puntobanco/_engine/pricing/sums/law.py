@@ -1,4 +1,4 @@
-"""The law of a sum of independent rounds, with far tails that keep their digits.
+"""The distribution (the "law") of a sum of independent rounds, accurate even in its far tails.
 
 Amounts lie on a lattice, so the law of n rounds is an n-th power under the Fourier transform. A
 transform is right only to about 1e-16 of its peak. So a tail is read from the law tilted until its
@@ -23,13 +23,14 @@ from ...arrays import Counts, Floats
 from .multinomial import at_most
 
 MAX_POINTS = 2**22
-_NEGLIGIBLE = 46  # a chance of e to the minus this, 1e-20, is taken for none
-_WITHOUT_TILT = 1e-4  # a tail as large as this has digits enough
+_NEGLIGIBLE_LOG = 46  # a chance under e^-46, or 1e-20, is treated as 0
+_MIN_UNTILTED_TAIL = 1e-4  # a tail as large as this has digits enough
 _MAX_NOISE = 1.5e-5  # of variance added by a coarse lattice: 0.05% of a tail at 1e-15
-_PROMISED = 1e-3  # the relative error of a chance that comes without a range
-_SLACK = 1e-5  # the share of a chance that its bounds allow for sums that stray further
+_RELATIVE_TOLERANCE = 1e-3  # the relative error of a chance that comes without a range
+_SLACK = 1e-5  # the share of a chance that its bounds allow for sums that rounding moves further
 _STEPS_TRIED = 4096
-_Z_95, _UNSEEN = NormalDist().inv_cdf(0.975), 1e-5  # the second is a tenth of a printed digit
+_Z_95 = NormalDist().inv_cdf(0.975)
+_BAND_TOLERANCE = 1e-5  # a tenth of the last digit that a band is printed to
 
 
 class TooFineError(ValueError):
@@ -46,21 +47,21 @@ class Lattice(NamedTuple):
 
 
 class Chance(NamedTuple):
-    """The best figure for a chance, and what the true one lies between."""
+    """The best figure for a chance, and bounds on the true chance."""
 
     value: float
     low: float
     high: float
 
     @property
-    def doubt(self) -> tuple[float, float] | None:
+    def range_if_inexact(self) -> tuple[float, float] | None:
         """The bounds, unless they show that `value` is right to 0.1%."""
         off = max(self.value - self.low, self.high - self.value)
-        return (self.low, self.high) if off > _PROMISED * self.low + 1e-300 else None
+        return (self.low, self.high) if off > _RELATIVE_TOLERANCE * self.low + 1e-300 else None
 
 
 def finest_step(amounts: list[Fraction]) -> Fraction:
-    """The largest amount of which each is a whole number; 1 if all are 0."""
+    """The greatest common divisor of the amounts, such as 0.05 for 0.95 and -1; 1 if all are 0."""
     scale = common_scale(amounts)
     return Fraction(math.gcd(*(int(amount * scale) for amount in amounts)) or scale, scale)
 
@@ -83,15 +84,15 @@ def _tilted(places: Floats, chances: Floats, tilt: float) -> tuple[Floats, float
     return weights / weights.sum(), float(logs.max() + np.log(weights.sum()))
 
 
-def _reach(places: Floats, chances: Floats, rounds: int) -> tuple[float, float]:
-    """What the sum stays between, by Chernoff's bound at the best of many tilts."""
+def _sum_bounds(places: Floats, chances: Floats, rounds: int) -> tuple[float, float]:
+    """Bounds that the sum all but never passes: Chernoff's, at the best of many tilts."""
     mean = float(places @ chances)
     tilts = np.geomspace(1e-7, 1e4, 120)[:, None] / max(float(np.ptp(places)), 1e-300)
     ends = []
     for side in (-1, 1):
         gaps = side * (places - mean)
         logs = np.logaddexp.reduce(np.log(np.maximum(chances, 1e-300)) + tilts * gaps, axis=1)
-        bound = float(((rounds * logs + _NEGLIGIBLE) / tilts[:, 0]).min())
+        bound = float(((rounds * logs + _NEGLIGIBLE_LOG) / tilts[:, 0]).min())
         ends.append(rounds * mean + side * min(bound, rounds * float(gaps.max())))
     return ends[0], ends[1]
 
@@ -110,50 +111,52 @@ class Law:
     """
 
     def __init__(self, one: Mapping[Fraction, Fraction], rounds: int) -> None:
-        self._one, self.rounds = {amount: p for amount, p in one.items() if p}, rounds
-        mean = sum((amount * p for amount, p in self._one.items()), Fraction())
-        variance = sum((amount - mean) ** 2 * p for amount, p in self._one.items())
+        self._one_round, self.rounds = {amount: p for amount, p in one.items() if p}, rounds
+        mean = sum((amount * p for amount, p in self._one_round.items()), Fraction())
+        variance = sum((amount - mean) ** 2 * p for amount, p in self._one_round.items())
         self.mean, self.sd = rounds * mean, math.sqrt(rounds * variance)
-        self._least, self._most = min(self._one), max(self._one)
-        self._fine = finest_step([amount - self._least for amount in self._one])
+        self._least, self._most = min(self._one_round), max(self._one_round)
+        self._exact_step = finest_step([amount - self._least for amount in self._one_round])
         # Measured from the best, so that a float tells apart the amounts that make a far tail.
-        self._amounts = np.array([amount - self._most for amount in self._one], float)
-        self._chances = np.array(list(self._one.values()), float)
+        self._amounts = np.array([amount - self._most for amount in self._one_round], float)
+        self._chances = np.array(list(self._one_round.values()), float)
         self.error = 0.0
 
     def _width(self, tilt: float) -> float:
         chances = _tilted(self._amounts, self._chances, tilt)[0]
-        low, high = _reach(self._amounts, chances, self.rounds)
+        low, high = _sum_bounds(self._amounts, chances, self.rounds)
         return high - low
 
     def _fits(self, tilt: float) -> bool:
-        return self._width(tilt) / self._fine <= MAX_POINTS - 4
+        return self._width(tilt) / self._exact_step <= MAX_POINTS - 4
 
     def _law(self, tilt: float) -> tuple[Fraction, Fraction, Floats]:
-        """As `body`, but right from the mean that `tilt` gives, upwards."""
-        origin, step = self._least, self._fine
+        """As `body`, but accurate from the mean that `tilt` gives, upwards."""
+        origin, step = self._least, self._exact_step
         if not self._fits(tilt):
             step = self._coarse_step(1.05 * self._width(tilt) / MAX_POINTS)
-            self.error = max(self.error, float(self._stray(step, _NEGLIGIBLE + math.log(2))))
-        lattice = on_lattice(self._one, origin, step)
-        places, a_place = lattice.places.astype(float), tilt * float(step)
-        chances, log_sum = _tilted(places, lattice.chances, a_place)
-        low, high = _reach(places, chances, self.rounds)
+            self.error = max(
+                self.error, float(self._rounding_bound(step, _NEGLIGIBLE_LOG + math.log(2)))
+            )
+        lattice = on_lattice(self._one_round, origin, step)
+        places, tilt_per_step = lattice.places.astype(float), tilt * float(step)
+        chances, log_sum = _tilted(places, lattice.chances, tilt_per_step)
+        low, high = _sum_bounds(places, chances, self.rounds)
         first, count = max(math.floor(low), 0), math.ceil(high) - max(math.floor(low), 0) + 1
         count = min(count, self.rounds * int(lattice.places.max()) - first + 1)
 
         size = 1 << count.bit_length()  # whatever wraps round this is negligible
         spectrum = np.fft.rfft(np.bincount(lattice.places % size, chances, size))
-        matters = np.abs(spectrum) > math.exp(-_NEGLIGIBLE / self.rounds)
+        matters = np.abs(spectrum) > math.exp(-_NEGLIGIBLE_LOG / self.rounds)
         spectrum[matters], spectrum[~matters] = spectrum[matters] ** self.rounds, 0
         found = np.roll(np.fft.irfft(spectrum, size), -first)[:count]
         if tilt:
-            logs = self.rounds * log_sum - a_place * (first + np.arange(count))
+            logs = self.rounds * log_sum - tilt_per_step * (first + np.arange(count))
             found *= np.exp(np.minimum(logs, 0))
         return self.rounds * origin + first * step, step, found
 
     def _coarse_step(self, step: float) -> Fraction:
-        """Of the steps from this to twice this, one whose points lie nearest to the amounts."""
+        """The step, from `step` to twice `step`, whose points lie nearest to the amounts."""
         if self.rounds * step**2 / 4 > _MAX_NOISE * self.sd**2:
             raise TooFineError(
                 f"the law of {self.rounds:,} rounds of these stakes needs over "
@@ -166,9 +169,9 @@ class Law:
         parts = self._amounts / steps[:, None] % 1
         return span / counts[int(np.argmin(parts * (1 - parts) @ self._chances * steps**2))]
 
-    def _stray(self, step: Fraction, rarity: float) -> Fraction:
+    def _rounding_bound(self, step: Fraction, rarity: float) -> Fraction:
         """How far this lattice moves a sum up, or down, but for a chance of e^-rarity."""
-        parts = [((amount - self._least) / step % 1, p) for amount, p in self._one.items()]
+        parts = [((amount - self._least) / step % 1, p) for amount, p in self._one_round.items()]
         variance = self.rounds * float(sum(part * (1 - part) * p for part, p in parts))
         by_bernstein = rarity / 3 + math.sqrt(rarity**2 / 9 + 2 * rarity * variance)
         by_hoeffding = math.sqrt(self.rounds * rarity / 2)
@@ -180,52 +183,55 @@ class Law:
         return self._law(0)
 
     def at_least(self, amount: Fraction, *, strictly: bool = False) -> Chance:
-        """The chance of that much or more; `strictly`, of more."""
+        """The chance of winning `amount` or more; with `strictly`, of winning more."""
         best, worst = self.rounds * self._most, self.rounds * self._least
-        below = (best - amount) / self._fine
+        below = (best - amount) / self._exact_step
         limit = math.ceil(below) - 1 if strictly else math.floor(below)
-        amount = best - limit * self._fine  # the first point that counts
+        amount = best - limit * self._exact_step  # the first point that counts
         if amount > best or amount <= worst:
             return Chance(*[float(amount <= worst)] * 3)
         if amount == best:
             return Chance(*[float(self._chances[self._amounts.argmax()] ** self.rounds)] * 3)
         tilt = self._tilt_to(amount) if amount > self.mean else 0.0
-        summed = None if self._fits(0) and self._fits(tilt) else self._summed(limit, tilt)
-        if summed and not summed.doubt:
+        summed = (
+            None if self._fits(0) and self._fits(tilt) else self._multinomial_chance(limit, tilt)
+        )
+        if summed and not summed.range_if_inexact:
             return summed
         law = self.body
-        if tilt and _tail(law, amount) < _WITHOUT_TILT:
+        if tilt and _tail(law, amount) < _MIN_UNTILTED_TAIL:
             law = self._law(tilt)
         chance = _tail(law, amount)
         slack = max(_SLACK * chance, 1e-305)
-        stray = self._stray(law[1], -math.log(slack))
-        low, high = _tail(law, amount + stray) - slack, _tail(law, amount - stray) + slack
+        shift = self._rounding_bound(law[1], -math.log(slack))
+        low, high = _tail(law, amount + shift) - slack, _tail(law, amount - shift) + slack
         return Chance(chance, max(low, 0.0), min(high, 1.0))
 
-    def _summed(self, limit: int, tilt: float) -> Chance | None:
-        """The chance of ending at most `limit` fine steps under the best; None if that is slow."""
-        places = [int((self._most - amount) / self._fine) for amount in self._one]
+    def _multinomial_chance(self, limit: int, tilt: float) -> Chance | None:
+        """The chance of ending at most `limit` exact steps under the best; None if too slow."""
+        places = [int((self._most - amount) / self._exact_step) for amount in self._one_round]
         chances, log_sum = _tilted(self._amounts, self._chances, tilt)
-        a_place = tilt * float(self._fine)
-        bounds = at_most(places, chances, self.rounds, limit, a_place)
+        tilt_per_step = tilt * float(self._exact_step)
+        bounds = at_most(places, chances, self.rounds, limit, tilt_per_step)
         if bounds is None:
             return None
         low, high = (
-            min(end * math.exp(self.rounds * log_sum + a_place * limit), 1.0) for end in bounds
+            min(end * math.exp(self.rounds * log_sum + tilt_per_step * limit), 1.0)
+            for end in bounds
         )
         return Chance(low, low, high)
 
     def _tilt_to(self, amount: Fraction) -> float:
-        def short(tilt: float) -> bool:
+        def falls_short(tilt: float) -> bool:
             mean = self._amounts @ _tilted(self._amounts, self._chances, tilt)[0]
             return bool(mean < amount / self.rounds - self._most)
 
         low, high = 0.0, 1e-3 / self.sd
         for _ in range(60):
-            low, high = (high, 2 * high) if short(high) else (low, high)
+            low, high = (high, 2 * high) if falls_short(high) else (low, high)
         for _ in range(30):
             middle = (low + high) / 2
-            low, high = (middle, high) if short(middle) else (low, middle)
+            low, high = (middle, high) if falls_short(middle) else (low, middle)
         return low
 
     def quantiles(self, shares: list[float]) -> list[Fraction]:
@@ -251,7 +257,7 @@ def band(one: Mapping[Fraction, Fraction], rounds: int) -> tuple[float, float]:
     # The normal curve is out by the first term of Cornish and Fisher's series, and by up to a step.
     third = sum((float(amount) - mean) ** 3 * float(chance) for amount, chance in one.items())
     skew = abs(third) * rounds / law.sd**2 * (_Z_95**2 - 1) / 6
-    if (skew + finest_step([amount - min(one) for amount in one])) / rounds > _UNSEEN:
+    if (skew + finest_step([amount - min(one) for amount in one])) / rounds > _BAND_TOLERANCE:
         with contextlib.suppress(TooFineError):
             low, high = law.quantiles([0.025, 0.975])
             return float(1 + low / rounds), float(1 + high / rounds)

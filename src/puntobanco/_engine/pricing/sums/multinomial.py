@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats
 
-MAX_TERMS = 2**21  # in each half: about a quarter of a second
+MAX_HALF_TERMS = 2**21  # in each half: about a quarter of a second
 _LEAST = 1e-13  # a term under this is left out, and counted in what is lost
 
 
@@ -30,7 +30,7 @@ def _half(
     """Each `span * count + sum` that these results come to, in order, and its chance."""
     fits = 2 * span * (rounds + 1) < 2**63
     keys, weights = np.zeros(1, np.int64 if fits else object), np.ones(1)
-    left = MAX_TERMS if fits else MAX_TERMS // 8  # Python's integers are that much slower
+    left = MAX_HALF_TERMS if fits else MAX_HALF_TERMS // 8  # Python's integers are that much slower
     for chance, place in results:
         counts, chances = _poisson(rounds * chance, rounds)
         order = np.argsort(-weights)

@@ -68,7 +68,7 @@ def finer(classes: GridArray, kinds: int) -> GridArray:
 
 
 def renumbered(codes: GridArray) -> tuple[GridArray, GridArray]:
-    """Each code's place among those that occur, and those."""
+    """Each code's index among the distinct codes; and the distinct codes."""
     if codes.dtype.kind not in "iu" or (bound := int(codes.max()) + 1) > 2**24:
         found = np.unique(codes)
         return found.searchsorted(codes), found
@@ -87,7 +87,7 @@ def paired(first: GridArray, second: GridArray) -> tuple[GridArray, tuple[GridAr
 
 
 def distinct_rows(rows: GridArray) -> tuple[GridArray, GridArray]:
-    """Each row's place among the distinct ones, and those, in the order that they first come."""
+    """Each row's index among the distinct rows; and those rows, in order of first appearance."""
     seen: dict[bytes, int] = {}
     places = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rows])
     first = np.unique(places, return_index=True)[1]

@@ -67,7 +67,7 @@ class Grid:
     """The columns of one shape. Those not defined here are Round's own properties, on arrays."""
 
     def __init__(self, shape: Shape, cards: GridArray | None = None) -> None:
-        """It has every round, or only those whose cards are of the kinds `cards[place]`."""
+        """A grid of every round, or only of those whose cards are of the kinds `cards[place]`."""
         self.shape = shape
         self._axes = (
             np.indices(dimensions(shape), np.uint8, sparse=True) if cards is None else cards

@@ -14,20 +14,19 @@ from .tabulate import LineTable
 
 POINTS = np.array([*VALUES, 0], np.int8)  # by code
 
-CardCodes = NDArray[
-    np.integer[Any]
-]  # [round, 6]: Player's and Banker's first, second and third cards
+# [round, 6]: Player's and Banker's first, second and third cards
+CardCodes = NDArray[np.integer[Any]]
 
 
 def totals(cards: CardCodes) -> NDArray[np.int8]:
-    """[round, 2]: of Player's cards and of Banker's."""
+    """[round, 2]: Player's total and Banker's total."""
     points = POINTS[cards]
     found: NDArray[np.int8] = (points[:, :2] + points[:, 2:4] + points[:, 4:]) % 10
     return found
 
 
 def lines_by_cards(table: LineTable, cards: CardCodes) -> NDArray[np.int16]:
-    """For rounds that follow the tableau; UNKNOWN where the cards do not say enough."""
+    """The line that pays in each legal round; UNKNOWN where the cards do not say enough."""
     drew = cards[:, 4:] != ABSENT
     if table.shape == OUTCOME:
         outcome = outcomes.number(*drew.T, *totals(cards).T)

@@ -14,7 +14,7 @@ from .tabulate import LineTable
 
 @functools.lru_cache(maxsize=64)
 def make_lookup(table: LineTable, dealt_kinds: int, copies: int = 1) -> Lookup:
-    """For a dealer that tells `dealt_kinds` kinds of card apart.
+    """The table as a `Lookup`, for a dealer that tells `dealt_kinds` kinds of card apart.
 
     The cards go in twos: Player's, Banker's, and the next. Twos that the table treats alike
     share their entries, which takes the 7 MB of Perfect Pair down to four bytes.

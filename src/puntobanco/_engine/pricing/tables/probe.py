@@ -28,11 +28,11 @@ class _Reader:
         self.rounds: tuple[GridArray, ...] = ()  # their places in the grid
         self.current = 0
         self.settled: set[Feature] = set()  # what the rounds of a group agree on
-        self.strayed = False  # whether this call read anything else
+        self.read_unsettled = False  # whether this call read anything else
 
     def read(self, feature: Feature) -> Any:
         if feature not in self.settled:
-            self.strayed = True
+            self.read_unsettled = True
             if feature not in self.values:
                 self.load(feature)
         return self.values[feature][self.current]
@@ -139,15 +139,15 @@ def probe(
         reader.rounds = np.unravel_index(np.flatnonzero(undecided)[first], undecided.shape)
         for feature in reader.settled:
             reader.load(feature)
-        answers, strayed = [], []
+        answers, read_unsettled = [], []
         for reader.current in range(len(first)):
-            reader.strayed = False
+            reader.read_unsettled = False
             answers.append(bool(function(played)))
-            strayed.append(reader.strayed)
+            read_unsettled.append(reader.read_unsettled)
 
         groups[undecided] = group_of
         holds[undecided] = np.array(answers)[group_of]
-        undecided[undecided.copy()] = np.array(strayed)[group_of]
+        undecided[undecided.copy()] = np.array(read_unsettled)[group_of]
         for feature in reader.columns.keys() - reader.settled:
             groups = _split(groups, reader.columns[feature])
         reader.settled = set(reader.columns)

@@ -27,7 +27,7 @@ from .factored import (
 from .grids import SIX_CARDS, Feature, Grid, GridArray, Shape
 from .probe import probe
 
-MAX_CASES = 2**24
+MAX_CELLS = 2**24
 
 _SIZES = ("player_size", "banker_size")
 _ALSO_READS: dict[Feature, tuple[str, ...]] = {"perfect_pair": ("player_pair", "banker_pair")}
@@ -35,7 +35,7 @@ _ALSO_READS: dict[Feature, tuple[str, ...]] = {"perfect_pair": ("player_pair", "
 
 @functools.cache
 def kinds_read(feature: Feature) -> int:
-    """The fewest kinds of card that tell it."""
+    """The fewest kinds of card (10, 13 or 52) that must be told apart to know the attribute."""
     tens = np.full((6, 1), PIPS, np.uint8)  # the one point value that hides a rank
     for kinds in (10, 13):
         with contextlib.suppress(UnknownError):
@@ -65,7 +65,7 @@ class _Answer(NamedTuple):
 
 
 class Factoring:
-    """It keeps the grids that the lines of a bet share."""
+    """Factors the conditions of one bet, and keeps the grids that its lines share."""
 
     def __init__(self, grid: Callable[[Shape], Grid]) -> None:
         self._grid = grid
@@ -153,10 +153,10 @@ class Factoring:
                 suits = _both(suits, renumbered(row)[0])
         (asked,) = _examples(suits)
         size = ranks.shape[1], len(asked)
-        if size[0] * size[1] > MAX_CASES:
+        if size[0] * size[1] > MAX_CELLS:
             raise ValueError(
                 f"the function tells {size[0]:,} cases of ranks apart, and {size[1]:,} of suits; "
-                f"over {MAX_CASES:,} in all cannot be tabulated exactly. Let it read attributes, "
+                f"over {MAX_CELLS:,} in all cannot be tabulated exactly. Let it read attributes, "
                 "such as colour, player_flush or most_of_a_rank, in place of single cards"
             )
         read: set[Feature] = set()
@@ -173,6 +173,6 @@ class Factoring:
 
 
 def _both(first: GridArray, second: GridArray) -> GridArray:
-    """Classes whose rounds agree on both."""
+    """Finer classes, whose rounds share a class in each of the two classings given."""
     kinds = max(first.shape + second.shape) if first.ndim == 6 else 0
     return paired(finer(first, kinds), finer(second, kinds))[0]

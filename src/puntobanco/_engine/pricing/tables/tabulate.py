@@ -159,7 +159,7 @@ def tabulate(bet: Bet) -> TabulatedBet:
 
 @functools.lru_cache(maxsize=64)
 def _table(conditions: tuple[Condition, ...]) -> LineTable:
-    """On the cheapest grid that knows enough. New pays reuse it."""
+    """The table, on the cheapest grid that knows enough. A bet with new pays reuses it."""
     grid = functools.cache(Grid)
     holds = functools.cache(lambda when, shape: _holds(when, grid(shape)))
 

@@ -9,49 +9,55 @@ from .._support.checks import about, limited, shown, whole
 from .cards import Card, CardLike, CardsLike, split_cards
 from .composition import KINDS, kind_of, kinds_known
 
-PLACES = 6  # the most cards that a round takes
+ROUND_CARDS = 6  # the most cards that a round takes
 
 # A dash separates cards elsewhere. Here it makes a range, so "2-3-4-5" is one word, and refused.
-_NO_CARD = re.compile(r"(\?|\b\w+(?:\s*[-\u2013]\s*\w+)+)")
+_ANY_OR_RANGE = re.compile(r"(\?|\b\w+(?:\s*[-\u2013]\s*\w+)+)")
 _RANGE = re.compile(r"([0-9])(?:\s*[-\u2013]\s*([0-9]))?")
 
 
-class Glimpse(NamedTuple):
-    """A card is one of these, if cards are told apart into so many `kinds`."""
+class KnownCard(NamedTuple):
+    """What is known of one card: it is of a kind listed in `among`.
+
+    `kinds` is 10, 13 or 52, as cards are told apart by value, by rank, or by rank and suit.
+    For example, "6-9" is four of the 10 kinds, and "Kh" is one of the 52.
+    """
 
     text: str
     kinds: int
     among: tuple[int, ...]
 
 
-UNSEEN = Glimpse("?", 10, tuple(range(10)))
+ANY_CARD = KnownCard("?", 10, tuple(range(10)))
 
 
-def parse_known(known: CardsLike) -> tuple[Glimpse, ...]:
+def parse_known(known: CardsLike) -> tuple[KnownCard, ...]:
     """Read cards, question marks and ranges, from one string or from a sequence."""
     if not isinstance(known, Iterable):
         raise TypeError(f"{shown(known)} is not a list of cards; write it like '9 ? 6-9'")
-    words = list(itertools.islice(_words(known) if isinstance(known, str) else known, PLACES + 1))
-    if len(words) > PLACES:
+    words = list(
+        itertools.islice(_words(known) if isinstance(known, str) else known, ROUND_CARDS + 1)
+    )
+    if len(words) > ROUND_CARDS:
         raise ValueError("a round takes at most six cards, so give no more than six")
-    return tuple(itertools.starmap(_glimpse, enumerate(words, 1)))
+    return tuple(itertools.starmap(_known_card, enumerate(words, 1)))
 
 
 def _words(text: str) -> Iterable[str]:
-    for at, part in enumerate(_NO_CARD.split(text)):
+    for at, part in enumerate(_ANY_OR_RANGE.split(text)):
         yield from [part] if at % 2 else split_cards(part)
 
 
-def _glimpse(position: int, word: CardLike) -> Glimpse:
+def _known_card(position: int, word: CardLike) -> KnownCard:
     with about(f"card {position}"):
-        if not isinstance(word, str) or not _NO_CARD.fullmatch(word.strip()):
+        if not isinstance(word, str) or not _ANY_OR_RANGE.fullmatch(word.strip()):
             card = Card(word)
-            return Glimpse(str(card), kinds_known(card), (kind_of(card, kinds_known(card)),))
-        if word.strip() == UNSEEN.text:
-            return UNSEEN
+            return KnownCard(str(card), kinds_known(card), (kind_of(card, kinds_known(card)),))
+        if word.strip() == ANY_CARD.text:
+            return ANY_CARD
         values = _range(word)
         among = tuple(kind for kind, card in enumerate(KINDS[10]) if card.value in values)
-        return Glimpse(spell_values(values), 10, among)
+        return KnownCard(spell_values(values), 10, among)
 
 
 def _range(word: str) -> range:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from ..._game.bets import Bet, quoted_pay
-from ..._game.cards import DECK, RANKS, Card
-from ..._game.composition import Composition, merged
-from ..._game.money import decimal_places, written
-from ..._game.wording import banker_chart, lines_in_words, rules_in_words
-from ..._support.documents import (
+from ...._game.bets import Bet, quoted_pay
+from ...._game.cards import DECK, RANKS, Card
+from ...._game.composition import Composition, merged
+from ...._game.money import decimal_places, written
+from ...._game.wording import banker_chart, lines_in_words, rules_in_words
+from ...._support.documents import (
     Block,
     Cells,
     Document,
@@ -22,17 +22,17 @@ from ..._support.documents import (
     percent,
     side_by_side,
 )
-from ..._support.words import counted
-from ..._version import __version__
-from .study import BetOdds, LineOdds, Odds
+from ...._support.words import counted
+from ...._version import __version__
+from ..study import BetOdds, LineOdds, Odds
 
-Shoes: TypeAlias = Mapping[str, Odds]  # by label; all have the same bets
-Sheets: TypeAlias = Mapping[str, BetOdds]  # of one bet, by the shoe's label, which may be empty
+OddsByShoe: TypeAlias = Mapping[str, Odds]  # by a label such as "8 decks"; all have the same bets
+BetByShoe: TypeAlias = Mapping[str, BetOdds]  # one bet's odds, by the shoe's label or by ""
 
 FORMAT_VERSION = 1
 BAND_ROUNDS = tuple(10**power for power in range(3, 8))
 BAND_METHOD = "exact convolution, or the normal approximation where that is within 0.001%"
-PLACES = 8
+DECIMALS = 8  # of the probabilities and returns in a pay table
 
 _PROCEDURE = (
     "The figures are for one round, dealt from the top of the shuffled shoe. Cards burned unseen "
@@ -55,9 +55,9 @@ _METHOD = (
 )
 
 
-def labelled(results: Sequence[Odds]) -> Shoes:
-    """Each under the name of its shoe, numbered if any two names are alike."""
-    names = [_label(odds) + f", given {odds.known}" * bool(odds.known) for odds in results]
+def by_shoe_label(results: Sequence[Odds]) -> OddsByShoe:
+    """Label each result by its shoe, as in "8 decks". If two labels match, all are numbered."""
+    names = [_label(odds) for odds in results]
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
     return dict(zip(names, results, strict=True))
@@ -65,21 +65,25 @@ def labelled(results: Sequence[Odds]) -> Shoes:
 
 def _label(odds: Odds) -> str:
     if odds.composition is None:
-        return "Infinite deck"
-    decks = _fresh_decks(odds.composition)
-    return counted(decks, "deck") if decks else f"{odds.composition.size} cards"
+        shoe = "Infinite deck"
+    elif decks := _fresh_decks(odds.composition):
+        shoe = counted(decks, "deck")
+    else:
+        shoe = f"{odds.composition.size} cards"
+    return f"{shoe}, given {odds.known}" if odds.known else shoe
 
 
 def _fresh_decks(shoe: Composition) -> int | None:
+    """The number of decks, if the shoe holds whole decks and nothing else."""
     decks = shoe.size // DECK
     return decks if list(shoe.counts) == merged([decks] * DECK, len(shoe.counts)) else None
 
 
-def version() -> str:
+def program_version() -> str:
     return f"puntobanco {__version__}"
 
 
-def par_document(shoes: Shoes) -> Document:
+def par_document(shoes: OddsByShoe) -> Document:
     names = list(next(iter(shoes.values())).bets)
     chart = TextTable(
         "Banker's chart",
@@ -87,21 +91,21 @@ def par_document(shoes: Shoes) -> Document:
         banker_chart(),
         2,
     )
-    made_by = Paragraph(f"Made by {version()}. Format version {FORMAT_VERSION}.")
+    made_by = Paragraph(f"Made by {program_version()}. Format version {FORMAT_VERSION}.")
     parts: dict[str, Sequence[Block]] = {
         "Summary": [made_by, *shoe_blocks(shoes), *_overview(shoes, names)],
         "Rules": [*map(Paragraph, rules_in_words()), chart, *map(Paragraph, _PROCEDURE)],
         "Bets": [
             block
             for name in names
-            for block in (*bet_blocks(sheets_of(shoes, name)), _bands(shoes, name))
+            for block in (*bet_blocks(bet_by_shoe(shoes, name)), _bands(shoes, name))
         ],
         "Method": [*map(Paragraph, _METHOD), made_by],
     }
     return Document("PAR sheet", parts)
 
 
-def shoe_blocks(shoes: Shoes) -> Iterator[Block]:
+def shoe_blocks(shoes: OddsByShoe) -> Iterator[Block]:
     """The shoes that the figures are for."""
     columns = [
         {
@@ -136,7 +140,7 @@ def _contents(shoe: Composition) -> str:
     return ", ".join(f"{kind} ({number})" for kind, number in held if number)
 
 
-def _overview(shoes: Shoes, names: list[str]) -> Iterator[Block]:
+def _overview(shoes: OddsByShoe, names: list[str]) -> Iterator[Block]:
     sheets = [[odds.bets[name] for odds in shoes.values()] for name in names]
     for title, figure in ("Return to player", "return_to_player"), ("House edge", "house_edge"):
         rows: list[Cells] = [
@@ -145,7 +149,7 @@ def _overview(shoes: Shoes, names: list[str]) -> Iterator[Block]:
         ]
         yield TextTable(f"{title}, per wager", ["Bet", *shoes], rows)
     for name in names:
-        yield from alarms(sheets_of(shoes, name))
+        yield from player_edge_warnings(bet_by_shoe(shoes, name))
 
 
 def full_name(sheet: BetOdds) -> str:
@@ -153,38 +157,38 @@ def full_name(sheet: BetOdds) -> str:
     return bet.name if bet.title == bet.name else f"{bet.title} ({bet.name})"
 
 
-def sheets_of(shoes: Shoes, name: str) -> Sheets:
+def bet_by_shoe(shoes: OddsByShoe, name: str) -> BetByShoe:
     return {label: odds.bets[name] for label, odds in shoes.items()}
 
 
-def alarms(sheets: Sheets) -> Iterator[Paragraph]:
+def player_edge_warnings(sheets: BetByShoe) -> Iterator[Paragraph]:
     for label, sheet in sheets.items():
         if sheet.ev > 0:
-            by = str(percent(sheet.ev)) + f" ({label})" * bool(label)
-            yield Paragraph(f"The bet {sheet.bet.name} FAVOURS THE PLAYER, by {by}.", "alarm")
+            edge = f"{percent(sheet.ev)} ({label})" if label else percent(sheet.ev)
+            yield Paragraph(f"The bet {sheet.bet.name} FAVOURS THE PLAYER, by {edge}.", "alarm")
 
 
-def bet_blocks(sheets: Sheets, *, brief: bool = False) -> Iterator[Block]:
-    """One bet's pay tables and figures. `brief` leaves out a column, to fit a terminal."""
+def bet_blocks(sheets: BetByShoe, *, brief: bool = False) -> Iterator[Block]:
+    """One bet's pay tables and figures. `brief` leaves out the Return column, for width."""
     first = next(iter(sheets.values()))
     yield Heading(full_name(first))
-    yield from alarms(sheets)
+    yield from player_edge_warnings(sheets)
     if rate := first.bet.commission:
         yield Paragraph(f"Pays are after a commission of {written(100 * rate)}% on winnings.")
         yield from _before_commission(first.bet)
     for label, sheet in sheets.items():
-        yield _pay_table(label, sheet, -1 if brief else None)
+        yield _pay_table(label, sheet, brief=brief)
     yield side_by_side("Figures", {label: _figures(sheet) for label, sheet in sheets.items()})
 
 
 def _before_commission(bet: Bet) -> Iterator[Paragraph]:
-    """The table has net pays, since its returns are worked out from them."""
+    """The pay table shows pays after commission, such as 0.95, so say how each is quoted."""
     winning = {line.pays: net for line, net in zip(bet.lines, bet.pays, strict=False) if net > 0}
     for pays, net in winning.items():
         yield Paragraph(f"The pay shown as {written(net)} is {quoted_pay(bet, pays)}.")
 
 
-def _pay_table(label: str, sheet: BetOdds, end: int | None) -> TextTable:
+def _pay_table(label: str, sheet: BetOdds, *, brief: bool) -> TextTable:
     headers = ("When", "Pays", "Combinations", "Probability", "One in", "Contribution", "Return")
     lines = sheet.lines
     rows: list[Cells] = [
@@ -192,10 +196,10 @@ def _pay_table(label: str, sheet: BetOdds, end: int | None) -> TextTable:
             when,
             _pay(line.pays),
             _combinations(line.sequences),
-            decimal(line.probability, PLACES),
+            decimal(line.probability, DECIMALS),
             "never" if line.one_in is None else decimal(line.one_in, 2),
-            decimal(line.contribution, PLACES),
-            decimal(returned(line), PLACES),
+            decimal(line.contribution, DECIMALS),
+            decimal(line_return(line), DECIMALS),
         )
         for when, line in zip(lines_in_words(sheet.bet), lines, strict=True)
     ]
@@ -203,22 +207,25 @@ def _pay_table(label: str, sheet: BetOdds, end: int | None) -> TextTable:
         "Total",
         "",
         _combinations(sum(line.sequences or 0 for line in lines) or None),
-        decimal(sum(line.probability for line in lines), PLACES),
+        decimal(sum(line.probability for line in lines), DECIMALS),
         "",
-        decimal(sum(line.contribution for line in lines), PLACES),
-        decimal(sum(map(returned, lines)), PLACES),
+        decimal(sum(line.contribution for line in lines), DECIMALS),
+        decimal(sum(map(line_return, lines)), DECIMALS),
     )
+    end = -1 if brief else None
     rows = [row[:end] for row in (*rows, total)]
-    return TextTable("Pay table" + f", {label}" * bool(label), headers[:end], rows, total=True)
+    return TextTable(
+        f"Pay table, {label}" if label else "Pay table", headers[:end], rows, total=True
+    )
 
 
-def returned(line: LineOdds) -> Fraction:
+def line_return(line: LineOdds) -> Fraction:
     """The line's part of the return to player."""
     return line.contribution + line.probability
 
 
 def top_award(sheet: BetOdds) -> tuple[Fraction | None, Fraction]:
-    """The highest pay that can be won, if any can, and its chance."""
+    """The highest winning pay that the shoe can deal, or None, and the chance of that pay."""
     top = max((line.pays for line in sheet.lines if line.pays > 0 < line.probability), default=None)
     return top, sum((line.probability for line in sheet.lines if line.pays == top), Fraction())
 
@@ -236,9 +243,9 @@ def _figures(sheet: BetOdds) -> dict[str, str | Figure]:
     }
 
 
-def _bands(shoes: Shoes, name: str) -> TextTable:
+def _bands(shoes: OddsByShoe, name: str) -> TextTable:
     headers = [f"{label}, {end}" for label in shoes for end in ("from", "to")]
-    sheets = [odds.bets[name] for odds in shoes.values()]
+    sheets = bet_by_shoe(shoes, name).values()
     rows: list[Cells] = [
         [count(rounds), *(percent(end, 2) for sheet in sheets for end in sheet.band(rounds))]
         for rounds in BAND_ROUNDS

@@ -1,0 +1,132 @@
+"""Odds as programs read them: JSON, and the rows of a CSV file."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ...._game.bets import line_label
+from ...._game.money import written
+from ...._game.wording import lines_in_words
+from ...._support.display import json_of
+from ...._support.packing import Json
+from ..study import BetOdds, Odds
+from .par_document import (
+    BAND_METHOD,
+    BAND_ROUNDS,
+    FORMAT_VERSION,
+    line_return,
+    program_version,
+    top_award,
+)
+from .tables import OddsReport
+
+
+@json_of.register
+def _report_json(report: OddsReport) -> Json:
+    shoes = [_shoe_json(odds, report.covariances[label]) for label, odds in report.shoes.items()]
+    return shoes[0] if len(shoes) == 1 else {"shoes": shoes}
+
+
+def _shoe_json(result: Odds, matrix: dict[tuple[str, str], Fraction]) -> Json:
+    totals = result.totals()
+    data: Json = {
+        "counts": result.composition and list(result.composition.counts),
+        "known": result.known,
+        "sequences": result.sequences and str(result.sequences),
+        "wins": result.wins and {side.name.lower(): str(won) for side, won in result.wins.items()},
+        "win_probabilities": {
+            s.name.lower(): float(p) for s, p in result.win_probabilities.items()
+        },
+        "bets": {name: _bet_json(sheet) for name, sheet in result.bets.items()},
+        "totals": [[float(totals[player, banker]) for banker in range(10)] for player in range(10)],
+    }
+    if matrix:
+        data["covariance"] = {a: {b: float(matrix[a, b]) for b in result.bets} for a in result.bets}
+    return data | _peek_json(result)
+
+
+def _bet_json(sheet: BetOdds) -> Json:
+    return {
+        "title": sheet.bet.title,
+        **_figures(sheet),
+        "ev_exact": str(sheet.ev),
+        "favours_player": sheet.ev > 0,
+        "bands": {str(rounds): sheet.band(rounds) for rounds in BAND_ROUNDS},
+        "lines": [
+            {
+                "when": when,
+                "pays": written(line.pays),
+                "sequences": None if line.sequences is None else str(line.sequences),
+                "probability": float(line.probability),
+                "one_in": line.one_in,
+                "contribution": float(line.contribution),
+            }
+            for when, line in zip(_line_labels(sheet), sheet.lines, strict=True)
+        ],
+    }
+
+
+def _peek_json(result: Odds) -> Json:
+    if result.advantage is None:
+        return {}
+    return {
+        "advantage": float(result.advantage),
+        "advantage_exact": str(result.advantage),
+        "cases": [
+            {
+                "seen": case.seen,
+                "probability": float(case.probability),
+                "bet": case.bet,
+                "ev": float(case.ev),
+                "contribution": float(case.contribution),
+            }
+            for case in result.cases
+        ],
+    }
+
+
+def _line_labels(sheet: BetOdds) -> list[str]:
+    """Each line's `when`, as CSV and JSON give it."""
+    return [*map(line_label, sheet.bet.lines), "otherwise"]
+
+
+def _figures(sheet: BetOdds) -> dict[str, float | None]:
+    """The bet's figures, under the names that CSV and JSON give them."""
+    names = ("ev", "return_to_player", "house_edge", "house_edge_without_pushes", "hit_rate", "sd")
+    exact: dict[str, Fraction | float | None] = {name: getattr(sheet, name) for name in names}
+    return {name: None if value is None else float(value) for name, value in exact.items()}
+
+
+def csv_records(label: str, odds: Odds, sheet: BetOdds) -> Iterator[dict[str, object]]:
+    """One row for each line, with the bet's figures repeated. New columns go at the end."""
+    top, chance = top_award(sheet)
+    bands = {
+        f"{end}_after_{rounds}": value
+        for rounds in BAND_ROUNDS
+        for end, value in zip(("low", "high"), sheet.band(rounds), strict=True)
+    }
+    lines = zip(_line_labels(sheet), lines_in_words(sheet.bet), sheet.lines, strict=True)
+    for when, words, line in lines:
+        yield {
+            "bet": sheet.bet.name,
+            "title": sheet.bet.title,
+            "when": when,
+            "pays": written(line.pays),
+            "sequences": line.sequences,
+            "probability": float(line.probability),
+            "one_in": line.one_in,
+            "contribution": float(line.contribution),
+            **_figures(sheet),
+            "favours_player": sheet.ev > 0,
+            **bands,
+            "cards": odds.composition.size if odds.composition else "infinite",
+            "format_version": FORMAT_VERSION,
+            "shoe": label,
+            "known": odds.known,
+            "in_words": words,
+            "return": float(line_return(line)),
+            "total_sequences": odds.sequences,
+            "top_award": None if top is None else written(top),
+            "top_award_probability": float(chance),
+            "made_by": program_version(),
+            "method": f"exact enumeration; bands by {BAND_METHOD}",
+        }
