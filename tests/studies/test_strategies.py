@@ -16,7 +16,7 @@ import puntobanco as pb
 from puntobanco._core import sessions as core
 from puntobanco._engine.dealing.source import ShoeSource
 from puntobanco._engine.running import runner
-from puntobanco._studies.systems.tally import Sessions
+from puntobanco._studies.systems.tally import SessionSetup
 
 TAGS = (0, 0, 0, -1, -1, -1, -1, 2, 2, 0)
 SAMPLE = DATA / "formats/systems-1-choosers.toml"
@@ -138,7 +138,7 @@ def test_the_core_equals_the_replay(monkeypatch, name, system, session, seed, pr
     run = {"session": session, "seed": seed, "procedure": procedure, "sessions": 1}
     study = pb.simulate_sessions(system, bet=CHOOSERS[name][0], **run)
     strategy, indices = study._strategies[system.name], range(250, 262)
-    job = Sessions(ShoeSource(procedure, seed), session, (strategy,))
+    job = SessionSetup(ShoeSource(procedure, seed), session, (strategy,))
     wanted = [
         (r.path[-1], r.rounds, r.rounds_bet, r.drawdown, core.ENDINGS[r.ending], r.staked)
         for r in (study.replay(system.name, index) for index in indices)

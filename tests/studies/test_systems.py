@@ -14,7 +14,7 @@ from puntobanco._game.choosers import find_chooser
 from puntobanco._game.session import choose, play_session
 from puntobanco._game.systems import progression
 from puntobanco._studies.systems.choosing import tabulated
-from puntobanco._studies.systems.tally import Sessions, Strategy
+from puntobanco._studies.systems.tally import SessionSetup, Strategy
 
 SAMPLE = DATA / "formats/systems-1.toml"
 ENDINGS = {code: name for name, code in core_sessions.ENDINGS.items()}
@@ -103,7 +103,7 @@ def on_a_table(system, session, bet, seed, index, procedure):
 
 def in_the_core(system, session, bet, seed, indices, procedure):
     strategy = Strategy(system, tabulated(find_chooser(bet)))
-    core = Sessions(ShoeSource(procedure, seed), session, (strategy,))
+    core = SessionSetup(ShoeSource(procedure, seed), session, (strategy,))
     rows = np.zeros(
         (len(indices), len(core_sessions.COLUMNS) + len(strategy.chooser.bets)), np.int64
     )

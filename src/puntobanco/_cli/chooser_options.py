@@ -67,6 +67,6 @@ def _pairs(name: str, given: list[str], example: str) -> dict[str, str]:
 
 
 def _units(wagers: list[str]) -> dict[str, int]:
-    """Each is a bet's name, with or without its units, as in banker=10."""
+    """Units by bet, from wagers such as banker=10. A bare name, such as tie, is one unit."""
     pairs = _pairs("the bet", [w if "=" in w else f"{w}=1" for w in wagers], "banker=10")
     return {name: number(units) for name, units in pairs.items()}

@@ -15,6 +15,7 @@ from .._engine.pricing.exact.known import KnownEnumeration
 from .._engine.pricing.tables.grids import Shape
 from .._engine.pricing.tables.tabulate import Answers, LineTable, TabulatedBet
 from .._engine.running.workers import run_task
+from .._studies.counting.figures import SumsByCount, WhatIfs
 from .._studies.simulation.study import SimulationJob
 from .._studies.systems.study import SessionJob
 
@@ -55,6 +56,11 @@ _RELEASE_1_1: dict[str, list[Any]] = {
     "_engine.pricing.tabulate": [LineTable, TabulatedBet],
     "_table.saved_bets": [Answers],
 }
+# Private classes that now have another name, by their module and name in release 1.0.0.
+_RENAMED = {
+    ("_studies.counting.figures", "Tallied"): SumsByCount,
+    ("_studies.counting.study", "_Answers"): WhatIfs,
+}
 
 
 def publish(public: Mapping[str, Any]) -> None:
@@ -67,6 +73,8 @@ def publish(public: Mapping[str, Any]) -> None:
         for each in contents:
             value = public[each] if isinstance(each, str) else each
             setattr(module, value.__name__, value)
+    for (path, name), value in _RENAMED.items():
+        setattr(_module(f"{PACKAGE}.{path}"), name, value)
 
 
 def _adopt(value: Any) -> None:

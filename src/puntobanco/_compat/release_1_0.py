@@ -23,7 +23,7 @@ from .._studies.audit.report import Audit
 from .._studies.counting.effects import removal_effects
 from .._studies.counting.study import READS, CountJob, CountStudy
 from .._studies.counting.tags import best_tags
-from .._studies.counting.tally import SAMPLE
+from .._studies.counting.tally import SOLVE_EVERY
 from .._studies.simulation.layers import pack
 from .._studies.simulation.study import SimulationJob
 from .._studies.systems.result import SessionStudy
@@ -100,7 +100,7 @@ def _count_by_value(job: CountJob, runner: Runner, level: int, perfect: bool) ->
     if not runner.has_checkpoint or job.bet.table.shape.kinds == VALUE.kinds:
         return job
     tags = best_tags(removal_effects(job.bet, job.source.procedure.decks, VALUE), level)
-    solving = [1] if perfect else [0, SAMPLE]
+    solving = [1] if perfect else [0, SOLVE_EVERY]
     old_jobs = (replace(job, tags=tags, solve_every=every, either_way=False) for every in solving)
     return next(filter(runner.resumes, old_jobs), job)
 

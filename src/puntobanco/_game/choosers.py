@@ -1,6 +1,7 @@
 """Choosers: which bets to make on the next round, and how many units on each.
 
-A strategy is a chooser times a system: each bet's stake is its units times the system's stake.
+A strategy is a chooser and a system. If the chooser puts 3 units on a bet and a Martingale has
+doubled twice, the stake is 3 x 4 = 12.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,37 +21,37 @@ from .tags import check_tags, true_count
 MAX_UNITS = 10**6
 MAX_PATTERNS, LONGEST_PATTERN, MAX_STEPS = 4096, 100, 100
 
-# The bets after a Banker win and after a Player win. Until there is either, the first applies.
-CHASES = {"follow": ("banker", "player"), "oppose": ("player", "banker")}
+# The bets after a Banker win and after a Player win. Before any win, the first bet applies.
+_LAST_WINNER_BETS = {"follow": ("banker", "player"), "oppose": ("player", "banker")}
 _ROADS = {"big-eye": "big_eye", "small-road": "small", "cockroach": "cockroach"}
-ROADS = {name: DERIVED[road] for name, road in _ROADS.items()}  # the streaks that each looks back
+ROADS = {name: DERIVED[road] for name, road in _ROADS.items()}  # how many streaks a road looks back
 
 Units: TypeAlias = tuple[int, ...]  # on each of a chooser's bets
-_WAGERS = (str, Bet, list, Mapping)
+_WAGER_TYPES = (str, Bet, list, Mapping)
 
 
-class Seen(NamedTuple):
+class ShoeSoFar(NamedTuple):
     """What a chooser knows before a round."""
 
     results: str  # of this shoe, oldest first and without ties: "B" and "P"
     last_winner: Winner  # of any shoe; Banker until there is one
-    unseen: Sequence[int]  # by point value; given only to a chooser that counts
+    unseen: Sequence[int]  # the cards left, by kind; given only to a chooser that counts
     decks: int
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Picks one of `choices` before each round. This one always picks the first."""
+    """Picks one of `choices` before each round. This base class always picks the first."""
 
     choices: tuple[Units, ...]
 
     name: ClassVar[str] = "fixed"
 
-    def pick(self, seen: Seen) -> int:
+    def pick(self, seen: ShoeSoFar) -> int:
         return 0
 
     def describe(self, wagers: Sequence[str]) -> str:
-        """In words, given each choice in words."""
+        """The rule in words. `wagers` has each choice in words, such as "2 x banker + tie"."""
         return wagers[0]
 
 
@@ -58,7 +59,7 @@ class Rule:
 class ByLastWinner(Rule):
     name = "last winner"
 
-    def pick(self, seen: Seen) -> int:
+    def pick(self, seen: ShoeSoFar) -> int:
         return int(seen.last_winner is Winner.PLAYER)
 
     def describe(self, wagers: Sequence[str]) -> str:
@@ -74,7 +75,7 @@ class ByPattern(Rule):
 
     name = "pattern"
 
-    def pick(self, seen: Seen) -> int:
+    def pick(self, seen: ShoeSoFar) -> int:
         ends = [(len(p), at) for at, p in enumerate(self.patterns, 1) if seen.results.endswith(p)]
         return max(ends, default=(0, 0))[1]
 
@@ -89,7 +90,7 @@ class ByRoad(Rule):
 
     name = "road"
 
-    def pick(self, seen: Seen) -> int:
+    def pick(self, seen: ShoeSoFar) -> int:
         side = red_side(seen.results, ROADS[self.road])
         return 0 if side is None else 1 + side
 
@@ -104,7 +105,7 @@ class ByCount(Rule):
 
     name = "count"
 
-    def pick(self, seen: Seen) -> int:
+    def pick(self, seen: ShoeSoFar) -> int:
         count = true_count(self.tags, seen.unseen, seen.decks)
         return sum(count >= threshold for threshold in self.thresholds)
 
@@ -128,20 +129,24 @@ class ByFunction(Rule):
         return f"what {self.title} chooses"
 
 
-class Named(Protocol):
+class PayingBet(Protocol):
+    """A `Bet`, or a tabulated bet."""
+
     @property
     def name(self) -> str: ...
     @property
     def pays(self) -> tuple[Fraction, ...]: ...
 
 
-Wagered = TypeVar("Wagered", bound=Named)
+AnyBet = TypeVar("AnyBet", bound=PayingBet)
 
 
 @dataclass(frozen=True)
-class Chooser(Generic[Wagered]):
+class Chooser(Generic[AnyBet]):
+    """Some bets, and the rule that puts units on them before each round."""
+
     rule: Rule
-    bets: tuple[Wagered, ...]
+    bets: tuple[AnyBet, ...]
 
     def __str__(self) -> str:
         def words(units: Units) -> str:
@@ -152,7 +157,10 @@ class Chooser(Generic[Wagered]):
 
 
 def bet_names(choosers: Iterable[Chooser[Any]]) -> tuple[str, ...]:
-    """Those that they can make. One alone is named twice: after each side's win."""
+    """The names of the bets that the choosers can make.
+
+    A lone bet is named twice, as the bet after a Banker win and the bet after a Player win.
+    """
     names = tuple(dict.fromkeys(bet.name for chooser in choosers for bet in chooser.bets))
     return names * 2 if len(names) == 1 else names
 
@@ -230,11 +238,13 @@ ChooserLike: TypeAlias = (
 def find_chooser(given: ChooserLike, among: Mapping[str, Bet] = catalogue) -> Chooser[Bet]:
     """The chooser that `bet=` means. Names of bets are looked up in `among`."""
     if isinstance(given, str):
-        name = given if given in among else one_of("bet", given, [*among, *CHASES, *ROADS])
+        name = (
+            given if given in among else one_of("bet", given, [*among, *_LAST_WINNER_BETS, *ROADS])
+        )
         if name not in among and name in ROADS:
             bets, choices = _choices([[], "player", "banker"], among)
             return Chooser(ByRoad(choices, name), bets)
-        given = name if name in among else CHASES[name]
+        given = name if name in among else _LAST_WINNER_BETS[name]
     if isinstance(given, tuple):
         if len(given) != 2:
             raise ValueError(
@@ -251,7 +261,7 @@ def find_chooser(given: ChooserLike, among: Mapping[str, Bet] = catalogue) -> Ch
         name = printable(str(getattr(given, "__name__", "<lambda>")))
         title = name.replace("<lambda>", "a function")
         return Chooser(ByFunction((), given, title), ())
-    if isinstance(given, Mapping) and any(isinstance(v, _WAGERS) for v in given.values()):
+    if isinstance(given, Mapping) and any(isinstance(v, _WAGER_TYPES) for v in given.values()):
         bets, choices = _choices([[], *given.values()], among)
         return Chooser(ByPattern(choices, _patterns(given)), bets)
     bets, choices = _choices([given], among)
@@ -261,7 +271,10 @@ def find_chooser(given: ChooserLike, among: Mapping[str, Bet] = catalogue) -> Ch
 def _choices(
     given: Sequence[Any], among: Mapping[str, Bet]
 ) -> tuple[tuple[Bet, ...], tuple[Units, ...]]:
-    """Each is a bet, a list of bets, or units by bet."""
+    """All the bets that are named, and each choice's units on them.
+
+    Each of `given` is one choice: a bet, a list of bets, or units by bet.
+    """
     choices: list[list[tuple[Bet, int]]] = []
     for wagers in given:
         listed = wagers if isinstance(wagers, list | Mapping) else [wagers]

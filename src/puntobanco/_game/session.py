@@ -9,15 +9,17 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from .._support.checks import Whole, one_of, whole
 from .._support.migration import MigratedPickle
-from .choosers import Chooser, Seen, Wagered
+from .choosers import AnyBet, Chooser, ShoeSoFar
 from .money import Number, positive, written
 from .rules import Winner
 from .systems import MAX_STAKE, System, progression
 
 OVERRUNS = ("cap", "reset", "stop")
 ENDINGS = ("goal", "ruin", "stop-loss", "round-limit", "table-max", "idle")
-IDLE_ROUNDS = 10_000  # in whole shoes with no stake, which end a session that has no round limit
-_MEMORY = 1000  # results of a shoe that a chooser is shown; a log that marks no shoes is one
+# A session with no round limit ends once whole shoes with no stake add up to this many rounds.
+IDLE_ROUNDS = 10_000
+# A chooser sees this many of a shoe's latest results. A log that marks no shoes is one long shoe.
+_RESULTS_SEEN = 1000
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -92,12 +94,10 @@ def session_settings(session: Session) -> dict[str, str | int | None]:
 
 
 def largest_stake(session: Session) -> int:
-    """In units."""
-    return (
-        MAX_STAKE
-        if session.table_max is None
-        else min(session.table_max // session.unit, MAX_STAKE)
-    )
+    """The most units that the table allows on one bet."""
+    if session.table_max is None:
+        return MAX_STAKE
+    return min(session.table_max // session.unit, MAX_STAKE)
 
 
 def check_first_stake(session: Session, system: System) -> None:
@@ -138,7 +138,7 @@ class Turn(NamedTuple):
 
     total: int  # units on all bets; 0 for a round sat out
     top: int  # the most on one bet
-    net: Fraction  # what they won
+    net: Fraction  # what the bets won together
 
 
 class HasWinner(Protocol):
@@ -150,10 +150,10 @@ Played = TypeVar("Played", bound=HasWinner)
 
 
 def settle_turn(
-    chooser: Chooser[Wagered],
+    chooser: Chooser[AnyBet],
     units: Sequence[int],
     played: Played,
-    line_for: Callable[[Wagered, Played], int],
+    line_for: Callable[[AnyBet, Played], int],
 ) -> Turn:
     made = [(n, bet) for n, bet in zip(units, chooser.bets, strict=True) if n]
     net = sum((n * bet.pays[line_for(bet, played)] for n, bet in made), Fraction())
@@ -161,22 +161,22 @@ def settle_turn(
 
 
 def choose(
-    chooser: Chooser[Wagered],
+    chooser: Chooser[AnyBet],
     shoes: Iterable[Iterable[tuple[Played, Sequence[int]]]],
-    line_for: Callable[[Wagered, Played], int],
+    line_for: Callable[[AnyBet, Played], int],
     decks: int = 0,
 ) -> Iterator[Iterator[Turn]]:
-    """Each shoe's turns, from its rounds, each with the cards unseen before it."""
+    """Each shoe's turns. A shoe is given as pairs of a round and the cards unseen before it."""
     last = Winner.BANKER
 
     def turns(shoe: Iterable[tuple[Played, Sequence[int]]]) -> Iterator[Turn]:
         nonlocal last
         results = ""
         for played, unseen in shoe:
-            choice = chooser.rule.pick(Seen(results, last, unseen, decks))
+            choice = chooser.rule.pick(ShoeSoFar(results, last, unseen, decks))
             yield settle_turn(chooser, chooser.rule.choices[choice], played, line_for)
             if played.winner is not Winner.TIE:
-                results, last = (results + played.winner.name[0])[-_MEMORY:], played.winner
+                results, last = (results + played.winner.name[0])[-_RESULTS_SEEN:], played.winner
 
     return map(turns, shoes)
 
@@ -184,7 +184,7 @@ def choose(
 def play_session(
     system: System, session: Session, shoes: Iterable[Iterable[Turn]]
 ) -> SessionResult:
-    """The pure statement of a session, which the core mirrors."""
+    """Play one session in plain Python. The core's sessions are tested against this."""
     check_first_stake(session, system)
     bettor, ending, idle = _Bettor(system, session), None, 0
     for shoe in shoes:
@@ -209,32 +209,34 @@ class _Bettor:
         self._restart()
 
     def _restart(self) -> None:
-        self._steps = progression(self._system)
-        self._wanted = next(self._steps)
+        self._progression = progression(self._system)
+        self._next_stake = next(self._progression)
 
-    def _most(self, total: int = 1, top: int = 1) -> int:
-        """The largest stake of the system's that the bankroll and the table allow."""
+    def _largest_allowed(self, total: int = 1, top: int = 1) -> int:
+        """The most that the system may stake on a turn, given the bankroll and the table."""
         session = self._session
         return min(self.path[-1] // (total * session.unit), largest_stake(session) // top)
 
     def play(self, turn: Turn) -> str | None:
         """Returns how the session ends, if it does."""
-        session, stake = self._session, self._wanted * (turn.total > 0)
-        if stake and stake > (most := self._most(turn.total, turn.top)):
+        session = self._session
+        stake = self._next_stake if turn.total else 0
+        if stake and stake > (most := self._largest_allowed(turn.total, turn.top)):
             if session.overrun == "stop" or most == 0:
                 least = stake if session.overrun == "stop" else 1
                 return "ruin" if least * turn.total * session.unit > self.path[-1] else "table-max"
             if session.overrun == "reset":
                 self._restart()
-            stake = min(self._wanted, most)
+            stake = min(self._next_stake, most)
         self.path.append(self.path[-1] + stake * session.unit * turn.net)
         self.staked += stake * turn.total * session.unit
-        self.rounds_bet += stake > 0
+        if stake:
+            self.rounds_bet += 1
         if turn.net:
-            self._wanted = self._steps.send((turn.net > 0, stake))
+            self._next_stake = self._progression.send((turn.net > 0, stake))
 
-        ending = _ending(session, self.path[-1], len(self.path) - 1, self._wanted)
-        if session.overrun == "reset" and self._wanted > self._most():
+        ending = _ending(session, self.path[-1], len(self.path) - 1, self._next_stake)
+        if session.overrun == "reset" and self._next_stake > self._largest_allowed():
             self._restart()
         return ending
 

@@ -1,7 +1,7 @@
 """Betting systems: what to stake next, in whole units.
 
-A system hears only of wins and losses; a push leaves it where it was. Where one keeps
-accounts, a win counts as the stake, whatever the bet paid.
+Only wins and losses move a system on; a push changes nothing. Labouchere and Oscar's Grind keep
+accounts, in which a win is worth its stake, whatever the bet paid.
 """
 
 import itertools
@@ -58,7 +58,7 @@ class System:
     name: str
     _rule: str  # a key of RULES
     _steps: tuple[Step, ...]
-    _chooser: Chooser[Bet] | None = None  # its own, in place of a study's
+    _chooser: Chooser[Bet] | None = None  # if set, it is used in place of a study's `bet`
 
     def __init__(
         self, name: str, states: Mapping[str, Mapping[str, Any]], *, start: str | None = None
@@ -149,14 +149,14 @@ def _labouchere(_: object) -> Progression:
 
 def _oscar(_: object) -> Progression:
     """Raise by one after a win, but never past what would end the series one unit ahead."""
-    stake, short = 1, 1
+    stake, to_win = 1, 1
     while True:
         won, placed = yield stake
-        short += -placed if won else placed
-        if short <= 0:
-            stake, short = 1, 1
+        to_win += -placed if won else placed
+        if to_win <= 0:
+            stake, to_win = 1, 1
         elif won:
-            stake = min(placed + 1, short)
+            stake = min(placed + 1, to_win)
 
 
 RULES = {"machine": _machine, "dalembert": _dalembert, "labouchere": _labouchere, "oscar": _oscar}
@@ -178,7 +178,7 @@ def unpack_system(stored: Mapping[str, Any]) -> System:
 
 
 def _after_losses(name: str, stakes: Iterable[int], back: int) -> System:
-    """A loss goes on to the next stake, or stays on the last; a win goes `back` by so many."""
+    """A loss goes on to the next stake, or stays on the last; a win goes `back` steps down."""
     ladder = list(itertools.takewhile(lambda stake: stake <= MAX_STAKE, stakes))
     steps = ((s, max(at - back, 0), min(at + 1, len(ladder) - 1)) for at, s in enumerate(ladder))
     return System._of(name, "machine", steps)

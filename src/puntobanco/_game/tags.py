@@ -17,7 +17,7 @@ class CountKind(NamedTuple):
     name: str
     labels: tuple[str, ...]
     group_of: tuple[int, ...]  # by card byte
-    kinds: int  # of card, that must be told apart
+    kinds: int  # the kinds of card that the count must tell apart: 10, 13 or 52
 
     @property
     def sizes(self) -> list[int]:
@@ -67,7 +67,7 @@ def by_kind(tags: Sequence[int]) -> Sequence[int]:
 
 
 def true_count(tags: Sequence[int], unseen: Sequence[int], decks: int) -> Fraction:
-    """The tags of the cards shown, added, for each deck that is unseen."""
+    """The running count, which is the sum of the tags of the cards seen, per deck unseen."""
     tags = by_kind(tags)
     full = merged([decks] * DECK, len(tags))
     running = sum(tag * (held - left) for tag, held, left in zip(tags, full, unseen, strict=True))

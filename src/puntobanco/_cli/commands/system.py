@@ -13,6 +13,7 @@ from ..._game.procedure import Procedure
 from ..._game.session import Session
 from ..._game.systems import System, find_system, systems
 from ..._studies.systems.backtest import backtest
+from ..._studies.systems.display import Backtests
 from ..._studies.systems.study import simulate_sessions
 from ..._studies.systems.system_file import load_systems
 from ..bet_options import BetOptions
@@ -28,8 +29,7 @@ from ..options import (
     whole_option,
     with_options,
 )
-from ..running import PictureOptions, RunOptions, run_and_show
-from ..system_report import show, show_backtest
+from ..running import PictureOptions, RunOptions, run_and_show, show_result
 
 PANEL = Panel.STUDIES
 SESSIONS = 100_000
@@ -96,28 +96,29 @@ def command(
     --bet also takes follow, oppose, big-eye, small-road and cockroach. For several bets at once,
     repeat it, with any units: --bet banker=10 --bet tie.
     """
-    chosen, bets = _systems(names or [], file, choice), choosing.read(choice)
+    chosen, chooser = _systems(names or [], file, choice), choosing.read(choice)
     if all(system._chooser for system in chosen):
         refuse_unused("when each system has its own chooser", choosing, bet=choice.bet)
-    chosen = [system._with(system._chooser or bets, system.name) for system in chosen]
+    chosen = [system._with(system._chooser or chooser, system.name) for system in chosen]
     if log is None:
         refuse_unused("without --log", reader)
     else:
-        choosers = {system.name: system._chooser or bets for system in chosen}
-        counts = any(isinstance(chooser.rule, ByCount) for chooser in choosers.values())
-        decks = procedure.decks if counts and procedure.decks != Procedure().decks else None
-        rest = replace(procedure, decks=Procedure().decks) if decks else procedure
-        refuse_unused("with --log", run, rest, sessions=sessions != SESSIONS)
-        recorded = reader.read(log).rounds(decks) if counts else reader.read(log)
+        choosers = {system.name: system._chooser or chooser for system in chosen}
+        has_ramp = any(isinstance(chooser.rule, ByCount) for chooser in choosers.values())
+        decks = procedure.decks if has_ramp and procedure.decks != Procedure().decks else None
+        # A ramp needs the log's number of decks. No other option of the procedure applies.
+        unused = replace(procedure, decks=Procedure().decks) if decks else procedure
+        refuse_unused("with --log", run, unused, sessions=sessions != SESSIONS)
+        recorded = reader.read(log).rounds(decks) if has_ramp else reader.read(log)
         results = {s.name: backtest(s, recorded, session=session) for s in chosen}
         with picture.drawn_after(results):
-            show_backtest(results, session, choosers, as_json=as_json)
+            show_result(Backtests(results, session, choosers), as_json=as_json)
         return
 
     study = functools.partial(
         simulate_sessions, chosen, session=session, sessions=sessions, procedure=procedure
     )
-    run_and_show(study, run, functools.partial(show, as_json=as_json), picture)
+    run_and_show(study, run, functools.partial(show_result, as_json=as_json), picture)
 
 
 def _systems(names: list[str], file: Path | None, choice: BetOptions) -> list[System]:

@@ -1,3 +1,3 @@
 """How much a card counter could win from a bet."""
 
-from . import picture as picture  # registers it with `plot`
+from . import display as display  # which registers how the results are shown

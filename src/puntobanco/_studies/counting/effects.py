@@ -13,8 +13,9 @@ from ..._game.tags import COLOUR, COUNT_KINDS, CountKind
 
 _CARDS = [divmod(card, 4) for card in range(DECK)]  # rank and suit
 
-# Renamings of the cards that a bet may not notice. One that it ignores makes the next needless.
-_RENAMINGS = (
+# Ways to swap cards that may leave a bet's odds unchanged: two of ranks, and two of suits. If the
+# first of a pair changes nothing, the second cannot either.
+_SWAPS = (
     (
         [4 * ((rank + 1) % 13) + suit for rank, suit in _CARDS],
         [4 * (rank if rank < 9 else 9 + rank % 4) + suit for rank, suit in _CARDS],  # tens only
@@ -24,8 +25,9 @@ _RENAMINGS = (
         [4 * rank + 3 - suit for rank, suit in _CARDS],  # within each colour
     ),
 )
-# No two cards of a rank or of a suit have the same count, and no two ranks, suits or colours.
-_LOPSIDED = [1 + (rank * (suit + 2) + 4 * suit**2) % 41 for rank, suit in _CARDS]
+# A shoe with no symmetry: no two cards of a rank or of a suit are equally many, and nor are any two
+# ranks, suits or colours.
+_ASYMMETRIC_SHOE = [1 + (rank * (suit + 2) + 4 * suit**2) % 41 for rank, suit in _CARDS]
 
 
 def _ev(bet: TabulatedBet, counts: Sequence[int]) -> Fraction:
@@ -33,60 +35,63 @@ def _ev(bet: TabulatedBet, counts: Sequence[int]) -> Fraction:
 
 
 @functools.lru_cache(maxsize=64)
-def _stand_ins(bet: TabulatedBet) -> Sequence[int]:
-    """For each card, the first that the bet treats alike, since an analysis of suits is slow.
+def _equivalent_cards(bet: TabulatedBet) -> Sequence[int]:
+    """For each card, the lowest card that the bet treats in the same way.
 
-    A renaming goes unnoticed if every line keeps its exact count in a lopsided shoe.
+    An analysis of suits is slow, so only those cards are analysed. Swapped cards count as the same
+    if every line of the bet keeps its exact count in a shoe with no symmetry.
     """
     if (kinds := bet.table.shape.kinds) < DECK:
         return [COARSER[DECK, kinds].index(kind) for kind in COARSER[DECK, kinds]]
-    lines, first = Enumeration(_LOPSIDED).lines(bet), list(range(DECK))
-    for renamings in _RENAMINGS:
-        for renamed in renamings:
-            if Enumeration([_LOPSIDED[card] for card in renamed]).lines(bet) == lines:
+    lines, first = Enumeration(_ASYMMETRIC_SHOE).lines(bet), list(range(DECK))
+    for swaps in _SWAPS:
+        for swapped in swaps:
+            if Enumeration([_ASYMMETRIC_SHOE[card] for card in swapped]).lines(bet) == lines:
                 for _ in range(13):  # the longest cycle
-                    first = [min(first[card], first[other]) for card, other in enumerate(renamed)]
+                    first = [min(first[card], first[other]) for card, other in enumerate(swapped)]
                 break
     return first
 
 
 @functools.lru_cache(maxsize=64)
 def card_effects(bet: TabulatedBet, decks: int) -> tuple[Fraction, ...]:
-    """By card byte."""
-    fresh, stand_ins = _ev(bet, [decks] * DECK), _stand_ins(bet)
+    """Each card's effect of removal, by card byte."""
+    fresh, equivalents = _ev(bet, [decks] * DECK), _equivalent_cards(bet)
     effects = {
         card: _ev(bet, [decks - (other == card) for other in range(DECK)]) - fresh
-        for card in set(stand_ins)
+        for card in set(equivalents)
     }
-    return tuple(effects[card] for card in stand_ins)
+    return tuple(effects[card] for card in equivalents)
 
 
 def removal_effects(bet: TabulatedBet, decks: int, kind: CountKind) -> tuple[Fraction, ...]:
-    """The mean over the cards of each group."""
+    """For each group of cards that has a tag, the mean effect of removing one of them."""
     means, sizes = [Fraction()] * len(kind.labels), kind.sizes
     for group, effect in zip(kind.group_of, card_effects(bet, decks), strict=True):
         means[group] += effect / sizes[group]
     return tuple(means)
 
 
-def _spread(bet: TabulatedBet, decks: int, kind: CountKind) -> Fraction:
-    """The variance over the cards of the effects, as far as this kind of count sees them."""
+def _effect_variance(bet: TabulatedBet, decks: int, kind: CountKind) -> Fraction:
+    """The variance of the effects over a deck, once each card is given its group's mean."""
     effects = removal_effects(bet, decks, kind)
     return sum((effects[group] ** 2 for group in kind.group_of), Fraction()) / DECK
 
 
 def best_kind(bet: TabulatedBet, decks: int) -> CountKind:
-    """The simplest kind of those that see most of the effects."""
-    return max(COUNT_KINDS.values(), key=lambda kind: _spread(bet, decks, kind))
+    """The kind of count that captures most of the effects; the simplest, if several tie."""
+    return max(COUNT_KINDS.values(), key=lambda kind: _effect_variance(bet, decks, kind))
 
 
-def turns_on_imbalance(bet: TabulatedBet, decks: int) -> bool:
+def gains_from_colour_surplus(bet: TabulatedBet, decks: int) -> bool:
     """Whether a surplus of either colour helps the bet, and more than the best tags would.
 
-    Bets are made in the tail, so each is taken two standard deviations out with 49 cards left,
-    where the colours stand 9 to 5.
+    A counter bets only on unusual shoes, so both gains are compared two standard deviations from
+    the mean with 49 cards left. The colours then stand 9 to 5.
     """
     if bet.table.shape.kinds < DECK or any(removal_effects(bet, decks, COLOUR)):
         return False
     gain = _ev(bet, [(9, 5)[colour] for colour in COLOUR.group_of]) - _ev(bet, [7] * DECK)
-    return gain > 2 * math.sqrt(_spread(bet, decks, best_kind(bet, decks))) * DECK * decks / 7
+    return (
+        gain > 2 * math.sqrt(_effect_variance(bet, decks, best_kind(bet, decks))) * DECK * decks / 7
+    )

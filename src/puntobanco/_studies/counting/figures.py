@@ -10,24 +10,27 @@ from numpy.typing import NDArray
 
 from ..._core import counting as core
 from ..._engine.arrays import Counts, Floats, Mask
-from ..._engine.running.estimate import UNDEFINED, Estimate
+from ..._engine.running.estimate import UNDEFINED, Estimate, ratio
 from ..._engine.running.job import Tally
 from ..._game.money import Number, exact, written
 from ..._game.procedure import shoe_size
+from ..._support.checks import whole
+from ..._support.display import Displayed
 from ..._support.lazy import cached_property
 from ..._support.words import counted
-from .tally import Counting
+from .tally import CountSetup
 
-# Sums are kept along a last axis in this order.
+# The last axis of an array of sums. SQUARES is the sum of squared wins, and HITS the bets that won.
 SHOES, ROUNDS, BETS, WON, SQUARES, HITS = range(6)
 
 FEWEST_HITS = 10  # with fewer winning bets, the outcomes say nothing sound about the variance
+_PERFECT_SLOT = -1  # holds the rounds that perfect play bets on
 
 Formula: TypeAlias = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, repr=False)
-class CountResult:
+class CountResult(Displayed):
     """What a player wins with a unit on the bet whenever the count, or perfect play, calls for one.
 
     `sd`, `n0`, `score` and `kelly_bankroll` have no value with fewer than ten winning bets, and the
@@ -74,12 +77,6 @@ class CountResult:
             f"{self.units_per_shoe} units a shoe>"
         )
 
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import results_table
-
-        return html([results_table({"": self})])
-
 
 def check_risk(risk_of_ruin: Number) -> float:
     risk = exact("risk_of_ruin", risk_of_ruin, percent=True)
@@ -92,7 +89,7 @@ def _mean(s: Floats) -> Floats:
     return s[..., WON] / s[..., ROUNDS]
 
 
-def _gain(s: Floats) -> Floats:
+def _positive_mean(s: Floats) -> Floats:
     return np.where(s[..., WON] > 0, _mean(s), np.nan)
 
 
@@ -107,9 +104,9 @@ _FORMULAS: dict[str, Formula] = {
     "units_per_shoe": lambda s: s[..., WON] / s[..., SHOES],
     "units_per_100_rounds": lambda s: 100 * _mean(s),
     "sd": lambda s: np.sqrt(_variance(s)),
-    "n0": lambda s: _variance(s) / _gain(s) ** 2,
-    "score": lambda s: 1e6 * _gain(s) ** 2 / _variance(s),
-    "kelly_bankroll": lambda s: _variance(s) / _gain(s),
+    "n0": lambda s: _variance(s) / _positive_mean(s) ** 2,
+    "score": lambda s: 1e6 * _positive_mean(s) ** 2 / _variance(s),
+    "kelly_bankroll": lambda s: _variance(s) / _positive_mean(s),
 }
 
 
@@ -126,26 +123,21 @@ def _jackknife(formula: Formula, batches: Floats) -> Estimate:
     return Estimate(value, math.sqrt((len(others) - 1) * others.var()))
 
 
-def _result(batches: Floats, *, solved: bool) -> CountResult:
-    rounds, bets, hits = (int(batches[:, part].sum()) for part in (ROUNDS, BETS, HITS))
-    figures = {name: _jackknife(formula, batches) for name, formula in _FORMULAS.items()}
-    if bets and hits < FEWEST_HITS and not solved:
-        for name in ("average_edge", "units_per_shoe", "units_per_100_rounds"):
-            figures[name] = Estimate(figures[name].value, None)
-    return CountResult(rounds, bets, **figures)
-
-
 @dataclass(frozen=True, eq=False)
-class Tallied:
-    """The counted shoes of a study, or the solved ones. A `choice` is the slots that bet."""
+class SumsByCount:
+    """Half of a study's tally: the "counted" shoes or the "solved" ones, as `name` says.
 
-    settings: Counting
+    Slots and bands are as `CountSetup` describes them. A `choice` is a mask of the slots in which
+    the player bets, by [slot] or, where each batch has its own trigger, by [batch, slot].
+    """
+
+    setup: CountSetup
     tally: Tally
     name: str
 
     def _sums(self, cells: Counts, shoes: NDArray[Any] | int) -> Floats:
-        """[..., slot, column] to [..., slot, sum]."""
-        bet, lines = self.settings.bet, cells[..., :-1]
+        """Turn counts of the bet's lines, [..., slot, column], into sums, [..., slot, sum]."""
+        bet, lines = self.setup.bet, cells[..., :-1]
         bets = lines.sum(axis=-1)
         rounds = bets[..., :-1].sum(axis=-1, keepdims=True)
         won = cells[..., -1] / core.FIXED_POINT if self.name == "solved" else bet.winnings(lines)
@@ -160,22 +152,32 @@ class Tallied:
         return self._sums(cells, self.tally[f"{self.name}_shoes"][:, None])
 
     def _result(self, batches: Floats) -> CountResult:
-        return _result(batches, solved=self.name == "solved")
+        rounds, bets, hits = (int(batches[:, part].sum()) for part in (ROUNDS, BETS, HITS))
+        figures = {name: _jackknife(formula, batches) for name, formula in _FORMULAS.items()}
+        if bets and hits < FEWEST_HITS and self.name != "solved":
+            for name in ("average_edge", "units_per_shoe", "units_per_100_rounds"):
+                figures[name] = Estimate(figures[name].value, None)
+        return CountResult(rounds, bets, **figures)
 
     def batches(self, choice: Mask, band: int = 0) -> Floats:
-        """[batch, sum]."""
-        return _chosen(self.by_band[band], choice)
+        """The sums over the chosen slots, by [batch, sum]."""
+        return _sum_of_slots(self.by_band[band], choice)
 
-    def result(self, choice: Mask, cut: int, pooled_choice: Mask) -> CountResult:
-        """At any cut. Between bands, figures are still exact, and standard errors interpolated."""
-        cuts = self.settings.cuts
+    def result(self, choice: Mask, cut: int, pooled_choice: Mask | None = None) -> CountResult:
+        """The figures at any cut.
+
+        A cut between two bands has exact figures but no batches, so its standard errors are
+        interpolated, and a `choice` that differs by batch gives way to `pooled_choice`.
+        """
+        cuts = self.setup.cuts
         if cut in cuts:
             return self._result(self.batches(choice, cuts.index(cut)))
-        cells = self.tally[f"{self.name}_depths"][
-            : shoe_size(self.settings.source.procedure) - cut + 1
-        ]
+        if pooled_choice is None:
+            pooled_choice = choice
+        deepest = shoe_size(self.setup.source.procedure) - cut
+        cells = self.tally[f"{self.name}_depths"][: deepest + 1]
         sums = self._sums(cells.sum(axis=0), int(self.tally[f"{self.name}_shoes"].sum()))
-        pooled = self._result(_chosen(sums, pooled_choice)[None])
+        pooled = self._result(_sum_of_slots(sums, pooled_choice)[None])
         bands = [self._result(self.batches(pooled_choice, band)) for band in range(len(cuts))]
         errors: dict[str, Any] = {}
         for name in _FORMULAS:
@@ -188,9 +190,9 @@ class Tallied:
         return replace(pooled, **errors)
 
     def best_slots(self) -> tuple[int, NDArray[np.intp]]:
-        """The slot to bet from that won most, and for each batch the one that won most without it.
+        """The best slot to bet from, and for each batch the best slot in all the other batches.
 
-        Judging every batch by a trigger that it had no say in removes the bias of picking.
+        Judging each batch by a trigger that was picked without it removes the bias of picking.
         A slot past the last trigger means never betting.
         """
         won = self.by_band[0][:, :, WON].copy()
@@ -209,8 +211,59 @@ class Tallied:
         return choice
 
 
-def _chosen(sums: Floats, choice: Mask) -> Floats:
-    """[..., slot, sum] to [..., sum]."""
+def _sum_of_slots(sums: Floats, choice: Mask) -> Floats:
+    """Add up the chosen slots of [..., slot, sum]. Shoes and rounds count whether bet or not."""
     chosen: Floats = (sums * choice[..., None]).sum(axis=-2)
     chosen[..., :BETS] = sums[..., 0, :BETS]
     return chosen
+
+
+class WhatIfs:
+    """The results that one study's tally gives for any trigger and any shallower cut."""
+
+    def __init__(self, setup: CountSetup, tally: Tally) -> None:
+        self.setup = setup
+        self.counted = SumsByCount(setup, tally, "counted")
+        self.solved = SumsByCount(setup, tally, "solved")
+        self.trigger = setup.trigger
+        if setup.tags is None:
+            return
+        if setup.trigger is None:
+            slot, by_batch = self.counted.best_slots()
+            self.trigger = (*setup.triggers, None)[slot - 1]
+            self.choice = self.counted.from_slot(by_batch)
+        else:
+            slot = self._slot(setup.trigger)
+            self.choice = self.counted.from_slot(slot)
+        self.pooled_choice = self.counted.from_slot(slot)
+
+    def _slot(self, trigger: Number) -> int:
+        triggers, wanted = self.setup.triggers, exact("trigger", trigger)
+        if wanted not in triggers:
+            nearest = written(min(triggers, key=lambda other: abs(other - wanted)))
+            raise ValueError(f"trigger={written(wanted)} was not tallied; the nearest is {nearest}")
+        return 1 + triggers.index(wanted)
+
+    def _cut(self, cut: int | None) -> int:
+        deepest = self.setup.source.procedure.cut
+        return deepest if cut is None else whole("cut", cut, deepest, self.setup.shallowest_cut)
+
+    def at(self, trigger: Number | None, cut: int | None) -> CountResult:
+        if self.setup.tags is None:
+            if trigger is not None:
+                raise ValueError("a trigger needs tags, and this study has none")
+            return self.ceiling(cut)
+        if trigger is None:
+            return self.counted.result(self.choice, self._cut(cut), self.pooled_choice)
+        return self.counted.result(self.counted.from_slot(self._slot(trigger)), self._cut(cut))
+
+    def ceiling(self, cut: int | None) -> CountResult:
+        if not self.setup.solve_every:
+            raise ValueError("this study has no ceiling; run it with perfect=True")
+        return self.solved.result(self.solved.only_slot(_PERFECT_SLOT), self._cut(cut))
+
+    def efficiency(self) -> Estimate:
+        by_count, perfect = map(
+            self.solved.batches, (self.choice, self.solved.only_slot(_PERFECT_SLOT))
+        )
+        return ratio(by_count[:, WON], perfect[:, WON], int(np.count_nonzero(perfect[:, SHOES])))

@@ -6,13 +6,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Self
 
-import numpy as np
-
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.solver import check_covered, is_covered, is_slow
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
 from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
-from ..._engine.running.estimate import Estimate, ratio
+from ..._engine.running.estimate import Estimate
 from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import WithSettings, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
@@ -27,10 +25,10 @@ from ..._support.checks import Whole, flag, whole
 from ..._support.lazy import cached_property
 from ..._support.migration import migrated
 from ..._support.packing import Json
-from .effects import best_kind, card_effects, removal_effects, turns_on_imbalance
-from .figures import SHOES, WON, CountResult, Tallied
+from .effects import best_kind, card_effects, gains_from_colour_surplus, removal_effects
+from .figures import CountResult, WhatIfs
 from .tags import best_tags, correlation, imbalance
-from .tally import SAMPLE, SLOW_SAMPLE, Counting
+from .tally import SLOW_SOLVE_EVERY, SOLVE_EVERY, CountSetup
 
 COUNTED_SHOES, SOLVED_SHOES = 5_000_000, 100_000  # the default sizes
 MAX_COUNT = 10**6
@@ -48,7 +46,7 @@ class CountStudy(WithSettings):
         kind: What the tags go by: "value", "rank", "suit" or "colour". Without tags, the kind that
             sees most of the bet's effects.
         effects_by_kind: The effects of removal by `kind`.
-        tags: Those given or suggested; None if only perfect play was studied.
+        tags: The tags given or suggested; None if only perfect play was studied.
         either_way: Whether the count's sign is dropped, so that it measures imbalance.
         running_start: Where the running count starts; None for a true count.
         betting_correlation: Of the tags with the effects; None without tags, or if either is the
@@ -58,10 +56,10 @@ class CountStudy(WithSettings):
         result: What the tags win; without any, what perfect play does.
         ceiling: What perfect play wins; None if no shoes were solved.
         efficiency: The tags' share of the ceiling, on the same shoes; None without both.
-        triggers: Those that `at` can answer for.
+        triggers: The triggers that `at` accepts.
         cuts: The run's cut, and the usual shallower ones.
         shoes: The shoes dealt.
-        solved_shoes: Those of them in which every round was solved exactly.
+        solved_shoes: The shoes in which every round was solved exactly.
         seed: The seed given, or the one that was drawn.
         start: The index of the first shoe.
         procedure: How the shoes were dealt.
@@ -91,8 +89,8 @@ class CountStudy(WithSettings):
     _tally: Tally = field(compare=False)
 
     @cached_property
-    def _answers(self) -> "_Answers":
-        return _Answers(CountJob.from_settings(self._settings), self._tally)
+    def _what_ifs(self) -> WhatIfs:
+        return WhatIfs(CountJob.from_settings(self._settings), self._tally)
 
     def at(self, *, trigger: Number | None = None, cut: int | None = None) -> CountResult:
         """`result` as it would be with another trigger, a shallower cut, or both.
@@ -101,7 +99,7 @@ class CountStudy(WithSettings):
             trigger: One of `triggers`; by default, the study's.
             cut: The cards behind the cut card: the run's, or any more.
         """
-        return self._answers.at(trigger, cut)
+        return self._what_ifs.at(trigger, cut)
 
     def ceiling_at(self, *, cut: int) -> CountResult:
         """`ceiling` as it would be with a shallower cut.
@@ -112,79 +110,22 @@ class CountStudy(WithSettings):
         Raises:
             ValueError: If the study has no ceiling.
         """
-        return self._answers.ceiling(cut)
+        return self._what_ifs.ceiling(cut)
 
     def by_count(self) -> dict[Fraction | int, CountResult]:
         """For each of `triggers`, betting only from that count up to the next."""
-        counted, cut = self._answers.counted, self.procedure.cut
-        slots = ((count, counted.only_slot(slot)) for slot, count in enumerate(self.triggers, 1))
-        return {count: counted.result(only, cut, only) for count, only in slots}
+        counted, cut = self._what_ifs.counted, self.procedure.cut
+        slots = enumerate(self.triggers, 1)
+        return {count: counted.result(counted.only_slot(slot), cut) for slot, count in slots}
 
     def __repr__(self) -> str:
         trigger = "no trigger" if self.trigger is None else f"trigger {written(self.trigger)}"
         way = "perfect play" if self.tags is None else f"tags {self.tags}, {trigger}"
         return f"<{self._title()} {self.bet}: {way}; {self.result.units_per_shoe} units a shoe>"
 
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import count_blocks
-
-        return html(count_blocks(self))
-
-
-class _Answers:
-    """A tally, and the questions that it settles."""
-
-    def __init__(self, settings: Counting, tally: Tally) -> None:
-        self.settings = settings
-        self.counted = Tallied(settings, tally, "counted")
-        self.solved = Tallied(settings, tally, "solved")
-        self.trigger = settings.trigger
-        if settings.tags is None:
-            return
-        if settings.trigger is None:
-            slot, by_batch = self.counted.best_slots()
-            self.trigger = (*settings.triggers, None)[slot - 1]
-            self.choice = self.counted.from_slot(by_batch)
-        else:
-            slot = self._slot(settings.trigger)
-            self.choice = self.counted.from_slot(slot)
-        self.pooled_choice = self.counted.from_slot(slot)
-
-    def _slot(self, trigger: Number) -> int:
-        triggers, wanted = self.settings.triggers, exact("trigger", trigger)
-        if wanted not in triggers:
-            nearest = written(min(triggers, key=lambda other: abs(other - wanted)))
-            raise ValueError(f"trigger={written(wanted)} was not tallied; the nearest is {nearest}")
-        return 1 + triggers.index(wanted)
-
-    def _cut(self, cut: int | None) -> int:
-        deepest = self.settings.source.procedure.cut
-        return deepest if cut is None else whole("cut", cut, deepest, self.settings.shallowest_cut)
-
-    def at(self, trigger: Number | None, cut: int | None) -> CountResult:
-        if self.settings.tags is None:
-            if trigger is not None:
-                raise ValueError("a trigger needs tags, and this study has none")
-            return self.ceiling(cut)
-        if trigger is None:
-            return self.counted.result(self.choice, self._cut(cut), self.pooled_choice)
-        choice = self.counted.from_slot(self._slot(trigger))
-        return self.counted.result(choice, self._cut(cut), choice)
-
-    def ceiling(self, cut: int | None) -> CountResult:
-        if not self.settings.solve_every:
-            raise ValueError("this study has no ceiling; run it with perfect=True")
-        perfect = self.solved.only_slot(-1)
-        return self.solved.result(perfect, self._cut(cut), perfect)
-
-    def efficiency(self) -> Estimate:
-        system, perfect = map(self.solved.batches, (self.choice, self.solved.only_slot(-1)))
-        return ratio(system[:, WON], perfect[:, WON], int(np.count_nonzero(perfect[:, SHOES])))
-
 
 @dataclass(frozen=True)
-class CountJob(Counting, Job[CountStudy]):
+class CountJob(CountSetup, Job[CountStudy]):
     study = "count"
 
     def settings(self) -> Json:
@@ -206,7 +147,7 @@ class CountJob(Counting, Job[CountStudy]):
             tags=None if tags is None else check_tags(tags),
             running_start=settings["running_start"],
             trigger=None if trigger is None else Fraction(trigger),
-            solve_every=whole("solve_every", settings["solve_every"], 0, SLOW_SAMPLE),
+            solve_every=whole("solve_every", settings["solve_every"], 0, SLOW_SOLVE_EVERY),
             either_way=flag("either_way", settings.get("either_way", False)),
         )
 
@@ -214,11 +155,8 @@ class CountJob(Counting, Job[CountStudy]):
     def smallest(self) -> int:
         return 2**9 if self.solve_every == 1 else 2**15
 
-    def run(self, indices: range, stop: bytearray) -> Tally:
-        return self.tally(indices, stop)
-
     def report(self, state: RunState, *, partial: bool = False) -> CountStudy:
-        answers, bet, decks = _Answers(self, state.tally), self.bet, self.source.procedure.decks
+        what_ifs, bet, decks = WhatIfs(self, state.tally), self.bet, self.source.procedure.decks
         kind = kind_of_tags(self.tags) if self.tags else best_kind(bet, decks)
         return CountStudy(
             bet=bet.name,
@@ -230,11 +168,11 @@ class CountJob(Counting, Job[CountStudy]):
             either_way=self.either_way,
             running_start=self.running_start,
             betting_correlation=correlation(bet, decks, self.tags) if self.tags else None,
-            trigger=answers.trigger,
+            trigger=what_ifs.trigger,
             trigger_picked=self.tags is not None and self.trigger is None,
-            result=answers.at(None, None),
-            ceiling=answers.ceiling(None) if self.solve_every else None,
-            efficiency=answers.efficiency() if self.solve_every and self.tags else None,
+            result=what_ifs.at(None, None),
+            ceiling=what_ifs.ceiling(None) if self.solve_every else None,
+            efficiency=what_ifs.efficiency() if self.solve_every and self.tags else None,
             triggers=self.triggers,
             cuts=self.cuts,
             shoes=state.done,
@@ -245,14 +183,14 @@ class CountJob(Counting, Job[CountStudy]):
         )
 
 
-def _suggested(
+def _suggested_tags(
     bet: TabulatedBet, decks: int, kind: CountKind | None, level: int
 ) -> tuple[tuple[int, ...], bool]:
-    """Tags, and whether they count either way. They are zeros if no count can see the bet."""
+    """Tags, and whether to drop the count's sign. Every tag is 0 if no count helps the bet."""
     best = best_kind(bet, decks)
     if kind is None:
         solvable = is_covered(bet)  # perfect play then sees every imbalance, not only of colour
-        kind = COLOUR if not solvable and turns_on_imbalance(bet, decks) else best
+        kind = COLOUR if not solvable and gains_from_colour_surplus(bet, decks) else best
     tags = best_tags(removal_effects(bet, decks, kind), level)
     if any(tags):
         return tags, False
@@ -348,11 +286,11 @@ def count(
                 stacklevel=2,
             )
     elif not perfect or any(option is not None for option in options):
-        chosen, either_way = _suggested(tabulated, procedure.decks, wanted, level)
+        chosen, either_way = _suggested_tags(tabulated, procedure.decks, wanted, level)
         if is_covered(tabulated) and not any(chosen):  # no count helps, but perfect play may
             solve_every, chosen = 1, None if trigger is None else chosen
         elif is_covered(tabulated) and not perfect:
-            solve_every = SLOW_SAMPLE if is_slow(tabulated) else SAMPLE
+            solve_every = SLOW_SOLVE_EVERY if is_slow(tabulated) else SOLVE_EVERY
 
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     source = ShoeSource(procedure, runner.seed)
@@ -361,7 +299,8 @@ def count(
         job = migrated(CountJob, "suggested job", job, runner, level, perfect)
     if shoes is None:
         shoes = COUNTED_SHOES if job.solve_every != 1 and any(job.tags or ()) else SOLVED_SHOES
-        shoes //= 10 if job.solve_every == 1 and is_slow(tabulated) else 1
+        if job.solve_every == 1 and is_slow(tabulated):
+            shoes //= 10
     indices = check_range(start, shoes, least=1)
     study = job.report(runner.run(job, indices.start, Goal(len(indices))))
     if threshold is not None and not study.result.bets:

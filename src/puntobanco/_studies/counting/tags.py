@@ -88,8 +88,10 @@ def suggest_tags(
 
 
 def best_tags(effects: Sequence[Fraction], level: int) -> tuple[int, ...]:
-    """Among tags with one sum and one sum of squares, the best have the largest dot product
-    with the effects. So the search needs to keep only those, one group of cards after another.
+    """The balanced tags, from -level to level, that correlate best with the effects.
+
+    Among tags with the same sum and the same sum of squares, the best have the largest dot product
+    with the effects. So the search adds one group of cards at a time, and keeps only those tags.
     """
     level = whole("level", level, 1, MAX_LEVEL)
     if not any(effects):
@@ -104,9 +106,8 @@ def best_tags(effects: Sequence[Fraction], level: int) -> tuple[int, ...]:
         best, chosen = np.full_like(dots, -np.inf), np.zeros(dots.shape, np.int8)
         for tag in range(-level, level + 1):
             # Nothing finite wraps round, since no sum can pass the ends of its axis.
-            moved = np.roll(dots, (weight * tag, weight * tag**2), (0, 1)) + weight * tag * float(
-                effect
-            )
+            moved = np.roll(dots, (weight * tag, weight * tag**2), (0, 1))
+            moved += weight * tag * float(effect)
             chosen[moved > best] = tag
             best = np.maximum(best, moved)
         dots = best

@@ -22,15 +22,16 @@ from ..._game.tags import by_card, kind_of_tags
 from ..._support.lazy import cached_property
 from .tags import imbalance
 
-BATCHES = 128
-SAMPLE = 127  # a sampled ceiling solves one shoe in this many, which visits every batch
-SLOW_SAMPLE = 1021  # the same, for a bet that is slow to solve
+COUNT_BATCHES = 128  # shoe i is in batch i % COUNT_BATCHES
+# To estimate perfect play, one shoe in this many is solved. Both are odd, so every batch gets some.
+SOLVE_EVERY = 127
+SLOW_SOLVE_EVERY = 1021  # for a bet that is slow to solve
 _MAX_TRIGGERS = 160
 _USUAL_CUTS = (26, 52, 78, 104, 156, 208, 312, 416, 624, 832)
 
 
 @dataclass(frozen=True)
-class Counting:
+class CountSetup:
     """What is counted, and which shoes are also solved exactly.
 
     The tally has `counted_*` arrays if there are tags, and `solved_*` ones if shoes are solved:
@@ -44,7 +45,7 @@ class Counting:
     tags: tuple[int, ...] | None
     running_start: int | None  # None for a true count
     trigger: Fraction | None
-    solve_every: int  # the shoes whose index is a multiple of this; 0 for none
+    solve_every: int  # shoes whose index is a multiple of this are solved; 0 solves none
     either_way: bool = False  # whether the count's sign is dropped
 
     @cached_property
@@ -72,7 +73,7 @@ class Counting:
 
     @cached_property
     def cuts(self) -> tuple[int, ...]:
-        """The cuts at which batches are kept apart."""
+        """The run's cut and the usual shallower ones, each of which has batches of its own."""
         possible = range(self.source.procedure.cut + 1, self.shallowest_cut + 1)
         return (self.source.procedure.cut, *(cut for cut in _USUAL_CUTS if cut in possible))
 
@@ -97,7 +98,7 @@ class Counting:
             columns=self._cells[1],
         )
 
-    def tally(self, indices: range, stop: bytearray) -> Tally:
+    def run(self, indices: range, stop: bytearray) -> Tally:
         found: Tally = {}
         if self.tags is not None:
             found |= self._tally("counted", indices, None, stop)
@@ -110,7 +111,7 @@ class Counting:
         read, size = self.bet.table.shape.kinds, shoe_size(self.source.procedure)
         kinds = max(read, kind_of_tags(self.tags).kinds) if self.tags else read
         depths = np.zeros((cut_line(self.source.procedure) + 1, *self._cells), np.int64)
-        batches = np.zeros((BATCHES, len(self.cuts), *self._cells), np.int64)
+        batches = np.zeros((COUNT_BATCHES, len(self.cuts), *self._cells), np.int64)
         band_at = np.searchsorted(self.cuts, size - np.arange(len(depths)), side="right") - 1
         counter = Counter(
             self.source.dealer(kinds),
@@ -122,10 +123,10 @@ class Counting:
             depths,
             batches,
         )
-        by_batch = np.zeros(BATCHES, np.int64)
+        by_batch = np.zeros(COUNT_BATCHES, np.int64)
         if shoes:
             counter.run(shoes.start, len(shoes), shoes.step, stop)
-            for place, first in enumerate(shoes[:BATCHES]):
-                by_batch[first % BATCHES] = len(shoes[place::BATCHES])
+            for place, first in enumerate(shoes[:COUNT_BATCHES]):
+                by_batch[first % COUNT_BATCHES] = len(shoes[place::COUNT_BATCHES])
         arrays = {"shoes": by_batch, "depths": depths[..., :-1], "batches": batches[..., :-1]}
         return {f"{name}_{part}": array for part, array in arrays.items()}

@@ -20,27 +20,29 @@ UNNAMED = "value"  # the name of a bare number or array
 _NUMBERS = (int, float, np.integer, np.floating, np.bool_)
 
 
-def ask(function: Statistic, rounds: Rounds, shoes: range) -> Answer:
+def call_checked(function: Statistic, rounds: Rounds, shoes: range) -> Answer:
     try:
         returned = function(rounds)
     except Exception as error:
         raise ValueError(
-            f"the function raised {type(error).__name__} {on(shoes)}: {error}"
+            f"the function raised {type(error).__name__} {on_shoes(shoes)}: {error}"
         ) from error
     if not isinstance(returned, Mapping):
         returned = {UNNAMED: returned}
     answer = {_name(key): _numbers(key, value, shoes) for key, value in returned.items()}
     if not answer:
-        raise ValueError(f"the function returned no keys {on(shoes)}; return each in every block")
+        raise ValueError(
+            f"the function returned no keys {on_shoes(shoes)}; return each in every block"
+        )
     if (cells := sum(value.size for value in answer.values())) > MAX_CELLS:
         raise ValueError(
-            f"the function returned {cells:,} numbers {on(shoes)}, and the most is {MAX_CELLS:,}; "
-            "return sums over the block, not a number for each round"
+            f"the function returned {cells:,} numbers {on_shoes(shoes)}, and the most is "
+            f"{MAX_CELLS:,}; return sums over the block, not a number for each round"
         )
     return answer
 
 
-def on(shoes: range) -> str:
+def on_shoes(shoes: range) -> str:
     return f"on shoes {shoes.start} to {shoes.stop - 1}"
 
 
@@ -56,7 +58,7 @@ def as_floats(value: NDArray[Any]) -> NDArray[np.float64]:
     return value.astype(np.float64)
 
 
-def check_alike(before: Mapping[Name, Any], after: Mapping[Name, Any], where: str) -> None:
+def check_addable(before: Mapping[Name, Any], after: Mapping[Name, Any], where: str) -> None:
     """Refuse values that cannot be added, for their keys or their `shape`."""
     if before.keys() != after.keys():
         changed = sorted(before.keys() ^ after.keys(), key=str)
@@ -85,7 +87,7 @@ def _numbers(key: object, value: Any, shoes: range) -> NDArray[Any]:
     """A copy, since the function may fill the same array again."""
 
     def fault(what: str) -> str:
-        return f"the function returned {what} for {shown(key)} {on(shoes)}"
+        return f"the function returned {what} for {shown(key)} {on_shoes(shoes)}"
 
     if isinstance(value, np.ndarray) and type(value) is not np.ndarray and np.ma.is_masked(value):
         raise ValueError(f"{fault('masked values')}; fill them with 0")

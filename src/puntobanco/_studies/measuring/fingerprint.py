@@ -18,21 +18,21 @@ import numpy as np
 
 from .answers import Answer, Statistic
 
-_PLAIN = (bool, float, complex, str, bytes, type(None), type(...))
+_SCALARS = (bool, float, complex, str, bytes, type(None), type(...))
 _DEEPEST, _DEEPEST_QUOTED = 40, 8
 _MAX_OBJECTS = 20_000  # a library that no installer recorded can lead on almost without end
 
 
 def fingerprint(function: Statistic, trial: Callable[[], Answer]) -> dict[str, str]:
-    """Digests of its code, of each value that it reads and of its answer in a `trial`, by name.
+    """Digests, by name, of the function's code, each value that it reads, and its `trial` answer.
 
     Two functions differ if a part that both have differs. Left out is whatever the trial changes,
     such as a counter or a cache. Bytecode is named for its version of Python.
     """
-    before, result = _Reader(function).parts, {"version": "2"}
+    before, result = _FunctionReader(function).parts, {"version": "2"}
     with suppress(TypeError, ValueError):  # the run itself reports a fault, on its own shoes
-        result["result on the first block"] = _digest(_roughly(trial()))
-    after = _Reader(function).parts
+        result["result on the first block"] = _digest(_rounded_answer(trial()))
+    after = _FunctionReader(function).parts
     return {name: part for name, part in before.items() if after.get(name) == part} | result
 
 
@@ -47,7 +47,7 @@ def changed_part(
     changed = [name for name, part in saved.items() if today.get(name, part) != part]
     if changed and function is not None and "version" not in saved:
         with suppress(Exception):  # then version 1 cannot have saved this function
-            earlier = _Reader(function, version=1).parts
+            earlier = _FunctionReader(function, version=1).parts
             changed = [name for name in changed if earlier.get(name) != saved[name]]
     return changed[0] if changed else None
 
@@ -57,7 +57,7 @@ def _digest(description: object) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _roughly(answer: Answer) -> list[str]:
+def _rounded_answer(answer: Answer) -> list[str]:
     """Floats to six digits, since two machines may round a sum or a logarithm differently."""
     return sorted(
         ascii((name, value.shape, [_rounded(cell) for cell in value.ravel().tolist()]))
@@ -70,7 +70,7 @@ def _rounded(number: Any) -> str:
 
 
 def _is_library(module: str | None, version: int) -> bool:
-    """Whether it is installed, and so is known by its name alone."""
+    """Whether the module is installed. A fingerprint has only the name of such a module."""
     if module == "__main__" or module not in sys.modules:
         return False
     file = getattr(sys.modules[module], "__file__", None)
@@ -112,36 +112,36 @@ def _mentions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from _mentions(constant)
 
 
-class _Reader:
+class _FunctionReader:
     """Describes a function and all that it leads to, with no address, path or line number."""
 
     def __init__(self, function: Statistic, version: int = 2) -> None:
         self._version = version
         self.parts: dict[str, str] = {}
-        self._open: list[int] = []
+        self._enclosing_ids: list[int] = []
         self._objects = 0
-        self._classes: dict[int, object] = {}  # by id: those read, since each is read only once
+        self._classes: dict[int, object] = {}  # the classes read so far, by id: each is read once
         self._functions: dict[FunctionType, str] = {}
         self._part("function", function, ())
 
     def _part(self, path: str, value: object, names: tuple[str, ...]) -> None:
         description = self._describe(value, path, names)
-        if self._objects <= _MAX_OBJECTS or type(value) in (int, *_PLAIN):  # it was read whole
+        if self._objects <= _MAX_OBJECTS or type(value) in (int, *_SCALARS):  # it was read whole
             self.parts[path] = _digest(description)
 
     def _describe(self, value: Any, path: str, names: tuple[str, ...]) -> object:
         """`names` are the globals and attributes that the code at hand mentions."""
         if type(value) is int:
             return hex(value)
-        if type(value) in _PLAIN:
+        if type(value) in _SCALARS:
             return value
-        if id(value) in self._open or len(self._open) > _DEEPEST:
+        if id(value) in self._enclosing_ids or len(self._enclosing_ids) > _DEEPEST:
             return "..."
         if self._version > 1 and type(value) not in (list, tuple):
             self._objects += 1
             if self._objects > _MAX_OBJECTS:
                 return "..."
-        self._open.append(id(value))
+        self._enclosing_ids.append(id(value))
         try:
             return self._look_into(value, path, names)
         except Exception:  # any object may refuse to be read, as `np.ma.masked` does
@@ -149,7 +149,7 @@ class _Reader:
                 raise
             return type(value).__name__
         finally:
-            self._open.pop()
+            self._enclosing_ids.pop()
 
     def _look_into(self, value: Any, path: str, names: tuple[str, ...]) -> object:
         def each(items: Any) -> list[object]:
@@ -180,7 +180,7 @@ class _Reader:
         if isinstance(value, set | frozenset | Mapping):
             items = value.items() if isinstance(value, Mapping) else value
             # Text quoted within text doubles its backslashes at each level, so hash deep items.
-            deep = self._version > 1 and len(self._open) > _DEEPEST_QUOTED
+            deep = self._version > 1 and len(self._enclosing_ids) > _DEEPEST_QUOTED
             return sorted(map(_digest if deep else ascii, each(items)))
         try:
             reduced = value.__reduce_ex__(4)

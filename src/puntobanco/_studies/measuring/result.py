@@ -14,11 +14,11 @@ from ..._support.checks import shown
 from ..._support.migration import check_version
 from ..._support.words import counted, listed
 from .answers import UNNAMED, Name
-from .sums import Sums
+from .sums import ExactSums
 
 FEWEST_BLOCKS = 8  # for a standard error: with these, two of them cover 91% of runs, not 95%
 PICKLE_VERSION = 1
-_LISTED = 12  # keys, or cells of one, when printed
+_LISTED = 12  # the most keys that a repr shows, and the most cells of one key
 
 
 class Estimates(Estimate):
@@ -81,9 +81,9 @@ class Measurement(Provenance):
     shoes: int
     rounds: int
     totals: dict[str | int, Any] = field(compare=False)
-    _shoes: Sums
-    _rounds: Sums
-    _sums: dict[Name, Sums]
+    _shoes: ExactSums
+    _rounds: ExactSums
+    _sums: dict[Name, ExactSums]
 
     def ratio(self, top: str | int, bottom: str | int) -> Estimates:
         """One total over another. Arrays broadcast, and over a total of 0 the value is None.
@@ -110,12 +110,12 @@ class Measurement(Provenance):
         """
         return self._estimates(self._find(name), self._shoes)
 
-    def _find(self, name: Name) -> Sums:
+    def _find(self, name: Name) -> ExactSums:
         if name not in self._sums:
             raise KeyError(f"{shown(name)} was not measured; there are {shown(list(self._sums))}")
         return self._sums[name]
 
-    def _estimates(self, top: Sums, bottom: Sums) -> Estimates:
+    def _estimates(self, top: ExactSums, bottom: ExactSums) -> Estimates:
         try:
             found = np.empty(np.broadcast_shapes(top.shape, bottom.shape), object)
         except ValueError:
@@ -139,12 +139,6 @@ class Measurement(Provenance):
             f"{counted(self.shoes, 'shoe')} of seed {self.seed}; {listed(totals, _LISTED)}>"
         )
 
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import measurement_blocks
-
-        return html(measurement_blocks(self))
-
     def __getstate__(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(self)} | {
             "version": PICKLE_VERSION,
@@ -157,14 +151,14 @@ class Measurement(Provenance):
         check_version("a measurement", state.pop("version"), PICKLE_VERSION)
         vars(self).update(
             state,
-            _shoes=Sums.unpack(state["_shoes"]),
-            _rounds=Sums.unpack(state["_rounds"]),
-            _sums={name: Sums.unpack(sums) for name, sums in state["_sums"].items()},
+            _shoes=ExactSums.unpack(state["_shoes"]),
+            _rounds=ExactSums.unpack(state["_rounds"]),
+            _sums={name: ExactSums.unpack(sums) for name, sums in state["_sums"].items()},
         )
 
 
 def _ratio(tops: Any, bottoms: Any, shares: Any) -> Estimate:
-    """From each batch's two integers, and its share of the shoes.
+    """A ratio and its standard error, from each batch's top, bottom and share of the shoes.
 
     A batch pulls the ratio towards itself, which shrinks its squared residual by its share.
     """

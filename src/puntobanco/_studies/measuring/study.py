@@ -21,17 +21,17 @@ from ..._game.stream import check_range
 from ..._support.atomic import PathLike
 from ..._support.checks import Whole, shown
 from ..._support.packing import Json
-from .answers import Answer, Statistic, ask, check_alike, on
+from .answers import Answer, Statistic, call_checked, check_addable, on_shoes
 from .fingerprint import changed_part, fingerprint
 from .result import Measurement
-from .sums import BATCHES, Sums
-from .trial import warn_of_false_sums
-from .witnesses import Witnesses, difference_on_replay
+from .sums import MEASURE_BATCHES, ExactSums
+from .trial import warn_of_wrong_sums
+from .witnesses import WitnessBlocks, difference_on_replay
 
 
 @dataclass(frozen=True)
 class MeasureJob(Job[Measurement]):
-    """Its tally has the Sums of `shoes` and of `rounds`, and in `totals` those of each key.
+    """The tally has the ExactSums of `shoes`, of `rounds` and, in `totals`, of each key.
 
     A run with a checkpoint, and so with a fingerprint, also keeps each key's `witnesses`.
     """
@@ -45,11 +45,7 @@ class MeasureJob(Job[Measurement]):
     version = 2
 
     def settings(self) -> Json:
-        return {
-            **self.source.packed(),
-            "block": self.block,
-            "function": self.fingerprint,
-        }
+        return {**self.source.packed(), "block": self.block, "function": self.fingerprint}
 
     @classmethod
     def from_settings(cls, settings: Json) -> Self:
@@ -79,46 +75,47 @@ class MeasureJob(Job[Measurement]):
         return deal_block(shoes, self.source)
 
     def answer(self, shoes: range) -> tuple[int, Answer]:
-        """A block's rounds, and what the function makes of them."""
+        """The number of rounds in a block, and what the function returns for them."""
         assert self.function is not None
         rounds = self.deal(shoes)
-        return len(rounds), ask(self.function, rounds, shoes)
+        return len(rounds), call_checked(self.function, rounds, shoes)
 
     def run(self, indices: range, stop: bytearray) -> Tally:
         tally: Tally = {}
-        sweep = BATCHES * self.block  # NumPy adds a block for each batch at once
-        for edge in range(indices.start - indices.start % self.block, indices.stop, sweep):
-            part = self._sweep(
-                range(max(edge, indices.start), min(edge + sweep, indices.stop)), stop
-            )
+        step = MEASURE_BATCHES * self.block  # one block for each batch, which NumPy adds at once
+        for edge in range(indices.start - indices.start % self.block, indices.stop, step):
+            shoes = range(max(edge, indices.start), min(edge + step, indices.stop))
+            part = self._tally_blocks(shoes, stop)
             if stop[0]:
                 break
             tally = self.combine(tally, part) if tally else part
         return tally
 
-    def _sweep(self, indices: range, stop: bytearray) -> Tally:
+    def _tally_blocks(self, indices: range, stop: bytearray) -> Tally:
         sizes, answers = [], list[Answer]()
         for shoes in block_ranges(indices, self.source.procedure):
             if stop[0]:
                 return {}
             rounds, answer = self.answer(shoes)
             if answers:
-                check_alike(answers[0], answer, on(shoes))
+                check_addable(answers[0], answer, on_shoes(shoes))
             sizes.append((shoes, rounds))
             answers.append(answer)
         first, blocks = indices.start // self.block, [shoes for shoes, _ in sizes]
         by_key = {name: [answer[name] for answer in answers] for name in answers[0]}
         witnessed = by_key if self.fingerprint else {}
         return {
-            "shoes": Sums.of(first, [np.array(len(shoes)) for shoes in blocks]),
-            "rounds": Sums.of(first, [np.array(rounds) for _, rounds in sizes]),
-            "totals": {name: Sums.of(first, values) for name, values in by_key.items()},
-            "witnesses": {name: Witnesses.of(blocks, values) for name, values in witnessed.items()},
+            "shoes": ExactSums.of(first, [np.array(len(shoes)) for shoes in blocks]),
+            "rounds": ExactSums.of(first, [np.array(rounds) for _, rounds in sizes]),
+            "totals": {name: ExactSums.of(first, values) for name, values in by_key.items()},
+            "witnesses": {
+                name: WitnessBlocks.of(blocks, values) for name, values in witnessed.items()
+            },
         }
 
     def combine(self, first: Tally, second: Tally) -> Tally:
         before, after = first["totals"], second["totals"]
-        check_alike(before, after, "from one block to the next")
+        check_addable(before, after, "from one block to the next")
         earlier, later = first["witnesses"], second["witnesses"]
         both = {name: kept + later[name] for name, kept in earlier.items() if name in later}
         return {
@@ -156,10 +153,10 @@ class MeasureJob(Job[Measurement]):
     def unpack_tally(self, stored: Json) -> Tally:
         witnesses = stored.get("witnesses", [])
         return {
-            "shoes": Sums.unpack(stored["shoes"]),
-            "rounds": Sums.unpack(stored["rounds"]),
-            "totals": {sums["name"]: Sums.unpack(sums) for sums in stored["totals"]},
-            "witnesses": {kept["name"]: Witnesses.unpack(kept) for kept in witnesses},
+            "shoes": ExactSums.unpack(stored["shoes"]),
+            "rounds": ExactSums.unpack(stored["rounds"]),
+            "totals": {sums["name"]: ExactSums.unpack(sums) for sums in stored["totals"]},
+            "witnesses": {kept["name"]: WitnessBlocks.unpack(kept) for kept in witnesses},
         }
 
     def check_tally(self, tally: Tally) -> None:
@@ -226,8 +223,8 @@ def measure(
         if checkpoint is not None:
             parts = fingerprint(function, lambda: job.answer(range(job.block))[1])
             job = replace(job, fingerprint=parts)
-        first_two = itertools.islice(block_ranges(indices, procedure), 2)  # one may be a sliver
-        warn_of_false_sums(function, job.deal, max(first_two, key=len))
+        first_two = itertools.islice(block_ranges(indices, procedure), 2)  # the first may be short
+        warn_of_wrong_sums(function, job.deal, max(first_two, key=len))
     except KeyboardInterrupt:
         raise Interrupted from None
     return job.report(runner.run(job, indices.start, Goal(len(indices))))

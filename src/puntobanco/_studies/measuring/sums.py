@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 
 from ..._support.packing import Json, pack_array, unpack_array
 
-BATCHES = 128  # block i is in batch i % BATCHES; a standard error is then good to about 6%
+MEASURE_BATCHES = (
+    128  # block i is in batch i % MEASURE_BATCHES; a standard error is then good to about 6%
+)
 MAX_CELLS = 2**16
 
 _SMALL = 2**62  # two numbers under this add within 64 bits
-_FINEST = 2**15  # places: more than any float has
+_MAX_PLACES = 2**15  # binary places: more than any float has
 _MAX_TEXT = 2**31
 
 
@@ -46,22 +48,22 @@ def _has_floats(values: NDArray[Any]) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Sums:
-    """Batch `batches[n]` has summed to `units[n] / 2**places`, and any other to nothing."""
+class ExactSums:
+    """Batch `batches[n]` has summed to `units[n] / 2**places`. Any other batch is 0."""
 
-    batches: NDArray[np.intp]  # so that a short task costs little, however many its cells
-    units: NDArray[Any]  # int64 while they are small, and then Python's integers
+    batches: NDArray[np.intp]  # only those in use, so that a short task with many cells is small
+    units: NDArray[Any]  # int64 while the sums are small, and then Python's integers
     places: int
-    floats: bool  # whether any of the terms was one
+    floats: bool  # whether any of the terms was a float
 
     @classmethod
-    def of(cls, first: int, values: Sequence[NDArray[Any]]) -> "Sums":
-        """The values, all of one shape, of at most BATCHES blocks from block `first` on."""
+    def of(cls, first: int, values: Sequence[NDArray[Any]]) -> "ExactSums":
+        """The values, all of one shape, of at most MEASURE_BATCHES blocks from block `first` on."""
         parts = []
         for kind in {value.dtype for value in values}:  # NumPy would round them to a common one
             blocks = [n for n, value in enumerate(values) if value.dtype == kind]
             stacked = np.stack([values[n] for n in blocks])
-            batches = np.array([(first + n) % BATCHES for n in blocks])
+            batches = np.array([(first + n) % MEASURE_BATCHES for n in blocks])
             parts.append(cls(batches, *_as_units(stacked), _has_floats(stacked)))
         return sum(parts[1:], parts[0])
 
@@ -74,7 +76,7 @@ class Sums:
         return self._in_every_batch(self._shifted(places))
 
     def _in_every_batch(self, units: NDArray[Any]) -> NDArray[Any]:
-        every = np.zeros((BATCHES, *self.shape), units.dtype)
+        every = np.zeros((MEASURE_BATCHES, *self.shape), units.dtype)
         every[self.batches] = units
         return every
 
@@ -82,17 +84,17 @@ class Sums:
         units = self.units.astype(object, copy=False)
         return units << (places - self.places) if places > self.places else units
 
-    def __add__(self, other: "Sums") -> "Sums":
+    def __add__(self, other: "ExactSums") -> "ExactSums":
         places, floats = max(self.places, other.places), self.floats or other.floats
-        quick = self.places == other.places and all(
+        fits_int64 = self.places == other.places and all(
             units.dtype != object and _is_small(units) for units in (self.units, other.units)
         )
-        mine, theirs = (s.units if quick else s._shifted(places) for s in (self, other))
+        mine, theirs = (s.units if fits_int64 else s._shifted(places) for s in (self, other))
         batches = np.union1d(self.batches, other.batches)
         units = np.zeros((len(batches), *self.shape), mine.dtype)
         units[batches.searchsorted(self.batches)] = mine
         units[batches.searchsorted(other.batches)] += theirs
-        return Sums(batches, units, places, floats)
+        return ExactSums(batches, units, places, floats)
 
     def total(self) -> Any:
         """An int, or a float rounded once, or an array of either."""
@@ -104,7 +106,7 @@ class Sums:
         return total[0] if self.shape else total.item()
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Sums):
+        if not isinstance(other, ExactSums):
             return NotImplemented
         places = max(self.places, other.places)
         return self.floats == other.floats and np.array_equal(self.at(places), other.at(places))
@@ -120,11 +122,15 @@ class Sums:
     @classmethod
     def unpack(cls, stored: Json) -> Self:
         shape, places = stored["shape"], int(stored["places"])
-        if shape[0] != BATCHES or math.prod(shape[1:]) > MAX_CELLS or not 0 <= places <= _FINEST:
+        if (
+            shape[0] != MEASURE_BATCHES
+            or math.prod(shape[1:]) > MAX_CELLS
+            or not 0 <= places <= _MAX_PLACES
+        ):
             raise ValueError("a sum has the wrong size")
         if "hex" in stored:
             text = zlib.decompressobj().decompress(base64.b64decode(stored["hex"]), _MAX_TEXT)
             units = np.array([int(unit, 16) for unit in text.split()], object).reshape(shape)
         else:
             units = unpack_array(stored, "<i8")
-        return cls(np.arange(BATCHES), units, places, bool(stored["floats"]))
+        return cls(np.arange(MEASURE_BATCHES), units, places, bool(stored["floats"]))

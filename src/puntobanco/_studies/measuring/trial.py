@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._engine.dealing.rounds import Rounds
-from .answers import Answer, Name, Statistic, as_floats, ask, cell_name, on
+from .answers import Answer, Name, Statistic, as_floats, call_checked, cell_name, on_shoes
 
 Deal: TypeAlias = Callable[[range], Rounds]
 
@@ -18,7 +18,7 @@ Deal: TypeAlias = Callable[[range], Rounds]
 _HALVES_TOLERANCE, _WIDE_TOLERANCE = 1e-3, 1e-5
 
 
-def warn_of_false_sums(function: Statistic, deal: Deal, shoes: range) -> None:
+def warn_of_wrong_sums(function: Statistic, deal: Deal, shoes: range) -> None:
     """Warn the caller of `measure` if the function's answer on these shoes should not be added."""
     trial, faults = None, []
     for check in (_Trial.against_halves, _Trial.against_wide_columns):
@@ -36,27 +36,30 @@ class _Trial:
     def __init__(self, function: Statistic, deal: Deal, shoes: range) -> None:
         self._function, self._deal, self._shoes = function, deal, shoes
         rounds = deal(shoes)
-        self._rounds, self._whole = len(rounds), ask(function, rounds, shoes)
+        self._rounds, self._whole = len(rounds), call_checked(function, rounds, shoes)
         self._repeats: list[Answer] = []
 
-    def _ask(self, shoes: range) -> Answer:
-        return ask(self._function, self._deal(shoes), shoes)
+    def _answer_on(self, shoes: range) -> Answer:
+        return call_checked(self._function, self._deal(shoes), shoes)
 
-    def _ask_wide(self, kind: type) -> Answer:
-        return ask(self._function, _WideRounds.of(self._deal(self._shoes), kind), self._shoes)
+    def _answer_on_wide(self, kind: type) -> Answer:
+        return call_checked(
+            self._function, _WideRounds.of(self._deal(self._shoes), kind), self._shoes
+        )
 
     def against_halves(self) -> str | None:
         if (middle := len(self._shoes) // 2) == 0:
             return None
-        first, second = self._ask(self._shoes[:middle]), self._ask(self._shoes[middle:])
-        for name, whole in self._alike(first, second):
+        first, second = self._answer_on(self._shoes[:middle]), self._answer_on(self._shoes[middle:])
+        for name, whole in self._comparable(first, second):
             halves = first[name], second[name]
             wrong = self._differs(whole, halves, _HALVES_TOLERANCE)
-            if (cell := self._first_steady(name, wrong)) is not None:
+            if (cell := self._first_wrong_cell(name, wrong)) is not None:
                 return (
                     f"{cell_name(name, whole.shape, cell)} is not a sum over shoes, so its total "
-                    f"is wrong: it is {_cell(whole, cell)} {on(self._shoes)}, but "
-                    f"{_cell(halves[0], cell)} and {_cell(halves[1], cell)} on their two halves. "
+                    f"is wrong: it is {_cell_text(whole, cell)} {on_shoes(self._shoes)}, but "
+                    f"{_cell_text(halves[0], cell)} and {_cell_text(halves[1], cell)} "
+                    "on their two halves. "
                     "In place of a mean or a ratio, return sums, as in (r.winner == 1).sum(), and "
                     "divide with per_round() or ratio(). In place of a maximum, return a "
                     "histogram. Where a round is paired with the one before it, leave out each "
@@ -65,29 +68,29 @@ class _Trial:
         return None
 
     def against_wide_columns(self) -> str | None:
-        wide = self._ask_wide(np.int64)
+        wide = self._answer_on_wide(np.int64)
         less_wide: Answer = {}
-        for name, whole in self._alike(wide):
+        for name, whole in self._comparable(wide):
             wrong = self._differs(whole, [wide[name]], _WIDE_TOLERANCE)
             if not wrong.any():
                 continue
             # If two widths disagree, the function reads the columns' memory, as `view` does.
-            less_wide = less_wide or self._ask_wide(np.int32)
-            if name not in dict(self._alike(less_wide)):
+            less_wide = less_wide or self._answer_on_wide(np.int32)
+            if name not in dict(self._comparable(less_wide)):
                 continue
             wrong &= ~self._differs(wide[name], [less_wide[name]], _WIDE_TOLERANCE)
-            if (cell := self._first_steady(name, wrong)) is not None:
+            if (cell := self._first_wrong_cell(name, wrong)) is not None:
                 return (
                     f"{cell_name(name, whole.shape, cell)} overflows or loses digits, so its "
-                    f"total is wrong: it is {_cell(whole, cell)} {on(self._shoes)}, but "
-                    f"{_cell(wide[name], cell)} with 64-bit columns. Most columns are unsigned "
-                    "bytes, in which 3 - 5 is 254. Widen a column before any arithmetic, as in "
-                    "r.player_total.astype(int) - r.banker_total"
+                    f"total is wrong: it is {_cell_text(whole, cell)} {on_shoes(self._shoes)}, but "
+                    f"{_cell_text(wide[name], cell)} with 64-bit columns. Most columns are "
+                    "unsigned bytes, in which 3 - 5 is 254. Widen a column before any arithmetic, "
+                    "as in r.player_total.astype(int) - r.banker_total"
                 )
         return None
 
-    def _alike(self, *others: Answer) -> Iterator[tuple[Name, NDArray[Any]]]:
-        """The keys of the whole block, with their values, that the others have in that shape."""
+    def _comparable(self, *others: Answer) -> Iterator[tuple[Name, NDArray[Any]]]:
+        """The whole block's keys and values, where each other answer has the key in that shape."""
         for name, value in self._whole.items():
             if all(name in other and other[name].shape == value.shape for other in others):
                 yield name, value
@@ -105,14 +108,14 @@ class _Trial:
         slack = tolerance * sum(map(np.abs, floats)) + rounding
         return np.asarray(np.abs(floats[0] - sum(floats[1:])) > slack)
 
-    def _first_steady(self, name: Name, wrong: NDArray[np.bool_]) -> int | None:
-        """The first wrong cell, unless the key differs from call to call, as random ones do."""
+    def _first_wrong_cell(self, name: Name, wrong: NDArray[np.bool_]) -> int | None:
+        """The first wrong cell; None if the key's value is random, and so cannot be judged."""
         if not wrong.any() or self._is_random(name):
             return None
         return int(wrong.argmax())
 
     def _is_random(self, name: Name) -> bool:
-        self._repeats = self._repeats or [self._ask(self._shoes) for _ in range(3)]
+        self._repeats = self._repeats or [self._answer_on(self._shoes) for _ in range(3)]
         return not all(np.array_equal(self._whole[name], r.get(name, ())) for r in self._repeats)
 
 
@@ -121,7 +124,7 @@ def _sample(array: NDArray[Any]) -> NDArray[Any]:
     return array if array.dtype == object else array[:1]
 
 
-def _cell(array: NDArray[Any], cell: int) -> str:
+def _cell_text(array: NDArray[Any], cell: int) -> str:
     return f"{as_floats(array).flat[cell]:,.12g}"
 
 

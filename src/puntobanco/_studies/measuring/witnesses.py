@@ -14,17 +14,17 @@ from numpy.typing import NDArray
 
 from ..._support.checks import shown
 from ..._support.packing import Json, pack_array, unpack_array
-from .answers import Answer, Name, as_floats, cell_name, on
-from .sums import Sums
+from .answers import Answer, Name, as_floats, cell_name, on_shoes
+from .sums import ExactSums
 
-KEPT = 8  # for each number: this many of its highest blocks, and as many of its lowest
+_BLOCKS_KEPT = 8  # for each number: this many of its highest blocks, and as many of its lowest
 MAX_REPLAYED = 32  # blocks
 _TOLERANCE = 1e-6  # for floats, since two machines may round a sum or a logarithm differently
 _STORED = {"values": "<f8", "starts": "<u8", "lengths": "<i8", "nonzero": "<i8"}
 
 
 @dataclass(frozen=True, eq=False)
-class Witnesses:
+class WitnessBlocks:
     """The witnesses of one key. Of blocks that tie, the earliest are kept.
 
     `values`, `starts` and `lengths` have the axes (highest or lowest, cell of the key, rank).
@@ -55,7 +55,7 @@ class Witnesses:
     @classmethod
     def _extremes(cls, columns: Sequence[NDArray[Any]], nonzero: Any) -> Self:
         left, ranked = columns[0] * [[[1]], [[-1]]], []
-        for _ in range(min(KEPT, left.shape[-1])):  # much quicker than a stable sort
+        for _ in range(min(_BLOCKS_KEPT, left.shape[-1])):  # much quicker than a stable sort
             ranked.append(left.argmax(axis=-1, keepdims=True))
             np.put_along_axis(left, ranked[-1], -np.inf, axis=-1)
         kept = np.concatenate(ranked, axis=-1)
@@ -79,8 +79,8 @@ class Witnesses:
 
 
 def difference_on_replay(
-    witnesses: Mapping[Name, Witnesses],
-    totals: Mapping[Name, Sums],
+    witnesses: Mapping[Name, WitnessBlocks],
+    totals: Mapping[Name, ExactSums],
     answer: Callable[[range], Answer],
 ) -> str | None:
     """Where `answer` no longer gives what the witnesses recorded, if anywhere."""
@@ -88,7 +88,7 @@ def difference_on_replay(
     answers = [answer(shoes) for shoes in blocks]
     for shoes, found in zip(blocks, answers, strict=True):
         if {n: value.shape for n, value in found.items()} != {n: totals[n].shape for n in totals}:
-            return f"function: its keys or shapes have changed {on(shoes)}"
+            return f"function: its keys or shapes have changed {on_shoes(shoes)}"
 
     repeats: list[Answer] = []
     for name, kept in witnesses.items():
@@ -99,7 +99,9 @@ def difference_on_replay(
             here = (kept.starts == np.uint64(shoes.start)) & (kept.lengths == len(shoes))
             for cell, was in zip(np.nonzero(here)[1].tolist(), kept.values[here], strict=True):
                 if not was - slack[cell] <= values[cell] <= was + slack[cell]:
-                    changes.setdefault(cell, f"{was:.15g} {on(shoes)}, and is {values[cell]:.15g}")
+                    changes.setdefault(
+                        cell, f"{was:.15g} {on_shoes(shoes)}, and is {values[cell]:.15g}"
+                    )
         if not changes:
             continue
         # A function that draws random numbers differs from its witnesses without having changed.
@@ -118,8 +120,8 @@ def difference_on_replay(
     return None
 
 
-def _worth_replaying(witnesses: Sequence[Witnesses]) -> list[range]:
-    """The blocks of the numbers that were least often other than 0, and of their best ranks."""
+def _worth_replaying(witnesses: Sequence[WitnessBlocks]) -> list[range]:
+    """The blocks likeliest to show a change: the extremes of the numbers that are usually 0."""
     if not witnesses:
         return []
     common = 1 + max(int(kept.nonzero.max(initial=0)) for kept in witnesses)

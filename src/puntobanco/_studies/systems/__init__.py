@@ -1,3 +1,3 @@
 """What a betting system does, over many sessions."""
 
-from . import picture as picture  # registers it with `plot`
+from . import display as display  # which registers how the results are shown

@@ -3,25 +3,25 @@
 import functools
 import itertools
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.pricing.tables.lines import lines_by_winner
 from ..._engine.pricing.tables.tabulate import tabulate
 from ..._game.bets import Bet
 from ..._game.cards import UNKNOWN
-from ..._game.choosers import ByCount, ByFunction, ChooserLike, find_chooser
+from ..._game.choosers import AnyBet, ByCount, ByFunction, Chooser, ChooserLike, find_chooser
 from ..._game.procedure import Procedure
 from ..._game.roads import ResultsLike, parse_results
 from ..._game.round import Round, play_round
-from ..._game.session import Session, SessionResult, choose, play_session
+from ..._game.session import Session, SessionResult, Turn, choose, play_session, settle_turn
 from ..._game.systems import SystemLike, find_system
+from ..._game.tags import kind_of_tags
 from ..._logs.log import Log
 from ..._logs.records import Record
 from ..._support.checks import about, of_type
-from .functions import tried
-from .never_betting import never_bet
-from .replaying import turns_of
+from .functions import checked_chooser, units_for
+from .never_betting import never_bet_warning
 
 
 def backtest(
@@ -75,14 +75,14 @@ def backtest(
 
     chosen, session = find_system(system), of_type("session", session, Session)
     chooser = chosen._chooser or find_chooser(bet)
-    if isinstance(rounds, Log) and isinstance(chooser.rule, ByCount | ByFunction):
-        rounds = rounds.rounds()
-    if isinstance(rounds, Rounds) and isinstance(chooser.rule, ByCount | ByFunction):
+    if isinstance(chooser.rule, ByCount | ByFunction):
+        if isinstance(rounds, Log):
+            rounds = rounds.rounds()
+        if not isinstance(rounds, Rounds):
+            raise ValueError("a ramp or a function needs Rounds, or a log that has cards")
         decks = rounds._decks() or Procedure().decks
-        chooser = tried(chooser, Procedure(decks=decks))
+        chooser = checked_chooser(chooser, Procedure(decks=decks))
         turns = turns_of(chooser, [rounds], line_for, decks)
-    elif isinstance(chooser.rule, ByCount | ByFunction):
-        raise ValueError("a ramp or a function needs Rounds, or a log that has cards")
     else:
         listed = [rounds] if isinstance(rounds, str) else rounds
         every = itertools.chain.from_iterable(map(recorded, itertools.count(1), listed))
@@ -94,5 +94,31 @@ def backtest(
 
     result = play_session(chosen, session, turns)
     if not result.rounds_bet and (result.rounds or result.ending):
-        warnings.warn(never_bet(chosen, chooser, session, [result.ending]), stacklevel=2)
+        warnings.warn(never_bet_warning(chosen, chooser, session, [result.ending]), stacklevel=2)
     return result
+
+
+def turns_of(
+    chooser: Chooser[AnyBet],
+    blocks: Iterable[Rounds],
+    line_for: Callable[[AnyBet, Round], int],
+    decks: int,
+) -> Iterator[Iterator[Turn]]:
+    """For each shoe of the blocks, what the chooser stakes and wins on each round."""
+    rule = chooser.rule
+
+    def shoes() -> Iterator[Iterator[tuple[Round, list[int]]]]:
+        """Each round with a function's units for it, or with the cards that a ramp has not seen."""
+        for rounds in blocks:
+            if isinstance(rule, ByFunction):
+                rows = units_for(rule, chooser.bets, rounds).tolist()
+            elif isinstance(rule, ByCount):
+                rows = rounds.unseen(kinds=kind_of_tags(rule.tags).kinds).tolist()
+            else:
+                rows = [[]] * len(rounds)
+            for first, end in itertools.pairwise(rounds.offsets.tolist()):
+                yield zip(rounds[first:end], rows[first:end], strict=True)
+
+    if isinstance(rule, ByFunction):
+        return ((settle_turn(chooser, u, r, line_for) for r, u in shoe) for shoe in shoes())
+    return choose(chooser, shoes(), line_for, decks)

@@ -39,7 +39,7 @@ from ..._game.tags import check_tags, kind_of_tags
 from ..._support.checks import whole
 from ..._support.packing import Json
 
-Tabulated: TypeAlias = Chooser[TabulatedBet]
+TabulatedChooser: TypeAlias = Chooser[TabulatedBet]
 
 ONE_UNIT = Rule(((1,),))  # on one bet, every round
 
@@ -47,28 +47,30 @@ _KINDS: list[type[Rule]] = [Rule, *Rule.__subclasses__()]
 _RULES = {rule.name: rule for rule in _KINDS}
 
 
-def tabulated(chooser: Chooser[Bet]) -> Tabulated:
+def tabulated(chooser: Chooser[Bet]) -> TabulatedChooser:
     return Chooser(chooser.rule, tuple(map(tabulate, chooser.bets)))
 
 
-def core_chooser(chooser: Tabulated, pays: Counts, source: ShoeSource) -> core.Chooser:
+def core_chooser(chooser: TabulatedChooser, pays: Counts, source: ShoeSource) -> core.Chooser:
     rule, kinds = chooser.rule, max(bet.table.shape.kinds for bet in chooser.bets)
     choices = list(rule.choices)
-    how: dict[str, Any] = {}
+    rule_arguments: dict[str, Any] = {}
     if isinstance(rule, ByLastWinner):
-        how = {"moves": np.array([[4, 0, 4 * state, state] for state in range(2)], np.int32)}
+        rule_arguments = {
+            "moves": np.array([[4, 0, 4 * state, state] for state in range(2)], np.int32)
+        }
     elif isinstance(rule, ByPattern):
         choices = list(dict.fromkeys(choices))
-        how = {"moves": _pattern_machine(rule, choices), "forgets": True}
+        rule_arguments = {"moves": _pattern_machine(rule, choices), "forgets": True}
     elif isinstance(rule, ByRoad):
-        how = {"road": ROADS[rule.road]}
+        rule_arguments = {"road": ROADS[rule.road]}
     elif isinstance(rule, ByCount):
-        how = {"count": make_count(rule.tags, source.procedure.decks, rule.thresholds)}
+        rule_arguments = {"count": make_count(rule.tags, source.procedure.decks, rule.thresholds)}
         kinds = max(kinds, kind_of_tags(rule.tags).kinds)
 
     units, tables = np.array(choices, np.int64), [bet.table for bet in chooser.bets]
     wins = np.zeros((len(tables), 256), np.int64)  # by key
-    if rule == ONE_UNIT:  # the key is its line, as the table of four rounds needs
+    if rule == ONE_UNIT:  # the table of four rounds needs the bet's line as the key
         key, others, wins[0, : pays.shape[1]] = tables[0], [], pays[0]
     else:
         key, others = _outcome_bytes(), [at for at, table in enumerate(tables) if table.shape.depth]
@@ -82,7 +84,7 @@ def core_chooser(chooser: Tabulated, pays: Counts, source: ShoeSource) -> core.C
         units @ wins,
         outcomes.byte_column("winner"),
         np.array(others, np.int64),
-        **how,
+        **rule_arguments,
     )
 
 
@@ -92,7 +94,11 @@ def _outcome_bytes() -> LineTable:
 
 
 def _pattern_machine(rule: ByPattern, choices: list[Units]) -> NDArray[np.int32]:
-    """A state is the longest run of the latest results with which some pattern begins."""
+    """The patterns as a state machine: a row has the next state for each winner, then the choice.
+
+    A state is the longest run of the latest results that begins some pattern. With the one pattern
+    BBP, the results PBB lead to the state BB.
+    """
     place = {choice: at for at, choice in enumerate(choices)}
     choice_of = dict(zip(rule.patterns, map(place.__getitem__, rule.choices[1:]), strict=True))
     begun = dict.fromkeys(p[:length] for p in rule.patterns for length in range(len(p) + 1))
@@ -108,50 +114,56 @@ def _pattern_machine(rule: ByPattern, choices: list[Units]) -> NDArray[np.int32]
     return np.array(rows, np.int32)
 
 
-def pack_chooser(chooser: Tabulated) -> Json:
+def pack_chooser(chooser: TabulatedChooser) -> Json:
     rule = chooser.rule
-    stored = {f.name: _plain(getattr(rule, f.name)) for f in fields(rule) if f.name != "function"}
+    stored = {f.name: _as_json(getattr(rule, f.name)) for f in fields(rule) if f.name != "function"}
     return {"rule": rule.name, **stored, "bets": list(map(pack_bet, chooser.bets))}
 
 
-def _plain(value: object) -> object:
+def _as_json(value: object) -> object:
     if isinstance(value, tuple):
-        return list(map(_plain, value))
+        return list(map(_as_json, value))
     return str(value) if isinstance(value, Fraction) else value
 
 
-def unpack_chooser(stored: Json) -> Tabulated:
-    """The core trusts the shapes, so they are checked."""
+def unpack_chooser(stored: Json) -> TabulatedChooser:
+    """Read a chooser from a checkpoint, and check its sizes, since the core does not."""
     bets = tuple(map(unpack_bet, stored["bets"]))
     choices = tuple(tuple(whole("units", n, 0, MAX_UNITS) for n in c) for c in stored["choices"])
     kind = _RULES[stored["rule"]]
     rule: Rule
     if kind is ByFunction:
-        rule, needed = ByFunction((), None, stored["title"], stored["fingerprint"]), 0
+        rule, choice_count = ByFunction((), None, stored["title"], stored["fingerprint"]), 0
     elif kind is ByPattern:
-        rule, needed = ByPattern(choices, tuple(stored["patterns"])), 1 + len(stored["patterns"])
+        rule, choice_count = (
+            ByPattern(choices, tuple(stored["patterns"])),
+            1 + len(stored["patterns"]),
+        )
     elif kind is ByRoad:
-        rule, needed = ByRoad(choices, stored["road"]), 3
+        rule, choice_count = ByRoad(choices, stored["road"]), 3
     elif kind is ByCount:
         thresholds = tuple(sorted(map(Fraction, stored["thresholds"])))
-        rule, needed = ByCount(choices, check_tags(stored["tags"]), thresholds), 1 + len(thresholds)
+        rule, choice_count = (
+            ByCount(choices, check_tags(stored["tags"]), thresholds),
+            1 + len(thresholds),
+        )
     else:
-        rule, needed = kind(choices), 1 + (kind is ByLastWinner)
+        rule, choice_count = kind(choices), 2 if kind is ByLastWinner else 1
     most = MAX_PATTERNS if kind is ByPattern else MAX_STEPS
     if (
         not 1 <= len(bets) <= MAX_BETS
-        or needed > 1 + most
-        or [len(choice) for choice in choices] != [len(bets)] * needed
+        or choice_count > 1 + most
+        or [len(choice) for choice in choices] != [len(bets)] * choice_count
     ):
         raise ValueError("a chooser does not fit its bets")
     return Chooser(rule, bets)
 
 
-def function_of(chooser: Tabulated) -> object:
+def function_of(chooser: TabulatedChooser) -> object:
     return getattr(chooser.rule, "function", None)
 
 
-def with_function(chooser: Tabulated, function: Any) -> Tabulated:
+def with_function(chooser: TabulatedChooser, function: Any) -> TabulatedChooser:
     if not isinstance(chooser.rule, ByFunction):
         return chooser
     return replace(chooser, rule=replace(chooser.rule, function=function))

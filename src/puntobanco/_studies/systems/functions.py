@@ -13,15 +13,15 @@ from ..._engine.dealing.rounds import Rounds
 from ..._engine.dealing.shoes import deal, shuffle
 from ..._game.bets import Bet
 from ..._game.catalogue import BetLike, find_bets
-from ..._game.choosers import MAX_UNITS, ByFunction, Chooser, Named
+from ..._game.choosers import MAX_UNITS, ByFunction, Chooser, PayingBet
 from ..._game.procedure import Procedure
 from ..._support.checks import about, one_of, shown
 from .looking_ahead import refuse_looking_ahead
 
-_SHOES = 512  # checkpoints hold a digest of the stakes on these
+_TRIAL_SHOES = 512  # a checkpoint holds a digest of the function's stakes on these shoes
 
 
-def _answer(rule: ByFunction, rounds: Rounds) -> Mapping[BetLike, Any]:
+def _call(rule: ByFunction, rounds: Rounds) -> Mapping[BetLike, Any]:
     if rule.function is None:
         raise ValueError(f"{rule.title} was not stored with this study; run the study again")
     answer = rule.function(rounds)
@@ -33,7 +33,7 @@ def _answer(rule: ByFunction, rounds: Rounds) -> Mapping[BetLike, Any]:
     return answer
 
 
-def _checked(units: Any, count: int) -> Counts:
+def _checked_units(units: Any, count: int) -> Counts:
     column = np.asarray(units)
     if column.shape not in ((), (count,)):
         raise ValueError(f"its units have shape {column.shape}, but there are {count:,} rounds")
@@ -47,27 +47,30 @@ def _checked(units: Any, count: int) -> Counts:
     return column
 
 
-def units_for(rule: ByFunction, bets: Sequence[Named], rounds: Rounds) -> Counts:
-    """[round, bet]."""
+def units_for(rule: ByFunction, bets: Sequence[PayingBet], rounds: Rounds) -> Counts:
+    """The units that a user's function stakes, by [round, bet]."""
     names = [bet.name for bet in bets]
     units = np.zeros((len(rounds), len(names)), np.int64)
-    for bet, column in _answer(rule, rounds).items():
+    for bet, column in _call(rule, rounds).items():
         name = bet.name if isinstance(bet, Bet) else bet
         with about(f"{rule.title} must name the same bets for any rounds"):
             place = names.index(name if name in names else one_of("bet", name, names))
         with about(f"{rule.title}, on {names[place]}"):
-            units[:, place] += _checked(column, len(rounds)).astype(np.int64)
+            units[:, place] += _checked_units(column, len(rounds)).astype(np.int64)
     return units
 
 
-def tried(chooser: Chooser[Bet], procedure: Procedure) -> Chooser[Bet]:
-    """A function's chooser with its bets and its fingerprint, once it is seen not to look ahead."""
+def checked_chooser(chooser: Chooser[Bet], procedure: Procedure) -> Chooser[Bet]:
+    """Run a user's function on trial shoes, to find its bets and its fingerprint.
+
+    A function that looks ahead or answers at random is refused. Any other chooser is unchanged.
+    """
     rule = chooser.rule
     if not isinstance(rule, ByFunction):
         return chooser
-    shoes = shuffle(_SHOES, decks=procedure.decks, seed=0)
+    shoes = shuffle(_TRIAL_SHOES, decks=procedure.decks, seed=0)
     with about(rule.title):
-        bets = tuple(find_bets(list(_answer(rule, deal(shoes, procedure=procedure)))))
+        bets = tuple(find_bets(list(_call(rule, deal(shoes, procedure=procedure)))))
     if not bets:
         raise ValueError(f"{rule.title} names no bet")
 
@@ -78,7 +81,7 @@ def tried(chooser: Chooser[Bet], procedure: Procedure) -> Chooser[Bet]:
             f"{rule.title} chose differently for the same rounds, so no result could be repeated; "
             "draw any random numbers from a generator that it seeds itself"
         )
-    refuse_looking_ahead(rule.title, stakes, procedure, rounds_a_shoe=len(units) // _SHOES)
+    refuse_looking_ahead(rule.title, stakes, procedure, rounds_a_shoe=len(units) // _TRIAL_SHOES)
     return Chooser(replace(rule, fingerprint=digest(units).hex()), bets)
 
 

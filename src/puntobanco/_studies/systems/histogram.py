@@ -15,7 +15,7 @@ _A_DECADE = 9000  # the bins from 1,000 to 9,999
 
 
 def histogram(values: Counts) -> Counts:
-    dropped = np.searchsorted(_POWERS[4:], values, side="right")  # digits
+    dropped = np.searchsorted(_POWERS[4:], values, side="right")  # how many digits are cut off
     return np.bincount(values // _POWERS[dropped] + _A_DECADE * dropped).astype(np.int64)
 
 
@@ -27,7 +27,11 @@ def bins(counts: Counts) -> tuple[Counts, Counts]:
 
 
 def quantiles(values: Floats, counts: Counts) -> dict[float, Estimate]:
-    """From values in rising order. An error is half the span of one binomial deviation each way."""
+    """The quantiles of values in rising order, each of which occurred `counts` times.
+
+    A standard error is half the distance between the quantiles that lie one binomial standard
+    deviation below and above.
+    """
     below, total = np.cumsum(counts), int(counts.sum())
 
     def at(shares: Sequence[float]) -> list[float]:

@@ -19,9 +19,9 @@ from ..._engine.dealing.shoes import deal, shuffle
 from ..._game.cards import CARDS, DECK
 from ..._game.procedure import Procedure, burned
 
-_ROUNDS = 21_000  # in a block
-_BLOCKS = 16  # that are searched for rare stakes
-_RAREST = 64  # rounds of a block, for each bet
+_BLOCK_ROUNDS = 21_000  # about this many are given to the function at once
+_BLOCKS = 16  # searched for rare stakes
+_RARE_ROUNDS = 64  # for each bet, the rounds of a block whose stakes are rarest
 _SUSPECTS = 8  # for each bet, when every round is tried
 _RESHUFFLES = 64  # to tell whether a shoe's length is all that a function reads
 _LONGEST_ROUND = 6  # cards
@@ -31,7 +31,7 @@ def refuse_looking_ahead(
     title: str, stakes: Callable[[Rounds], Counts], procedure: Procedure, rounds_a_shoe: int
 ) -> None:
     """`stakes` gives units by [round, bet]."""
-    shoes, reads_other_shoes = _ROUNDS // rounds_a_shoe, False
+    shoes, reads_other_shoes = _BLOCK_ROUNDS // rounds_a_shoe, False
     for number in range(_BLOCKS):
         cards = shuffle(shoes, decks=procedure.decks, seed=0, start=number * shoes)
         block = _Block(title, stakes, procedure, cards, np.random.default_rng(number))
@@ -51,11 +51,11 @@ def refuse_looking_ahead(
 
 
 class _Suspect(NamedTuple):
-    """A stake that changed. The least `doubt` is the likeliest to be a look ahead."""
+    """A stake that changed. The suspect with the least `doubt` is likeliest to look ahead."""
 
-    doubt: tuple[bool, int, int]
+    doubt: tuple[bool, int, int]  # on a shoe's first round; rounds to the pivot; stakes changed
     pivot: int
-    cards: Bytes  # its shoe, reshuffled
+    cards: Bytes  # the pivot's shoe, reshuffled
 
 
 class _Block:
@@ -73,9 +73,9 @@ class _Block:
         self._cards, self._random = cards, random
         rounds = self._deal(cards)
         self.offsets, self._shoe = rounds.offsets, rounds.shoe.copy()
-        gone = np.cumsum(rounds.size, dtype=np.int64) - rounds.size
+        dealt_before = np.cumsum(rounds.size, dtype=np.int64) - rounds.size
         burns = np.array([burned(procedure, [top]) for top in CARDS[:DECK]])[cards[:, 0]]
-        self._first_cards = gone + (burns - gone[self.offsets[:-1]])[self._shoe]
+        self._first_cards = dealt_before + (burns - dealt_before[self.offsets[:-1]])[self._shoe]
         self._units = stakes(rounds)
 
     def _deal(self, cards: Bytes) -> Rounds:
@@ -87,7 +87,7 @@ class _Block:
         for column in self._units.T:
             stakes, counts = np.unique(column, return_counts=True)
             frequency = counts[stakes.searchsorted(column)] + self._random.random(len(column))
-            rarest = np.argpartition(frequency, _RAREST)[:_RAREST]
+            rarest = np.argpartition(frequency, _RARE_ROUNDS)[:_RARE_ROUNDS]
             ranked.append(rarest[frequency[rarest].argsort()])
         rows = np.stack(ranked, axis=1).ravel()
         shoes, first = np.unique(self._shoe[rows], return_index=True)
@@ -108,11 +108,11 @@ class _Block:
         for found in by_bet.values():
             for _, pivot, cards in sorted(found, key=lambda suspect: suspect.doubt)[:suspects]:
                 if len(changed := self._changed_alone(pivot, cards)):
-                    raise ValueError(self._cause(pivot, cards, changed))
+                    raise ValueError(self._error_message(pivot, cards, changed))
         return bool(by_bet)
 
     def _reshuffled(self, cards: Bytes, kept: Counts) -> Bytes:
-        """Each shoe keeps so many cards at its top."""
+        """Shuffle each shoe again, except for its first `kept[shoe]` cards."""
         changed = cards.copy()
         for top in np.unique(kept).tolist():
             (shoes,) = np.nonzero(kept == top)
@@ -121,7 +121,7 @@ class _Block:
         return changed
 
     def _suspects(self, pivots: Counts) -> Iterator[tuple[int, _Suspect]]:
-        """The likeliest for each bet whose stakes change."""
+        """For each bet whose stakes change, its place and its likeliest suspect."""
         cards = self._reshuffled(self._cards, self._first_cards[pivots])
         rounds = self._deal(cards)
         (rows,) = np.nonzero(np.arange(len(self._units)) <= pivots[self._shoe])
@@ -159,7 +159,7 @@ class _Block:
         as_long = [cards[0] for cards in others if len(self._deal(cards)) == length]
         return bool(as_long) and not any(len(self._changed_alone(pivot, c)) for c in as_long)
 
-    def _cause(self, pivot: int, shoe: Bytes, changed: Counts) -> str:
+    def _error_message(self, pivot: int, shoe: Bytes, changed: Counts) -> str:
         if self._only_length_matters(pivot, shoe):
             return (
                 f"{self._title} looks at how many rounds a shoe will have, which depends on cards "

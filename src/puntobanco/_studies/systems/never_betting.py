@@ -10,17 +10,17 @@ from ..._game.session import Session
 from ..._game.systems import System, progression
 from ..._support.words import counted
 
-_FEW = 10  # rounds, in which a road or a count can hardly get going
+_FEW_ROUNDS = 10  # rounds, in which a road or a count can hardly get going
 
 
-def never_bet(
+def never_bet_warning(
     system: System,
     chooser: Chooser[Any],
     session: Session,
     endings: Collection[str | None],
     procedure: Procedure | None = None,
 ) -> str:
-    """The warning. `endings` are those that happened, and a back-test has no procedure."""
+    """`endings` are the ways in which sessions ended. A back-test has no procedure."""
     cause = _cause(system, chooser, session, endings, procedure)
     return f"{system.name} never bet, so its profit of 0 says nothing about the strategy: {cause}"
 
@@ -57,9 +57,9 @@ def _cause(
     elif isinstance(rule, ByFunction):
         causes.append(f"{rule.title} gave 0 units for every round played")
     if causes:
-        if procedure and procedure.max_rounds and procedure.max_rounds <= max(needed, _FEW):
+        if procedure and procedure.max_rounds and procedure.max_rounds <= max(needed, _FEW_ROUNDS):
             causes[0] += f", and max_rounds={procedure.max_rounds} (--max-rounds) ends each shoe"
-        elif session.rounds and session.rounds <= max(needed, _FEW):
+        elif session.rounds and session.rounds <= max(needed, _FEW_ROUNDS):
             causes[0] += f", and a session ends after {counted(session.rounds, 'round')}"
     if not next(progression(system)):
         causes.append("the system never left its states with a stake of 0")

@@ -12,29 +12,23 @@ from ..._engine.dealing.rounds import Rounds
 from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
 from ..._engine.running.provenance import WithSettings
-from ..._game.session import (
-    Session,
-    SessionResult,
-    play_session,
-)
+from ..._game.session import Session, SessionResult, play_session
 from ..._game.stream import MAX_SESSIONS, SHOES_A_SESSION
 from ..._game.systems import find_system, pack_system, unpack_system
 from ..._support.checks import Whole, one_of, whole
+from ..._support.display import Displayed
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from ..._support.words import listed
-from .choosing import (
-    pack_chooser,
-    unpack_chooser,
-)
-from .replaying import turns_of
+from .backtest import turns_of
+from .choosing import pack_chooser, unpack_chooser
 from .tally import Strategy
 
 _EVERY_ROUND = Estimate(1.0, 0.0)
 
 
 @dataclass(frozen=True, repr=False)
-class SystemResult:
+class SystemResult(Displayed):
     """One system's sessions. Amounts are the player's, in the session's money.
 
     Quantiles go by their share: 0.01, 0.05, 0.25, 0.5, 0.75, 0.95 and 0.99. They and `distribution`
@@ -83,12 +77,6 @@ class SystemResult:
 
     def __repr__(self) -> str:
         return f"<SystemResult: ruin {self.ruin_probability}, mean profit {self.mean_profit}>"
-
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import system_blocks
-
-        return html(system_blocks(self))
 
 
 def pack_strategies(strategies: Iterable[Strategy]) -> Json:
@@ -146,7 +134,7 @@ class SessionStudy(WithSettings):
 
         Args:
             first: A name in `systems`.
-            second: The name of the one whose profit is subtracted.
+            second: The name of the system whose profit is subtracted.
         """
         a, b = (one_of("system", name, self.systems) for name in (first, second))
         if self._profits is None:  # an old pickle has no batches, and so gives no error
@@ -162,7 +150,7 @@ class SessionStudy(WithSettings):
 
         Args:
             system: A name in `systems`.
-            index: The session's index. Those of the study run from `start`.
+            index: The session's index. The study's own sessions begin at `start`.
             rounds: Play no more than this many.
         """
         known = {name: each.system for name, each in self._strategies.items()}
@@ -179,12 +167,6 @@ class SessionStudy(WithSettings):
     def __repr__(self) -> str:
         ruin = listed([f"{name} {each.ruin_probability}" for name, each in self.systems.items()], 6)
         return f"<{self._title()}: {self.sessions:,} sessions of seed {self.seed}; ruin: {ruin}>"
-
-    def _repr_html_(self) -> str:
-        from ..._support.notebook import html
-        from .tables import session_study_blocks
-
-        return html(session_study_blocks(self))
 
 
 def _first_rounds(blocks: Iterable[Rounds], left: int) -> Generator[Rounds, None, None]:

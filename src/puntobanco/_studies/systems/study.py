@@ -18,35 +18,26 @@ from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, 
 from ..._game.choosers import ChooserLike, bet_names, find_chooser
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
-from ..._game.session import (
-    ENDINGS,
-    Session,
-    check_first_stake,
-    session_settings,
-)
+from ..._game.session import ENDINGS, Session, check_first_stake, session_settings
 from ..._game.stream import MAX_SESSIONS, SHOES_A_SESSION
 from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
 from ..._support.checks import Whole, is_all, limited, of_type, whole
 from ..._support.packing import Json
 from . import witnesses
-from .choosing import (
-    function_of,
-    tabulated,
-    with_function,
-)
-from .functions import tried
+from .choosing import function_of, tabulated, with_function
+from .functions import checked_chooser
 from .histogram import bins, quantiles
-from .never_betting import never_bet
+from .never_betting import never_bet_warning
 from .result import SessionStudy, SystemResult, pack_strategies, unpack_strategies
-from .tally import GROUP, SUMS, Sessions, Strategy
+from .tally import SESSIONS_A_GROUP, SUMMED_COLUMNS, SessionSetup, Strategy
 
 MAX_SYSTEMS = 32
 _HISTOGRAMS = ("left", "lost", "won", "rounds", "drawdown")
 
 
 @dataclass(frozen=True)
-class SessionJob(Sessions, Job[SessionStudy]):
+class SessionJob(SessionSetup, Job[SessionStudy]):
     study = "system"
     version = 3
 
@@ -75,10 +66,10 @@ class SessionJob(Sessions, Job[SessionStudy]):
         return replace(job, strategies=tuple(strategies), checkpointed=checkpointed)
 
     def check_tally(self, tally: Tally) -> None:
-        """By shapes alone: a function is not at hand, and one session can take long."""
+        """Check only the shapes: a user's function is not stored, and a session can be long."""
         for number, (_, chooser) in enumerate(self.strategies):
             shapes = [tally[f"{number}_{name}"].shape for name in ("sums", *_HISTOGRAMS)]
-            sums = (2, BATCHES, len(SUMS) + len(chooser.bets))
+            sums = (2, BATCHES, len(SUMMED_COLUMNS) + len(chooser.bets))
             if shapes[0] != sums or any(len(shape) != 1 for shape in shapes[1:]):
                 raise ValueError("the tally does not fit the settings")
             kept = tally.get(f"{number}_witnesses")
@@ -104,17 +95,11 @@ class SessionJob(Sessions, Job[SessionStudy]):
 
     @property
     def block(self) -> int:
-        return GROUP
-
-    def underway(self) -> float:
-        return self.sessions_underway()
+        return SESSIONS_A_GROUP
 
     @property
     def smallest(self) -> int:
-        return GROUP
-
-    def run(self, indices: range, stop: bytearray) -> Tally:
-        return self.tally(indices, stop)
+        return SESSIONS_A_GROUP
 
     def report(self, state: RunState, *, partial: bool = False) -> SessionStudy:
         names = [system.name for system, _ in self.strategies]
@@ -130,18 +115,23 @@ class SessionJob(Sessions, Job[SessionStudy]):
                 for number, name in enumerate(names)
             },
         )
-        # These have the choosers' functions, which the settings lack.
+        # `replay` needs the users' functions, which the strategies have and the settings lack.
         vars(study)["_strategies"] = dict(zip(names, self.strategies, strict=True))
         for (system, chooser), result in zip(self.strategies, study.systems.values(), strict=True):
             if not partial and not result.mean_staked.value:
                 endings = [ending for ending, chance in result.endings.items() if chance.value]
-                message = never_bet(system, chooser, self.session, endings, self.source.procedure)
+                message = never_bet_warning(
+                    system, chooser, self.session, endings, self.source.procedure
+                )
                 warnings.warn(message, stacklevel=3)
         return study
 
     def _result(self, state: RunState, number: int) -> SystemResult:
         columns = _sums(state, number)
-        sums, stakes = dict(zip(SUMS, columns, strict=False)), columns[len(SUMS) :]
+        sums, stakes = (
+            dict(zip(SUMMED_COLUMNS, columns, strict=False)),
+            columns[len(SUMMED_COLUMNS) :],
+        )
         sizes, used = batch_sizes(state.start, state.done), min(state.done, BATCHES)
         staked, profit = stakes.sum(axis=0) * float(self.session.unit), sums["profit"] / self.scale
         shoe, bets = fresh_shoe(self.source.procedure.decks), self.strategies[number].chooser.bets
@@ -171,7 +161,7 @@ class SessionJob(Sessions, Job[SessionStudy]):
 
 
 def _sums(state: RunState, number: int) -> Floats:
-    """[SUMS and then each bet's stakes, batch]."""
+    """One strategy's sums, by [SUMMED_COLUMNS and then each bet's stakes, batch]."""
     low, high = state.tally[f"{number}_sums"].astype(object)
     sums: Floats = (low + high * 2**32).astype(np.float64).T
     return sums
@@ -194,7 +184,7 @@ def _systems(given: SystemLike | Iterable[SystemLike] | Mapping[str, System]) ->
     return found
 
 
-def _check_end(session: Session, procedure: Procedure, strategy: Strategy) -> None:
+def _check_can_end(session: Session, procedure: Procedure, strategy: Strategy) -> None:
     if session.rounds is not None:
         return
     if session.goal is None:
@@ -261,13 +251,13 @@ def simulate_sessions(
     """
     of_type("session", session, Session)
     procedure, chosen = check_procedure(procedure), _systems(systems)
-    usual, ready = find_chooser(bet), {}
-    for chooser in dict.fromkeys(system._chooser or usual for system in chosen):
-        ready[chooser] = tabulated(tried(chooser, procedure))
-    strategies = tuple(Strategy(system, ready[system._chooser or usual]) for system in chosen)
+    default, prepared = find_chooser(bet), {}
+    for chooser in dict.fromkeys(system._chooser or default for system in chosen):
+        prepared[chooser] = tabulated(checked_chooser(chooser, procedure))
+    strategies = tuple(Strategy(system, prepared[system._chooser or default]) for system in chosen)
     for strategy in strategies:
         check_first_stake(session, strategy.system)
-        _check_end(session, procedure, strategy)
+        _check_can_end(session, procedure, strategy)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SessionJob(
         ShoeSource(procedure, runner.seed), session, strategies, checkpointed=checkpoint is not None

@@ -1,4 +1,4 @@
-"""System files."""
+"""`load_systems`: betting systems and their choosers from a TOML file."""
 
 import functools
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from ..._support.atomic import PathLike
 from ..._support.checks import about, checked_table
 from ..._support.definitions import load
 
-_CHOOSING = ("bet", "when", "tags", "ramp")
+_CHOOSER_KEYS = ("bet", "when", "tags", "ramp")
 
 
 def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
@@ -21,7 +21,7 @@ def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
 
     Args:
         path: A file with a table `[systems.NAME]` for each.
-        bets: Those that the file's choosers may name, beside the catalogue's and the file's own.
+        bets: Bets that the file's choosers may name, beside the catalogue's and the file's own.
     """
 
     @functools.cache  # only a system with a chooser needs the file's bets to be right
@@ -31,11 +31,11 @@ def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
 
     def system(name: str, definition: object) -> System:
         with about(f"system {name!r}"):
-            keys = checked_table(definition, ("states", "start", "like", *_CHOOSING))
+            keys = checked_table(definition, ("states", "start", "like", *_CHOOSER_KEYS))
             if ("states" in keys) == ("like" in keys) or keys.keys() >= {"like", "start"}:
                 raise ValueError('give either states, or like = "a system such as martingale"')
             like = find_system(keys["like"]) if "like" in keys else None
-            chooser = _chooser(keys, known()) if keys.keys() & _CHOOSING else None
+            chooser = _chooser(keys, known()) if keys.keys() & _CHOOSER_KEYS else None
         made = System._of(name, like._rule, like._steps) if like else None
         made = made or System(name, keys["states"], start=keys.get("start"))
         return made if chooser is None else made._with(chooser, made.name)
@@ -44,7 +44,7 @@ def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
 
 
 def _chooser(keys: Mapping[str, Any], known: Mapping[str, Bet]) -> Chooser[Bet]:
-    given = keys.keys() & _CHOOSING
+    given = keys.keys() & _CHOOSER_KEYS
     if given == {"bet", "tags", "ramp"}:
         ramp = Ramp(find_bet(keys["bet"], known), tags=keys["tags"], units=keys["ramp"])
         return find_chooser(ramp)

@@ -1,6 +1,7 @@
 """Sessions in the core, and their tally."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,18 +23,18 @@ from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake
 from ..._game.stream import SHOES_A_SESSION, between_edges
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
 from ..._support.lazy import cached_property
-from .choosing import ONE_UNIT, Tabulated, core_chooser
-from .four_rounds import four_round_table
+from .choosing import ONE_UNIT, TabulatedChooser, core_chooser
 from .functions import units_for
 from .histogram import histogram
-from .witnesses import Witnesses
+from .witnesses import WitnessShoes
 
 # What is summed by batch, and after them the stakes on each bet. Money is in ticks, but stakes
 # are in units.
-SUMS = ("profit", "rounds", "rounds_bet", "drawdown", "ahead", *ENDINGS)
+SUMMED_COLUMNS = ("profit", "rounds", "rounds_bet", "drawdown", "ahead", *ENDINGS)
 
-GROUP = 256  # sessions whose shoes a function sees together, fixed by their indices
+SESSIONS_A_GROUP = 256  # a user's function sees the shoes of sessions 0 to 255 together, and so on
 _SESSIONS_A_CALL = 2**15
+_MAX_STEPS, _MAX_LINES, _ROUNDS_AT_ONCE = 64, 4, 4  # the limits of the table of four rounds
 _TOO_LARGE = (
     "a session's amounts would pass 2^61 of the smallest amount in play, or its length 2^32 shoes; "
     "set a table maximum or a round limit, or use rounder figures"
@@ -42,14 +43,14 @@ _TOO_LARGE = (
 
 class Strategy(NamedTuple):
     system: System
-    chooser: Tabulated
+    chooser: TabulatedChooser
 
 
 @dataclass(frozen=True)
-class Sessions:
-    """The settings of a study of systems.
+class SessionSetup:
+    """The strategies and limits of a study of systems, and how the core plays its sessions.
 
-    For strategy k the tally has `k_sums`, by [low or high 32 bits, batch, SUMS], and histograms.
+    For strategy k the tally has histograms, and `k_sums` by [low or high 32 bits, batch, column].
     A final bankroll goes in `k_left`, `k_lost` or `k_won`, by whichever is the smallest amount,
     so that both ruin and a small gain on a large bankroll keep their digits. A strategy whose
     chooser is a function also has `k_witnesses` in a checkpointed run. They are joined, not added.
@@ -59,11 +60,13 @@ class Sessions:
     session: Session
     strategies: tuple[Strategy, ...]
     checkpointed: bool = False  # witnesses take time, and only a checkpoint has a use for them
-    _live: dict[int, tuple[int, Counts]] = field(default_factory=dict, init=False, compare=False)
+    _running_tasks: dict[int, tuple[int, Counts]] = field(
+        default_factory=dict, init=False, compare=False
+    )
 
     @cached_property
     def scale(self) -> int:
-        """Ticks to one of money: a power of ten where one will do."""
+        """The core counts money in whole ticks, this many to 1. At 100, a tick is a cent."""
         bets = (bet for _, chooser in self.strategies for bet in chooser.bets)
         pays = (self.session.unit * pay for bet in bets for pay in bet.pays)
         scale = common_scale([self.session.bankroll, *pays])
@@ -74,8 +77,8 @@ class Sessions:
     def bankroll(self) -> int:
         return int(self.session.bankroll * self.scale)
 
-    def _pays(self, chooser: Tabulated) -> Counts:
-        """[bet, line], in ticks a unit."""
+    def _pays(self, chooser: TabulatedChooser) -> Counts:
+        """What one unit wins, in ticks, by [bet, line]."""
         tick = self.session.unit * self.scale
         rows = [[int(pay * tick) for pay in bet.pays] for bet in chooser.bets]
         if max(self.bankroll, int(tick), *(max(row) for row in rows)) >= core.MAX_TICKS:
@@ -106,7 +109,7 @@ class Sessions:
         indices: range,
         stop: bytearray,
         rows: Counts,
-        witnesses: Witnesses | None = None,
+        witnesses: WitnessShoes | None = None,
     ) -> None:
         """Fill a row of zeros for each session with the core's COLUMNS, and each bet's units."""
         system, chooser = strategy
@@ -114,20 +117,20 @@ class Sessions:
         machine = [(s.stake, s.loss, at, s.win) for at, s in enumerate(system._steps)]
         rules, steps = self._rules(system, pays), np.array(machine or [LABOUCHERE_LINE], np.int64)
         if isinstance(rule, ByFunction):
-            sessions = core.Sessions(rules, steps, GROUP)
-            for group in between_edges(indices, GROUP):
+            sessions = core.Sessions(rules, steps, SESSIONS_A_GROUP)
+            for group in between_edges(indices, SESSIONS_A_GROUP):
                 part = rows[group.start - indices.start :][: len(group)]
                 self._play_group(
                     sessions, chooser, rules["safe_stake"], group, stop, part, witnesses
                 )
         else:
             _check_units(np.array(rule.choices), rules["safe_stake"])
-            plain = machine and rule == ONE_UNIT
+            in_fours = machine and rule == ONE_UNIT
             # A short session needs only the top of its shoe.
             source = self.source.limited_to(self.session.rounds or 2**32)
             core.Sessions(rules, steps, MAX_LANES).run(
                 core_chooser(chooser, pays, source),
-                four_round_table(steps, pays[0].tolist(), rules) if plain else None,
+                _four_round_table(steps, pays[0].tolist(), rules) if in_fours else None,
                 indices.start,
                 rows,
                 stop,
@@ -139,27 +142,24 @@ class Sessions:
     def _play_group(
         self,
         sessions: core.Sessions,
-        chooser: Tabulated,
+        chooser: TabulatedChooser,
         safe_stake: int,
         group: range,
         stop: bytearray,
         rows: Counts,
-        witnesses: Witnesses | None,
+        witnesses: WitnessShoes | None,
     ) -> None:
         """The function sees a block at a time: the next few shoes of each session still playing."""
         assert isinstance(chooser.rule, ByFunction)
         sessions.seat(group.start, rows)
-        pays, firsts, dealt = (
-            self._pays(chooser),
-            index_array(group) * np.uint64(SHOES_A_SESSION),
-            0,
-        )
+        pays, dealt = self._pays(chooser), 0
+        first_shoes = index_array(group) * np.uint64(SHOES_A_SESSION)
         while not stop[0]:
             (playing,) = np.nonzero(rows[:, core.COLUMNS["ending"]] == core.STILL_PLAYING)
             if not len(playing):
                 return
             ahead = min(block_size(self.source.procedure) // len(playing), 1 + dealt // 2)
-            shoes = firsts[playing, None] + index_array(range(dealt, dealt + ahead))
+            shoes = first_shoes[playing, None] + index_array(range(dealt, dealt + ahead))
             block = SeededShoes(self.source, shoes.ravel())
             units = units_for(chooser.rule, chooser.bets, Rounds._of(block))
             _check_units(units, safe_stake)
@@ -169,13 +169,13 @@ class Sessions:
             sessions.play(Given(pays, units, lines, block.offsets), playing.repeat(ahead))
             dealt += ahead
 
-    def witnesses(self, strategy: Strategy) -> Witnesses | None:
-        """Only a function needs any: the settings hold every other chooser whole."""
+    def witnesses(self, strategy: Strategy) -> WitnessShoes | None:
+        """Only a user's function needs witnesses: a checkpoint stores any other chooser whole."""
         if not (self.checkpointed and isinstance(strategy.chooser.rule, ByFunction)):
             return None
-        return Witnesses(strategy.chooser, self.source)
+        return WitnessShoes(strategy.chooser, self.source)
 
-    def tally(self, indices: range, stop: bytearray) -> Tally:
+    def run(self, indices: range, stop: bytearray) -> Tally:
         total: Tally = {}
         done, task = 0, id(indices)
         try:
@@ -184,18 +184,18 @@ class Sessions:
                 for part in between_edges(indices, _SESSIONS_A_CALL):
                     width = len(core.COLUMNS) + len(strategy.chooser.bets)
                     rows = np.zeros((len(part), width), np.int64)
-                    self._live[task], done = (done, rows), done + len(part)
+                    self._running_tasks[task], done = (done, rows), done + len(part)
                     self.play(strategy, part, stop, rows, witnesses)
                     found = self._summarise(part.start, rows)
                     total = add(total, {f"{number}_{name}": array for name, array in found.items()})
                 if witnesses is not None:
                     total[f"{number}_witnesses"] = witnesses.rows()
         finally:
-            self._live.pop(task, None)
+            self._running_tasks.pop(task, None)
         return total
 
-    def sessions_underway(self) -> float:
-        """A session is as far on as it has come towards any of its limits."""
+    def underway(self) -> float:
+        """The sessions played in running tasks. One that is halfway to a limit counts as 0.5."""
         session, sessions = self.session, 0.0
         limits = {
             "rounds": (0, session.rounds),
@@ -205,7 +205,7 @@ class Sessions:
                 -min(session.bankroll, session.stop_loss or session.bankroll) * self.scale,
             ),
         }
-        for done, rows in list(self._live.values()):
+        for done, rows in list(self._running_tasks.values()):
             begun = rows[rows[:, core.COLUMNS["rounds"]] > 0]
             shares = [
                 (begun[:, core.COLUMNS[name]] - start) / float(reach)
@@ -228,9 +228,8 @@ class Sessions:
         ]
         # Padding at both ends puts each batch in a column.
         before = first % BATCHES
-        padded = np.zeros(
-            (len(columns), before + len(results) + -(before + len(results)) % BATCHES), np.int64
-        )
+        after = -(before + len(results)) % BATCHES
+        padded = np.zeros((len(columns), before + len(results) + after), np.int64)
         padded[:, before : before + len(results)] = columns
         by_batch = padded.reshape(len(columns), -1, BATCHES)
         low = 2 * final < self.bankroll
@@ -247,6 +246,34 @@ class Sessions:
 
 
 def _check_units(units: Counts, safe_stake: int) -> None:
-    """What one choice wins must fit the core's numbers."""
+    """Refuse units so large that one round's win could overflow the core's 64-bit numbers."""
     if int(units.max()) * units.shape[1] > safe_stake:
         raise ValueError(_TOO_LARGE)
+
+
+def _four_round_table(
+    steps: Counts, pays: Sequence[int], rules: Mapping[str, int]
+) -> Counts | None:
+    """What a state machine does in any four rounds on one bet, so that the core plays four at once.
+
+    The table holds the core's `four_rounds`, by [step, the bet's four lines in base 4]. It is None
+    where it would be large. `steps` and `rules` are as the core takes them; `pays` is in ticks.
+    """
+    if len(steps) > _MAX_STEPS or len(pays) > _MAX_LINES:
+        return None
+    lines = np.indices((_MAX_LINES,) * _ROUNDS_AT_ONCE).reshape(_ROUNDS_AT_ONCE, -1)
+    safe_stake = min(
+        rules["largest_stake"], rules["safe_stake"] // (2 * _ROUNDS_AT_ONCE)
+    )  # so nothing overflows
+    place = np.repeat(np.arange(len(steps)), lines.shape[1]).reshape(len(steps), -1)
+    least, net, lowest, highest, drawdown, staked, bet = np.zeros((7, *place.shape), np.int64)
+    for pay in [*np.resize(np.array(pays, np.int64), _MAX_LINES)[lines], None]:
+        stake = np.minimum(steps[place, 0], safe_stake)
+        needed = np.maximum(np.maximum(stake, 1) * rules["unit"], rules["floor"] + 1) - net
+        least = np.maximum(least, np.where(stake == steps[place, 0], needed, core.MAX_TICKS))
+        if pay is not None:  # the stake after the last round must be allowed too
+            net, staked, bet = net + stake * pay, staked + stake, bet + (stake > 0)
+            lowest, highest = np.minimum(lowest, net), np.maximum(highest, net)
+            drawdown = np.maximum(drawdown, highest - net)
+            place = steps[place, 2 + np.sign(pay)]
+    return np.stack([least, net, lowest, highest, drawdown, staked, place, bet], axis=-1)

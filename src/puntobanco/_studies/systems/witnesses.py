@@ -15,20 +15,20 @@ from ..._engine.dealing.blocks import deal_block
 from ..._engine.dealing.dealt import Indices
 from ..._engine.dealing.source import ShoeSource
 from ..._game.choosers import ByFunction
-from .choosing import Tabulated
+from .choosing import TabulatedChooser
 from .functions import digest, units_for
 
 # A row for each witness. The last two columns are unsigned numbers, held in signed 64 bits.
 COLUMNS = ("bet", "units", "shoe", "digest")
 
-_SHOES = 4  # for each stake on each bet: the first that were dealt
-_STAKES = 8  # for each bet, so many of the smallest and as many of the largest
+_SHOES = 4  # kept for each stake on each bet: the first shoes in which it was made
+_STAKES = 8  # kept for each bet: this many of its smallest stakes, and as many of its largest
 
 
-class Witnesses:
+class WitnessShoes:
     """Collects the witnesses of one chooser, block by block."""
 
-    def __init__(self, chooser: Tabulated, source: ShoeSource) -> None:
+    def __init__(self, chooser: TabulatedChooser, source: ShoeSource) -> None:
         self._chooser, self._source = chooser, source
         self._shoes: list[dict[int, list[int]]] = [{} for _ in chooser.bets]  # by bet and stake
 
@@ -62,7 +62,7 @@ class Witnesses:
         return next((shoe for shoe in saved if self._digest(shoe) != saved[shoe]), None)
 
     def _digest(self, shoe: int) -> int:
-        """Of the stakes on the shoe as a block of its own, which is how it is replayed."""
+        """A digest of the stakes on one shoe, which is dealt alone, as a replay deals it."""
         rule, bets = self._chooser.rule, self._chooser.bets
         assert isinstance(rule, ByFunction)
         rounds = deal_block(range(shoe, shoe + 1), self._source)
