@@ -27,7 +27,7 @@ from .factored import (
 from .grids import SIX_CARDS, Feature, Grid, GridArray, Shape
 from .probe import probe
 
-MAX_CELLS = 2**24
+MAX_SUIT_CASES = 2**24
 
 _SIZES = ("player_size", "banker_size")
 _ALSO_READS: dict[Feature, tuple[str, ...]] = {"perfect_pair": ("player_pair", "banker_pair")}
@@ -153,11 +153,12 @@ class Factoring:
                 suits = _both(suits, renumbered(row)[0])
         (asked,) = _examples(suits)
         size = ranks.shape[1], len(asked)
-        if size[0] * size[1] > MAX_CELLS:
+        if size[0] * size[1] > MAX_SUIT_CASES:
             raise ValueError(
                 f"the function tells {size[0]:,} cases of ranks apart, and {size[1]:,} of suits; "
-                f"over {MAX_CELLS:,} in all cannot be tabulated exactly. Let it read attributes, "
-                "such as colour, player_flush or most_of_a_rank, in place of single cards"
+                f"over {MAX_SUIT_CASES:,} in all cannot be tabulated exactly. Let it read "
+                "attributes, such as colour, player_flush or most_of_a_rank, "
+                "in place of single cards"
             )
         read: set[Feature] = set()
 
