@@ -15,7 +15,7 @@ from support import DATA
 
 import puntobanco as pb
 from puntobanco._studies.measuring import fingerprint
-from puntobanco._support.sealed import sealed
+from puntobanco._support.packing import sealed
 
 BLOCK = 1024
 SEED = 3  # its first block has no streak of 17

@@ -8,7 +8,7 @@ from support import DATA
 
 import puntobanco as pb
 from puntobanco._game.conditions import ATTRIBUTES
-from puntobanco._support.sealed import sealed
+from puntobanco._support.packing import sealed
 
 FUNCTIONS = {
     "values": lambda r: r.margin == 1,

@@ -15,7 +15,8 @@ from rich.text import Text
 from .._display.roads import StyledLine
 from .._engine.running.runner import Progress
 from .._support import documents
-from .._support.packing import Json as Json
+from .._support.display import blocks_of, json_of
+from .._support.packing import Json
 from .._support.words import printable
 
 FORMAT_VERSION = 1
@@ -106,12 +107,6 @@ def _table_width(widths: Collection[int]) -> int:
     return sum(widths) + _COLUMN_GAP * (len(widths) - 1)
 
 
-def show_table(
-    title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
-) -> None:
-    _show_table(documents.table(title, headers, rows, left))
-
-
 def show_blocks(blocks: Iterable[documents.Block]) -> None:
     for block in blocks:
         if isinstance(block, documents.TextTable):
@@ -125,6 +120,14 @@ def show_blocks(blocks: Iterable[documents.Block]) -> None:
 def show_json(data: Json) -> None:
     text = json.dumps({"format_version": FORMAT_VERSION, **data}, indent=2, allow_nan=False)
     print(text, flush=True)  # so that a closed pipe shows now, and not at exit
+
+
+def show_result(result: object, *, as_json: bool, **options: Any) -> None:
+    """Print the result's JSON or its tables. `options` go to `json_of` or `blocks_of`."""
+    if as_json:
+        show_json(json_of(result, **options))
+    else:
+        show_blocks(blocks_of(result, command=True, **options))
 
 
 @contextmanager

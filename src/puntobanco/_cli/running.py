@@ -1,6 +1,5 @@
 """What the long-running subcommands share: their options, a progress bar and Ctrl-C."""
 
-import functools
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,10 +13,9 @@ from .._engine.running.provenance import Provenance
 from .._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Interrupted
 from .._plot import plot
 from .._support.canvas import check_picture
-from .._support.display import blocks_of, json_of
 from .._support.extras import require
 from .options import Overwrite, Plot, option, refuse_unused, seed_option, whole_option
-from .output import INTERRUPTED, progress_bar, say, show_blocks, show_json
+from .output import INTERRUPTED, progress_bar, say
 
 CONNECT_SECONDS = 5
 
@@ -59,15 +57,6 @@ class PictureOptions:
         finally:
             if self.plot:
                 plot(result, self.plot, overwrite=self.overwrite)
-
-
-@functools.singledispatch
-def show_result(result: object, *, as_json: bool, **options: Any) -> None:
-    """Print the result's JSON or its tables. `options` go to `json_of` or `blocks_of`."""
-    if as_json:
-        show_json(json_of(result, **options))
-    else:
-        show_blocks(blocks_of(result, command=True, **options))
 
 
 @contextmanager

@@ -7,8 +7,7 @@ from .._game.money import read_written, stored, written
 from .._game.round import play_round, round_json
 from .._game.stream import STREAM
 from .._support.checks import flag, of_type, shown, whole
-from .._support.packing import Json
-from .._support.sealed import break_seal, damage, sealed
+from .._support.packing import Json, break_seal, damage, sealed
 from .house import check_limits
 from .saved_bets import restore_bets, save_bets
 from .state import PICKLE_VERSION, TableState, Wagers, players

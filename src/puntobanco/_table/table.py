@@ -18,7 +18,7 @@ from .._game.stream import check_range, seed_or_new
 from .._support.checks import one_of, shown
 from .._support.display import Displayed
 from .._support.migration import check_version, migrated
-from .._support.sealed import damage
+from .._support.packing import damage
 from .._support.words import counted
 from . import saved
 from .house import House, check_bet_limits, check_limits, positive_or_none

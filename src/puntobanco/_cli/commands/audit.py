@@ -12,8 +12,7 @@ from ..._support.sheets import csv_writer
 from ..bet_options import PayOptions
 from ..log_options import LogOptions
 from ..options import AsJson, Overwrite, Panel, amount_option, option, whole_option, with_options
-from ..output import FAULTS_FOUND
-from ..running import show_result
+from ..output import FAULTS_FOUND, show_result
 
 PANEL = Panel.LOGS
 

@@ -19,7 +19,8 @@ from ..options import (
     whole_option,
     with_options,
 )
-from ..running import PictureOptions, RunOptions, run_and_show, show_result
+from ..output import show_result
+from ..running import PictureOptions, RunOptions, run_and_show
 
 PANEL = Panel.STUDIES
 

@@ -9,8 +9,7 @@ from ..._game.procedure import Procedure
 from ..._logs.export import export
 from ..bet_options import BetOptions
 from ..options import AsJson, Overwrite, Panel, Seed, procedure_options, whole_option, with_options
-from ..output import progress_bar
-from ..running import show_result
+from ..output import progress_bar, show_result
 
 PANEL = Panel.LOGS
 

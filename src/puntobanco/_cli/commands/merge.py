@@ -7,7 +7,7 @@ import typer
 
 from ..._merge import merge
 from ..options import AsJson, Overwrite, Panel, option
-from ..running import show_result
+from ..output import show_result
 
 PANEL = Panel.STUDIES
 

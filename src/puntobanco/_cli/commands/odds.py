@@ -14,7 +14,7 @@ from ..._studies.odds.study import odds
 from ..._support.checks import about, shown
 from ..bet_options import BetOptions
 from ..options import AsJson, Overwrite, Panel, number, numbers, option, refuse_unused, with_options
-from ..running import show_result
+from ..output import show_result
 
 PANEL = Panel.STUDIES
 

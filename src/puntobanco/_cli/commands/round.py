@@ -6,7 +6,7 @@ import typer
 
 from ..._game.round import play_round
 from ..options import AsJson, Panel
-from ..running import show_result
+from ..output import show_result
 
 PANEL = Panel.TABLE
 

@@ -7,7 +7,8 @@ from ..._game.procedure import Procedure
 from ..._studies.simulation.study import simulate
 from ..bet_options import BetOptions
 from ..options import AsJson, Panel, option, procedure_options, whole_option, with_options
-from ..running import RunOptions, run_and_show, show_result
+from ..output import show_result
+from ..running import RunOptions, run_and_show
 
 PANEL = Panel.STUDIES
 DEFAULT_SHOES = 10**6

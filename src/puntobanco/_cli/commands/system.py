@@ -29,7 +29,8 @@ from ..options import (
     whole_option,
     with_options,
 )
-from ..running import PictureOptions, RunOptions, run_and_show, show_result
+from ..output import show_result
+from ..running import PictureOptions, RunOptions, run_and_show
 
 PANEL = Panel.STUDIES
 SESSIONS = 100_000

@@ -11,7 +11,7 @@ from ..._game.rules import Winner
 from ..._game.settlement import Settlement
 from ..._support.atomic import writing
 from ..._support.checks import about, whole
-from ..._support.sealed import damage
+from ..._support.packing import damage
 from ..._table import saved
 from ..._table.state import Wagers
 from ..._table.table import Table

@@ -11,7 +11,7 @@ from ..._game.stream import STREAM, check_range, check_seed
 from ..._support.atomic import PathLike, writing
 from ..._support.checks import about, shown
 from ..._support.migration import migrated
-from ..._support.sealed import break_seal, damage, sealed
+from ..._support.packing import break_seal, damage, sealed
 from .job import Job, RunState, find_job
 
 FORMAT = "puntobanco checkpoint"
