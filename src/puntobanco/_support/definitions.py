@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
@@ -55,6 +54,8 @@ def load(
 
 
 def _parse(path: Path) -> dict[str, Any]:
+    import tomllib  # few programs read these files, and it would slow every start
+
     with path.open("rb") as file:
         raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:

@@ -12,7 +12,7 @@ from .._game.money import read_written, written
 from .._support.checks import about
 from .._support.packing import Json
 
-MAX_CELLS = 2**27  # in the tables of one text, which compress a thousandfold
+MAX_TABLE_ENTRIES = 2**27  # in the tables of one text, which compress a thousandfold
 
 
 def same_bet(restored: Bet, other: Bet) -> bool:
@@ -82,6 +82,8 @@ def _within_limit(stored: list[Json]) -> list[Json]:
         for part in ("lines", "classes")
         if part in bet.get("table", ())
     )
-    if sum(abs(math.prod(map(float, shape))) for shape in shapes) > MAX_CELLS:
-        raise ValueError(f"the tables of the bets' functions have over {MAX_CELLS:,} entries")
+    if sum(abs(math.prod(map(float, shape))) for shape in shapes) > MAX_TABLE_ENTRIES:
+        raise ValueError(
+            f"the tables of the bets' functions have over {MAX_TABLE_ENTRIES:,} entries"
+        )
     return stored

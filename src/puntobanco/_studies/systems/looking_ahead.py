@@ -67,7 +67,7 @@ class _Block:
         stakes: Callable[[Rounds], Counts],
         procedure: Procedure,
         cards: Bytes,
-        random: np.random.Generator,
+        random: "np.random.Generator",  # quoted, since NumPy loads that package on first use
     ) -> None:
         self._title, self._stakes, self._procedure = title, stakes, procedure
         self._cards, self._random = cards, random
