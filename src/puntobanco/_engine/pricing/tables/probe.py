@@ -1,8 +1,9 @@
-"""Tabulating a user's function, with one call for each case that it can tell apart.
+"""Finding the rounds for which a user's function is true, without calling it on every round.
 
-The function gets a stand-in for Round that notes what it reads. Rounds that agree on all of
-that must get the same answer, so each pass groups the undecided rounds by what has been read
-so far, asks about one round of each group, and keeps the answers that needed nothing more.
+The function gets a stand-in for Round that records what is read. Rounds that agree on those
+features must get the same answer: `lambda r: r.player_total == 7` needs one call per total.
+Each pass groups the undecided rounds by the features read so far, and calls the function on one
+round of each group. A group is decided if that call read no new feature.
 """
 
 import math
@@ -19,16 +20,16 @@ from .grids import Feature, GridArray
 
 
 class _Reader:
-    """Answers for one round of a grid at a time."""
+    """Supplies the features of the round being tried, and records which ones the function reads."""
 
     def __init__(self, column: Callable[[Feature], GridArray]) -> None:
         self._column = column
         self.columns: dict[Feature, GridArray] = {}
-        self.values: dict[Feature, list[Any]] = {}  # of each round to ask about in this pass
-        self.rounds: tuple[GridArray, ...] = ()  # their places in the grid
+        self.values: dict[Feature, list[Any]] = {}  # by feature, a value for each of `rounds`
+        self.rounds: tuple[GridArray, ...] = ()  # grid indices of the rounds tried in this pass
         self.current = 0
-        self.settled: set[Feature] = set()  # what the rounds of a group agree on
-        self.read_unsettled = False  # whether this call read anything else
+        self.settled: set[Feature] = set()  # the features that the rounds are grouped by
+        self.read_unsettled = False  # whether the current call read any other feature
 
     def read(self, feature: Feature) -> Any:
         if feature not in self.settled:
@@ -78,7 +79,7 @@ class _Card:
 
 
 class _Cards(Sequence[_Card]):
-    """A hand, or all the cards. Its length is read only when the cards always dealt won't do."""
+    """A hand, or all the cards. `hand[0]` does not count as reading its size; `hand[-1]` does."""
 
     def __init__(self, always: list[_Card], others: Callable[[], list[_Card]]) -> None:
         self._always, self._others = always, others
@@ -93,10 +94,10 @@ class _Cards(Sequence[_Card]):
     def __getitem__(self, which: Any) -> Any:
         if isinstance(which, slice):
             first, last = which.start or 0, math.inf if which.stop is None else which.stop
-            sure = first >= 0 and 0 <= last <= len(self._always) and (which.step or 1) > 0
+            always_dealt = first >= 0 and 0 <= last <= len(self._always) and (which.step or 1) > 0
         else:
-            sure = 0 <= which < len(self._always)
-        return tuple(self._always if sure else self)[which]
+            always_dealt = 0 <= which < len(self._always)
+        return tuple(self._always if always_dealt else self)[which]
 
     def __add__(self, other: Sequence[_Card]) -> tuple[_Card, ...]:
         return (*self, *other)
@@ -128,7 +129,7 @@ class _Round:
 def probe(
     function: Callable[[Any], object], column: Callable[[Feature], GridArray], axes: int
 ) -> Mask:
-    """Where the function holds, in a grid with these columns. It may raise their UnknownError."""
+    """A mask of the rounds where `function` is true. An UnknownError from `column` passes up."""
     reader = _Reader(column)
     played = _Round(reader)
     single = (1,) * axes
