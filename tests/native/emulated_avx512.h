@@ -23,3 +23,24 @@ static inline __m512i emulated_mulhi_epu16(__m512i a, __m512i b) {
     memcpy(&a, x, sizeof x);
     return a;
 }
+
+/* Conversions, a lane at a time. */
+#define CONVERSION(name, From, from_lane, To, to_lane)              \
+    static inline To name(From a) {                                 \
+        from_lane x[16];                                            \
+        to_lane y[16];                                              \
+        To converted;                                               \
+        memcpy(x, &a, sizeof x);                                    \
+        for (int i = 0; i < 16; i++) y[i] = (to_lane)x[i];          \
+        memcpy(&converted, y, sizeof y);                            \
+        return converted;                                           \
+    }
+CONVERSION(emulated_cvtepu8_epi32, __m128i, uint8_t, __m512i, int32_t)
+CONVERSION(emulated_cvtepi32_ps, __m512i, int32_t, __m512, float)
+CONVERSION(emulated_cvttps_epi32, __m512, float, __m512i, int32_t)
+#undef _mm512_cvtepu8_epi32
+#undef _mm512_cvtepi32_ps
+#undef _mm512_cvttps_epi32
+#define _mm512_cvtepu8_epi32 emulated_cvtepu8_epi32
+#define _mm512_cvtepi32_ps emulated_cvtepi32_ps
+#define _mm512_cvttps_epi32 emulated_cvttps_epi32

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .dealer import Dealer
+from .expectations import Expectations
 from .lookup import Count, Lookup
-from .odds import Solver
 
 FIXED_POINT: int
 
@@ -16,8 +16,8 @@ class Counter:
         dealer: Dealer,
         bet: Lookup,
         count: Count,
-        solver: Solver | None,
-        solved_as: bytes,
+        expectations: Expectations | None,
+        by_count: bool,
         band_at: NDArray[np.uint8],
         by_depth: NDArray[np.int64],
         by_batch: NDArray[np.int64],

@@ -1,14 +1,12 @@
 """Counting cards, and perfect play."""
 cimport cython
 from libc.math cimport llrint
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from .dealer cimport Dealer, Memory, end_of_batch, flag, shoe_range, start_range
-from .kernel cimport PB_BLOCK, PB_WINDOWS
+from .expectations cimport Expectations
 from .lookup cimport Count, Lookup
-from .odds cimport MAX_KINDS, Solver
-from .shoe cimport count_unseen, dealt_shoe
 
 cdef enum:
     EV_UNIT = 1 << 24  # expectations are added in fixed point, so that the order cannot matter
@@ -24,8 +22,8 @@ cdef class Counter:
     """Tallies one bet by the count and by the depth of the shoe.
 
     A slot is a range of counts; the last is for the rounds that perfect play bets. A column is
-    a line of the bet; after them, one holds exact expectations. Both are filled only with a
-    solver. The last column takes the windows in which no round starts, and means nothing.
+    a line of the bet; after them, one holds exact expectations. Both are filled only with
+    `expectations`. The last column takes the windows in which no round starts, and means nothing.
 
     Rounds are counted in a narrow copy of `by_depth`, which fits the cache, and move from there
     to both tallies whenever the batch changes.
@@ -34,8 +32,8 @@ cdef class Counter:
     cdef Dealer dealer
     cdef Lookup bet
     cdef Count count
-    cdef Solver solver  # or None
-    cdef const uint8_t[::1] solved_as  # the solver's kind of card, by the dealer's
+    cdef Expectations expectations  # or None
+    cdef bint by_count  # whether expectations are added up for each count, and not only where bet
     cdef const uint8_t[::1] band_at  # by depth
     cdef int64_t[:, :, ::1] by_depth  # [depth, slot, column]
     cdef int64_t[:, :, :, ::1] by_batch  # [batch, band, slot, column]
@@ -49,14 +47,14 @@ cdef class Counter:
         Dealer dealer,
         Lookup bet,
         Count count,
-        Solver solver,
-        const uint8_t[::1] solved_as,
+        Expectations expectations,
+        bint by_count,
         const uint8_t[::1] band_at,
         int64_t[:, :, ::1] by_depth,
         int64_t[:, :, :, ::1] by_batch,
     ):
-        self.dealer, self.bet, self.count, self.solver = dealer, bet, count, solver
-        self.solved_as = solved_as
+        self.dealer, self.bet, self.count = dealer, bet, count
+        self.expectations, self.by_count = expectations, by_count
         self.band_at, self.by_depth, self.by_batch = band_at, by_depth, by_batch
         self.cell_memory = Memory(dealer.procedure.windows * dealer.lanes * sizeof(uint32_t))
         self.recent_memory = Memory(by_depth.shape[0] * count.counter.width * sizeof(uint16_t))
@@ -68,7 +66,6 @@ cdef class Counter:
         cdef shoe_range shoes = start_range(first, count, step, self.by_batch.shape[0])
         cdef flag stopped = &stop[0]
         cdef Dealer dealer = self.dealer
-        cdef Py_ssize_t lane
         with nogil:
             while not stopped[0] and dealer.shuffle_next(&shoes):
                 dealer.deal()
@@ -77,10 +74,8 @@ cdef class Counter:
                     dealer.look_up(&self.bet.table), self.cells,
                 )
                 self.add_rounds(&shoes)
-                if self.solver is not None:
-                    dealer.gather(dealer.planes.outcomes, dealer.rows)
-                    for lane in range(shoes.filled):
-                        self.add_expectations(lane, shoes.batch_of[lane])
+                if self.expectations is not None:
+                    self.add_expectations(&shoes)
             self.move_recent()
 
     cdef void add_rounds(self, const shoe_range *shoes) noexcept nogil:
@@ -117,46 +112,33 @@ cdef class Counter:
                     recent[cell] = 0
         self.recent_shoes = 0
 
-    cdef void add_expectations(self, Py_ssize_t lane, Py_ssize_t batch) noexcept nogil:
-        cdef dealt_shoe shoe = self.dealer.walk(lane)
+    cdef void add_expectations(self, const shoe_range *shoes) noexcept nogil:
         cdef uint32_t width = self.count.counter.width, columns = self.count.counter.columns
-        cdef uint32_t window, cell, depth
-        cdef Py_ssize_t number
-        cdef double returns[PB_WINDOWS]
+        cdef Py_ssize_t lanes = self.dealer.lanes, at, place, depth, cell
         cdef int64_t *band
-        self.solve(&shoe, returns)
-        for number in range(shoe.rounds):
-            window = (shoe.starts[number] - self.dealer.procedure.burn) // 4
-            cell = self.cells[window * shoe.stride + lane]
-            depth, cell = cell // width, cell % width
-            band = &self.by_batch[batch, self.band_at[depth], 0, 0]
-            add_expectation(band, cell, columns, width, returns[number])
-            add_expectation(&self.by_depth[depth, 0, 0], cell, columns, width, returns[number])
+        cdef double ev
+        for at in range(self.expectations.solve(shoes.filled)):
+            place, ev = self.expectations.places[at], self.expectations.returns[at]
+            if ev > NO_EDGE or self.by_count:
+                depth, cell = self.cells[place] // width, self.cells[place] % width
+                band = &self.by_batch[shoes.batch_of[place & (lanes - 1)], self.band_at[depth], 0, 0]
+                self.add_expectation(band, &self.by_depth[depth, 0, 0], cell, columns, width, ev)
 
-    cdef void solve(self, const dealt_shoe *shoe, double *returns) noexcept nogil:
-        """The bet's expectation before each round, from the cards not yet shown."""
-        cdef int16_t unseen[PB_WINDOWS * MAX_KINDS]
-        cdef double *counts = &self.solver.counts[0][0]
-        cdef int kinds = shoe.kinds, filled = 0, number, kind
-        count_unseen(shoe, self.dealer.shuffling.decks, unseen)
-        for number in range(shoe.rounds):
-            for kind in range(self.solver.kinds):
-                counts[kind * PB_BLOCK + filled] = 0
-            for kind in range(kinds):
-                counts[self.solved_as[kind] * PB_BLOCK + filled] += unseen[number * kinds + kind]
-            filled += 1
-            if filled == PB_BLOCK or number == shoe.rounds - 1:
-                self.solver.solve(filled)
-                memcpy(returns + number + 1 - filled, self.solver.returns, filled * sizeof(double))
-                filled = 0
+    cdef inline void add_expectation(
+        self, int64_t *band, int64_t *deep, uint32_t cell, uint32_t columns, uint32_t width,
+        double ev,
+    ) noexcept nogil:
+        cdef int64_t fixed = llrint(ev * EV_UNIT)
+        cdef uint32_t line = cell % columns
+        if self.by_count:
+            add_to_both(band, deep, cell - line + columns - 2, fixed)
+        if ev > NO_EDGE:
+            add_to_both(band, deep, width - columns + line, 1)
+            add_to_both(band, deep, width - 2, fixed)
 
 
-cdef inline void add_expectation(
-    int64_t *row, uint32_t cell, uint32_t columns, uint32_t width, double ev
+cdef inline void add_to_both(
+    int64_t *first, int64_t *second, Py_ssize_t cell, int64_t amount
 ) noexcept nogil:
-    cdef int64_t fixed = llrint(ev * EV_UNIT)
-    cdef uint32_t line = cell % columns
-    row[cell - line + columns - 2] += fixed
-    if ev > NO_EDGE:
-        row[width - columns + line] += 1
-        row[width - 2] += fixed
+    first[cell] += amount
+    second[cell] += amount

@@ -12,6 +12,7 @@ cdef extern from "kernel.h" nogil:
         PB_HALF_MONOMIALS
         PB_STORED_MONOMIALS
         PB_BLOCK
+        PB_PIPS
 
     ctypedef struct pb_shuffle:
         uint32_t key[8]
@@ -73,6 +74,15 @@ cdef extern from "kernel.h" nogil:
         uint8_t factor[PB_HALF_MONOMIALS]
         uint16_t first_of_degree[8]
 
+    ctypedef struct pb_screen:
+        const float *coefficients
+        const float *bounds
+
+    ctypedef struct pb_unseen:
+        int decks
+        uint8_t *pips
+        uint16_t *sizes
+
     ctypedef struct pb_kernel:
         const char *name
         int lanes
@@ -97,6 +107,13 @@ cdef extern from "kernel.h" nogil:
         int (*resolve)(const pb_rules *, const uint8_t *, const pb_rounds *, size_t) noexcept nogil
         void (*evaluate)(
             const pb_monomials *, const double *, const double *, int, double *, double *
+        ) noexcept nogil
+        void (*count_unseen)(
+            const pb_procedure *, const pb_planes *, const pb_unseen *
+        ) noexcept nogil
+        int (*screen)(
+            const pb_screen *, const pb_procedure *, const pb_planes *, const pb_unseen *, int,
+            uint16_t *,
         ) noexcept nogil
 
     const pb_kernel *pb_kernel_at(int place)

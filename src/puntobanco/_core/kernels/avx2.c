@@ -15,6 +15,7 @@
 
 typedef __m256i vector, table8;
 typedef __m256d vf;
+typedef __m256 vf32;
 
 #include "x86.h"
 
@@ -51,6 +52,12 @@ INLINE v8 narrow(v16 a, v16 b) { return _mm256_permute4x64_epi64(_mm256_packus_e
 INLINE v16 widen_low(v8 a) { return _mm256_cvtepu8_epi16(_mm256_castsi256_si128(a)); }
 INLINE v16 widen_high(v8 a) { return _mm256_cvtepu8_epi16(_mm256_extracti128_si256(a, 1)); }
 INLINE v8 select8(m8 where, v8 a, v8 b) { return _mm256_blendv_epi8(b, a, where); }
+
+INLINE vf32 load_bytesf32(const uint8_t *p) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)p)));
+}
+INLINE vf32 selectf32(mf32 where, vf32 a, vf32 b) { return _mm256_blendv_ps(b, a, where); }
+INLINE mf32 greaterf32(vf32 a, vf32 b) { return _mm256_cmp_ps(a, b, _CMP_GT_OQ); }
 
 #include "generic.h"
 #endif

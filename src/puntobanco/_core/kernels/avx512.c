@@ -20,8 +20,10 @@
 
 typedef __m512i vector, table8;
 typedef __m512d vf;
+typedef __m512 vf32;
 typedef uint64_t m8; /* a bit a lane */
 typedef uint32_t m16;
+typedef uint16_t mf32;
 
 #include "x86.h"
 
@@ -48,6 +50,7 @@ INLINE v16 widen_low(v8 a) { return _mm512_cvtepu8_epi16(_mm512_castsi512_si256(
 INLINE v16 widen_high(v8 a) { return _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(a, 1)); }
 
 INLINE m8 greater8(v8 a, v8 b) { return _mm512_cmpgt_epi8_mask(a, b); }
+INLINE m8 equal8(v8 a, v8 b) { return _mm512_cmpeq_epi8_mask(a, b); }
 INLINE m8 both8(m8 a, m8 b) { return a & b; }
 INLINE m8 unless8(m8 a, m8 b) { return a & ~b; }
 INLINE v8 keep8(m8 where, v8 a) { return _mm512_maskz_mov_epi8(where, a); }
@@ -58,6 +61,15 @@ INLINE table8 load_table(const uint8_t *p) {
     return _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)p));
 }
 INLINE v8 lookup8(const table8 *t, v8 place) { return _mm512_shuffle_epi8(*t, place); }
+
+INLINE vf32 load_bytesf32(const uint8_t *p) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)p)));
+}
+INLINE mf32 greaterf32(vf32 a, vf32 b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
+INLINE mf32 bothf32(mf32 a, mf32 b) { return a & b; }
+INLINE vf32 keepf32(mf32 where, vf32 a) { return _mm512_maskz_mov_ps(where, a); }
+INLINE vf32 selectf32(mf32 where, vf32 a, vf32 b) { return _mm512_mask_blend_ps(where, b, a); }
+INLINE unsigned bitsf32(mf32 where) { return where; }
 
 #include "generic.h"
 #endif

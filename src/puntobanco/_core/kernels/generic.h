@@ -6,8 +6,11 @@
  *   QUICK_TABLES          defined if `lookup8` is one instruction, and takes places up to 15
  *   TARGET                the attribute that lets a function use the instruction set
  *   v8 v16 v32 vf         vectors of bytes, 16-bit and 32-bit integers, and doubles
- *   m8 m16                the results of comparisons
+ *   vf32                  a vector of single-precision floats
+ *   m8 m16 mf32           the results of comparisons
  */
+enum { FLOATS = LANES / 4 }; /* in a vf32 */
+
 #include "tally.h"
 #include "shuffle.h"
 #include "deal.h"
@@ -16,8 +19,10 @@
 #include "transpose.h"
 #include "resolve.h"
 #include "evaluate.h"
+#include "screen.h"
 
 const pb_kernel KERNEL = {
     KERNEL_NAME, LANES, shuffle, deal, translate, look_up, tally_plane, count, tally_cells,
     to_rows, to_plane, gather, resolve, evaluate,
+    count_unseen, screen,
 };

@@ -29,6 +29,9 @@ enum {
     PB_HALF_MONOMIALS = 462, /* those of up to six, from five point values */
     PB_STORED_MONOMIALS = 252, /* and those of up to five */
     PB_BLOCK = 32, /* the compositions that `evaluate` takes at once */
+
+    PB_PIPS = 9, /* the point values other than 0 */
+    PB_BOUND_TERMS = 7,
 };
 
 /* A job pays only for what it reads. Cards are told apart into 10 kinds (A-9 and tens),
@@ -112,6 +115,20 @@ typedef struct {
     uint16_t first_of_degree[8];
 } pb_monomials;
 
+/* A cheap polynomial that is never further from a bet's return than a bound, as screens.py
+ * explains. The bound is a polynomial in the composition's distance from a fresh shoe's. */
+typedef struct {
+    const float *coefficients; /* by multiset of point values, in dictionary order */
+    const float *bounds; /* [cards unseen][PB_BOUND_TERMS]; none rises with more cards */
+} pb_screen;
+
+/* The cards not yet shown before the round of each window. */
+typedef struct {
+    int decks;
+    uint8_t *pips; /* [window][PB_PIPS][lane]: the aces to nines */
+    uint16_t *sizes; /* [window][lane]: all the cards, tens and faces included */
+} pb_unseen;
+
 typedef struct {
     const char *name;
     int lanes;
@@ -152,6 +169,13 @@ typedef struct {
      * Every kernel rounds alike. `scratch` has PB_STORED_MONOMIALS * lanes / 2 elements. */
     void (*evaluate)(const pb_monomials *, const double *coefficients, const double *counts,
                      int filled, double *scratch, double *sums);
+
+    void (*count_unseen)(const pb_procedure *, const pb_planes *, const pb_unseen *);
+
+    /* Lists the rounds of the first `filled` lanes in which a bet may favour the player, each as
+     * window * lanes + lane, and returns how many. `screens` are of degree 2 and of degree 4. */
+    int (*screen)(const pb_screen *screens, const pb_procedure *, const pb_planes *,
+                  const pb_unseen *, int filled, uint16_t *places);
 } pb_kernel;
 
 /* The kernels that this CPU can run, best first; NULL past the last. */

@@ -4,6 +4,7 @@
 
 #ifdef PB_ARM
 #include <arm_neon.h>
+#include <string.h>
 
 #define KERNEL pb_neon
 #define KERNEL_NAME "neon"
@@ -13,8 +14,9 @@
 
 typedef uint8x16_t v8, m8, table8;
 typedef uint16x8_t v16, m16;
-typedef uint32x4_t v32;
+typedef uint32x4_t v32, mf32;
 typedef float64x2_t vf;
+typedef float32x4_t vf32;
 
 INLINE v32 splat32(uint32_t x) { return vdupq_n_u32(x); }
 INLINE v32 load32(const uint32_t *p) { return vld1q_u32(p); }
@@ -68,6 +70,7 @@ INLINE v8 quarter8(v8 a) { return vshrq_n_u8(a, 2); }
 INLINE v8 zip_low8(v8 a, v8 b) { return vzip1q_u8(a, b); }
 INLINE v8 zip_high8(v8 a, v8 b) { return vzip2q_u8(a, b); }
 INLINE m8 greater8(v8 a, v8 b) { return vcgtq_s8(vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b)); }
+INLINE m8 equal8(v8 a, v8 b) { return vceqq_u8(a, b); }
 INLINE m8 both8(m8 a, m8 b) { return and8(a, b); }
 INLINE m8 unless8(m8 a, m8 b) { return vbicq_u8(a, b); }
 INLINE v8 keep8(m8 where, v8 a) { return and8(where, a); }
@@ -82,6 +85,31 @@ INLINE vf loadf(const double *p) { return vld1q_f64(p); }
 INLINE void storef(double *p, vf a) { vst1q_f64(p, a); }
 INLINE vf addf(vf a, vf b) { return vaddq_f64(a, b); }
 INLINE vf mulf(vf a, vf b) { return vmulq_f64(a, b); }
+
+INLINE vf32 splatf32(float x) { return vdupq_n_f32(x); }
+INLINE vf32 loadf32(const float *p) { return vld1q_f32(p); }
+INLINE vf32 load_bytesf32(const uint8_t *p) {
+    uint32_t four;
+    memcpy(&four, p, sizeof four);
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four)))));
+}
+INLINE void storef32(float *p, vf32 a) { vst1q_f32(p, a); }
+INLINE vf32 addf32(vf32 a, vf32 b) { return vaddq_f32(a, b); }
+INLINE vf32 subf32(vf32 a, vf32 b) { return vsubq_f32(a, b); }
+INLINE vf32 mulf32(vf32 a, vf32 b) { return vmulq_f32(a, b); }
+INLINE vf32 divf32(vf32 a, vf32 b) { return vdivq_f32(a, b); }
+INLINE vf32 rootf32(vf32 a) { return vsqrtq_f32(a); }
+INLINE mf32 greaterf32(vf32 a, vf32 b) { return vcgtq_f32(a, b); }
+INLINE vf32 minf32(vf32 a, vf32 b) { return vminq_f32(a, b); }
+INLINE vf32 maxf32(vf32 a, vf32 b) { return vmaxq_f32(a, b); }
+INLINE vf32 truncatef32(vf32 a) { return vrndq_f32(a); }
+INLINE mf32 bothf32(mf32 a, mf32 b) { return vandq_u32(a, b); }
+INLINE vf32 selectf32(mf32 where, vf32 a, vf32 b) { return vbslq_f32(where, a, b); }
+INLINE vf32 keepf32(mf32 where, vf32 a) { return selectf32(where, a, splatf32(0)); }
+INLINE unsigned bitsf32(mf32 where) {
+    static const uint32_t bits[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(where, vld1q_u32(bits)));
+}
 
 #include "generic.h"
 #endif

@@ -1,4 +1,5 @@
 /* The kernel in plain C11, for any machine. It is also the definition of the vector layer. */
+#include <math.h>
 #include <string.h>
 
 #include "compiler.h"
@@ -13,8 +14,10 @@ typedef struct { uint8_t at[LANES]; } v8;
 typedef struct { uint16_t at[LANES / 2]; } v16;
 typedef struct { uint32_t at[LANES / 4]; } v32;
 typedef struct { double at[LANES / 8]; } vf;
+typedef struct { float at[LANES / 4]; } vf32;
 typedef v8 m8; /* all ones where true */
 typedef v16 m16;
+typedef v32 mf32;
 typedef struct { uint8_t at[16]; } table8;
 
 /* The body of a function that returns a vector with `value` in each lane i. A compiler that
@@ -94,6 +97,7 @@ INLINE v8 zip8(v8 a, v8 b, int first) {
 INLINE v8 zip_low8(v8 a, v8 b) { return zip8(a, b, 0); }
 INLINE v8 zip_high8(v8 a, v8 b) { return zip8(a, b, 8); }
 INLINE m8 greater8(v8 a, v8 b) { EACH8(-((a.at[i] ^ 128) > (b.at[i] ^ 128))); } /* signed */
+INLINE m8 equal8(v8 a, v8 b) { EACH8(-(a.at[i] == b.at[i])); }
 INLINE m8 both8(m8 a, m8 b) { return and8(a, b); }
 INLINE m8 unless8(m8 a, m8 b) { EACH8(a.at[i] & ~b.at[i]); }
 INLINE v8 keep8(m8 where, v8 a) { return and8(where, a); }
@@ -108,5 +112,28 @@ INLINE vf loadf(const double *p) { EACH(vf, double, p[i]); }
 INLINE void storef(double *p, vf a) { memcpy(p, a.at, sizeof a.at); }
 INLINE vf addf(vf a, vf b) { EACH(vf, double, a.at[i] + b.at[i]); }
 INLINE vf mulf(vf a, vf b) { EACH(vf, double, a.at[i] * b.at[i]); }
+
+#define EACHF32(value) EACH(vf32, float, value)
+INLINE vf32 splatf32(float x) { EACHF32(x); }
+INLINE vf32 loadf32(const float *p) { EACHF32(p[i]); }
+INLINE vf32 load_bytesf32(const uint8_t *p) { EACHF32(p[i]); }
+INLINE void storef32(float *p, vf32 a) { memcpy(p, a.at, sizeof a.at); }
+INLINE vf32 addf32(vf32 a, vf32 b) { EACHF32(a.at[i] + b.at[i]); }
+INLINE vf32 subf32(vf32 a, vf32 b) { EACHF32(a.at[i] - b.at[i]); }
+INLINE vf32 mulf32(vf32 a, vf32 b) { EACHF32(a.at[i] * b.at[i]); }
+INLINE vf32 divf32(vf32 a, vf32 b) { EACHF32(a.at[i] / b.at[i]); }
+INLINE vf32 rootf32(vf32 a) { EACHF32(sqrtf(a.at[i])); }
+INLINE mf32 greaterf32(vf32 a, vf32 b) { EACH32(-(a.at[i] > b.at[i])); }
+INLINE vf32 minf32(vf32 a, vf32 b) { EACHF32(a.at[i] < b.at[i] ? a.at[i] : b.at[i]); }
+INLINE vf32 maxf32(vf32 a, vf32 b) { EACHF32(a.at[i] > b.at[i] ? a.at[i] : b.at[i]); }
+INLINE vf32 truncatef32(vf32 a) { EACHF32((int32_t)a.at[i]); } /* only for sizes under 2^31 */
+INLINE mf32 bothf32(mf32 a, mf32 b) { EACH32(a.at[i] & b.at[i]); }
+INLINE vf32 selectf32(mf32 where, vf32 a, vf32 b) { EACHF32(where.at[i] ? a.at[i] : b.at[i]); }
+INLINE vf32 keepf32(mf32 where, vf32 a) { return selectf32(where, a, splatf32(0)); }
+INLINE unsigned bitsf32(mf32 where) { /* bit i is set if the comparison holds in lane i */
+    unsigned bits = 0;
+    for (int i = 0; i < LANES / 4; i++) bits |= (where.at[i] & 1) << i;
+    return bits;
+}
 
 #include "generic.h"

@@ -4,6 +4,7 @@
 
 #ifdef PB_X86
 #include <emmintrin.h>
+#include <string.h>
 
 #define KERNEL pb_sse2
 #define KERNEL_NAME "sse2"
@@ -14,6 +15,7 @@
 
 typedef __m128i vector;
 typedef __m128d vf;
+typedef __m128 vf32;
 
 #include "x86.h"
 
@@ -55,6 +57,16 @@ INLINE v8 lookup8(const table8 *t, v8 place) {
     }
     return found;
 }
+
+INLINE vf32 load_bytesf32(const uint8_t *p) {
+    int32_t four;
+    memcpy(&four, p, sizeof four);
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(widen_low(_mm_cvtsi32_si128(four)), splat16(0)));
+}
+INLINE vf32 selectf32(mf32 where, vf32 a, vf32 b) {
+    return _mm_or_ps(_mm_and_ps(where, a), _mm_andnot_ps(where, b));
+}
+INLINE mf32 greaterf32(vf32 a, vf32 b) { return _mm_cmpgt_ps(a, b); }
 
 #include "generic.h"
 #endif

@@ -36,8 +36,21 @@ INLINE void storef(double *p, vf a) { OP(storeu_pd)(p, a); }
 INLINE vf addf(vf a, vf b) { return OP(add_pd)(a, b); }
 INLINE vf mulf(vf a, vf b) { return OP(mul_pd)(a, b); }
 
+INLINE vf32 splatf32(float x) { return OP(set1_ps)(x); }
+INLINE vf32 loadf32(const float *p) { return OP(loadu_ps)(p); }
+INLINE void storef32(float *p, vf32 a) { OP(storeu_ps)(p, a); }
+INLINE vf32 addf32(vf32 a, vf32 b) { return OP(add_ps)(a, b); }
+INLINE vf32 subf32(vf32 a, vf32 b) { return OP(sub_ps)(a, b); }
+INLINE vf32 mulf32(vf32 a, vf32 b) { return OP(mul_ps)(a, b); }
+INLINE vf32 divf32(vf32 a, vf32 b) { return OP(div_ps)(a, b); }
+INLINE vf32 minf32(vf32 a, vf32 b) { return OP(min_ps)(a, b); }
+INLINE vf32 maxf32(vf32 a, vf32 b) { return OP(max_ps)(a, b); }
+INLINE vf32 truncatef32(vf32 a) { return OP(cvtepi32_ps)(OP(cvttps_epi32)(a)); }
+INLINE vf32 rootf32(vf32 a) { return OP(sqrt_ps)(a); }
+
 #if LANES < 64 /* before AVX-512, a comparison gives a vector with all ones where it holds */
 typedef vector m8, m16;
+typedef vf32 mf32;
 
 #ifdef __GNUC__
 #undef SETTLE
@@ -51,9 +64,14 @@ INLINE v16 increment16(v16 a, m16 where) { return sub16(a, where); }
 INLINE v16 decrement16(v16 a, m16 where) { return add16(a, where); }
 
 INLINE m8 greater8(v8 a, v8 b) { return OP(cmpgt_epi8)(a, b); }
+INLINE m8 equal8(v8 a, v8 b) { return OP(cmpeq_epi8)(a, b); }
 INLINE m8 both8(m8 a, m8 b) { return and8(a, b); }
 INLINE m8 unless8(m8 a, m8 b) { return BITS(andnot)(b, a); }
 INLINE v8 keep8(m8 where, v8 a) { return and8(where, a); }
 INLINE v8 increment8(v8 a, m8 where) { return sub8(a, where); }
 INLINE v8 decrement8(v8 a, m8 where) { return add8(a, where); }
+
+INLINE mf32 bothf32(mf32 a, mf32 b) { return OP(and_ps)(a, b); }
+INLINE vf32 keepf32(mf32 where, vf32 a) { return OP(and_ps)(where, a); }
+INLINE unsigned bitsf32(mf32 where) { return (unsigned)OP(movemask_ps)(where); }
 #endif

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Self
 
@@ -31,6 +31,7 @@ from .tags import best_tags, correlation, imbalance
 from .tally import SLOW_SOLVE_EVERY, SOLVE_EVERY, CountSetup
 
 COUNTED_SHOES, SOLVED_SHOES = 5_000_000, 100_000  # the default sizes
+_SHOES_TO_REPAY_SCREENS = 3000
 MAX_COUNT = 10**6
 READS: dict[int, Reads] = {10: "values", 13: "ranks", 52: "suits"}
 
@@ -302,6 +303,7 @@ def count(
         if job.solve_every == 1 and is_slow(tabulated):
             shoes //= 10
     indices = check_range(start, shoes, least=1)
+    job = replace(job, screened=len(indices) >= _SHOES_TO_REPAY_SCREENS)
     study = job.report(runner.run(job, indices.start, Goal(len(indices))))
     if threshold is not None and not study.result.bets:
         warnings.warn(

@@ -7,11 +7,14 @@ from fractions import Fraction
 import numpy as np
 
 from ..._core.counting import Counter
+from ..._core.dealer import Dealer
+from ..._core.expectations import ByPairs, ByProgram, ByValues, Expectations
 from ..._core.lookup import Count
-from ..._core.odds import Solver
 from ..._engine.dealing.counts import make_count
 from ..._engine.dealing.source import ShoeSource
-from ..._engine.pricing.exact.solver import make_solver
+from ..._engine.pricing.exact.pairs import pair_weights
+from ..._engine.pricing.exact.screens import screens
+from ..._engine.pricing.exact.solver import is_exact, make_solver
 from ..._engine.pricing.tables.lookup import make_lookup
 from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.job import Tally
@@ -38,6 +41,7 @@ class CountSetup:
     `shoes` by batch, `depths` by [depth, slot, column] and `batches` by [batch, band, slot,
     column]. Slot k > 0 holds the counts from triggers[k - 1] up to the next, and band k the
     rounds that cuts[k] deals and cuts[k + 1] does not. The core's Counter explains the rest.
+    Without tags, expectations are added up only for the rounds that perfect play bets.
     """
 
     source: ShoeSource
@@ -47,6 +51,7 @@ class CountSetup:
     trigger: Fraction | None
     solve_every: int  # shoes whose index is a multiple of this are solved; 0 solves none
     either_way: bool = False  # whether the count's sign is dropped
+    screened: bool = True  # false for a run too short to repay working out the screens
 
     @cached_property
     def triggers(self) -> tuple[Fraction, ...]:
@@ -101,24 +106,25 @@ class CountSetup:
     def run(self, indices: range, stop: bytearray) -> Tally:
         found: Tally = {}
         if self.tags is not None:
-            found |= self._tally("counted", indices, None, stop)
+            found |= self._tally("counted", indices, stop)
         if self.solve_every:
             sample = indices[-indices.start % self.solve_every :: self.solve_every]
-            found |= self._tally("solved", sample, make_solver(self.bet), stop)
+            found |= self._tally("solved", sample, stop)
         return found
 
-    def _tally(self, name: str, shoes: range, solver: Solver | None, stop: bytearray) -> Tally:
+    def _tally(self, name: str, shoes: range, stop: bytearray) -> Tally:
         read, size = self.bet.table.shape.kinds, shoe_size(self.source.procedure)
         kinds = max(read, kind_of_tags(self.tags).kinds) if self.tags else read
         depths = np.zeros((cut_line(self.source.procedure) + 1, *self._cells), np.int64)
         batches = np.zeros((COUNT_BATCHES, len(self.cuts), *self._cells), np.int64)
         band_at = np.searchsorted(self.cuts, size - np.arange(len(depths)), side="right") - 1
+        dealer = self.source.dealer(kinds)
         counter = Counter(
-            self.source.dealer(kinds),
+            dealer,
             make_lookup(self.bet.table, kinds),
             self._count,
-            solver,
-            bytes(COARSER[kinds, read]),
+            self._expectations(dealer, kinds, len(shoes)) if name == "solved" else None,
+            self.tags is not None,
             band_at.astype(np.uint8),
             depths,
             batches,
@@ -130,3 +136,16 @@ class CountSetup:
                 by_batch[first % COUNT_BATCHES] = len(shoes[place::COUNT_BATCHES])
         arrays = {"shoes": by_batch, "depths": depths[..., :-1], "batches": batches[..., :-1]}
         return {f"{name}_{part}": array for part, array in arrays.items()}
+
+    def _expectations(self, dealer: Dealer, kinds: int, shoes: int) -> Expectations:
+        """The quickest way to solve rounds. All give the same doubles."""
+        bet, decks = self.bet, self.source.procedure.decks
+        solved_as = bytes(COARSER[kinds, bet.table.shape.kinds])
+        if bet.table.shape.kinds == 10:
+            # Tags need every round's expectation, and perfect play alone only the positive ones.
+            skips = self.tags is None and self.screened and shoes > 1
+            return ByValues(dealer, make_solver(bet), screens(bet, decks) if skips else ())
+        weights = pair_weights(bet)
+        if weights is not None and is_exact(bet, weights, DECK * decks):
+            return ByPairs(dealer, weights, bet.scale, solved_as)
+        return ByProgram(dealer, make_solver(bet), solved_as)

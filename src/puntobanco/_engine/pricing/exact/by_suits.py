@@ -1,10 +1,9 @@
-"""Counting exactly how many six-card deals from a shoe give each entry of a Factored table.
+"""Counting the sequences that give each entry of a factored table.
 
-A "place" is a position in the deal, 0 to 5. With replacement, the ways to deal six cards are the
-product of their counts in the shoe. Summing over a class's ranks, one place at a time, leaves a
-count for each sequence of suits. Inclusion-exclusion then removes deals that use one physical card
-twice: a "block" of k places that share a card has the weight (-1)^(k-1) (k-1)!. For example, n
-copies of a card fill two places in n^2 - n ways. `crossed` sums over suits instead, leaving ranks.
+With replacement, the ways to deal a class of ranks are a product of counts, summed one place at
+a time: each axis of ranks becomes an axis of suits. Inclusion and exclusion then take out the
+deals in which places share one physical card. A block of k such places lies on a diagonal, and
+has the weight (-1)^(k-1) (k-1)!. The same sums run the other way, from suits to ranks.
 """
 
 import functools
@@ -25,8 +24,8 @@ from ..tables.grids import GridArray
 
 Places: TypeAlias = tuple[int, ...]
 
-# _DTYPES[n] is the fastest dtype that is exact for a sum over n places, in shoes up to 1,248 cards.
-_DTYPES: tuple[Any, ...] = (np.float32,) * 3 + (np.float64,) * 3 + (np.int64,)
+# By the places summed: the quickest type that holds every sum exactly, up to 1,248 cards.
+_EXACT: tuple[Any, ...] = (np.float32,) * 3 + (np.float64,) * 3 + (np.int64,)
 
 
 @dataclass(frozen=True)
@@ -40,36 +39,30 @@ class SuitedShoe:
     def sequences(self, table: Factored, count: int) -> list[int]:
         """The number of sequences that give each of the table's `count` entries."""
         even = self.allowed is None and len(set(self.cards)) == 1
-        by_class = (self._equal_counts if even else self._any_counts)(
-            table.classes, len(table.rows)
-        )
+        by_class = (self._evenly if even else self._unevenly)(table.classes, len(table.rows))
         sums = np.zeros(count, np.int64)
         for row, ways in zip(table.rows, by_class, strict=True):
             np.add.at(sums, row, ways)
         return [int(total) for total in sums]
 
     def crossed(self, table: Factored, labels: GridArray, counts: tuple[int, int]) -> Counts:
-        """Deals counted by [entry, label]. `labels` is a second table, one that ignores suits."""
+        """By [entry, label]. The labels go by six ranks or values, and may be very many."""
         kinds = max(10, *table.classes.shape, *labels.shape)
-        classes, labels = (_full_grid(each, kinds) for each in (table.classes, labels))
+        classes, labels = (_whole(each, kinds) for each in (table.classes, labels))
         weights = {block: weight.T for block, weight in self._weights(kinds).items()}
         entries: dict[bytes, Counts] = defaultdict(lambda: np.full(len(table.rows), -1))
-        for number, row in enumerate(table.rows):  # count each distinct set of suits only once
+        for number, row in enumerate(table.rows):  # classes share their sets of suits
             for entry in np.unique(row):
                 entries[(row == entry).tobytes()][number] = entry
         sums = np.zeros(counts, np.int64)
         for suits, entry_of in entries.items():
             ways = _ways(np.frombuffer(suits, np.bool_).reshape(SUIT_AXES).T, weights)
-            has_entry = (entry_of >= 0)[classes]
-            np.add.at(
-                sums.ravel(),
-                entry_of[classes[has_entry]] * counts[1] + labels[has_entry],
-                ways[has_entry],
-            )
+            mine = (entry_of >= 0)[classes]
+            np.add.at(sums.ravel(), entry_of[classes[mine]] * counts[1] + labels[mine], ways[mine])
         return sums
 
-    def _equal_counts(self, classes: GridArray, count: int) -> Iterator[Counts]:
-        """Each class's deals by suits, when all 52 counts are equal: only rank patterns matter."""
+    def _evenly(self, classes: GridArray, count: int) -> Iterator[Counts]:
+        """With as many of every card, it matters only which places share a rank."""
         patterns, firsts = _patterns()
         suits = np.indices(SUIT_AXES).reshape(6, 1, -1)
         cards = (4 * firsts[:, :, None] + suits).astype(np.int8)
@@ -78,12 +71,11 @@ class SuitedShoe:
             gone = 0 if self.infinite else (cards[:place] == cards[place]).sum(0)
             ways *= self.cards[0] - gone
         orders = np.zeros(count * len(ways), np.int64)
-        for some, pattern in zip(_full_grid(classes, 13), patterns, strict=True):
+        for some, pattern in zip(_whole(classes, 13), patterns, strict=True):
             np.add.at(orders, (some.astype(np.intp) * len(ways) + pattern).ravel(), 1)
         return (row[row > 0] @ ways[row > 0] for row in orders.reshape(count, -1))
 
-    def _any_counts(self, classes: GridArray, count: int) -> Iterator[Counts]:
-        """Each class's deals by suits, for any shoe. The last class gets the deals left over."""
+    def _unevenly(self, classes: GridArray, count: int) -> Iterator[Counts]:
         kinds = max(10, *classes.shape)
         held = np.flatnonzero(merged(self.cards, kinds))
         weights = {block: weight[held] for block, weight in self._weights(kinds).items()}
@@ -93,7 +85,7 @@ class SuitedShoe:
         backwards = np.ascontiguousarray(classes.T)
         for number in range(count - 1):
             ranks = backwards == number
-            for axis in range(2):  # drop the sixth card, then the fifth, if the class ignores it
+            for axis in range(2):  # a class of rounds with four or five cards ignores the others
                 first = ranks[(slice(1),) * (axis + 1)]
                 if not (ranks == first).all():
                     break
@@ -104,7 +96,7 @@ class SuitedShoe:
         yield left
 
     def _weights(self, kinds: int) -> dict[Places, Counts]:
-        """Each block's inclusion-exclusion weight by [kind, suit]. Place 0 is the sixth card."""
+        """For each block of places, numbered from the last: its weight by [kind, suit]."""
         allowed = np.ones((6, DECK), np.bool_) if self.allowed is None else self.allowed[::-1]
         merge = np.equal.outer(range(kinds), COARSER[13, kinds]).astype(np.int64)
         weights = {}
@@ -115,16 +107,13 @@ class SuitedShoe:
         return weights
 
 
-def _full_grid(classes: GridArray, kinds: int) -> GridArray:
+def _whole(classes: GridArray, kinds: int) -> GridArray:
     return np.broadcast_to(finer(classes, kinds), (kinds,) * 6)
 
 
 @functools.cache
 def _patterns() -> tuple[GridArray, GridArray]:
-    """The pattern number of every six ranks, and the patterns themselves by [place, number].
-
-    A pattern says where each rank first appears: K 5 K 2 5 9 has the pattern 0 1 0 3 1 5.
-    """
+    """The pattern of each sequence of ranks; and by [place, pattern], where its rank first came."""
     ranks = np.indices((13,) * 6, np.uint8, sparse=True)
     codes: GridArray = np.zeros((1,) * 6, np.uint16)  # NumPy 1 would narrow a 0-d array
     for place, rank in enumerate(ranks):
@@ -137,10 +126,9 @@ def _patterns() -> tuple[GridArray, GridArray]:
 
 
 def _ways(chosen: Mask, weights: dict[Places, Counts]) -> Counts:
-    """For each sequence of suits, the ways to deal it with any of the `chosen` sequences of ranks.
+    """For each sequence of suits, the ways to deal it with the chosen ranks; or the reverse.
 
-    With transposed weights, ranks and suits swap roles. Axis 0 of `chosen` is the sixth card. Axes
-    of length 1 are summed last, which keeps the partial sums small.
+    In `chosen`, the last place comes first. Short axes are summed last, so that they stay short.
     """
     order = tuple(sorted(range(6), key=lambda axis: chosen.shape[axis] == 1))
     sums: dict[Places, GridArray] = {order: chosen}  # by the axes that are still to be summed
@@ -150,7 +138,7 @@ def _ways(chosen: Mask, weights: dict[Places, Counts]) -> Counts:
             if ahead[0] not in block or not set(block) <= set(ahead):
                 continue
             rest = tuple(axis for axis in ahead if axis not in block)
-            exact = _DTYPES[6 - len(rest)]
+            exact = _EXACT[6 - len(rest)]
             if rest not in sums:
                 shape = [chosen.shape[a] if a in rest else weight.shape[1] for a in range(6)]
                 sums[rest] = np.zeros(shape, exact)
@@ -164,7 +152,7 @@ def _ways(chosen: Mask, weights: dict[Places, Counts]) -> Counts:
 
 
 def _diagonal(array: GridArray, block: Places) -> GridArray:
-    """A view of the diagonal where the block's axes are equal, as the fourth axis from the end."""
+    """A view in which the block's axes are one, with up to three others after it."""
     others = [axis for axis in range(6) if axis not in block]
     kept = [axis for axis in block if array.shape[axis] > 1] or [block[0]]
     view = array[tuple(slice(None) if axis in kept or axis in others else 0 for axis in range(6))]

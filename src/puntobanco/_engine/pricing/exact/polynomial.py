@@ -44,7 +44,7 @@ def monomials() -> Monomials:
 
 
 @functools.cache
-def _monomial_of_sequence() -> Counts:
+def monomial_of_sequence() -> Counts:
     """For each of the 10^6 sequences of values."""
     # A half's code has a base-7 digit for how often each of its five values comes.
     codes = [sum(7**value for value in half) for half in _HALVES]
@@ -61,7 +61,7 @@ def _monomial_of_sequence() -> Counts:
 
 
 def _count_orders(classes: NDArray[np.integer], count: int) -> Coefficients:
-    cells = classes.astype(np.int64) * MONOMIALS + _monomial_of_sequence()
+    cells = classes.astype(np.int64) * MONOMIALS + monomial_of_sequence()
     orders = np.bincount(cells.ravel(), minlength=count * MONOMIALS)
     return orders.astype(np.int16).reshape(count, MONOMIALS)
 

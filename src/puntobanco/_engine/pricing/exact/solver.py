@@ -30,6 +30,18 @@ def is_slow(bet: TabulatedBet) -> bool:
     return program is not None and len(program.steps) > 2 * MONOMIALS
 
 
+def is_exact(bet: TabulatedBet, weights: tuple[int, ...], cards: int) -> bool:
+    """Whether a pair bet's program and its formula both stay within a double's whole numbers.
+
+    Each then rounds only in its last division, and so they agree to the bit.
+    """
+    program = _program(bet)
+    assert program is not None
+    last_sum = program.weights[program.steps[:, 0] == program.steps[-1, 0]]
+    largest = max(float(np.abs(last_sum).sum()), sum(map(abs, weights)), bet.scale)
+    return largest * cards**4 < 2**53
+
+
 def check_covered(bet: TabulatedBet) -> None:
     if not is_covered(bet):
         raise ValueError(

@@ -1,8 +1,4 @@
-"""Tables over the ranks and suits of six cards, stored in two parts as 52^6 cells are too many.
-
-Sequences of ranks that give the same entries, whatever the suits, form a "class" and share one
-row. "All of Player's cards are hearts" needs two classes: Player stood, and Player drew.
-"""
+"""Tables of six whole cards. There are 52^6 cells, so they are factored into ranks and suits."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Self
@@ -20,7 +16,7 @@ MAX_CLASSES = 10_000
 class Factored(NamedTuple):
     """A round's entry is rows[classes[its six ranks], its six suits as a number in base 4].
 
-    An axis of `classes` has length 13 (ranks), 10 (point values) or 1 (that card is ignored).
+    Where point values will do, `classes` goes by those. Its axes may have length 1.
     """
 
     classes: GridArray
@@ -28,7 +24,7 @@ class Factored(NamedTuple):
 
     @classmethod
     def of(cls, shape: Shape, entries: GridArray) -> Self:
-        """The factored form of `entries`, an array over the grid of this shape."""
+        """From a column of a grid."""
         if shape == OUTCOME:
             entries = np.broadcast_to(entries, Grid(OUTCOME).outcome.shape)
             entries = entries[Grid(SIX_VALUES).outcome]
@@ -46,7 +42,7 @@ class Factored(NamedTuple):
     def combined(
         self, other: Self, entry: Callable[[GridArray, GridArray], GridArray]
     ) -> "Factored":
-        """Merge two tables: each round gets `entry(its entry in self, its entry in other)`."""
+        """The table of `entry(its own entry, the other's)`."""
         kinds = max(self.classes.shape + other.classes.shape)
         classes, pairs = paired(finer(self.classes, kinds), finer(other.classes, kinds))
         check_classes(len(pairs[0]))
@@ -64,7 +60,7 @@ def check_classes(count: int) -> int:
 
 
 def finer(classes: GridArray, kinds: int) -> GridArray:
-    """If `kinds` is 13, widen each axis of 10 point values to 13 ranks: J, Q and K copy the 10."""
+    """By rank, if they go by point value and `kinds` is 13."""
     for axis in reversed(range(classes.ndim)):
         if 1 < classes.shape[axis] < kinds:
             classes = classes.take(COARSER[13, 10], axis)
@@ -72,7 +68,7 @@ def finer(classes: GridArray, kinds: int) -> GridArray:
 
 
 def renumbered(codes: GridArray) -> tuple[GridArray, GridArray]:
-    """Each code's index among the distinct codes, and those: [7, 3, 7] gives [1, 0, 1], [3, 7]."""
+    """Each code's index among the distinct codes; and the distinct codes."""
     if codes.dtype.kind not in "iu" or (bound := int(codes.max()) + 1) > 2**24:
         found = np.unique(codes)
         return found.searchsorted(codes), found
@@ -83,7 +79,7 @@ def renumbered(codes: GridArray) -> tuple[GridArray, GridArray]:
 
 
 def paired(first: GridArray, second: GridArray) -> tuple[GridArray, tuple[GridArray, GridArray]]:
-    """Number the distinct (first, second) pairs: each cell's number, and each number's pair."""
+    """A number for each pair of numbers that occurs, and the two parts of each."""
     base = int(second.max()) + 1
     wide = np.min_scalar_type((int(first.max()) + 1) * base)
     classes, found = renumbered(first.astype(wide) * wide.type(base) + second.astype(wide))

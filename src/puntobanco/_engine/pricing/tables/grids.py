@@ -1,8 +1,8 @@
-"""The attributes of Round, computed for every possible round at once as NumPy arrays ("columns").
+"""Every round at once: grids whose columns are the attributes of Round.
 
-A grid has an axis for each card dealt, or a single axis of outcomes (who drew, and both totals).
-A column has length 1 along cards that it ignores: on FOUR_RANKS, player_pair is 13 x 1 x 13 x 1.
-Asking for more than a grid knows, such as a suit from a grid of ranks, raises UnknownError.
+A grid has an axis for each card that it knows, or a single axis of outcomes. Columns keep
+length 1 along the axes that they do not depend on. Asking a grid for something that it does
+not know raises UnknownError.
 """
 
 import functools
@@ -22,16 +22,12 @@ from ...._support.lazy import cached_property
 from ... import outcomes
 
 GridArray: TypeAlias = NDArray[Any]
-# What a bet can read: an attribute of the round ("margin"), of one of the first four cards
-# ((0, "rank")), or of a hand's third card (("banker", "suit")).
+# An attribute of the round, or of a card. A third card goes by its hand's name.
 Feature: TypeAlias = str | tuple[int | str, str]
 
 
 class Shape(NamedTuple):
-    """The cards that a grid covers (`depth`: 4, 6, or 0 for outcomes only), and in what detail.
-
-    `kinds` is 10 for point values, 13 for ranks, or 52 for ranks and suits.
-    """
+    """How many cards a grid knows, 4 or 6, and how many kinds of card it tells apart."""
 
     depth: int
     kinds: int
@@ -49,29 +45,29 @@ def dimensions(shape: Shape) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class _Card:
-    """The card at one position, in every round. Rank and suit are code points, like ord("K").
+    """One card of every round. Ranks and suits are their letters' code points.
 
-    A third card that was not drawn has `kind == kinds`, one past the last real kind.
+    Where a hand has no third card, its kind is `kinds`.
     """
 
     kind: GridArray
     kinds: int
 
-    def _column_of(self, attribute: str) -> GridArray:
+    def _each(self, attribute: str) -> GridArray:
         known = [getattr(card, attribute) for card in KINDS[self.kinds]]
         codes = [ord(k) if isinstance(k, str) else k for k in known]
         return np.array([*codes, 0], np.int8)[self.kind]
 
-    value = property(lambda self: self._column_of("value"))
-    rank = property(lambda self: self._column_of("rank"))
-    suit = property(lambda self: self._column_of("suit"))
+    value = property(lambda self: self._each("value"))
+    rank = property(lambda self: self._each("rank"))
+    suit = property(lambda self: self._each("suit"))
 
 
 class Grid:
-    """All rounds of one Shape. Columns not defined here run Round's own properties on arrays."""
+    """The columns of one shape. Those not defined here are Round's own properties, on arrays."""
 
     def __init__(self, shape: Shape, cards: GridArray | None = None) -> None:
-        """A grid of every round or, given `cards`, of those whose i-th card is `cards[i]`."""
+        """A grid of every round, or only of those whose cards are of the kinds `cards[place]`."""
         self.shape = shape
         self._axes = (
             np.indices(dimensions(shape), np.uint8, sparse=True) if cards is None else cards
@@ -136,7 +132,7 @@ class Grid:
         return np.array(words).take(places)
 
     def _read(self, fact: Callable[..., object], *cards: _Card) -> GridArray:
-        """`fact(*cards)` for every round, looked up after one call per combination of kinds."""
+        """As `Round._read`: the fact is worked out once for each kind of each card."""
         kinds: tuple[Card | None, ...] = (*KINDS[self.shape.kinds], None)
         choices = [kinds[: int(card.kind.max()) + 1] for card in cards]
         facts = itertools.starmap(fact, itertools.product(*choices))

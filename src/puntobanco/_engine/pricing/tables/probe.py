@@ -1,9 +1,8 @@
-"""Finding the rounds for which a user's function is true, without calling it on every round.
+"""Tabulating a user's function, with one call for each case that it can tell apart.
 
-The function gets a stand-in for Round that records what is read. Rounds that agree on those
-features must get the same answer: `lambda r: r.player_total == 7` needs one call per total.
-Each pass groups the undecided rounds by the features read so far, and calls the function on one
-round of each group. A group is decided if that call read no new feature.
+The function gets a stand-in for Round that notes what it reads. Rounds that agree on all of
+that must get the same answer, so each pass groups the undecided rounds by what has been read
+so far, asks about one round of each group, and keeps the answers that needed nothing more.
 """
 
 import math
@@ -20,16 +19,16 @@ from .grids import Feature, GridArray
 
 
 class _Reader:
-    """Supplies the features of the round being tried, and records which ones the function reads."""
+    """Answers for one round of a grid at a time."""
 
     def __init__(self, column: Callable[[Feature], GridArray]) -> None:
         self._column = column
         self.columns: dict[Feature, GridArray] = {}
-        self.values: dict[Feature, list[Any]] = {}  # by feature, a value for each of `rounds`
-        self.rounds: tuple[GridArray, ...] = ()  # grid indices of the rounds tried in this pass
+        self.values: dict[Feature, list[Any]] = {}  # of each round to ask about in this pass
+        self.rounds: tuple[GridArray, ...] = ()  # their places in the grid
         self.current = 0
-        self.settled: set[Feature] = set()  # the features that the rounds are grouped by
-        self.read_unsettled = False  # whether the current call read any other feature
+        self.settled: set[Feature] = set()  # what the rounds of a group agree on
+        self.read_unsettled = False  # whether this call read anything else
 
     def read(self, feature: Feature) -> Any:
         if feature not in self.settled:
@@ -79,7 +78,7 @@ class _Card:
 
 
 class _Cards(Sequence[_Card]):
-    """A hand, or all the cards. `hand[0]` does not count as reading its size; `hand[-1]` does."""
+    """A hand, or all the cards. Its length is read only when the cards always dealt won't do."""
 
     def __init__(self, always: list[_Card], others: Callable[[], list[_Card]]) -> None:
         self._always, self._others = always, others
@@ -94,10 +93,10 @@ class _Cards(Sequence[_Card]):
     def __getitem__(self, which: Any) -> Any:
         if isinstance(which, slice):
             first, last = which.start or 0, math.inf if which.stop is None else which.stop
-            always_dealt = first >= 0 and 0 <= last <= len(self._always) and (which.step or 1) > 0
+            sure = first >= 0 and 0 <= last <= len(self._always) and (which.step or 1) > 0
         else:
-            always_dealt = 0 <= which < len(self._always)
-        return tuple(self._always if always_dealt else self)[which]
+            sure = 0 <= which < len(self._always)
+        return tuple(self._always if sure else self)[which]
 
     def __add__(self, other: Sequence[_Card]) -> tuple[_Card, ...]:
         return (*self, *other)
@@ -129,7 +128,7 @@ class _Round:
 def probe(
     function: Callable[[Any], object], column: Callable[[Feature], GridArray], axes: int
 ) -> Mask:
-    """A mask of the rounds where `function` is true. An UnknownError from `column` passes up."""
+    """Where the function holds, in a grid with these columns. It may raise their UnknownError."""
     reader = _Reader(column)
     played = _Round(reader)
     single = (1,) * axes

@@ -1,8 +1,8 @@
-"""Building the Factored table of a condition that reads both suits and third cards.
+"""Factoring a condition that reads both suits and third cards.
 
-A feature such as player_total depends on ranks alone, and comes from a grid of ranks. One such as
-player_flush depends on the six suits and on the round's "setting": who drew a third card and, for
-perfect_pair, who has a pair. It comes from a grid of one round per setting, in all 4^6 suits.
+Whatever it reads goes either by ranks alone, or by the six suits in a setting: who drew, and if
+need be who has a pair. The first kind comes from a grid of ranks, and the second from a grid with
+one example of each setting.
 """
 
 import contextlib
@@ -36,7 +36,7 @@ _ALSO_READS: dict[Feature, tuple[str, ...]] = {"perfect_pair": ("player_pair", "
 @functools.cache
 def kinds_read(feature: Feature) -> int:
     """The fewest kinds of card (10, 13 or 52) that must be told apart to know the attribute."""
-    tens = np.full((6, 1), PIPS, np.uint8)  # value 0 could be a 10, J, Q or K
+    tens = np.full((6, 1), PIPS, np.uint8)  # the one point value that hides a rank
     for kinds in (10, 13):
         with contextlib.suppress(UnknownError):
             Grid(Shape(6, kinds), tens).column(feature)
@@ -45,14 +45,14 @@ def kinds_read(feature: Feature) -> int:
 
 
 def _examples(classes: GridArray) -> tuple[GridArray, ...]:
-    """The index of one member of each class, as an array for each axis of `classes`."""
+    """The place of one member of each class."""
     places = np.empty(int(classes.max()) + 1, np.intp)
     places[classes.ravel()] = np.arange(classes.size)
     return np.unravel_index(places, classes.shape)
 
 
 def _at(column: GridArray, ranks: GridArray) -> GridArray:
-    """The column's values at these ranks. Its axes may have length 13, 10 (point values) or 1."""
+    """Along each axis, the column goes by rank, by point value or by nothing."""
     places = (np.minimum(at, n - 1) for at, n in zip(ranks, column.shape, strict=True))
     found: GridArray = column[tuple(places)]
     return found
@@ -61,7 +61,7 @@ def _at(column: GridArray, ranks: GridArray) -> GridArray:
 class _Answer(NamedTuple):
     holds: GridArray  # by [class of ranks, class of suits]
     suits: GridArray  # the class of each sequence of suits
-    read: set[Feature]  # the features that the function read
+    read: set[Feature]
 
 
 class Factoring:
@@ -72,7 +72,7 @@ class Factoring:
         self._settings = functools.cache(self._find_settings)
 
     def _find_settings(self, names: tuple[str, ...]) -> tuple[GridArray, Grid]:
-        """Number each round by its values of `names` (its setting); add a [setting, suits] grid."""
+        """Each round's setting, and a grid by [setting, suits]."""
         settings = self._split(np.zeros((1,) * 6, np.uint8), names)
         ranks = np.array(_examples(settings), np.uint8)[:, :, None]
         suits = np.indices(SUIT_AXES, np.uint8).reshape(6, 1, -1)
@@ -87,7 +87,7 @@ class Factoring:
 
     def _split(self, classes: GridArray, features: Collection[Feature]) -> GridArray:
         for feature in sorted(features, key=kinds_read):
-            classes = _intersect(classes, renumbered(self._by_ranks(feature))[0])
+            classes = _both(classes, renumbered(self._by_ranks(feature))[0])
         return classes
 
     def attribute(self, name: str) -> Factored:
@@ -95,23 +95,22 @@ class Factoring:
         return Factored(settings, examples.column(name))
 
     def conditions(self, when: Conditions) -> Factored:
-        suit_features = {name: when[name] for name in when if kinds_read(name) == DECK}
-        others = {name: when[name] for name in when if name not in suit_features}
-        settings, examples = self._settings_for(suit_features)
+        of_suits = {name: when[name] for name in when if kinds_read(name) == DECK}
+        others = {name: when[name] for name in when if name not in of_suits}
+        settings, examples = self._settings_for(of_suits)
         kinds = max([len(settings), *map(kinds_read, others)])
         holds = self._grid(Shape(6, kinds)).holds(others)
         rows = np.zeros((int(settings.max()) + 2, SUIT_SEQUENCES), np.bool_)
-        rows[1:] = examples.holds(suit_features)
+        rows[1:] = examples.holds(of_suits)
         return Factored((finer(settings, kinds) + np.uint8(1)) * holds, rows)
 
     def function(self, when: Callable[[Any], object]) -> Factored:
-        """Tabulate a user's function by calling it on one round of each class of ranks.
+        """Ask about one round of each class, and split the classes until it reads nothing new.
 
-        Whenever it reads a new feature, split the classes by that feature and start again. The
-        features are tracked apart for each pair of hand sizes, such as Player 3 and Banker 2.
+        What it reads depends much on who drew, so each of those settings has its own features.
         """
         classes = self._settings(_SIZES)[0]
-        sizes = classes.max() - classes  # six cards first, to hit MAX_SUIT_CASES early
+        sizes = classes.max() - classes  # six cards first, so that a refusal comes at once
         known: list[set[Feature]] = [set() for _ in range(int(sizes.max()) + 1)]
         while True:
             ranks = np.array(_examples(classes))
@@ -123,35 +122,35 @@ class Factoring:
             known = [k | more for k, more in zip(known, new, strict=True)]
             for feature in sorted(set().union(*new), key=kinds_read):
                 if feature in _ALSO_READS:
-                    classes = _intersect(classes, self._settings_for([feature])[0])
+                    classes = _both(classes, self._settings_for([feature])[0])
                 elif kinds_read(feature) < DECK:
                     readers = np.array([feature in each for each in new])[sizes]
                     values = renumbered(self._by_ranks(feature))[0]
-                    classes = _intersect(classes, finer(readers, kinds_read(feature)) * values)
+                    classes = _both(classes, finer(readers, kinds_read(feature)) * values)
 
         merged = np.empty(ranks.shape[1], np.uint16)
         rows: list[GridArray] = []
-        for in_size, answer in zip(members, answers, strict=True):
+        for mine, answer in zip(members, answers, strict=True):
             places, distinct = distinct_rows(answer.holds)
             check_classes(len(rows) + len(distinct))
-            merged[in_size] = places.astype(np.uint16) + len(rows)
+            merged[mine] = places.astype(np.uint16) + len(rows)
             rows += list(distinct[:, answer.suits])
         return Factored(merged[classes], np.array(rows))
 
     def _ask(self, when: Callable[[Any], object], ranks: GridArray, known: set[Feature]) -> _Answer:
-        """Call `when` on these ranks, skipping suits that look alike to the `known` features."""
-        suit_features = {feature for feature in known if kinds_read(feature) == DECK}
+        """About these ranks, with one sequence of suits for each that `known` tells apart."""
+        of_suits = {feature for feature in known if kinds_read(feature) == DECK}
 
         def by_suits(feature: Feature) -> tuple[GridArray, GridArray]:
-            """The feature by [setting, suits], and each round's row (just one if all agree)."""
+            """Rows by sequence of suits, and the row of each of the ranks, or of them all."""
             settings, examples = self._settings_for([feature])
             places, found = renumbered(_at(settings, ranks))
             return examples.column(feature)[found], places if len(found) > 1 else places[:1]
 
         suits: GridArray = np.zeros(SUIT_SEQUENCES, np.uint8)
-        for feature in suit_features:
+        for feature in of_suits:
             for row in by_suits(feature)[0]:
-                suits = _intersect(suits, renumbered(row)[0])
+                suits = _both(suits, renumbered(row)[0])
         (asked,) = _examples(suits)
         size = ranks.shape[1], len(asked)
         if size[0] * size[1] > MAX_SUIT_CASES:
@@ -174,7 +173,7 @@ class Factoring:
         return _Answer(np.broadcast_to(probe(when, column, 2), size), suits, read)
 
 
-def _intersect(first: GridArray, second: GridArray) -> GridArray:
-    """Classes in which two rounds are together only if they are in both `first` and `second`."""
+def _both(first: GridArray, second: GridArray) -> GridArray:
+    """Finer classes, whose rounds share a class in each of the two classings given."""
     kinds = max(first.shape + second.shape) if first.ndim == 6 else 0
     return paired(finer(first, kinds), finer(second, kinds))[0]

@@ -1,4 +1,4 @@
-"""Turning a bet into a table that says, for every round, which line of the paytable pays."""
+"""A bet as a table: the line that pays, for every round."""
 
 import functools
 import operator
@@ -28,22 +28,18 @@ from .suits import Factoring, kinds_read
 
 Condition: TypeAlias = tuple[Callable[[Any], object], Reads | None]
 
-_SHAPES_FOR_READS: dict[Reads | None, tuple[Shape, ...]] = {
+_ALLOWED: dict[Reads | None, tuple[Shape, ...]] = {
     "values": (OUTCOME, SIX_VALUES),
     "ranks": (OUTCOME, grids.FOUR_RANKS, SIX_VALUES, grids.SIX_RANKS),
 }
-_WORDS_FOR_READS: dict[Reads | None, str] = {
-    "values": "point values",
-    "ranks": "ranks and point values",
-}
+_MEANING: dict[Reads | None, str] = {"values": "point values", "ranks": "ranks and point values"}
 
 
 @dataclass(frozen=True, eq=False)
 class LineTable:
-    """A number from 0 to `count - 1` for every round: for a bet, the index of the line that pays.
+    """A number under `count` for every round. It never depends on cards that a round leaves.
 
-    The number never depends on undealt cards, such as the fifth when nobody draws. If `shape` is
-    SIX_CARDS, `classes` and `entries` are the `classes` and `rows` of a Factored.
+    For six whole cards, `classes` and `entries` are the two parts of a Factored.
     """
 
     shape: Shape
@@ -62,7 +58,7 @@ class LineTable:
         return Factored(self.classes, self.entries)
 
     def at(self, cards: GridArray) -> Bytes:
-        """The entries for rounds whose i-th card is of kind `cards[i]`. Not for OUTCOME tables."""
+        """For a table that reads cards: the entries where they are of the kinds `cards[place]`."""
         if self.classes is None:
             return np.asarray(self.entries[tuple(cards)])
         ranks = np.take(COARSER[DECK, len(self.classes)], cards)
@@ -70,7 +66,7 @@ class LineTable:
         return np.asarray(by_suits[self.classes[tuple(ranks)], *(cards % 4)])
 
     def lifted(self, shape: Shape) -> Bytes:
-        """The entries spread over a grid at least as detailed, as from four ranks to six."""
+        """The entries on a whole grid that knows at least as much."""
         if shape == self.shape:
             return self.entries
         if self.shape == OUTCOME:
@@ -106,7 +102,7 @@ class TabulatedBet:
         return tuple(int(pay * self.scale) for pay in self.pays)
 
     def winnings(self, lines: Counts, power: int = 1) -> Floats:
-        """The total of pay ** power, where line i came up `lines[..., i]` times."""
+        """The sum of the pays, or of a power of them, from counts by line on the last axis."""
         total: Floats = (lines * np.array([float(pay**power) for pay in self.pays])).sum(axis=-1)
         return total
 
@@ -115,7 +111,7 @@ class TabulatedBet:
         depth, kinds = self.table.shape
         if not depth:
             return int(self.table.entries[outcomes.outcome_of(played)])
-        cards = (played.cards * 2)[:depth]  # pad to six: undealt cards do not matter
+        cards = (played.cards * 2)[:depth]  # whatever follows the round
         return int(self.table.at(np.array([kind_of(card, kinds) for card in cards])))
 
     def mean(self, counts: Sequence[int]) -> Fraction:
@@ -129,7 +125,7 @@ class TabulatedBet:
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """Replaces a line's function in a bet that was saved and loaded: true where that line paid."""
+    """Stands in for a line's function in a restored bet: it holds where the saved line paid."""
 
     bet: TabulatedBet
     line: int
@@ -163,7 +159,7 @@ def tabulate(bet: Bet) -> TabulatedBet:
 
 @functools.lru_cache(maxsize=64)
 def _table(conditions: tuple[Condition, ...]) -> LineTable:
-    """The lines' table, on the smallest grid that will do. Cached, so new pays can reuse it."""
+    """The table, on the cheapest grid that knows enough. A bet with new pays reuses it."""
     grid = functools.cache(Grid)
     holds = functools.cache(lambda when, shape: _holds(when, grid(shape)))
 
@@ -191,11 +187,9 @@ def _table(conditions: tuple[Condition, ...]) -> LineTable:
         if isinstance(when, Answers):  # its `reads` was checked before it was saved
             continue
         with about(f"line {number}"):
-            if reads in _SHAPES_FOR_READS and not first_fit(
-                ((when, reads),), _SHAPES_FOR_READS[reads]
-            ):
+            if reads in _ALLOWED and not first_fit(((when, reads),), _ALLOWED[reads]):
                 raise ValueError(
-                    f"the function reads more than {_WORDS_FOR_READS[reads]}, "
+                    f"the function reads more than {_MEANING[reads]}, "
                     f'which is all that reads="{reads}" allows'
                 )
     shapes: tuple[Shape, ...] = grids.SHAPES
@@ -249,7 +243,7 @@ def _fill_factored(
 
 
 def _simplest(table: LineTable, grid: Grid) -> LineTable:
-    """The table shrunk from ranks to point values, and then to outcomes, if nothing is lost."""
+    """The same table by point values, or by outcome, if it turns out to need no more."""
     if table.shape.kinds == 13:
         tens = table.entries[(slice(10),) * table.shape.depth]
         coarse = LineTable(Shape(table.shape.depth, 10), tens, table.count)

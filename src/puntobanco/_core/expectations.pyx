@@ -1,0 +1,209 @@
+"""A bet's exact expectation before the rounds of a dealer's shoes, from the cards not yet shown."""
+cimport cython
+from libc.stdint cimport int16_t, int32_t, uint8_t
+from libc.string cimport memcpy
+
+from .kernel cimport PB_BLOCK, PB_NO_ROUND, PB_PIPS, PB_WINDOWS, pb_screen, pb_unseen
+from .odds cimport MAX_KINDS, Solver
+from .shoe cimport count_unseen, dealt_shoe
+
+
+cdef class Expectations:
+    """The base of the three ways to solve rounds. One thread may use one at a time."""
+
+    def __cinit__(self, Dealer dealer, *_):
+        cdef Py_ssize_t room = dealer.procedure.windows * dealer.lanes
+        self.dealer = dealer
+        self.place_memory = Memory(room * sizeof(uint16_t))
+        self.return_memory = Memory(room * sizeof(double))
+        self.places = <uint16_t *>self.place_memory.at
+        self.returns = <double *>self.return_memory.at
+
+    cdef Py_ssize_t solve(self, Py_ssize_t filled) noexcept nogil:
+        """Fill `places` and `returns` for the first `filled` lanes. Returns how many rounds."""
+        return 0
+
+
+cdef inline Py_ssize_t place_of(
+    Dealer dealer, const dealt_shoe *shoe, Py_ssize_t number, Py_ssize_t lane
+) noexcept nogil:
+    return (shoe.starts[number] - dealer.procedure.burn) // 4 * dealer.lanes + lane
+
+
+@cython.final
+cdef class ByValues(Expectations):
+    """For a bet on point values. With screens, it skips rounds that surely favour the house."""
+
+    cdef Solver solver
+    cdef Memory unseen_memory
+    cdef pb_unseen unseen
+    cdef object arrays  # kept while `screens` points into them
+    cdef pb_screen screens[2]
+
+    def __cinit__(self, Dealer dealer, Solver solver, screens):
+        cdef Py_ssize_t room = dealer.procedure.windows * dealer.lanes
+        cdef const float[::1] coefficients
+        cdef const float[:, ::1] bounds
+        self.solver, self.arrays = solver, screens
+        self.unseen_memory = Memory(room * (PB_PIPS + sizeof(uint16_t)))
+        self.unseen.decks = dealer.shuffling.decks
+        self.unseen.sizes = <uint16_t *>self.unseen_memory.at
+        self.unseen.pips = <uint8_t *>(self.unseen.sizes + room)
+        for at, (coefficients, bounds) in enumerate(screens):
+            self.screens[at] = pb_screen(&coefficients[0], &bounds[0, 0])
+
+    cdef Py_ssize_t solve(self, Py_ssize_t filled) noexcept nogil:
+        cdef Py_ssize_t count = 0, first = 0, lanes = self.dealer.lanes, window, lane
+        self.dealer.kernel.count_unseen(&self.dealer.procedure, &self.dealer.planes, &self.unseen)
+        if self.screens[0].bounds != NULL:
+            count = self.dealer.kernel.screen(
+                self.screens, &self.dealer.procedure, &self.dealer.planes, &self.unseen, filled,
+                self.places,
+            )
+        else:
+            for window in range(self.dealer.procedure.windows):
+                for lane in range(filled):
+                    self.places[count] = window * lanes + lane
+                    count += self.dealer.planes.outcomes[window * lanes + lane] < PB_NO_ROUND
+        while first < count:
+            self.solve_block(first, min(<Py_ssize_t>PB_BLOCK, count - first))
+            first += PB_BLOCK
+        return count
+
+    cdef void solve_block(self, Py_ssize_t first, Py_ssize_t count) noexcept nogil:
+        cdef Py_ssize_t lanes = self.dealer.lanes, column, place, lane, value
+        cdef double *counts = &self.solver.counts[0][0]
+        cdef const uint8_t *pips
+        cdef int tens
+        for column in range(count):
+            place = self.places[first + column]
+            lane, tens = place & (lanes - 1), self.unseen.sizes[place]
+            pips = self.unseen.pips + (place - lane) * PB_PIPS + lane
+            for value in range(PB_PIPS):
+                counts[value * PB_BLOCK + column] = pips[value * lanes]
+                tens -= pips[value * lanes]
+            counts[PB_PIPS * PB_BLOCK + column] = tens
+        self.solver.solve(count)
+        memcpy(self.returns + first, self.solver.returns, count * sizeof(double))
+
+
+@cython.final
+cdef class ByProgram(Expectations):
+    """For any bet that a Solver takes. `solved_as` is its kind of card for each of the dealer's."""
+
+    cdef Solver solver
+    cdef const uint8_t[::1] solved_as
+
+    def __cinit__(self, Dealer dealer, Solver solver, const uint8_t[::1] solved_as):
+        self.solver, self.solved_as = solver, solved_as
+
+    cdef Py_ssize_t solve(self, Py_ssize_t filled) noexcept nogil:
+        cdef int16_t unseen[PB_WINDOWS * MAX_KINDS]
+        cdef double *counts = &self.solver.counts[0][0]
+        cdef Py_ssize_t count = 0, waiting = 0, lane, number, kind
+        cdef dealt_shoe shoe
+        self.dealer.gather(self.dealer.planes.outcomes, self.dealer.rows)
+        for lane in range(filled):
+            shoe = self.dealer.walk(lane)
+            count_unseen(&shoe, self.dealer.shuffling.decks, unseen)
+            for number in range(shoe.rounds):
+                for kind in range(self.solver.kinds):
+                    counts[kind * PB_BLOCK + waiting] = 0
+                for kind in range(shoe.kinds):
+                    counts[self.solved_as[kind] * PB_BLOCK + waiting] += (
+                        unseen[number * shoe.kinds + kind]
+                    )
+                self.places[count + waiting] = place_of(self.dealer, &shoe, number, lane)
+                waiting += 1
+                if waiting == PB_BLOCK or (lane == filled - 1 and number == shoe.rounds - 1):
+                    self.solver.solve(waiting)
+                    memcpy(self.returns + count, self.solver.returns, waiting * sizeof(double))
+                    count, waiting = count + waiting, 0
+        return count
+
+
+# The ways to deal two, three and four cards of one kind from the unseen cards.
+ctypedef struct alike:
+    int32_t twos, threes, fours
+
+
+@cython.final
+cdef class ByPairs(Expectations):
+    """For a bet that reads only which of the first four cards are of one kind, as pairs.py explains.
+
+    It needs only the three sums of `alike`, which change by a table's entry as each card is shown.
+    """
+
+    cdef double weights[5]
+    cdef double scale
+    cdef int kinds
+    cdef uint8_t solved_as[MAX_KINDS]
+    cdef alike lost[256]  # when a card is shown, by how many of its kind were unseen
+
+    def __cinit__(self, Dealer dealer, weights, double scale, bytes solved_as):
+        cdef int left
+        self.weights, self.scale, self.kinds = weights, scale, max(solved_as) + 1
+        memcpy(self.solved_as, <const char *>solved_as, len(solved_as))
+        for left in range(1, 256):
+            self.lost[left] = alike(
+                2 * (left - 1), 3 * (left - 1) * (left - 2), 4 * (left - 1) * (left - 2) * (left - 3)
+            )
+
+    cdef Py_ssize_t solve(self, Py_ssize_t filled) noexcept nogil:
+        cdef Py_ssize_t count = 0, lane, number
+        cdef dealt_shoe shoe
+        self.dealer.gather(self.dealer.planes.outcomes, self.dealer.rows)
+        for lane in range(filled):
+            shoe = self.dealer.walk(lane)
+            for number in range(shoe.rounds):
+                self.places[count + number] = place_of(self.dealer, &shoe, number, lane)
+            self.solve_shoe(&shoe, self.returns + count)
+            count += shoe.rounds
+        return count
+
+    cdef void solve_shoe(self, const dealt_shoe *shoe, double *returns) noexcept nogil:
+        cdef int cards = 52 * self.dealer.shuffling.decks, each = cards // self.kinds
+        cdef Py_ssize_t first = shoe.starts[0], stride = shoe.stride, at, number
+        cdef const uint8_t *card = shoe.cards + first * stride
+        cdef int left[MAX_KINDS]
+        cdef alike shown[4 * PB_WINDOWS]  # the sums after each card, in a loop with no branch
+        cdef alike now
+        for at in range(self.kinds):
+            left[at] = each
+        now.twos = cards * (each - 1)
+        now.threes = now.twos * (each - 2)
+        now.fours = now.threes * (each - 3)
+        if shoe.shown:
+            self.show(&now, left, shoe.cards[0])
+        for at in range(shoe.starts[shoe.rounds - 1] - first + 1):
+            shown[at] = now
+            self.show(&now, left, card[at * stride])
+
+        cdef double size[PB_WINDOWS]
+        cdef alike before[PB_WINDOWS]
+        for number in range(shoe.rounds):
+            at = shoe.starts[number] - first
+            size[number], before[number] = cards - shoe.shown - at, shown[at]
+        for number in range(shoe.rounds):  # the compiler vectorises this loop
+            returns[number] = expectation(self.weights, self.scale, size[number], before[number])
+
+    cdef inline void show(self, alike *now, int *left, uint8_t card) noexcept nogil:
+        cdef int *of_its_kind = left + self.solved_as[card]
+        cdef const alike *lost = self.lost + of_its_kind[0]
+        now.twos, now.threes = now.twos - lost.twos, now.threes - lost.threes
+        now.fours -= lost.fours
+        of_its_kind[0] -= 1
+
+
+cdef inline double expectation(
+    const double *weights, double scale, double size, alike sums
+) noexcept nogil:
+    cdef double twos = sums.twos, threes = sums.threes, last_two = (size - 2) * (size - 3)
+    cdef double ways = size * (size - 1) * last_two
+    return (
+        weights[0] * ways
+        + weights[1] * twos * last_two
+        + weights[2] * (twos * twos - 4 * threes - 2 * twos)
+        + weights[3] * threes * (size - 3)
+        + weights[4] * sums.fours
+    ) / (scale * ways)
