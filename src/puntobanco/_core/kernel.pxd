@@ -83,6 +83,8 @@ cdef extern from "kernel.h" nogil:
         uint8_t *pips
         uint16_t *sizes
 
+    ctypedef struct pb_sessions
+
     ctypedef struct pb_kernel:
         const char *name
         int lanes
@@ -115,6 +117,7 @@ cdef extern from "kernel.h" nogil:
             const pb_screen *, const pb_procedure *, const pb_planes *, const pb_unseen *, int,
             uint16_t *,
         ) noexcept nogil
+        void (*play_sessions)(pb_sessions *) noexcept nogil
 
     const pb_kernel *pb_kernel_at(int place)
     void pb_prepare(pb_shuffle *)

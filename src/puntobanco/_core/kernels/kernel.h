@@ -129,6 +129,8 @@ typedef struct {
     uint16_t *sizes; /* [window][lane]: all the cards, tens and faces included */
 } pb_unseen;
 
+typedef struct pb_sessions pb_sessions; /* betting sessions, one a lane: see sessions_data.h */
+
 typedef struct {
     const char *name;
     int lanes;
@@ -176,6 +178,9 @@ typedef struct {
      * window * lanes + lane, and returns how many. `screens` are of degree 2 and of degree 4. */
     int (*screen)(const pb_screen *screens, const pb_procedure *, const pb_planes *,
                   const pb_unseen *, int filled, uint16_t *places);
+
+    /* Plays a shoe of each lane's session. */
+    void (*play_sessions)(pb_sessions *);
 } pb_kernel;
 
 /* The kernels that this CPU can run, best first; NULL past the last. */
