@@ -38,6 +38,14 @@ def test_streaks(fastest, baseline, figure):
     )
 
 
+def test_cards(fastest, baseline, figure):
+    def aces(rounds):
+        return np.count_nonzero((rounds.winner == 0) & (rounds.player_cards[:, 0] < 4))
+
+    seconds, run = fastest(lambda: pb.measure(aces, shoes=1_000_000, seed=1, threads=1))
+    figure("measure, on cards, one thread", run.rounds / seconds / baseline, "x baseline")
+
+
 def test_memory(figure):
     call = "pb.measure(lambda r: np.count_nonzero(r.winner == 2), shoes=123_100_000)"
     peak = peak_megabytes(f"import numpy as np, puntobanco as pb; assert {call}.rounds > 1e10")

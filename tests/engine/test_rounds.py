@@ -420,3 +420,16 @@ def test_an_array_of_rounds_holds_rounds():
     assert list(array) == list(rounds) == list(pickle.loads(pickle.dumps(array)))
     assert set(array) == set(rounds)
     assert dataclasses.replace(array[0], player_total=9).player_total == 9
+
+
+@pytest.mark.parametrize("most", [1, 127, 128, 129, None])
+def test_the_hands_of_a_long_shoe_are_its_cards_in_order(most):
+    """The core lays out 128 rounds at a time, and 16 decks give about 165."""
+    shoes = pb.shuffle(3, decks=16, seed=1)
+    rounds = pb.deal(shoes, procedure=pb.Procedure(decks=16, burn=0, max_rounds=most))
+    for number, shoe in enumerate(shoes.tolist()):
+        played = list(rounds[rounds.shoe == number])
+        dealt = [card for each in played for card in each.cards]
+        assert len(played) == most if most else len(played) > 150
+        assert dealt == shoe[: len(dealt)]
+        assert played == [pb.play_round(each.cards) for each in played]

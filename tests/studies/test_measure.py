@@ -21,6 +21,9 @@ import pytest
 from support import DATA, posix_only, z_score
 
 import puntobanco as pb
+from puntobanco._core import rounds as core_rounds
+from puntobanco._engine.dealing.source import ShoeSource
+from puntobanco._studies.measuring.study import MeasureJob
 
 BLOCK = 1024
 SHORT = pb.Procedure(decks=1, burn=0, max_rounds=3)  # never reaches the cut card
@@ -376,3 +379,42 @@ def test_a_checkpoint_and_a_pickle_of_version_1(tmp_path):
     (tmp_path / "damaged").write_text(json.dumps(damaged))
     with pytest.raises(ValueError, match="is damaged"):
         pb.merge(tmp_path / "damaged")
+
+
+CARD_READERS = {
+    "hands": lambda rounds: rounds.player_cards.sum() + 3 * rounds.banker_cards.sum(),
+    "pairs": lambda rounds: rounds.player_pair.sum() + 3 * rounds.banker_pair.sum(),
+    "values, then suits": lambda rounds: rounds.unseen(kinds=10).sum() + rounds.perfect_pair.sum(),
+}
+
+
+@pytest.mark.parametrize("name", CARD_READERS)
+def test_blocks_after_the_first_are_shuffled_once(name, monkeypatch):
+    def function(rounds):
+        return int((rounds.winner == 1).sum()) + int(CARD_READERS[name](rounds))
+
+    alone = [function(next(pb.blocks(shoes=BLOCK, start=k * BLOCK, seed=1))) for k in range(3)]
+    shuffled, shuffle, deal = [], core_rounds.shuffle, core_rounds.deal
+
+    def counting(call):
+        def counted(dealer, indices, *rest):
+            if indices is not None:
+                shuffled.append(int(indices[0]))
+            call(dealer, indices, *rest)
+
+        return counted
+
+    monkeypatch.setattr(core_rounds, "shuffle", counting(shuffle))
+    monkeypatch.setattr(core_rounds, "deal", counting(deal))
+    job = MeasureJob(ShoeSource(pb.Procedure(), 1), BLOCK, function)
+    assert job.run(range(3 * BLOCK), bytearray(1))["totals"]["value"].total() == sum(alone)
+    assert [function(rounds) for rounds in pb.blocks(shoes=3 * BLOCK, seed=1)] == alone
+    assert [first for first in shuffled if first] == [BLOCK, 2 * BLOCK] * 2
+
+
+def test_cards_are_not_kept_once_they_are_no_longer_read():
+    kept = []
+    for number, rounds in enumerate(pb.blocks(shoes=4 * BLOCK, seed=1)):
+        assert len(rounds.player_cards if number == 1 else rounds.winner)
+        kept.append(bool(rounds._state.dealt._rows))
+    assert kept == [False, True, True, False]

@@ -1,10 +1,22 @@
 """Columns with a value for every round, from a block's outcomes and, if need be, its cards."""
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy
 
 from .dealer cimport Memory, find_kernel
 from .kernel cimport pb_kernel
 from .shoe cimport ask_road, count_unseen, dealt_shoe, find_starts
+
+cdef enum:
+    ROWS = 128  # the rounds that `copy_hands` lays out at a time
+
+# Where a round's third cards are. Each mask is 0 for a hand that drew, and for a hand that stood
+# all ones, which turn any card into PB_NO_CARD.
+ctypedef struct round_shape:
+    uint8_t size
+    uint8_t banker_third  # its place among the round's cards
+    uint8_t player_mask
+    uint8_t banker_mask
 
 
 def take(str kernel, const uint8_t[::1] table, const uint8_t[::1] codes, uint8_t[::1] out):
@@ -82,13 +94,20 @@ cdef class Cards:
 
     def hands(self, const uint8_t[::1] player_size, uint8_t[:, :, ::1] out):
         """Fill out[side, round, 3]. `player_size` is by outcome."""
-        cdef Py_ssize_t k
-        cdef dealt_shoe shoe
+        cdef Py_ssize_t k, first
+        cdef round_shape shapes[256]
+        for k in range(min(player_size.shape[0], 256)):
+            shapes[k] = shape_of(self.size_of[k], player_size[k])
         with nogil:
             for k in range(self.tops.shape[0]):
-                shoe = self.walk(k)
+                first = self.offsets[k]
                 copy_hands(
-                    shoe, &player_size[0], &out[0, self.offsets[k], 0], &out[1, self.offsets[k], 0]
+                    &self.cards[self.tops[k] + self.burned[k]],
+                    &self.outcomes[first],
+                    self.offsets[k + 1] - first,
+                    shapes,
+                    &out[0, first, 0],
+                    &out[1, first, 0],
                 )
 
     def unseen(self, int decks, int16_t[:, ::1] out):
@@ -123,17 +142,42 @@ cdef inline void count_shoe(
         unseen -= size
 
 
+cdef inline round_shape shape_of(int size, int player_size) noexcept nogil:
+    return round_shape(
+        size, 2 + player_size, 0 if player_size == 3 else 255, 0 if size - player_size == 3 else 255
+    )
+
+
 cdef inline void copy_hands(
-    dealt_shoe shoe, const uint8_t *player_size, uint8_t *player, uint8_t *banker
+    const uint8_t *cards,
+    const uint8_t *outcomes,
+    Py_ssize_t rounds,
+    const round_shape *shapes,
+    uint8_t *player,
+    uint8_t *banker,
 ) noexcept nogil:
-    """Without a branch: a hand that stood gets all ones, PB_NO_CARD, for its third card."""
-    cdef const uint8_t *cards
-    cdef Py_ssize_t number, drew, size
-    for number in range(shoe.rounds):
-        cards, drew = shoe.cards + shoe.starts[number], player_size[shoe.outcomes[number]] - 2
-        size = shoe.starts[number + 1] - shoe.starts[number]
-        player[0], player[1], player[2] = cards[0], cards[2], cards[4] | <uint8_t>(drew - 1)
-        banker[0], banker[1] = cards[1], cards[3]
-        banker[2] = cards[4 + drew] | <uint8_t>(size - drew - 5)
-        player += 3
-        banker += 3
+    """One shoe's hands. `cards` begins with the first round's.
+
+    Each round is first laid out as a row of six cards, without a branch. The even cells are then
+    Player's and the odd ones Banker's, which the compiler parts with vector instructions.
+    """
+    cdef uint8_t rows[6 * ROWS]
+    cdef uint8_t *row
+    cdef const round_shape *shape
+    cdef Py_ssize_t number, count, cell
+    while rounds:
+        count = min(rounds, <Py_ssize_t>ROWS)
+        for number in range(count):
+            shape, row = &shapes[outcomes[number]], &rows[6 * number]
+            memcpy(row, cards, 4)
+            row[4] = cards[4] | shape.player_mask
+            row[5] = cards[shape.banker_third] | shape.banker_mask
+            cards += shape.size
+        for cell in range(3 * count):
+            player[cell] = rows[2 * cell]
+        for cell in range(3 * count):
+            banker[cell] = rows[2 * cell + 1]
+        outcomes += count
+        player += 3 * count
+        banker += 3 * count
+        rounds -= count

@@ -36,6 +36,23 @@ def deal_block(indices: range, source: ShoeSource) -> Rounds:
     return Rounds._of(SeededShoes(source, index_array(indices)))
 
 
+class BlockDealer:
+    """Deals each block ready for the cards that were read from the block before it.
+
+    So a function that reads cards costs one shuffle a shoe, and not one for the outcomes and
+    another for the cards. The rounds are the same either way. One thread may use it at a time.
+    """
+
+    def __init__(self, source: ShoeSource) -> None:
+        self._source = source
+        self._latest: SeededShoes | None = None
+
+    def deal(self, indices: range) -> Rounds:
+        kinds = 0 if self._latest is None else self._latest.kinds_read
+        self._latest = SeededShoes(self._source, index_array(indices), kinds)
+        return Rounds._of(self._latest)
+
+
 def blocks(
     *, shoes: Whole, seed: int, start: Whole = 0, procedure: Procedure | None = None
 ) -> Iterator[Rounds]:
@@ -54,5 +71,6 @@ def blocks(
     """
     indices, seed = check_range(start, shoes), check_seed(seed)
     procedure = check_procedure(procedure)
+    dealer = BlockDealer(ShoeSource(procedure, seed))
     parts = [indices] if 0 < len(indices) <= _MIN_SHOES else block_ranges(indices, procedure)
-    return (deal_block(part, ShoeSource(procedure, seed)) for part in parts)
+    return (dealer.deal(part) for part in parts)

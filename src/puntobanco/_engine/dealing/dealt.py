@@ -167,8 +167,9 @@ class Dealt(ABC):
     @cached_property
     def hands(self) -> Bytes:
         """The card bytes, by [Player or Banker, round, place in the hand]."""
+        cards = self._cards(DECK)  # before `len`, which would shuffle without keeping the cards
         hands = np.empty((2, len(self), 3), np.uint8)
-        self._cards(DECK).hands(outcomes.byte_column("player_size"), hands)
+        cards.hands(outcomes.byte_column("player_size"), hands)
         return hands
 
     def unseen(self, kinds: int) -> NDArray[np.int16]:
@@ -194,12 +195,14 @@ class SeededShoes(Dealt):
     """The source's shoes with these indices.
 
     A shoe is a function of its index, so ranks and suits cost nothing until they are asked for:
-    then it is simply shuffled again.
+    then it is simply shuffled again. A caller who expects such a question saves that second shuffle
+    with `expected_kinds`: the first shuffle then tells so many kinds of card apart, and is kept.
     """
 
-    def __init__(self, source: ShoeSource, indices: Indices) -> None:
+    def __init__(self, source: ShoeSource, indices: Indices, expected_kinds: int = 0) -> None:
         super().__init__(source, source.procedure.decks)
-        self._indices = indices
+        self._indices, self._expected_kinds = indices, expected_kinds
+        self.kinds_read = 0  # the most kinds that a question has needed; 0 if outcomes were enough
 
     def packed(self) -> dict[str, Any]:
         return self._source.packed() | {"seed": self._source.seed, "shoes": self._indices}
@@ -213,17 +216,30 @@ class SeededShoes(Dealt):
 
     @cached_property
     def _played(self) -> _Played:
+        if self._expected_kinds:
+            self._keep_cards(self._expected_kinds)
         return self._deal(max(self._rows, default=10), None)
 
     def _deal(self, kinds: int, lookup: Lookup | None, indices: Indices | None = None) -> _Played:
-        return super()._deal(kinds, lookup, None if kinds in self._rows else self._indices)
+        if lookup is not None:
+            self.kinds_read = max(self.kinds_read, kinds)
+        if kinds > max([self._expected_kinds, *self._rows]):
+            return super()._deal(kinds, lookup, self._indices)
+        return super()._deal(kinds, lookup)
+
+    def _cards(self, kinds: int) -> columns.Cards:
+        self.kinds_read = max(self.kinds_read, kinds)
+        return super()._cards(kinds)
 
     def _cards_of(self, kinds: int) -> Bytes:
+        self._keep_cards(max(kinds, self._expected_kinds))
+        return super()._cards_of(kinds)
+
+    def _keep_cards(self, kinds: int) -> None:
         if kinds > max(self._rows, default=0):
             rows = np.empty((len(self._indices), cards_drawn(self._source.procedure)), np.uint8)
             rounds.shuffle(self._source.dealer(kinds), self._indices, rows)
             self._rows[kinds] = rows
-        return super()._cards_of(kinds)
 
 
 class GivenShoes(Dealt):

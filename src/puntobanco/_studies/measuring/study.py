@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from ..._engine.dealing.blocks import block_ranges, block_size, deal_block
+from ..._engine.dealing.blocks import BlockDealer, block_ranges, block_size
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.running.functions import pack_parcel, unpack_parcel
@@ -71,32 +71,30 @@ class MeasureJob(Job[Measurement]):
     def smallest(self) -> int:
         return self.block_shoes
 
-    def deal(self, shoes: range) -> Rounds:
-        return deal_block(shoes, self.source)
-
-    def answer(self, shoes: range) -> tuple[int, Answer]:
+    def answer(self, shoes: range, dealer: BlockDealer | None = None) -> tuple[int, Answer]:
         """The number of rounds in a block, and what the function returns for them."""
         assert self.function is not None
-        rounds = self.deal(shoes)
+        rounds = (dealer or BlockDealer(self.source)).deal(shoes)
         return len(rounds), call_checked(self.function, rounds, shoes)
 
     def run(self, indices: range, stop: bytearray) -> Tally:
         tally: Tally = {}
+        dealer = BlockDealer(self.source)
         step = MEASURE_BATCHES * self.block  # one block for each batch, which NumPy adds at once
         for edge in range(indices.start - indices.start % self.block, indices.stop, step):
             shoes = range(max(edge, indices.start), min(edge + step, indices.stop))
-            part = self._tally_blocks(shoes, stop)
+            part = self._tally_blocks(shoes, dealer, stop)
             if stop[0]:
                 break
             tally = self.combine(tally, part) if tally else part
         return tally
 
-    def _tally_blocks(self, indices: range, stop: bytearray) -> Tally:
+    def _tally_blocks(self, indices: range, dealer: BlockDealer, stop: bytearray) -> Tally:
         sizes, answers = [], list[Answer]()
         for shoes in block_ranges(indices, self.source.procedure):
             if stop[0]:
                 return {}
-            rounds, answer = self.answer(shoes)
+            rounds, answer = self.answer(shoes, dealer)
             if answers:
                 check_addable(answers[0], answer, on_shoes(shoes))
             sizes.append((shoes, rounds))
@@ -224,7 +222,7 @@ def measure(
             parts = fingerprint(function, lambda: job.answer(range(job.block))[1])
             job = replace(job, fingerprint=parts)
         first_two = itertools.islice(block_ranges(indices, procedure), 2)  # the first may be short
-        warn_of_wrong_sums(function, job.deal, max(first_two, key=len))
+        warn_of_wrong_sums(function, BlockDealer(job.source).deal, max(first_two, key=len))
     except KeyboardInterrupt:
         raise Interrupted from None
     return job.report(runner.run(job, indices.start, Goal(len(indices))))
