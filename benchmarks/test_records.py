@@ -1,4 +1,7 @@
+import subprocess
+import sys
 import time
+import timeit
 
 import pytest
 from machine import peak_megabytes
@@ -34,6 +37,22 @@ def test_audit_from_a_cold_start(tmp_path, rounds, figure):
     peak = peak_megabytes(f"import puntobanco as pb; assert pb.audit('{tmp_path}/a.csv').passed")
     figure(f"audit {rounds} rows in a new process", time.perf_counter() - began, "s")
     figure(f"audit, peak memory at {rounds} rows", peak, "MB")
+
+
+@pytest.mark.parametrize(
+    ("words", "most"), [("martingale", 1.5), ("martingale --bet cockroach", 1.5), ("all", 3)]
+)
+def test_backtest(tmp_path, words, most, fastest, figure):
+    def command(*given):
+        line = [sys.executable, "-m", "puntobanco", *given, tmp_path / "a.csv"]
+        return lambda: subprocess.run(line, check=True, capture_output=True, text=True).stdout
+
+    pb.export(tmp_path / "a.csv", rounds=10**6, seed=1)
+    audit = min(timeit.repeat(command("audit"), number=1, repeat=2))
+    limits = ["--bankroll", "1e12", "--table-max", "500"]
+    seconds, printed = fastest(command("system", *words.split(), *limits, "--log"), rounds=1)
+    assert "end of log" in printed
+    figure(f"system {words} on a million rows", seconds / audit, "x the audit's time", most=most)
 
 
 def test_to_arrow(fastest, figure):

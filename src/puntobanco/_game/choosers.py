@@ -4,6 +4,7 @@ A strategy is a chooser and a system. If the chooser puts 3 units on a bet and a
 doubled twice, the stake is 3 x 4 = 12.
 """
 
+import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -50,6 +51,10 @@ class Rule:
     def pick(self, seen: ShoeSoFar) -> int:
         return 0
 
+    def worth_keeping(self, results: str) -> str:
+        """The latest results of a shoe, without older ones that no `pick` can depend on again."""
+        return ""
+
     def describe(self, wagers: Sequence[str]) -> str:
         """The rule in words. `wagers` has each choice in words, such as "2 x banker + tie"."""
         return wagers[0]
@@ -79,6 +84,12 @@ class ByPattern(Rule):
         ends = [(len(p), at) for at, p in enumerate(self.patterns, 1) if seen.results.endswith(p)]
         return max(ends, default=(0, 0))[1]
 
+    def worth_keeping(self, results: str) -> str:
+        """The longest run of latest results with which some pattern begins."""
+        while results and not any(pattern.startswith(results) for pattern in self.patterns):
+            results = results[1:]
+        return results
+
     def describe(self, wagers: Sequence[str]) -> str:
         cases = [f"{w} after {p}" for w, p in zip(wagers[1:], self.patterns, strict=True)]
         return ", ".join(cases[:6]) + (f" and {len(cases) - 6} more" if cases[6:] else "")
@@ -94,6 +105,13 @@ class ByRoad(Rule):
         side = red_side(seen.results, ROADS[self.road])
         return 0 if side is None else 1 + side
 
+    def worth_keeping(self, results: str) -> str:
+        """The streaks that the road looks back over, and the two that it compares with them."""
+        older = results
+        for _ in range(ROADS[self.road] + 2):
+            older = older.rstrip(older[-1:])
+        return results[len(older) :]
+
     def describe(self, wagers: Sequence[str]) -> str:
         return f"the side that would add a red mark to the {TITLES[_ROADS[self.road]]}"
 
@@ -106,8 +124,7 @@ class ByCount(Rule):
     name = "count"
 
     def pick(self, seen: ShoeSoFar) -> int:
-        count = true_count(self.tags, seen.unseen, seen.decks)
-        return sum(count >= threshold for threshold in self.thresholds)
+        return bisect.bisect(self.thresholds, true_count(self.tags, seen.unseen, seen.decks))
 
     def describe(self, wagers: Sequence[str]) -> str:
         steps = zip(wagers[1:], map(written, self.thresholds), strict=True)

@@ -1,7 +1,7 @@
 """A betting session: its limits, and one played by the pure rules."""
 
-import itertools
-import operator
+import functools
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from .._support.checks import Whole, one_of, whole
 from .._support.migration import MigratedPickle
-from .choosers import AnyBet, Chooser, ShoeSoFar
-from .money import Number, positive, written
+from .cards import UNKNOWN
+from .choosers import AnyBet, Chooser, Rule, ShoeSoFar, Units
+from .money import Number, common_scale, positive, written
 from .rules import Winner
 from .systems import MAX_STAKE, System, progression
 
@@ -20,6 +21,7 @@ ENDINGS = ("goal", "ruin", "stop-loss", "round-limit", "table-max", "idle")
 IDLE_ROUNDS = 10_000
 # A chooser sees this many of a shoe's latest results. A log that marks no shoes is one long shoe.
 _RESULTS_SEEN = 1000
+_CACHED = 2**16  # the most picks, and the most turns, that are kept to be used again
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -138,7 +140,14 @@ class Turn(NamedTuple):
 
     total: int  # units on all bets; 0 for a round sat out
     top: int  # the most on one bet
-    net: Fraction  # what the bets won together
+    net: int  # what the bets won together, times the `scale` of the Turns
+
+
+class Turns(NamedTuple):
+    """A chooser's turns, shoe by shoe. For Banker, which pays 19/20, `scale` is 20."""
+
+    shoes: Iterable[Iterable[Turn]]
+    scale: int
 
 
 class HasWinner(Protocol):
@@ -149,15 +158,49 @@ class HasWinner(Protocol):
 Played = TypeVar("Played", bound=HasWinner)
 
 
-def settle_turn(
-    chooser: Chooser[AnyBet],
-    units: Sequence[int],
-    played: Played,
-    line_for: Callable[[AnyBet, Played], int],
-) -> Turn:
-    made = [(n, bet) for n, bet in zip(units, chooser.bets, strict=True) if n]
-    net = sum((n * bet.pays[line_for(bet, played)] for n, bet in made), Fraction())
-    return Turn(sum(units), max(units), net)
+def scale_of(chooser: Chooser[AnyBet]) -> int:
+    """The smallest factor that makes every pay of the chooser's bets whole."""
+    return common_scale(pay for bet in chooser.bets for pay in bet.pays)
+
+
+def settler(chooser: Chooser[AnyBet]) -> Callable[[Units, tuple[int, ...]], Turn | None]:
+    """A function that settles a turn, given the units on each bet and the line that each paid.
+
+    The function gives None if a bet that has units has an UNKNOWN line.
+    """
+    scale = scale_of(chooser)
+    pays = [[int(pay * scale) for pay in bet.pays] for bet in chooser.bets]
+
+    @functools.lru_cache(_CACHED)
+    def settle(units: Units, lines: tuple[int, ...]) -> Turn | None:
+        made = [(n, paid, line) for n, paid, line in zip(units, pays, lines, strict=True) if n]
+        if any(line == UNKNOWN for _, _, line in made):
+            return None
+        return Turn(sum(units), max(units), sum(n * paid[line] for n, paid, line in made))
+
+    return settle
+
+
+def round_settler(
+    chooser: Chooser[AnyBet], line_for: Callable[[AnyBet, Played], int]
+) -> Callable[[Units, Played], Turn]:
+    """A function that settles a turn on one round. Only the bets that have units are looked at."""
+    settle = settler(chooser)
+
+    def settle_round(units: Units, played: Played) -> Turn:
+        made = zip(units, chooser.bets, strict=True)
+        turn = settle(units, tuple(line_for(bet, played) if n else UNKNOWN for n, bet in made))
+        assert turn is not None
+        return turn
+
+    return settle_round
+
+
+def _after(results: str, last: Winner, winner: Winner) -> tuple[str, Winner]:
+    """A shoe's results and the last winner, one round later."""
+    if winner is Winner.TIE:
+        return results, last
+    return (results + winner.name[0])[-_RESULTS_SEEN:], winner
 
 
 def choose(
@@ -165,93 +208,151 @@ def choose(
     shoes: Iterable[Iterable[tuple[Played, Sequence[int]]]],
     line_for: Callable[[AnyBet, Played], int],
     decks: int = 0,
-) -> Iterator[Iterator[Turn]]:
+) -> Turns:
     """Each shoe's turns. A shoe is given as pairs of a round and the cards unseen before it."""
-    last = Winner.BANKER
+    last, settle = Winner.BANKER, round_settler(chooser, line_for)
 
     def turns(shoe: Iterable[tuple[Played, Sequence[int]]]) -> Iterator[Turn]:
         nonlocal last
         results = ""
         for played, unseen in shoe:
             choice = chooser.rule.pick(ShoeSoFar(results, last, unseen, decks))
-            yield settle_turn(chooser, chooser.rule.choices[choice], played, line_for)
-            if played.winner is not Winner.TIE:
-                results, last = (results + played.winner.name[0])[-_RESULTS_SEEN:], played.winner
+            yield settle(chooser.rule.choices[choice], played)
+            results, last = _after(results, last, played.winner)
 
-    return map(turns, shoes)
+    return Turns(map(turns, shoes), scale_of(chooser))
+
+
+class Picker:
+    """What `choose` picks, many rounds at a time, for a rule that goes by the results alone.
+
+    The results that are worth keeping soon repeat, so the rule is asked only once about each.
+    """
+
+    def __init__(self, rule: Rule) -> None:
+        @functools.lru_cache(_CACHED)
+        def step(results: str, last: Winner, winner: int) -> tuple[Units, str, Winner]:
+            units = rule.choices[rule.pick(ShoeSoFar(results, last, (), 0))]
+            results, last = _after(results, last, Winner(winner))
+            return units, rule.worth_keeping(results), last
+
+        self._step, self._results, self._last = step, "", Winner.BANKER
+
+    def begin_shoe(self) -> None:
+        self._results = ""
+
+    def units(self, winners: Iterable[int]) -> list[Units]:
+        """The units staked on each of the shoe's next rounds, which have these winners."""
+        step, results, last, staked = self._step, self._results, self._last, []
+        for winner in winners:
+            units, results, last = step(results, last, winner)
+            staked.append(units)
+        self._results, self._last = results, last
+        return staked
 
 
 def play_session(
-    system: System, session: Session, shoes: Iterable[Iterable[Turn]]
+    system: System, session: Session, turns: Turns, *, keep_path: bool = True
 ) -> SessionResult:
-    """Play one session in plain Python. The core's sessions are tested against this."""
+    """Play one session in plain Python. The core's sessions are tested against this.
+
+    Without `keep_path`, the result's path has only the first bankroll.
+    """
     check_first_stake(session, system)
-    bettor, ending, idle = _Bettor(system, session), None, 0
-    for shoe in shoes:
-        played, bet = len(bettor.path), bettor.rounds_bet
-        ending = next(filter(None, map(bettor.play, shoe)), None)
-        idle = 0 if bettor.rounds_bet > bet else idle + len(bettor.path) - played
+    bettor, ending, idle = _Bettor(system, session, turns.scale, keep_path), None, 0
+    for shoe in turns.shoes:
+        played, bet = bettor.rounds, bettor.rounds_bet
+        ending = bettor.play(shoe)
+        idle = 0 if bettor.rounds_bet > bet else idle + bettor.rounds - played
         if ending is None and session.rounds is None and idle >= IDLE_ROUNDS:
             ending = "idle"
         if ending:
             break
-    path = tuple(bettor.path)
-    drawdown = max(map(operator.sub, itertools.accumulate(path, max), path))
-    return SessionResult(
-        ending, len(path) - 1, path[-1] - path[0], bettor.staked, drawdown, path, bettor.rounds_bet
-    )
+    return bettor.result(ending)
 
 
 class _Bettor:
-    def __init__(self, system: System, session: Session) -> None:
-        self._system, self._session = system, session
-        self.path, self.staked, self.rounds_bet = [session.bankroll], Fraction(), 0
-        self._restart()
+    """Money is counted in ticks: parts so small that the bankroll and every payout are whole."""
 
-    def _restart(self) -> None:
+    def __init__(self, system: System, session: Session, scale: int, keep_path: bool) -> None:
+        self._system, self._session, self._keep_path = system, session, keep_path
+        self._ticks = ticks = common_scale([session.bankroll, session.unit / scale])  # in 1
+        self._unit, self._net_unit = int(session.unit * ticks), int(session.unit * ticks / scale)
+        self._money = self._peak = start = int(session.bankroll * ticks)
+        goal, stop_loss = session.goal, session.stop_loss
+        self._goal_at = None if goal is None else start + math.ceil(goal * ticks)
+        self._stop_at = None if stop_loss is None else start - math.ceil(stop_loss * ticks)
+        self._largest = largest_stake(session)
+        self._path = [start]
+        self._drawdown = self._units_staked = self.rounds = self.rounds_bet = 0
+        self._wanted = self._restart()
+
+    def _restart(self) -> int:
+        """Start the system again, and return its first stake."""
         self._progression = progression(self._system)
-        self._next_stake = next(self._progression)
+        return next(self._progression)
 
-    def _largest_allowed(self, total: int = 1, top: int = 1) -> int:
-        """The most that the system may stake on a turn, given the bankroll and the table."""
-        session = self._session
-        return min(self.path[-1] // (total * session.unit), largest_stake(session) // top)
+    def play(self, turns: Iterable[Turn]) -> str | None:
+        """Returns how the session ends, if it does on these turns.
 
-    def play(self, turn: Turn) -> str | None:
-        """Returns how the session ends, if it does."""
-        session = self._session
-        stake = self._next_stake if turn.total else 0
-        if stake and stake > (most := self._largest_allowed(turn.total, turn.top)):
-            if session.overrun == "stop" or most == 0:
-                least = stake if session.overrun == "stop" else 1
-                return "ruin" if least * turn.total * session.unit > self.path[-1] else "table-max"
-            if session.overrun == "reset":
-                self._restart()
-            stake = min(self._next_stake, most)
-        self.path.append(self.path[-1] + stake * session.unit * turn.net)
-        self.staked += stake * turn.total * session.unit
-        if stake:
-            self.rounds_bet += 1
-        if turn.net:
-            self._next_stake = self._progression.send((turn.net > 0, stake))
+        A back-test spends most of its time in this loop, so the loop calls only the system.
+        """
+        unit, net_unit, largest = self._unit, self._net_unit, self._largest
+        goal_at, stop_at, last_round = self._goal_at, self._stop_at, self._session.rounds
+        stops, resets = self._session.overrun == "stop", self._session.overrun == "reset"
+        money, peak, wanted, rounds = self._money, self._peak, self._wanted, self.rounds
+        ending = None
+        for total, top, net in turns:
+            stake = wanted if total else 0
+            if stake:
+                if stake * total * unit > money or stake * top > largest:
+                    most = min(money // (total * unit), largest // top)
+                    if stops or most == 0:
+                        least = stake if stops else 1
+                        ending = "ruin" if least * total * unit > money else "table-max"
+                        break
+                    if resets:
+                        wanted = self._restart()
+                    stake = min(wanted, most)
+                self._units_staked += stake * total
+                self.rounds_bet += stake > 0
+            if net:
+                money += stake * net * net_unit
+                if money > peak:
+                    peak = money
+                elif peak - money > self._drawdown:
+                    self._drawdown = peak - money
+                wanted = self._progression.send((net > 0, stake))
+            rounds += 1
+            if self._keep_path:
+                self._path.append(money)
 
-        ending = _ending(session, self.path[-1], len(self.path) - 1, self._next_stake)
-        if session.overrun == "reset" and self._next_stake > self._largest_allowed():
-            self._restart()
+            if goal_at is not None and money >= goal_at:
+                ending = "goal"
+            elif money < unit:
+                ending = "ruin"
+            elif stop_at is not None and money <= stop_at:
+                ending = "stop-loss"
+            elif rounds == last_round:
+                ending = "round-limit"
+            elif (stops or resets) and (wanted * unit > money or wanted > largest):
+                if resets:
+                    wanted = self._restart()
+                else:
+                    ending = "ruin" if wanted * unit > money else "table-max"
+            if ending:
+                break
+        self._money, self._peak, self._wanted, self.rounds = money, peak, wanted, rounds
         return ending
 
-
-def _ending(session: Session, bankroll: Fraction, rounds: int, wanted: int) -> str | None:
-    if session.goal is not None and bankroll - session.bankroll >= session.goal:
-        return "goal"
-    if bankroll < session.unit:
-        return "ruin"
-    if session.stop_loss is not None and session.bankroll - bankroll >= session.stop_loss:
-        return "stop-loss"
-    if rounds == session.rounds:
-        return "round-limit"
-    if session.overrun == "stop" and wanted * session.unit > bankroll:
-        return "ruin"
-    if session.overrun == "stop" and wanted > largest_stake(session):
-        return "table-max"
-    return None
+    def result(self, ending: str | None) -> SessionResult:
+        amounts = {money: Fraction(money, self._ticks) for money in set(self._path)}
+        return SessionResult(
+            ending=ending,
+            rounds=self.rounds,
+            profit=Fraction(self._money - self._path[0], self._ticks),
+            staked=self._units_staked * self._session.unit,
+            drawdown=Fraction(self._drawdown, self._ticks),
+            path=tuple(map(amounts.__getitem__, self._path)),
+            rounds_bet=self.rounds_bet,
+        )

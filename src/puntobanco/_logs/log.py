@@ -90,6 +90,11 @@ class Log:
         return (*lines, *decoder.cards.reading)
 
     def __iter__(self) -> Iterator[Record]:
+        for records in self._batches_with_warnings():
+            yield from records.each_round()
+
+    def _batches_with_warnings(self) -> Iterator[Records]:
+        """For a caller that leaves out the unreadable records."""
         unreadable = named = 0
         for records in self._batches():
             unreadable += len(records.unreadable)
@@ -99,11 +104,11 @@ class Log:
                     f"{self._path}: row {records.first_row + first.place} is unreadable, and was "
                     f"left out ({first.pattern}: {first.detail}); audit lists every such record"
                 )
-                warnings.warn(printable(message), stacklevel=2)
-            yield from records.each_round()
+                warnings.warn(printable(message), stacklevel=3)
+            yield records
         if unreadable > named:
             warnings.warn(
-                f"{unreadable:,} unreadable records were left out; audit lists them", stacklevel=2
+                f"{unreadable:,} unreadable records were left out; audit lists them", stacklevel=3
             )
 
     def shoes(self) -> Iterator[list[Record]]:

@@ -12,7 +12,7 @@ from ..._game.choosers import ByCount
 from ..._game.procedure import Procedure
 from ..._game.session import Session
 from ..._game.systems import System, find_system, systems
-from ..._studies.systems.backtest import backtest
+from ..._studies.systems.backtest import backtests
 from ..._studies.systems.display import Backtests
 from ..._studies.systems.study import simulate_sessions
 from ..._studies.systems.system_file import load_systems
@@ -111,7 +111,7 @@ def command(
         unused = replace(procedure, decks=Procedure().decks) if decks else procedure
         refuse_unused("with --log", run, unused, sessions=sessions != SESSIONS)
         recorded = reader.read(log).rounds(decks) if has_ramp else reader.read(log)
-        results = {s.name: backtest(s, recorded, session=session) for s in chosen}
+        results = backtests(chosen, recorded, session, keep_paths=bool(picture.plot))
         with picture.drawn_after(results):
             show_result(Backtests(results, session, choosers), as_json=as_json)
         return

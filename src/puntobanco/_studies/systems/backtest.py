@@ -3,7 +3,8 @@
 import functools
 import itertools
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.pricing.tables.lines import lines_by_winner
@@ -14,14 +15,16 @@ from ..._game.choosers import AnyBet, ByCount, ByFunction, Chooser, ChooserLike,
 from ..._game.procedure import Procedure
 from ..._game.roads import ResultsLike, parse_results
 from ..._game.round import Round, play_round
-from ..._game.session import Session, SessionResult, Turn, choose, play_session, settle_turn
-from ..._game.systems import SystemLike, find_system
-from ..._game.tags import kind_of_tags
+from ..._game.session import Session, SessionResult, Turns, choose, play_session
+from ..._game.systems import System, SystemLike, find_system
 from ..._logs.log import Log
 from ..._logs.records import Record
 from ..._support.checks import about, of_type
-from .functions import checked_chooser, units_for
+from .functions import checked_chooser
 from .never_betting import never_bet_warning
+from .turns import joined, log_batches, rounds_batches, shoe_parts
+
+Item = TypeVar("Item")
 
 
 def backtest(
@@ -49,30 +52,6 @@ def backtest(
         >>> pb.backtest("martingale", "PPTB", session=pb.Session(bankroll=100)).profit
         Fraction(4, 5)
     """
-    by_winner = functools.cache(lambda bet: lines_by_winner(tabulate(bet).table))
-
-    def line_for(bet: Bet, played: Round | Record) -> int:
-        line: int = by_winner(bet)[played.winner]
-        if line != UNKNOWN:
-            return line
-        if isinstance(played, Round):
-            return bet.line_for(played)
-        with about(f"row {played.row}: bet {bet.name!r} cannot be settled"):
-            if played.player_cards is None or played.banker_cards is None:
-                raise ValueError("the record has no cards")
-            player, banker = played.player_cards, played.banker_cards
-            legal = play_round(
-                [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]]
-            )
-            if legal.player_size != len(player):
-                raise ValueError("the wrong hand drew")
-            return bet.line_for(legal)
-
-    def recorded(row: int, given: Round | Record | str | int) -> Iterable[Round | Record]:
-        if isinstance(given, Round | Record):
-            return [given]
-        return [Record(row, 0, None, None, None, None, side) for side in parse_results([given])]
-
     chosen, session = find_system(system), of_type("session", session, Session)
     chooser = chosen._chooser or find_chooser(bet)
     if isinstance(chooser.rule, ByCount | ByFunction):
@@ -80,22 +59,46 @@ def backtest(
             rounds = rounds.rounds()
         if not isinstance(rounds, Rounds):
             raise ValueError("a ramp or a function needs Rounds, or a log that has cards")
-        decks = rounds._decks() or Procedure().decks
-        chooser = checked_chooser(chooser, Procedure(decks=decks))
-        turns = turns_of(chooser, [rounds], line_for, decks)
-    else:
-        listed = [rounds] if isinstance(rounds, str) else rounds
-        every = itertools.chain.from_iterable(map(recorded, itertools.count(1), listed))
-        numbers = iter(rounds.shoe.tolist()) if isinstance(rounds, Rounds) else itertools.repeat(0)
-        by_shoe = itertools.groupby(every, lambda played: getattr(played, "shoe", next(numbers)))
-        turns = choose(
-            chooser, (((played, ()) for played in shoe) for _, shoe in by_shoe), line_for
-        )
+        chooser = checked_chooser(chooser, Procedure(decks=_decks(rounds)))
+    return backtests([chosen._with(chooser, chosen.name)], rounds, session)[chosen.name]
 
-    result = play_session(chosen, session, turns)
-    if not result.rounds_bet and (result.rounds or result.ending):
-        warnings.warn(never_bet_warning(chosen, chooser, session, [result.ending]), stacklevel=2)
-    return result
+
+def backtests(
+    systems: Sequence[System],
+    rounds: Iterable[Round | Record] | ResultsLike,
+    session: Session,
+    *,
+    keep_paths: bool = True,
+) -> dict[str, SessionResult]:
+    """A session of each system, by name. Each system has its own chooser.
+
+    A log is read once, and only as far as the longest session goes. Systems that have the same
+    chooser share its turns. Several systems need a `Log` or `Rounds`. A ramp needs `Rounds`, and so
+    does a function, which must have passed `checked_chooser`.
+    """
+    sharing: dict[Chooser[Bet], list[System]] = {}
+    for system in systems:
+        assert system._chooser is not None
+        sharing.setdefault(system._chooser, []).append(system)
+    readings = _copies(log_batches(rounds), len(sharing)) if isinstance(rounds, Log) else None
+
+    results = {}
+    for chooser, sharers in sharing.items():
+        batches = None if readings is None else next(readings)
+        if isinstance(rounds, Rounds):
+            batches = rounds_batches(chooser, [rounds], _decks(rounds))
+        if batches is None:
+            each_turns = iter([_one_round_at_a_time(chooser, rounds)])
+        else:
+            parts = _copies(shoe_parts(chooser, batches, _line_for), len(sharers))
+            each_turns = map(joined, itertools.repeat(chooser), parts)
+        for system in sharers:
+            result = play_session(system, session, next(each_turns), keep_path=keep_paths)
+            if not result.rounds_bet and (result.rounds or result.ending):
+                warning = never_bet_warning(system, chooser, session, [result.ending])
+                warnings.warn(warning, stacklevel=3)
+            results[system.name] = result
+    return {system.name: results[system.name] for system in systems}
 
 
 def turns_of(
@@ -103,22 +106,50 @@ def turns_of(
     blocks: Iterable[Rounds],
     line_for: Callable[[AnyBet, Round], int],
     decks: int,
-) -> Iterator[Iterator[Turn]]:
+) -> Turns:
     """For each shoe of the blocks, what the chooser stakes and wins on each round."""
-    rule = chooser.rule
+    return joined(chooser, shoe_parts(chooser, rounds_batches(chooser, blocks, decks), line_for))
 
-    def shoes() -> Iterator[Iterator[tuple[Round, list[int]]]]:
-        """Each round with a function's units for it, or with the cards that a ramp has not seen."""
-        for rounds in blocks:
-            if isinstance(rule, ByFunction):
-                rows = units_for(rule, chooser.bets, rounds).tolist()
-            elif isinstance(rule, ByCount):
-                rows = rounds.unseen(kinds=kind_of_tags(rule.tags).kinds).tolist()
-            else:
-                rows = [[]] * len(rounds)
-            for first, end in itertools.pairwise(rounds.offsets.tolist()):
-                yield zip(rounds[first:end], rows[first:end], strict=True)
 
-    if isinstance(rule, ByFunction):
-        return ((settle_turn(chooser, u, r, line_for) for r, u in shoe) for shoe in shoes())
-    return choose(chooser, shoes(), line_for, decks)
+def _decks(rounds: Rounds) -> int:
+    return rounds._decks() or Procedure().decks
+
+
+def _copies(items: Iterator[Item], count: int) -> Iterator[Iterator[Item]]:
+    """So many iterators over the same items, which are worked out once."""
+    return iter(itertools.tee(items, count) if count > 1 else [items])
+
+
+def _one_round_at_a_time(
+    chooser: Chooser[Bet], rounds: Iterable[Round | Record] | ResultsLike
+) -> Turns:
+    def recorded(row: int, given: Round | Record | str | int) -> Iterable[Round | Record]:
+        if isinstance(given, Round | Record):
+            return [given]
+        return [Record(row, 0, None, None, None, None, side) for side in parse_results([given])]
+
+    listed = [rounds] if isinstance(rounds, str) else rounds
+    every = itertools.chain.from_iterable(map(recorded, itertools.count(1), listed))
+    by_shoe = itertools.groupby(every, lambda played: getattr(played, "shoe", 0))
+    return choose(chooser, (((played, ()) for played in shoe) for _, shoe in by_shoe), _line_for)
+
+
+@functools.lru_cache(maxsize=64)
+def _lines_by_winner(bet: Bet) -> list[int]:
+    return lines_by_winner(tabulate(bet).table)
+
+
+def _line_for(bet: Bet, played: Round | Record) -> int:
+    line = _lines_by_winner(bet)[played.winner]
+    if line != UNKNOWN:
+        return line
+    if isinstance(played, Round):
+        return bet.line_for(played)
+    with about(f"row {played.row}: bet {bet.name!r} cannot be settled"):
+        if played.player_cards is None or played.banker_cards is None:
+            raise ValueError("the record has no cards")
+        player, banker = played.player_cards, played.banker_cards
+        legal = play_round([player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]])
+        if legal.player_size != len(player):
+            raise ValueError("the wrong hand drew")
+        return bet.line_for(legal)
