@@ -1,6 +1,6 @@
 """A bet's exact expectation before the rounds of a dealer's shoes, from the cards not yet shown."""
 cimport cython
-from libc.stdint cimport int16_t, int32_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from .kernel cimport PB_BLOCK, PB_NO_ROUND, PB_PIPS, PB_WINDOWS, pb_screen, pb_unseen
@@ -122,9 +122,17 @@ cdef class ByProgram(Expectations):
         return count
 
 
-# The ways to deal two, three and four cards of one kind from the unseen cards.
+# The ways to deal two, three and four cards of one kind from the unseen cards. The first two share
+# a word, so that one subtraction changes both.
 ctypedef struct alike:
-    int32_t twos, threes, fours
+    uint64_t twos_and_threes  # the twos are the low 32 bits
+    uint64_t fours
+
+
+cdef inline alike ways_from(uint64_t cards) noexcept nogil:
+    """For one kind. Where a factor would be negative, an earlier one is 0."""
+    cdef uint64_t twos = cards * (cards - 1), threes = twos * (cards - 2)
+    return alike(twos + (threes << 32), threes * (cards - 3))
 
 
 @cython.final
@@ -141,12 +149,13 @@ cdef class ByPairs(Expectations):
     cdef alike lost[256]  # when a card is shown, by how many of its kind were unseen
 
     def __cinit__(self, Dealer dealer, weights, double scale, bytes solved_as):
-        cdef int left
+        cdef uint64_t left
         self.weights, self.scale, self.kinds = weights, scale, max(solved_as) + 1
         memcpy(self.solved_as, <const char *>solved_as, len(solved_as))
         for left in range(1, 256):
             self.lost[left] = alike(
-                2 * (left - 1), 3 * (left - 1) * (left - 2), 4 * (left - 1) * (left - 2) * (left - 3)
+                ways_from(left).twos_and_threes - ways_from(left - 1).twos_and_threes,
+                ways_from(left).fours - ways_from(left - 1).fours,
             )
 
     cdef Py_ssize_t solve(self, Py_ssize_t filled) noexcept nogil:
@@ -163,47 +172,50 @@ cdef class ByPairs(Expectations):
 
     cdef void solve_shoe(self, const dealt_shoe *shoe, double *returns) noexcept nogil:
         cdef int cards = 52 * self.dealer.shuffling.decks, each = cards // self.kinds
-        cdef Py_ssize_t first = shoe.starts[0], stride = shoe.stride, at, number
+        cdef Py_ssize_t first = shoe.starts[0], stride = shoe.stride, at, number, kind
         cdef const uint8_t *card = shoe.cards + first * stride
-        cdef int left[MAX_KINDS]
-        cdef alike shown[4 * PB_WINDOWS]  # the sums after each card, in a loop with no branch
-        cdef alike now
+        cdef uint16_t left[MAX_KINDS]
+        cdef uint64_t twos_and_threes = self.kinds * ways_from(each).twos_and_threes
+        cdef uint64_t fours = self.kinds * ways_from(each).fours
+        cdef alike before[4 * PB_WINDOWS]  # each card, so that this loop needs no branch
+        cdef const alike *lost
         for at in range(self.kinds):
             left[at] = each
-        now.twos = cards * (each - 1)
-        now.threes = now.twos * (each - 2)
-        now.fours = now.threes * (each - 3)
         if shoe.shown:
-            self.show(&now, left, shoe.cards[0])
+            twos_and_threes -= self.lost[each].twos_and_threes
+            fours -= self.lost[each].fours
+            left[self.solved_as[shoe.cards[0]]] -= 1
         for at in range(shoe.starts[shoe.rounds - 1] - first + 1):
-            shown[at] = now
-            self.show(&now, left, card[at * stride])
+            before[at].twos_and_threes, before[at].fours = twos_and_threes, fours
+            kind = self.solved_as[card[at * stride]]
+            lost = self.lost + left[kind]
+            left[kind] -= 1
+            twos_and_threes -= lost.twos_and_threes
+            fours -= lost.fours
 
-        cdef double size[PB_WINDOWS]
-        cdef alike before[PB_WINDOWS]
+        cdef int32_t sums[4][PB_WINDOWS]
+        cdef double weights[5]
+        cdef double scale = self.scale
+        memcpy(weights, self.weights, sizeof(weights))
         for number in range(shoe.rounds):
             at = shoe.starts[number] - first
-            size[number], before[number] = cards - shoe.shown - at, shown[at]
+            sums[0][number] = cards - shoe.shown - at
+            sums[1][number] = <uint32_t>before[at].twos_and_threes
+            sums[2][number], sums[3][number] = before[at].twos_and_threes >> 32, before[at].fours
         for number in range(shoe.rounds):  # the compiler vectorises this loop
-            returns[number] = expectation(self.weights, self.scale, size[number], before[number])
-
-    cdef inline void show(self, alike *now, int *left, uint8_t card) noexcept nogil:
-        cdef int *of_its_kind = left + self.solved_as[card]
-        cdef const alike *lost = self.lost + of_its_kind[0]
-        now.twos, now.threes = now.twos - lost.twos, now.threes - lost.threes
-        now.fours -= lost.fours
-        of_its_kind[0] -= 1
+            returns[number] = expectation(
+                weights, scale, sums[0][number], sums[1][number], sums[2][number], sums[3][number]
+            )
 
 
 cdef inline double expectation(
-    const double *weights, double scale, double size, alike sums
+    const double *weights, double scale, double size, double twos, double threes, double fours
 ) noexcept nogil:
-    cdef double twos = sums.twos, threes = sums.threes, last_two = (size - 2) * (size - 3)
-    cdef double ways = size * (size - 1) * last_two
+    cdef double last_two = (size - 2) * (size - 3), ways = size * (size - 1) * last_two
     return (
         weights[0] * ways
         + weights[1] * twos * last_two
         + weights[2] * (twos * twos - 4 * threes - 2 * twos)
         + weights[3] * threes * (size - 3)
-        + weights[4] * sums.fours
+        + weights[4] * fours
     ) / (scale * ways)

@@ -13,6 +13,7 @@ cdef extern from "kernel.h" nogil:
         PB_STORED_MONOMIALS
         PB_BLOCK
         PB_PIPS
+        PB_SECOND_PART
 
     ctypedef struct pb_shuffle:
         uint32_t key[8]
@@ -45,11 +46,15 @@ cdef extern from "kernel.h" nogil:
         const uint8_t *plane
         int windows
         int64_t *tally
+        const uint32_t *parts
+        const uint16_t *slot_at
+        uint16_t *by_count
 
     ctypedef struct pb_table:
         const uint8_t *entries
         const uint8_t *classes[2]
         int depth
+        int by_likeness
         uint32_t offsets[3][64 * 64]
         uint8_t spread[PB_MAX_LANES]
 
@@ -110,6 +115,11 @@ cdef extern from "kernel.h" nogil:
         void (*evaluate)(
             const pb_monomials *, const double *, const double *, int, double *, double *
         ) noexcept nogil
+        void (*tally_few)(const uint8_t *, int, int, int64_t *) noexcept nogil
+        void (*count_in_parts)(
+            const pb_counter *, const pb_procedure *, const pb_planes *, const uint8_t *, uint32_t *
+        ) noexcept nogil
+        void (*clear_backlog)(pb_backlog *) noexcept nogil
         void (*count_unseen)(
             const pb_procedure *, const pb_planes *, const pb_unseen *
         ) noexcept nogil

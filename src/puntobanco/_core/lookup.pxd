@@ -7,6 +7,7 @@ from .kernel cimport pb_counter, pb_table
 @cython.final
 cdef class Lookup:
     cdef pb_table table
+    cdef int count
     cdef const uint8_t[::1] entries
     cdef const uint8_t[:, ::1] classes
 

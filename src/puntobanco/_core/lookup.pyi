@@ -9,9 +9,10 @@ class Lookup:
         cls,
         entries: NDArray[np.uint8],
         depth: int,
-        offsets: NDArray[np.uint32],
+        offsets: NDArray[np.uint32] | None,
         spread: bytes,
         classes: NDArray[np.uint8] | None = None,
+        count: int = 256,
     ) -> Self: ...
 
 @final

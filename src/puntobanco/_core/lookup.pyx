@@ -6,7 +6,10 @@ from libc.string cimport memcpy
 
 @cython.final
 cdef class Lookup:
-    """A byte for every round, found from its outcome or from its first cards: a pb_table."""
+    """A byte for every round, found from its outcome or from its first cards: a pb_table.
+
+    Every round's byte is under `count`. Without `offsets`, the table goes by likeness.
+    """
 
     def __cinit__(
         self,
@@ -15,6 +18,7 @@ cdef class Lookup:
         const uint32_t[:, :, ::1] offsets,
         bytes spread,
         const uint8_t[:, ::1] classes=None,
+        int count=256,
     ):
         self.entries, self.classes = entries, classes
         if classes is not None:
@@ -22,7 +26,9 @@ cdef class Lookup:
                 self.table.classes[byte] = &classes[byte, 0]
         self.table.entries = &entries[0]
         self.table.depth, self.table.spread = depth, spread
-        memcpy(self.table.offsets, &offsets[0, 0, 0], sizeof(self.table.offsets))
+        self.count, self.table.by_likeness = count, offsets is None
+        if offsets is not None:
+            memcpy(self.table.offsets, &offsets[0, 0, 0], sizeof(self.table.offsets))
 
 
 @cython.final

@@ -4,6 +4,8 @@ from numpy.typing import NDArray
 from .dealer import Dealer
 from .lookup import Lookup
 
+FEW_ENTRIES: int
+
 def tally(
     dealer: Dealer,
     first: int,

@@ -7,6 +7,9 @@ from .lookup cimport Lookup
 
 cdef enum:
     MAX_LOOKUPS = 256
+    FEW = 24  # entries, up to which comparing a plane with each is quicker than a histogram
+
+FEW_ENTRIES = FEW
 
 
 def tally(
@@ -22,9 +25,11 @@ def tally(
     The bytes are outcomes for k = 0, and then the entries of each lookup.
     """
     cdef const pb_table *tables[MAX_LOOKUPS]
+    cdef int counts[MAX_LOOKUPS]
     cdef Py_ssize_t extra = len(lookups), k
     for k in range(extra):
         tables[k] = &(<Lookup?>lookups[k]).table
+        counts[k] = (<Lookup>lookups[k]).count
 
     cdef shoe_range shoes = start_range(first, count, 1, batches.shape[1])
     cdef flag stopped = &stop[0]
@@ -36,21 +41,24 @@ def tally(
                 backlog.plane, backlog.windows = dealer.planes.outcomes, dealer.procedure.windows
                 backlog.tally = &batches[0, shoes.batch_of[0], 0]
             else:
-                add_plane(dealer, &shoes, dealer.planes.outcomes, &batches[0, 0, 0])
+                add_plane(dealer, &shoes, dealer.planes.outcomes, 256, &batches[0, 0, 0])
             for k in range(extra):
-                add_plane(dealer, &shoes, dealer.look_up(tables[k]), &batches[1 + k, 0, 0])
-        dealer.kernel.tally_plane(backlog.plane, backlog.windows, backlog.tally)
-        backlog.windows = 0
+                add_plane(
+                    dealer, &shoes, dealer.look_up(tables[k]), counts[k], &batches[1 + k, 0, 0]
+                )
+        dealer.kernel.clear_backlog(backlog)
 
 
 cdef void add_plane(
-    Dealer dealer, const shoe_range *shoes, const uint8_t *plane, int64_t *batches
+    Dealer dealer, const shoe_range *shoes, const uint8_t *plane, int entries, int64_t *batches
 ) noexcept nogil:
     cdef Py_ssize_t lane, window
     if end_of_batch(shoes, 0) == dealer.lanes:
-        dealer.kernel.tally_plane(
-            plane, dealer.procedure.windows, batches + 256 * shoes.batch_of[0]
-        )
+        batches += 256 * shoes.batch_of[0]
+        if entries <= FEW:
+            dealer.kernel.tally_few(plane, dealer.procedure.windows, entries, batches)
+        else:
+            dealer.kernel.tally_plane(plane, dealer.procedure.windows, batches)
         return
     for window in range(dealer.procedure.windows):
         for lane in range(shoes.filled):

@@ -23,6 +23,8 @@ enum {
     PB_ROWS = PB_MAX_CARDS + 32, /* a plane's rows: dealing reads a little past the last card */
     PB_WINDOWS = PB_ROWS / 4,
 
+    PB_SECOND_PART = PB_WINDOWS * PB_MAX_LANES + 64, /* see pb_backlog */
+
     PB_NO_ROUND = 240, /* an outcome of this or more means that there was no round */
 
     PB_MONOMIALS = 5005, /* the multisets of six point values */
@@ -71,21 +73,32 @@ typedef struct {
     uint8_t *outcomes, *waits;
 } pb_planes;
 
-/* Windows of a plane that have yet to be counted in tally[256]. Counting is scalar work and the
- * keystream is vector work, so the next shuffle does both in little more time than its own. */
+/* Windows whose rounds have yet to be counted. Counting is scalar work and the keystream is vector
+ * work, so the next shuffle does both in little more time than its own.
+ *
+ * It counts the bytes of `plane` in tally[256]. Or if `by_count` is set, it counts round i there,
+ * in cell slot_at[parts[i]] + parts[PB_SECOND_PART + i]. */
 typedef struct {
     const uint8_t *plane;
     int windows;
     int64_t *tally;
+    const uint32_t *parts;
+    const uint16_t *slot_at;
+    uint16_t *by_count;
 } pb_backlog;
 
 /* A byte under PB_NO_ROUND for every round: by its outcome, or by its first four or six cards.
  * Player's first two, Banker's, and the next two each add offsets[k][64 * first + second].
- * With `classes`, that sum finds a class, whose 4,096 entries go by the six suits, in base 4. */
+ * With `classes`, that sum finds a class, whose 4,096 entries go by the six suits, in base 4.
+ *
+ * A table `by_likeness` has only 32 entries, and no offsets. From the highest, the bits of its index
+ * say: the hands' first cards are of one rank; Player's two are of one rank; they are of one suit;
+ * and the same two for Banker's. Among 13 kinds of card, any two are of one suit. */
 typedef struct {
     const uint8_t *entries; /* by outcome, there are 256, and those for no round keep their code */
     const uint8_t *classes[2]; /* low bytes and high; NULL where there are none */
     int depth; /* the cards that it reads; 0 if it goes by outcome */
+    int by_likeness;
     uint32_t offsets[3][64 * 64];
     uint8_t spread[PB_MAX_LANES]; /* added to each lane's entries, if it reads cards */
 } pb_table;
@@ -171,6 +184,12 @@ typedef struct {
      * Every kernel rounds alike. `scratch` has PB_STORED_MONOMIALS * lanes / 2 elements. */
     void (*evaluate)(const pb_monomials *, const double *coefficients, const double *counts,
                      int filled, double *scratch, double *sums);
+
+    void (*tally_few)(const uint8_t *lines, int windows, int entries, int64_t *tally);
+    /* As `count`, but for a backlog, and only if the counter's `counts` and `width` are under 2^15. */
+    void (*count_in_parts)(const pb_counter *, const pb_procedure *, const pb_planes *,
+                           const uint8_t *lines, uint32_t *parts);
+    void (*clear_backlog)(pb_backlog *);
 
     void (*count_unseen)(const pb_procedure *, const pb_planes *, const pb_unseen *);
 

@@ -87,6 +87,31 @@ INLINE void by_suits(const uint8_t *entries, const pb_procedure *procedure,
     }
 }
 
+/* For a table that goes by which of the first four cards are alike: see pb_table. */
+INLINE void by_likeness(const pb_table *table, const pb_procedure *procedure,
+                        const pb_planes *planes, uint8_t *out) {
+    const uint8_t *cards = planes->cards + procedure->burn * LANES;
+    const int kinds = procedure->kinds, end = procedure->windows * LANES;
+    const v8 suit = splat8(kinds == 52 ? 3 : 0), rank = splat8(kinds == 52 ? 252 : 255);
+    for (int at = 0; at < end; at += LANES, cards += 4 * LANES) {
+        v8 card[4], code = splat8(0);
+        UNROLLED for (int k = 0; k < 4; k += 2) two_cards(cards, load8(planes->waits + at), k, card + k);
+        UNROLLED for (int hand = 0; hand < 2; hand++) {
+            const m8 pair = equal8(and8(card[hand], rank), and8(card[hand + 2], rank));
+            const m8 suited = equal8(and8(card[hand], suit), and8(card[hand + 2], suit));
+            code = increment8(add8(code, code), pair), code = increment8(add8(code, code), suited);
+        }
+        const m8 twins = equal8(and8(card[0], rank), and8(card[1], rank));
+#ifdef QUICK_TABLES
+        const table8 apart = load_table(table->entries), alike = load_table(table->entries + 16);
+        store8(out + at, select8(twins, lookup8(&alike, code), lookup8(&apart, code)));
+#else
+        store8(out + at, add8(code, keep8(twins, splat8(16))));
+        translate(table->entries, out + at, out + at, LANES);
+#endif
+    }
+}
+
 static TARGET void look_up(const pb_table *table, const pb_procedure *procedure,
                            const pb_planes *planes, uint8_t *out) {
     const int end = procedure->windows * LANES;
@@ -96,7 +121,9 @@ static TARGET void look_up(const pb_table *table, const pb_procedure *procedure,
         return;
     }
     const uint8_t *bytes = table->classes[0] ? table->classes[0] : table->entries;
-    if (table->depth == 4) {
+    if (table->by_likeness) {
+        by_likeness(table, procedure, planes, out);
+    } else if (table->depth == 4) {
         by_offsets(table, bytes, procedure, planes, out, 4);
     } else {
         by_offsets(table, bytes, procedure, planes, out, 6);

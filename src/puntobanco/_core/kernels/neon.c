@@ -50,6 +50,10 @@ INLINE v16 unless16(v16 a, v16 b) { return vbicq_u16(a, b); }
 INLINE v16 top_bit16(v16 a) { return vshrq_n_u16(a, 15); }
 INLINE m16 greater16(v16 a, v16 b) { return vcgtq_u16(a, b); }
 INLINE m16 either16(m16 a, m16 b) { return vorrq_u16(a, b); }
+INLINE void store_products(uint32_t *p, v16 a, uint16_t factor, v16 b) {
+    vst1q_u32(p, vmlal_n_u16(vmovl_u16(vget_low_u16(b)), vget_low_u16(a), factor));
+    vst1q_u32(p + 4, vmlal_high_n_u16(vmovl_high_u16(b), a, factor));
+}
 INLINE int any16(m16 a) { return vmaxvq_u16(a); }
 INLINE v16 increment16(v16 a, m16 where) { return sub16(a, where); }
 INLINE v16 decrement16(v16 a, m16 where) { return add16(a, where); }

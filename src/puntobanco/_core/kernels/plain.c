@@ -63,6 +63,10 @@ INLINE m16 greater16(v16 a, v16 b) { EACH16(-(a.at[i] > b.at[i])); } /* only for
 INLINE m16 either16(m16 a, m16 b) { EACH16(a.at[i] | b.at[i]); }
 INLINE v16 increment16(v16 a, m16 where) { return sub16(a, where); }
 INLINE v16 decrement16(v16 a, m16 where) { return add16(a, where); }
+/* a * factor + b in 32 bits, for numbers under 2^15. A kernel may store the lanes in any one order. */
+INLINE void store_products(uint32_t *p, v16 a, uint16_t factor, v16 b) {
+    for (int i = 0; i < LANES / 2; i++) p[i] = (uint32_t)a.at[i] * factor + b.at[i];
+}
 INLINE int any16(m16 a) {
     int any = 0;
     for (int i = 0; i < LANES / 2; i++) any |= a.at[i];

@@ -3,10 +3,11 @@
 
 #include "chacha.h"
 
-enum { HALF = LANES / 2, QUARTER = LANES / 4, MAX_BOUNDS = 12 };
+enum { HALF = LANES / 2, QUARTER = LANES / 4 };
 
-/* ---- Words and picks, for half of the lanes ---- */
+#include "draw.h"
 
+/* A keystream serves a quarter of the lanes, and two of them make the picks of a half. */
 typedef struct {
     v32 state[16]; /* ChaCha's input, but for the block counter */
     v32 mixed[16]; /* the same after the first round, but for its first column */
@@ -28,9 +29,16 @@ INLINE void start_keystream(keystream *stream, const uint32_t *key, const uint64
     UNROLLED for (int q = 1; q < 4; q++) MIX(stream->mixed, q, 0);
 }
 
+enum { NO_WORK, BY_BYTE, BY_COUNT }; /* the kinds of backlog */
+
+INLINE void clear_share(pb_backlog *backlog, int work) {
+    if (work == BY_BYTE) tally_share(&backlog->plane, backlog->tally);
+    if (work == BY_COUNT) count_share(backlog);
+}
+
 /* One keystream at a time, so that its state stays in registers, and two of its quarter rounds
  * abreast, so that neither waits for its own results. A second keystream costs more in loads and
- * stores than it gains. Unless `tally` is NULL, a block also counts two windows of `codes`, in
+ * stores than it gains. A block also clears two windows of the backlog, if any, in
  * sixteen shares: spread so evenly, they go through the scalar units while those are idle. */
 #define ROUND(x, skew)                                       \
     UNROLLED for (int q = 0; q < 4; q += 2) {                \
@@ -38,13 +46,14 @@ INLINE void start_keystream(keystream *stream, const uint32_t *key, const uint64
             STEP(x, q, skew, step);                          \
             STEP(x, q + 1, skew, step);                      \
         }                                                    \
-        if (tally) tally_share(&codes, tally);               \
+        clear_share(&left, work);                            \
     }
 
 INLINE void next_block(const pb_shuffle *job, const keystream *stream, uint32_t block, v32 *words,
-                       const uint8_t *codes, int64_t *tally) {
+                       pb_backlog *backlog, int work) {
+    pb_backlog left = *backlog;
     v32 x[16];
-    if (tally) tally_share(&codes, tally);
+    clear_share(&left, work);
     UNROLLED for (int w = 0; w < 16; w++) {
         x[w] = w % 4 ? stream->mixed[w] : splat32(job->first_column[block][w / 4]);
     }
@@ -56,7 +65,8 @@ INLINE void next_block(const pb_shuffle *job, const keystream *stream, uint32_t 
     UNROLLED for (int w = 0; w < 16; w++) {
         words[w] = add32(x[w], w == 12 ? splat32(block) : stream->state[w]);
     }
-    if (tally) tally_share(&codes, tally);
+    clear_share(&left, work);
+    if (work != NO_WORK) backlog->plane = left.plane, backlog->parts = left.parts, backlog->windows -= 2;
 }
 
 /* Multiplies a 32-bit fraction, held as two halves, by n. Returns the whole part and
@@ -96,11 +106,12 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
         v32 words[2][16];
         const uint32_t block = (uint32_t)drawn / 32;
         ROLLED for (int s = 0; s < 2; s++) {
-            if (backlog->tally && backlog->windows >= 2) {
-                next_block(job, &streams[s], block, words[s], backlog->plane, backlog->tally);
-                backlog->plane += 2 * LANES, backlog->windows -= 2;
+            if (backlog->windows < 2) {
+                next_block(job, &streams[s], block, words[s], backlog, NO_WORK);
+            } else if (backlog->by_count) {
+                next_block(job, &streams[s], block, words[s], backlog, BY_COUNT);
             } else {
-                next_block(job, &streams[s], block, words[s], NULL, NULL);
+                next_block(job, &streams[s], block, words[s], backlog, BY_BYTE);
             }
         }
         const int pool = 52 * job->decks - drawn;
@@ -126,105 +137,10 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
     }
 }
 
-/* ---- Drawing ----
- *
- * The pool is sorted, so it is enough to know how many cards lie below the boundary
- * between each kind and the next. A pick lowers every boundary above it, and the number
- * of those names its kind. Each pass keeps a few boundaries in registers, in 16 bits only
- * until they all fit a byte: then one vector serves every lane.
- */
-
-enum { STRETCH = 8 }; /* cards drawn in 16 bits between looks at whether bytes would do */
-
-INLINE int fits_bytes(v16 a, v16 b) {
-    const v16 most = splat16(UINT8_MAX);
-    return !any16(either16(greater16(a, most), greater16(b, most)));
-}
-
-/* Follows `count` boundaries in bytes, over some rows. Bytes compare as signed, hence the bias.
- * A pick over 255 saturates, and hits nothing. */
-INLINE void draw_bytes(const uint16_t *picks, uint8_t *cards, int at, int end, const v8 *from,
-                       v8 *bounds, int count) {
-    v8 bound[MAX_BOUNDS];
-    UNROLLED for (int k = 0; k < count; k++) bound[k] = bounds[k];
-    for (; at < end; at++) {
-        v8 pick = narrow(load16(picks + at * LANES), load16(picks + at * LANES + HALF));
-        v8 kind = from ? *from : load8(cards + at * LANES);
-        pick = add8(pick, splat8(128));
-        UNROLLED for (int k = 0; k < count; k++) {
-            m8 hit = greater8(bound[k], pick);
-            bound[k] = decrement8(bound[k], hit);
-            kind = decrement8(kind, hit);
-            SETTLE(kind);
-        }
-        store8(cards + at * LANES, kind);
-    }
-    UNROLLED for (int k = 0; k < count; k++) bounds[k] = bound[k];
-}
-
-/* Follows `count` boundaries, each `apart` cards above the last, from boundary `first` on.
- * The lowest `small` of them fit a byte from the start. */
-INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *cards, int apart,
-                      int first, int small, int count) {
-    const v8 top_kind = splat8((uint8_t)(job->kinds - 1)), bias = splat8(128);
-    const int end = job->cards;
-    v16 wide[2][MAX_BOUNDS];
-    v8 bounds[MAX_BOUNDS];
-    for (int k = 0; k < count; k++) {
-        wide[0][k] = wide[1][k] = splat16((uint16_t)((first + k + 1) * apart));
-        bounds[k] = add8(narrow(wide[0][k], wide[1][k]), bias);
-    }
-
-    int at = 0;
-    while (at < end && !fits_bytes(wide[0][count - 1], wide[1][count - 1])) {
-        const int stretch = end - at < STRETCH ? end - at : STRETCH;
-        v16 above[2][STRETCH];
-        for (int half = 0; half < 2; half++) {
-            v16 bound[MAX_BOUNDS];
-            UNROLLED for (int k = small; k < count; k++) bound[k] = wide[half][k];
-            for (int row = 0; row < stretch; row++) {
-                v16 pick = load16(picks + (at + row) * LANES + half * HALF), hits = splat16(0);
-                UNROLLED for (int k = small; k < count; k++) {
-                    m16 hit = greater16(bound[k], pick);
-                    bound[k] = decrement16(bound[k], hit);
-                    hits = increment16(hits, hit);
-                    SETTLE(hits);
-                }
-                above[half][row] = hits;
-            }
-            UNROLLED for (int k = small; k < count; k++) wide[half][k] = bound[k];
-        }
-        for (int row = 0; row < stretch; row++, at++) {
-            v8 kind = first ? load8(cards + at * LANES) : top_kind;
-            store8(cards + at * LANES, sub8(kind, narrow(above[0][row], above[1][row])));
-        }
-    }
-    if (small) draw_bytes(picks, cards, 0, at, NULL, bounds, small);
-    for (int k = small; k < count; k++) bounds[k] = add8(narrow(wide[0][k], wide[1][k]), bias);
-    draw_bytes(picks, cards, at, end, first ? NULL : &top_kind, bounds, count);
-}
-
-static TARGET void draw(const pb_shuffle *job, const uint16_t *picks, uint8_t *cards) {
-    const int apart = 4 * job->decks;
-    if (job->kinds == 10 && 7 * apart <= UINT8_MAX) {
-        draw_pass(job, picks, cards, apart, 0, 7, 9);
-    } else if (job->kinds == 10) {
-        draw_pass(job, picks, cards, apart, 0, 0, 9);
-    } else if (job->kinds == 13) {
-        draw_pass(job, picks, cards, apart, 0, 0, 12);
-    } else {
-        for (int first = 0; first < 40; first += 10) {
-            draw_pass(job, picks, cards, job->decks, first, 0, 10);
-        }
-        draw_pass(job, picks, cards, job->decks, 40, 0, 11);
-    }
-}
-
 static TARGET void shuffle(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks,
                            uint8_t *cards, pb_backlog *backlog) {
     make_picks(job, indices, picks, backlog);
     make_picks(job, indices + HALF, picks + HALF, backlog);
-    tally_plane(backlog->plane, backlog->windows, backlog->tally);
-    backlog->windows = 0;
+    clear_backlog(backlog);
     draw(job, picks, cards);
 }

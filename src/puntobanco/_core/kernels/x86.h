@@ -17,6 +17,11 @@ INLINE v16 mullo16(v16 a, v16 b) { return OP(mullo_epi16)(a, b); }
 INLINE v16 mulhi16(v16 a, v16 b) { return OP(mulhi_epu16)(a, b); }
 INLINE v16 unless16(v16 a, v16 b) { return BITS(andnot)(b, a); }
 INLINE v16 top_bit16(v16 a) { return OP(srli_epi16)(a, 15); }
+INLINE void store_products(uint32_t *p, v16 a, uint16_t factor, v16 b) {
+    const v32 weights = splat32(factor + 0x10000u);
+    BITS(storeu)((vector *)p, OP(madd_epi16)(OP(unpacklo_epi16)(a, b), weights));
+    BITS(storeu)((vector *)p + 1, OP(madd_epi16)(OP(unpackhi_epi16)(a, b), weights));
+}
 
 INLINE v8 splat8(uint8_t x) { return OP(set1_epi8)((char)x); }
 INLINE v8 load8(const uint8_t *p) { return BITS(loadu)((const vector *)p); }

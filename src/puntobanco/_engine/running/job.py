@@ -54,6 +54,7 @@ class Job(ABC, Generic[Result_co]):
 
     study: ClassVar[str]  # its name in checkpoints and tasks
     version: ClassVar[int] = 1  # of its settings and tally; `_compat` migrates every earlier one
+    task_length: ClassVar[int] = 1  # in usual tasks; more, if a large tally makes each one costly
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -182,7 +182,7 @@ def _advance(
                 while in_flight and in_flight[0][1].done():
                     done, future = in_flight.popleft()
                     tally, seconds = future.result()
-                    fitting = done * workers.task_seconds() / max(seconds, 1e-6)
+                    fitting = done * workers.task_seconds() * job.task_length / max(seconds, 1e-6)
                     size = max(job.smallest, min(int(fitting), 8 * size))
                     state = job.extend(state, done, tally)
                     yield state

@@ -128,6 +128,7 @@ class CountStudy(WithSettings):
 @dataclass(frozen=True)
 class CountJob(CountSetup, Job[CountStudy]):
     study = "count"
+    task_length = 4
 
     def settings(self) -> Json:
         return {

@@ -5,14 +5,19 @@ lines, their joined table holds 3 x the first's line + the second's, which still
 A factored table has a lookup to itself.
 """
 
+import functools
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..._core.dealer import NO_ROUND
+from ..._core.lookup import Lookup
+from ..._core.tally import FEW_ENTRIES
 from ..._engine.arrays import Counts
 from ..._engine.pricing.tables.grids import SIX_CARDS, Shape
+from ..._engine.pricing.tables.lookup import make_lookup
 from ..._engine.pricing.tables.tabulate import LineTable
 
 
@@ -61,3 +66,10 @@ def pack(tables: Iterable[LineTable], most: int) -> list[Layer]:
         else:
             layers.append(Layer((table,)))
     return layers
+
+
+@functools.lru_cache(maxsize=16)
+def lookup_for(layer: Layer, dealt_kinds: int) -> Lookup:
+    """A histogram is quicker with several copies of each entry. Few entries need no histogram."""
+    copies = 1 if layer.count <= FEW_ENTRIES else NO_ROUND // layer.count
+    return make_lookup(layer.joined(), dealt_kinds, copies)

@@ -1,5 +1,6 @@
 """`simulate`: many shoes, tallied by outcome."""
 
+import functools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,6 @@ from ..._engine import outcomes
 from ..._engine.arrays import Counts
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.enumeration import fresh_shoe
-from ..._engine.pricing.tables.lookup import make_lookup
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
 from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
@@ -33,7 +33,7 @@ from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from ..._support.words import counted
 from .goals import PrecisionGoal, RoundsGoal, rounds_in
-from .layers import Layer, pack
+from .layers import Layer, lookup_for, pack
 
 MAX_SIMULATED_ROUNDS = 10**18
 
@@ -102,6 +102,11 @@ class Simulation(Provenance):
         return f"<{self._title()}: {counted(self.rounds, 'round')} of seed {self.seed}; {rates}>"
 
 
+@functools.lru_cache(maxsize=256)
+def _fresh_lines(bet: TabulatedBet, decks: int) -> list[int]:
+    return fresh_shoe(decks).lines(bet)
+
+
 @dataclass(frozen=True)
 class SimulationJob(Job[Simulation]):
     """The job's tallies have a row for each batch, and a column for each outcome or line.
@@ -140,12 +145,12 @@ class SimulationJob(Job[Simulation]):
 
     @cached_property
     def _lookups(self) -> list[Lookup]:
-        return [make_lookup(a.joined(), self._kinds, NO_ROUND // a.count) for a in self._layers]
+        return [lookup_for(layer, self._kinds) for layer in self._layers]
 
     @cached_property
     def exact_lines(self) -> list[list[int]]:
         """For each bet, the sequences of a fresh shoe that pay each line."""
-        return list(map(fresh_shoe(self.source.procedure.decks).lines, self.bets))
+        return [_fresh_lines(bet, self.source.procedure.decks) for bet in self.bets]
 
     def run(self, indices: range, stop: bytearray) -> Tally:
         dealer = self.source.dealer(self._kinds)
