@@ -1,6 +1,6 @@
 """Compare the speed of any commit with the working tree.
 
-    python benchmarks/against.py c8ff610 [--job simulate] [--tries 9]
+    python benchmarks/against.py 09b847f [--job simulate] [--tries 9]
 
 Both are built, and then take turns at each job, since a shared machine drifts.
 """
@@ -63,12 +63,12 @@ def main():
         every, _ = (process.stdout.readline().split() for process in both)
         baseline = run_baseline()["rounds_per_second"]
         print(f"{describe()}; baseline {baseline / 1e6:.1f} M rounds/s")
-        print(f"{'job':<14}{'old, ms':>12}{'new, ms':>12}{'speed-up':>10}{'new, base rounds':>18}")
+        print(f"{'job':<16}{'old, ms':>12}{'new, ms':>12}{'speed-up':>10}{'new, base rounds':>18}")
         for job in options.job or every:
             turns = [[seconds(process, job) for process in both] for _ in range(options.tries)]
             old, new = map(min, zip(*turns, strict=True))
             figures = f"{1e3 * old:>12.3f}{1e3 * new:>12.3f}{old / new:>9.2f}x"
-            print(f"{job:<14}{figures}{new * baseline:>18,.0f}", flush=True)
+            print(f"{job:<16}{figures}{new * baseline:>18,.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ enum { SHOES = 1 << 12, WINDOWS = 102 };
 
 static _Alignas(64) uint16_t picks[PB_ROWS * LANES];
 static _Alignas(64) uint8_t cards[PB_ROWS * LANES], outcomes[WINDOWS * LANES], waits[WINDOWS * LANES];
-static _Alignas(64) uint32_t cells[WINDOWS * LANES];
+static _Alignas(64) uint32_t cells[PB_SECOND_PART + WINDOWS * LANES];
 static uint8_t rows[WINDOWS * LANES], scratch[2 * WINDOWS * LANES], empty[LANES];
 static const uint16_t slots[416 * 257];
 static const pb_planes planes = {cards, outcomes, waits};
@@ -31,10 +31,12 @@ static void picks_with(pb_backlog backlog) {
     make_picks(&job, indices + HALF, picks + HALF, &backlog);
 }
 static void words_and_picks(void) { picks_with((pb_backlog){0}); }
-static void picks_and_tallying(void) { picks_with((pb_backlog){outcomes, WINDOWS, tally}); }
+static void picks_and_tallying(void) {
+    picks_with((pb_backlog){.plane = outcomes, .windows = WINDOWS, .tally = tally});
+}
 static void drawing(void) { draw(&job, picks, cards); }
 static void resolving(void) { deal(&rules, &procedure, &planes); }
-static void counting(void) { count(&counter, &procedure, &planes, outcomes, cells); }
+static void counting(void) { count_in_parts(&counter, &procedure, &planes, outcomes, cells); }
 static void gathering(void) { gather(outcomes, outcomes, WINDOWS, scratch, rows, empty); }
 static void whole_cards(void) {
     pb_shuffle whole = job;

@@ -10,6 +10,9 @@ from hypothesis import given, settings
 from support import DATA, EVERY_KIND_OF_BET, SIXTY, procedures, seeds, z_score
 
 import puntobanco as pb
+from puntobanco._core.tally import tally
+from puntobanco._engine.dealing.source import ShoeSource
+from puntobanco._engine.pricing.tables.lookup import make_lookup
 from puntobanco._engine.pricing.tables.tabulate import tabulate
 from puntobanco._game.conditions import ATTRIBUTES
 
@@ -238,3 +241,17 @@ def test_a_title_stays_text_everywhere(cli, tmp_path):
     cli.text("odds", "--bets", bets, "--output", tmp_path / "a.md")
     assert r"\[red\]\<b\>\|" in (tmp_path / "a.md").read_text("utf-8")
     assert "--overwrite" in cli.error("odds", "--output", tmp_path / "a.md")
+
+
+@pytest.mark.parametrize("decks", [1, 9, 24])
+def test_pair_bets_are_tallied_alike_in_whole_vectors_and_a_round_at_a_time(kernel, decks):
+    """A batch that fills a vector is tallied by comparing, in counts that are bytes."""
+    bets, procedure = ["tiger-pair", "perfect-pair", "banker-pair"], pb.Procedure(decks=decks)
+    source = ShoeSource(procedure, 3)
+    dealer, batches = source.dealer(), np.zeros((4, 1, 256), np.int64)
+    tables = [tabulate(pb.catalogue[name]).table for name in bets]
+    tally(dealer, 0, 64, [make_lookup(table, 52) for table in tables], batches, bytearray(1))
+    rounds = list(pb.deal(pb.shuffle(64, decks=decks, seed=3), procedure=procedure))
+    for name, hits in zip(bets, batches[1:, 0], strict=True):
+        wanted = np.bincount([pb.catalogue[name].line_for(played) for played in rounds])
+        assert hits[: len(wanted)].tolist() == wanted.tolist()

@@ -153,14 +153,15 @@ cdef class Counter:
 
     cdef void add_expectations(self, const shoe_range *shoes) noexcept nogil:
         cdef uint32_t width = self.count.counter.width, columns = self.count.counter.columns
-        cdef Py_ssize_t lanes = self.dealer.lanes, at, place, depth, cell
+        cdef Py_ssize_t lanes = self.dealer.lanes, at, place, depth, cell, batch
         cdef int64_t *band
         cdef double ev
         for at in range(self.expectations.solve(shoes.filled)):
             place, ev = self.expectations.places[at], self.expectations.returns[at]
             if ev > NO_EDGE or self.by_count:
                 depth, cell = self.cells[place] // width, self.cells[place] % width
-                band = &self.by_batch[shoes.batch_of[place & (lanes - 1)], self.band_at[depth], 0, 0]
+                batch = shoes.batch_of[place & (lanes - 1)]
+                band = &self.by_batch[batch, self.band_at[depth], 0, 0]
                 self.add_expectation(band, &self.by_depth[depth, 0, 0], cell, columns, width, ev)
 
     cdef inline void add_expectation(

@@ -137,7 +137,7 @@ cdef inline alike ways_from(uint64_t cards) noexcept nogil:
 
 @cython.final
 cdef class ByPairs(Expectations):
-    """For a bet that reads only which of the first four cards are of one kind, as pairs.py explains.
+    """For a bet that reads only which of the first four cards are alike, as pairs.py explains.
 
     It needs only the three sums of `alike`, which change by a table's entry as each card is shown.
     """

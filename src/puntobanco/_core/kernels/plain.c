@@ -10,23 +10,32 @@
 #define LANES 16
 #define TARGET
 
-typedef struct { uint8_t at[LANES]; } v8;
-typedef struct { uint16_t at[LANES / 2]; } v16;
-typedef struct { uint32_t at[LANES / 4]; } v32;
-typedef struct { double at[LANES / 8]; } vf;
-typedef struct { float at[LANES / 4]; } vf32;
+/* gcc vectorises a loop over an array best if it is left as a loop. clang does so only if the loop
+ * is unrolled, and the lanes are in one of its own vectors. */
+#ifdef __clang__
+#define VECTOR(lane) struct { lane at __attribute__((vector_size(LANES))); }
+#define LANE_LOOP UNROLLED
+#else
+#define VECTOR(lane) struct { lane at[LANES / sizeof(lane)]; }
+#define LANE_LOOP ROLLED
+#endif
+
+typedef VECTOR(uint8_t) v8;
+typedef VECTOR(uint16_t) v16;
+typedef VECTOR(uint32_t) v32;
+typedef VECTOR(double) vf;
+typedef VECTOR(float) vf32;
 typedef v8 m8; /* all ones where true */
 typedef v16 m16;
 typedef v32 mf32;
 typedef struct { uint8_t at[16]; } table8;
 
-/* The body of a function that returns a vector with `value` in each lane i. A compiler that
- * can vectorise does so far better with the loop left as a loop. */
-#define EACH(vector, lane, value)                                     \
-    vector r;                                                         \
-    ROLLED for (size_t i = 0; i < sizeof r.at / sizeof r.at[0]; i++) { \
-        r.at[i] = (lane)(value);                                      \
-    }                                                                 \
+/* The body of a function that returns a vector with `value` in each lane i. */
+#define EACH(vector, lane, value)                                        \
+    vector r;                                                            \
+    LANE_LOOP for (size_t i = 0; i < sizeof r.at / sizeof r.at[0]; i++) { \
+        r.at[i] = (lane)(value);                                         \
+    }                                                                    \
     return r
 #define EACH8(value) EACH(v8, uint8_t, value)
 #define EACH16(value) EACH(v16, uint16_t, value)
@@ -51,7 +60,7 @@ INLINE v16 high_halves(v32 even, v32 odd) {
 
 INLINE v16 splat16(uint16_t x) { EACH16(x); }
 INLINE v16 load16(const uint16_t *p) { EACH16(p[i]); }
-INLINE void store16(uint16_t *p, v16 a) { memcpy(p, a.at, sizeof a.at); }
+INLINE void store16(uint16_t *p, v16 a) { memcpy(p, &a.at, sizeof a.at); }
 INLINE v16 add16(v16 a, v16 b) { EACH16(a.at[i] + b.at[i]); }
 INLINE v16 sub16(v16 a, v16 b) { EACH16(a.at[i] - b.at[i]); }
 INLINE v16 mullo16(v16 a, v16 b) { EACH16((uint32_t)a.at[i] * b.at[i]); }
@@ -85,7 +94,7 @@ INLINE v16 widen_high(v8 a) { EACH16(a.at[LANES / 2 + i]); }
 
 INLINE v8 splat8(uint8_t x) { EACH8(x); }
 INLINE v8 load8(const uint8_t *p) { EACH8(p[i]); }
-INLINE void store8(uint8_t *p, v8 a) { memcpy(p, a.at, sizeof a.at); }
+INLINE void store8(uint8_t *p, v8 a) { memcpy(p, &a.at, sizeof a.at); }
 INLINE v8 add8(v8 a, v8 b) { EACH8(a.at[i] + b.at[i]); }
 INLINE v8 sub8(v8 a, v8 b) { EACH8(a.at[i] - b.at[i]); }
 INLINE v8 and8(v8 a, v8 b) { EACH8(a.at[i] & b.at[i]); }
@@ -113,7 +122,7 @@ INLINE v8 lookup8(const table8 *t, v8 place) { EACH8(t->at[place.at[i]]); } /* p
 
 INLINE vf splatf(double x) { EACH(vf, double, x); }
 INLINE vf loadf(const double *p) { EACH(vf, double, p[i]); }
-INLINE void storef(double *p, vf a) { memcpy(p, a.at, sizeof a.at); }
+INLINE void storef(double *p, vf a) { memcpy(p, &a.at, sizeof a.at); }
 INLINE vf addf(vf a, vf b) { EACH(vf, double, a.at[i] + b.at[i]); }
 INLINE vf mulf(vf a, vf b) { EACH(vf, double, a.at[i] * b.at[i]); }
 
@@ -121,7 +130,7 @@ INLINE vf mulf(vf a, vf b) { EACH(vf, double, a.at[i] * b.at[i]); }
 INLINE vf32 splatf32(float x) { EACHF32(x); }
 INLINE vf32 loadf32(const float *p) { EACHF32(p[i]); }
 INLINE vf32 load_bytesf32(const uint8_t *p) { EACHF32(p[i]); }
-INLINE void storef32(float *p, vf32 a) { memcpy(p, a.at, sizeof a.at); }
+INLINE void storef32(float *p, vf32 a) { memcpy(p, &a.at, sizeof a.at); }
 INLINE vf32 addf32(vf32 a, vf32 b) { EACHF32(a.at[i] + b.at[i]); }
 INLINE vf32 subf32(vf32 a, vf32 b) { EACHF32(a.at[i] - b.at[i]); }
 INLINE vf32 mulf32(vf32 a, vf32 b) { EACHF32(a.at[i] * b.at[i]); }

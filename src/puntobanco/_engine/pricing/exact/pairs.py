@@ -33,7 +33,9 @@ def pair_weights(bet: TabulatedBet) -> tuple[int, ...] | None:
     entries = bet.table.entries
     # Every order of the kinds is made of a turn and a swap.
     for order in np.roll(range(len(entries)), 1), [1, 0, *range(2, len(entries))]:
-        moved = functools.reduce(lambda table, axis: table.take(order, axis), range(4), entries)
+        moved = entries
+        for place in range(4):
+            moved = moved.take(order, place)
         if not np.array_equal(moved, entries):
             return None
 

@@ -155,5 +155,5 @@ def _norm(tensors: Floats, degree: int) -> Floats:
     for places in rows, columns:
         _, first, copies = np.unique(_multisets(places, 9), return_index=True, return_counts=True)
         matrices = matrices[..., first, :].swapaxes(-1, -2) * np.sqrt(copies)
-    largest: Floats = np.linalg.eigvalsh(matrices @ matrices.swapaxes(-1, -2))[..., -1]
-    return np.sqrt(largest.clip(0))
+    squared = np.linalg.eigvalsh(matrices @ matrices.swapaxes(-1, -2))[..., -1]
+    return np.asarray(np.sqrt(squared.clip(0)))
