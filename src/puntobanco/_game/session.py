@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from .._support.checks import Whole, one_of, whole
 from .._support.migration import MigratedPickle
@@ -135,12 +135,10 @@ class SessionResult(MigratedPickle):
     rounds_bet: int = field(default=0, repr=False)
 
 
-class Turn(NamedTuple):
-    """What a chooser puts on one round, for each unit that the system stakes."""
-
-    total: int  # units on all bets; 0 for a round sat out
-    top: int  # the most on one bet
-    net: int  # what the bets won together, times the `scale` of the Turns
+# What a chooser puts on one round, for each unit that the system stakes: the units on all bets (0
+# for a round sat out), the most on one bet, and what the bets won together, times `Turns.scale`.
+# A plain tuple unpacks several times quicker than a named one.
+Turn: TypeAlias = tuple[int, int, int]
 
 
 class Turns(NamedTuple):
@@ -176,7 +174,7 @@ def settler(chooser: Chooser[AnyBet]) -> Callable[[Units, tuple[int, ...]], Turn
         made = [(n, paid, line) for n, paid, line in zip(units, pays, lines, strict=True) if n]
         if any(line == UNKNOWN for _, _, line in made):
             return None
-        return Turn(sum(units), max(units), sum(n * paid[line] for n, paid, line in made))
+        return sum(units), max(units), sum(n * paid[line] for n, paid, line in made)
 
     return settle
 
@@ -301,6 +299,7 @@ class _Bettor:
         goal_at, stop_at, last_round = self._goal_at, self._stop_at, self._session.rounds
         stops, resets = self._session.overrun == "stop", self._session.overrun == "reset"
         money, peak, wanted, rounds = self._money, self._peak, self._wanted, self.rounds
+        staked, rounds_bet, drawdown = self._units_staked, self.rounds_bet, self._drawdown
         ending = None
         for total, top, net in turns:
             stake = wanted if total else 0
@@ -314,14 +313,14 @@ class _Bettor:
                     if resets:
                         wanted = self._restart()
                     stake = min(wanted, most)
-                self._units_staked += stake * total
-                self.rounds_bet += stake > 0
+                staked += stake * total
+                rounds_bet += 1 if stake else 0
             if net:
                 money += stake * net * net_unit
                 if money > peak:
                     peak = money
-                elif peak - money > self._drawdown:
-                    self._drawdown = peak - money
+                elif peak - money > drawdown:
+                    drawdown = peak - money
                 wanted = self._progression.send((net > 0, stake))
             rounds += 1
             if self._keep_path:
@@ -343,6 +342,7 @@ class _Bettor:
             if ending:
                 break
         self._money, self._peak, self._wanted, self.rounds = money, peak, wanted, rounds
+        self._units_staked, self.rounds_bet, self._drawdown = staked, rounds_bet, drawdown
         return ending
 
     def result(self, ending: str | None) -> SessionResult:
