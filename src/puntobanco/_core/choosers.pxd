@@ -53,5 +53,6 @@ cdef class Chooser(Turns):
     cdef Memory cells
 
     cdef void read_shoes(self) noexcept nogil
+    cdef void find_slots(self, uint8_t *slots) noexcept nogil
     cdef uint8_t *row(self, Py_ssize_t table, Py_ssize_t lane) noexcept nogil
     cdef void choose(self, Py_ssize_t lane, Py_ssize_t first, int32_t *state) noexcept nogil

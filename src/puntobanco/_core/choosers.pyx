@@ -86,18 +86,22 @@ cdef class Chooser(Turns):
 
     cdef void read_shoes(self) noexcept nogil:
         """Once for each vector that the dealer has dealt."""
-        cdef Py_ssize_t tables = 1 + self.others.shape[0], table, at
-        cdef uint32_t *cells = <uint32_t *>self.cells.at
-        cdef uint8_t *slots = self.dealer.lines
+        cdef Py_ssize_t tables = 1 + self.others.shape[0], table
         for table in range(tables):
             self.dealer.gather(self.dealer.look_up(self.tables[table]), self.row(table, 0))
         if self.count is not None:
-            self.dealer.kernel.count(
-                &self.count.counter, &self.dealer.procedure, &self.dealer.planes, slots, cells
-            )
-            for at in range(self.dealer.procedure.windows * self.dealer.lanes):
-                slots[at] = cells[at]
-            self.dealer.gather(slots, self.row(tables, 0))
+            self.find_slots(self.dealer.lines)
+            self.dealer.gather(self.dealer.lines, self.row(tables, 0))
+
+    cdef void find_slots(self, uint8_t *slots) noexcept nogil:
+        """Fill a plane by window with the slot of the count before each round."""
+        cdef uint32_t *cells = <uint32_t *>self.cells.at
+        cdef Py_ssize_t at
+        self.dealer.kernel.count(
+            &self.count.counter, &self.dealer.procedure, &self.dealer.planes, slots, cells
+        )
+        for at in range(self.dealer.procedure.windows * self.dealer.lanes):
+            slots[at] = cells[at]
 
     cdef uint8_t *row(self, Py_ssize_t table, Py_ssize_t lane) noexcept nogil:
         return <uint8_t *>self.memory.at + (table * self.dealer.lanes + lane) * self.dealer.width

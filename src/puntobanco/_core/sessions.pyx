@@ -1,19 +1,17 @@
 """Betting sessions: the mirror of play_session in _game/session.py.
 
 Stakes are in units, and other money in ticks: fractions of a unit that make every pay whole.
+A kernel's lanes play most rounds (see session_lanes.pyx). The code here ends every session, and
+plays the rounds that lanes cannot.
 """
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
+from .bettor cimport *
 from .choosers cimport Chooser, Given, Turns, wager_size
 from .dealer cimport Dealer, Memory, flag
-
-cdef enum:
-    MACHINE, DALEMBERT, LABOUCHERE, OSCAR
-
-cdef enum:
-    CAP, RESET, STOP
+from .session_lanes cimport SessionLanes, fill_enough_lanes
 
 cdef enum:
     GOAL, RUIN, STOP_LOSS, ROUNDS, TABLE_MAX, IDLE, TOO_LARGE, PLAYING
@@ -33,23 +31,10 @@ ENDINGS = {
 cdef enum:
     MAX_CHOICES = 4097
     STAKE_BITS = 52  # which hold all the stakes of a shoe
-    LINE_ROOM = 2048  # a power of two, and more than the longest Labouchere line
 
 cdef int64_t TICK_LIMIT = (<int64_t>1) << 61  # a session that passes this ends as TOO_LARGE
 MAX_TICKS = TICK_LIMIT
 STILL_PLAYING = PLAYING
-
-ctypedef struct session_rules:
-    int rule, overrun
-    int64_t unit, bankroll
-    int64_t goal, floor  # bankrolls at which the session ends
-    int64_t rounds, idle_rounds, largest_stake
-    int64_t safe_stake  # the largest whose winnings are under TICK_LIMIT
-    int longest_line
-
-# A session's row of the results. The units staked on each bet follow.
-cdef enum:
-    BANKROLL, PEAK, PLAYED, BET, DRAWDOWN, ENDING, STAKED
 
 COLUMNS = {
     "bankroll": BANKROLL,
@@ -67,18 +52,6 @@ ctypedef struct four_rounds:
     int64_t place  # the step after them
     int64_t bet  # the rounds with a stake
 
-ctypedef struct bettor:
-    int64_t bankroll, peak, rounds, drawdown, ending
-    int64_t wanted
-    int64_t idle  # the rounds of the latest shoes, in which nothing was staked
-    int64_t bet  # the rounds with a stake, before the shoe in hand
-    int64_t place  # a machine's step; what Oscar is short; where Labouchere's line starts
-    int64_t length  # of that line
-    int64_t *line
-    int64_t *row
-    uint64_t shoe  # the index of its next
-    int32_t state  # its chooser's
-
 
 @cython.final
 cdef class Sessions:
@@ -92,6 +65,7 @@ cdef class Sessions:
     cdef int64_t[:, ::1] results  # kept while the seats point into it
     # By choice, in the shoe in hand: the system's stakes, and above them how many were not 0.
     cdef uint64_t placed[MAX_CHOICES]
+    cdef readonly int64_t rounds_in_lanes  # of all the rounds played so far
 
     def __cinit__(self, dict rules, const int64_t[:, ::1] steps, Py_ssize_t seats):
         cdef Py_ssize_t room, seat
@@ -116,10 +90,16 @@ cdef class Sessions:
         It needs a seat a lane. Once every session has begun, spare lanes deal ahead for them.
         """
         cdef Py_ssize_t begun = 0, playing = 0, lane, seat, first_round
+        cdef bint in_lanes, shoes_read
         cdef Dealer dealer = chooser.dealer
         cdef bettor ended
         cdef flag stopped = &stop[0]
         cdef bettor *player
+        cdef SessionLanes lanes = None
+        if fill_enough_lanes(results.shape[0], dealer.lanes):
+            lanes = SessionLanes(chooser, self.steps)
+            if not lanes.prepare(&self.rules):
+                lanes = None
         with nogil:
             while (playing or begun < results.shape[0]) and not stopped[0]:
                 while playing < dealer.lanes and begun < results.shape[0]:
@@ -132,13 +112,25 @@ cdef class Sessions:
                     dealer.indices[lane] = dealer.indices[lane - playing] + 1
                 dealer.shuffle()
                 dealer.deal()
-                chooser.read_shoes()
+                in_lanes = lanes is not None and lanes.play(self.seats, playing)
+                shoes_read = False
                 for lane in range(dealer.lanes):
-                    player = &self.seats[lane % playing]
+                    player = &self.seats[lane if lane < playing else lane % playing]
                     if player.ending != PLAYING:
                         continue
                     first_round = 0
-                    if four_round_table is not None:
+                    if in_lanes and lane < playing:
+                        first_round = lanes.give_back(lane, player)
+                        self.rounds_in_lanes += first_round
+                    if first_round:
+                        self.check_limits(player)
+                        if player.ending != PLAYING or lanes.finished(lane):
+                            self.end_shoe(player, first_round, chooser.units.shape[1])
+                            continue
+                    if not shoes_read:
+                        chooser.read_shoes()
+                        shoes_read = True
+                    if four_round_table is not None and first_round == 0:
                         first_round = self.play_in_fours(
                             player, <const four_rounds *>&four_round_table[0, 0, 0],
                             chooser.row(0, lane), dealer.rounds_in(lane),
@@ -263,21 +255,35 @@ cdef class Sessions:
                 if player.ending != PLAYING:
                     break
                 number += 1
-            player.ending = ending_of(&player, &rules)
-            if rules.overrun == RESET and overruns(&player, &rules):
-                self.restart(&player)
+            self.check_limits(&player)
 
         self.add_stakes(&player, turns)
-        player.idle = 0 if player.row[BET] > player.bet else player.idle + number
+        self.end_shoe(&player, number, turns.units.shape[1])
+        seat[0] = player
+
+    cdef inline void check_limits(self, bettor *player) noexcept nogil:
+        """After a round: end the session, or start the system again, if a limit calls for it."""
+        player.ending = ending_of(player, &self.rules)
+        if self.rules.overrun == RESET and overruns(player, &self.rules):
+            self.restart(player)
+
+    cdef inline void end_shoe(
+        self, bettor *player, Py_ssize_t rounds, Py_ssize_t bets
+    ) noexcept nogil:
+        """Bring a session's row up to date, after it played so many rounds of a shoe."""
+        cdef Py_ssize_t bet
+        for bet in range(bets):
+            if player.row[STAKED + bet] >= TICK_LIMIT:
+                player.ending = TOO_LARGE
+        player.idle = 0 if player.row[BET] > player.bet else player.idle + rounds
         player.shoe, player.bet = player.shoe + 1, player.row[BET]
-        if player.ending == PLAYING and player.idle >= rules.idle_rounds:
+        if player.ending == PLAYING and player.idle >= self.rules.idle_rounds:
             player.ending = IDLE
         if player.ending == PLAYING and player.shoe << 32 == 0:
             player.ending = TOO_LARGE  # the next shoe is another session's
         player.row[BANKROLL], player.row[PEAK] = player.bankroll, player.peak
         player.row[PLAYED], player.row[DRAWDOWN] = player.rounds, player.drawdown
         player.row[ENDING] = player.ending
-        seat[0] = player
 
     cdef inline void add_stakes(self, bettor *player, Turns turns) noexcept nogil:
         cdef Py_ssize_t choice, bet
@@ -290,9 +296,6 @@ cdef class Sessions:
                 placed &= (<uint64_t>1 << STAKE_BITS) - 1
                 for bet in range(turns.units.shape[1]):
                     player.row[STAKED + bet] += placed * turns.units[choice, bet]
-        for bet in range(turns.units.shape[1]):
-            if player.row[STAKED + bet] >= TICK_LIMIT:
-                player.ending = TOO_LARGE
 
     cdef inline int64_t allowed(self, bettor *player, wager_size size) noexcept nogil:
         """The system's stake, when a limit may apply. This may end the session."""

@@ -20,9 +20,10 @@ enum { FLOATS = LANES / 4 }; /* in a vf32 */
 #include "resolve.h"
 #include "evaluate.h"
 #include "screen.h"
+#include "sessions.h"
 
 const pb_kernel KERNEL = {
     KERNEL_NAME, LANES, shuffle, deal, translate, look_up, tally_plane, count, tally_cells,
     to_rows, to_plane, gather, resolve, evaluate,
-    tally_few, count_in_parts, clear_backlog, count_unseen, screen, NULL,
+    tally_few, count_in_parts, clear_backlog, count_unseen, screen, play_sessions,
 };
