@@ -14,6 +14,7 @@ cdef extern from "sessions_data.h":
         PB_LOSS
         PB_LANE_BETS
         PB_NET_BIAS
+        PB_HALTS
         PB_ZERO_CELL
         PB_LINE_START
         PB_FIRST_LINE
@@ -27,7 +28,6 @@ cdef extern from "sessions_data.h":
         float bankroll[PB_MAX_LANES]
         float peak[PB_MAX_LANES]
         float drawdown[PB_MAX_LANES]
-        float rounds_left[PB_MAX_LANES]
         float wanted[PB_MAX_LANES]
         float place[PB_MAX_LANES]
         float line_end[PB_MAX_LANES]
@@ -42,6 +42,7 @@ cdef extern from "sessions_data.h":
         const uint8_t *outcomes
         const uint8_t *classes
         uint8_t *choices
+        uint8_t *rounds_left
         uint8_t *steps
         float *lines
         int line_room, road
@@ -62,7 +63,7 @@ cdef class SessionLanes:
     cdef uint8_t class_of[256]  # by outcome, or by line for a bet that reads cards
     cdef int64_t grain  # in ticks
     cdef int64_t odd_ticks  # what every bankroll has beyond whole grains
-    cdef int rounds_given[PB_MAX_LANES]  # 0 for a lane that does not play
+    cdef int64_t too_large  # lanes place no stake of this many units
 
     cdef bint prepare(self, const session_rules *rules) except -1
     cdef bint tabulate_turns(self) noexcept

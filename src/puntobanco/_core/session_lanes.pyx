@@ -7,7 +7,7 @@ cimport cython
 from libc.stdlib cimport llabs
 
 from .bettor cimport *
-from .kernel cimport PB_NO_ROUND, PB_WINDOWS, pb_sessions, pb_table
+from .kernel cimport PB_NO_ROUND, pb_sessions, pb_table
 
 cdef enum:
     EXACT = 1 << 24
@@ -33,7 +33,7 @@ cdef class SessionLanes:
         self.rules = rules[0]
         if chooser.others.shape[0] or chooser.units.shape[1] > PB_LANE_BETS:
             return False
-        if chooser.largest.total > MAX_BYTE or (chooser.road and windows > MAX_BYTE):
+        if chooser.largest.total > MAX_BYTE:
             return False
         if chooser.moves is not None and 4 * chooser.moves.shape[0] > MAX_BYTE:
             return False
@@ -42,11 +42,12 @@ cdef class SessionLanes:
                 return False
             room = PB_LINE_START + MAX_LINE + (PB_FIRST_LINE + 1) * (windows + 1)
 
-        self.memory = Memory(sizeof(lane_sessions) + lanes * room * sizeof(float) + 3 * plane)
+        self.memory = Memory(sizeof(lane_sessions) + lanes * room * sizeof(float) + 4 * plane)
         cdef lane_sessions *s = <lane_sessions *>self.memory.at
         self.lanes, s.lines, s.line_room = s, <float *>(s + 1), room
         self.classes = <uint8_t *>(s.lines + lanes * room)
-        s.classes, s.choices, s.steps = self.classes, self.classes + plane, self.classes + 2 * plane
+        s.classes, s.choices = self.classes, self.classes + plane
+        s.rounds_left, s.steps = self.classes + 2 * plane, self.classes + 3 * plane
         s.outcomes, s.windows = chooser.dealer.planes.outcomes, windows
         s.rule, s.overrun, s.bets = rules.rule, rules.overrun, chooser.units.shape[1]
         s.road, s.first_stake = chooser.road, 1
@@ -116,32 +117,33 @@ cdef class SessionLanes:
         cdef Py_ssize_t turn
         for turn in range(s.result.size):
             swing = max(swing, s.net_low.at[turn] + 256 * s.net_high.at[turn] - PB_NET_BIAS)
-            s.simple &= s.net_high.at[turn] == PB_NET_BIAS // 256
+            s.simple &= s.net_high.at[turn] == PB_NET_BIAS // 256 and s.net_low.at[turn] > 0
         s.simple &= rules.largest_stake > 0
 
         # Neither one round's win nor a shoe's stakes may pass half of what is exact.
-        cdef int64_t too_large = min(MAX_TWO_BYTES, EXACT // 2 // max(swing, total * s.windows))
+        cdef int64_t too_large = min(256 * PB_HALTS, EXACT // 2 // max(swing, total * s.windows))
         too_large = min(too_large, rules.safe_stake // total)
         self.odd_ticks = rules.bankroll % self.grain
         cdef int64_t goal = (rules.goal - self.odd_ticks + self.grain - 1) // self.grain
         cdef int64_t lowest = max(rules.floor + 1, rules.unit)
         s.low = min((lowest - self.odd_ticks + self.grain - 1) // self.grain - 1, EXACT)
         s.high = min(goal, EXACT - too_large * swing)
-        s.unit, s.too_large = unit, too_large
+        s.unit, s.too_large, self.too_large = unit, too_large, too_large
         s.largest_stake = min(rules.largest_stake, MAX_TWO_BYTES * MAX_BYTE)
         return too_large > 0 and rules.bankroll // self.grain < <int64_t>s.high
 
     cdef void tabulate_machine(self) noexcept:
-        """A step that could lead out of the tables gets a stake so large that its lane halts."""
+        """A lane halts on a step whose stake is too large, or that could lead out of the tables."""
         cdef lane_sessions *s = self.lanes
         cdef Py_ssize_t size = min(self.steps.shape[0], MAX_STEPS), step
         cdef int64_t stake, loss, win
-        while size > 1 and self.steps[size - 1, 0] >= <int64_t>s.too_large:
+        while size > 1 and self.steps[size - 1, 0] >= self.too_large:
             size -= 1
         for step in range(size):
             stake, loss, win = self.steps[step, 0], self.steps[step, 1], self.steps[step, 3]
-            if stake > MAX_TWO_BYTES or max(loss, win) >= size:
-                stake, loss, win = MAX_TWO_BYTES, step, step
+            if stake >= self.too_large or max(loss, win) >= size:
+                stake, loss, win = 256 * PB_HALTS, step, step
+            s.simple &= stake > 0
             append(&s.stake_low, stake % 256)
             append(&s.stake_high, stake // 256)
             append(&s.after_loss, loss)
@@ -152,11 +154,10 @@ cdef class SessionLanes:
         """Play the shoes that are dealt, a lane a seat. Returns False if too few sessions fit."""
         cdef Py_ssize_t lanes = self.chooser.dealer.lanes, taken = 0, lane
         for lane in range(lanes):
-            self.rounds_given[lane] = 0
             if lane < playing and self.take(lane, &seats[lane]):
-                self.rounds_given[lane] = min(self.rules.rounds - seats[lane].rounds, PB_WINDOWS + 1)
                 taken += 1
-            self.lanes.rounds_left[lane] = self.rounds_given[lane]
+            else:
+                self.lanes.bankroll[lane], self.lanes.rounds_left[lane] = 0, 0
         if not fill_enough_lanes(taken, lanes):
             return False
 
@@ -175,8 +176,10 @@ cdef class SessionLanes:
         """Copy a session to its lane. Returns whether it fits."""
         cdef lane_sessions *s = self.lanes
         cdef double grain = self.grain
-        if player.peak >= EXACT * self.grain or player.wanted >= <int64_t>s.too_large:
+        if player.peak >= EXACT * self.grain or player.wanted >= self.too_large:
             return False
+        if s.rule in (DALEMBERT, OSCAR) and player.wanted + s.windows >= self.too_large:
+            return False  # since their stakes rise by at most 1 a round
         if s.rule == MACHINE:
             if player.place >= s.after_win.size:
                 return False
@@ -191,6 +194,7 @@ cdef class SessionLanes:
         s.peak[lane] = (player.peak - self.odd_ticks) / grain
         s.drawdown[lane] = player.drawdown / grain
         s.wanted[lane] = player.wanted
+        s.rounds_left[lane] = min(self.rules.rounds - player.rounds, MAX_BYTE)
         s.state[lane] = 0 if self.chooser.forgets else player.state
         return True
 
@@ -215,7 +219,8 @@ cdef class SessionLanes:
     cdef Py_ssize_t give_back(self, Py_ssize_t lane, bettor *player) noexcept nogil:
         """Bring a session up to date with its lane. Returns the rounds that the lane played."""
         cdef lane_sessions *s = self.lanes
-        cdef Py_ssize_t rounds = self.rounds_given[lane] - <int>s.rounds_left[lane], at
+        cdef Py_ssize_t halted = <int>s.passed[lane] * self.chooser.dealer.lanes + lane, at
+        cdef Py_ssize_t rounds = s.rounds_left[lane] - s.rounds_left[halted]
         cdef const float *line
         if rounds == 0:
             return 0
@@ -224,11 +229,11 @@ cdef class SessionLanes:
         player.drawdown = <int64_t>s.drawdown[lane] * self.grain
         player.wanted = <int64_t>s.wanted[lane]
         player.rounds += rounds
-        player.row[BET] += <int64_t>s.rounds_bet[lane]
+        player.row[BET] += rounds if s.simple else <int64_t>s.rounds_bet[lane]
         for at in range(s.bets):
             player.row[STAKED + at] += <int64_t>s.staked[at][lane]
         if s.rule == MACHINE:
-            player.place = s.steps[<int>s.passed[lane] * self.chooser.dealer.lanes + lane]
+            player.place = s.steps[halted]
             player.wanted = self.steps[player.place, 0]
         elif s.rule == OSCAR:
             player.place = <int64_t>s.place[lane]
@@ -243,7 +248,11 @@ cdef class SessionLanes:
 
     cdef bint finished(self, Py_ssize_t lane) noexcept nogil:
         """Whether a lane played its whole shoe."""
-        return self.lanes.passed[lane] == self.lanes.windows
+        cdef lane_sessions *s = self.lanes
+        cdef Py_ssize_t end = s.windows * self.chooser.dealer.lanes + lane
+        if s.rule == MACHINE and s.stake_high.at[s.steps[end]] == PB_HALTS:
+            return False
+        return s.passed[lane] == s.windows and s.rounds_left[end] > 0
 
 
 cdef inline void append(pb_bytes *table, uint8_t entry) noexcept:

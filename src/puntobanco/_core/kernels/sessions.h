@@ -11,8 +11,8 @@
 
 /* What one window holds for each lane. */
 typedef struct {
-    uint8_t rounds[LANES]; /* 1, or 0 for no round */
-    uint8_t net_low[LANES], net_high[LANES], result[LANES];
+    uint8_t net_low[LANES]; /* in a simple strategy, 0 for no round */
+    uint8_t net_high[LANES], result[LANES];
     uint8_t total[LANES], top[LANES], units[PB_LANE_BETS][LANES];
     uint8_t stake_low[LANES], stake_high[LANES]; /* a machine's */
 } window_turns;
@@ -22,27 +22,31 @@ typedef struct {
     float stake[LANES], stake_at[LANES], last_at[LANES];
 } line_changes;
 
+/* A lane that has no rounds left, or whose machine has halted, sees no more rounds. */
 INLINE void read_window(const pb_sessions *s, int w, window_turns *t, int rule, int simple) {
-    const m8 dealt = has_round(s, w);
+    const v8 left = load8(s->rounds_left + w * LANES);
+    m8 dealt = unless8(has_round(s, w), equal8(left, splat8(0)));
+    if (rule == PB_MACHINE) {
+        const v8 step = load8(s->steps + w * LANES), high = entry_of(&s->stake_high, step);
+        dealt = unless8(dealt, equal8(high, splat8(PB_HALTS)));
+        store8(t->stake_low, keep8(dealt, entry_of(&s->stake_low, step)));
+        store8(t->stake_high, keep8(dealt, high));
+    }
+    store8(s->rounds_left + (w + 1) * LANES, decrement8(left, dealt));
+
     const v8 choice = simple ? splat8(0) : load8(s->choices + w * LANES);
     const v8 first = simple ? splat8(1) : entry_of(&s->first_turn, choice);
     const v8 turn = keep8(dealt, add8(first, load8(s->classes + w * LANES)));
-    store8(t->rounds, keep8(dealt, splat8(1)));
+    if (rule == PB_MACHINE) store8(t->result, entry_of(&s->result, turn));
+    if (simple) {
+        store8(t->net_low, keep8(dealt, entry_of(&s->net_low, turn)));
+        return;
+    }
     store8(t->net_low, entry_of(&s->net_low, turn));
-    if (!simple) {
-        store8(t->net_high, entry_of(&s->net_high, turn));
-        store8(t->total, keep8(dealt, entry_of(&s->total, choice)));
-        store8(t->top, max8(keep8(dealt, entry_of(&s->top, choice)), splat8(1)));
-        for (int bet = 0; bet < s->bets; bet++) {
-            store8(t->units[bet], entry_of(&s->units[bet], choice));
-        }
-    }
-    if (rule == PB_MACHINE) {
-        const v8 step = load8(s->steps + w * LANES);
-        store8(t->result, entry_of(&s->result, turn));
-        store8(t->stake_low, entry_of(&s->stake_low, step));
-        store8(t->stake_high, entry_of(&s->stake_high, step));
-    }
+    store8(t->net_high, entry_of(&s->net_high, turn));
+    store8(t->total, keep8(dealt, entry_of(&s->total, choice)));
+    store8(t->top, max8(keep8(dealt, entry_of(&s->top, choice)), splat8(1)));
+    for (int bet = 0; bet < s->bets; bet++) store8(t->units[bet], entry_of(&s->units[bet], choice));
 }
 
 INLINE void move_machines(const pb_sessions *s, int w, const window_turns *t) {
@@ -99,10 +103,13 @@ INLINE void restart(pb_sessions *s, int w, int at, mf32 where, int rule) {
 
 /* Moves on a system that goes by the stake placed. `result` is 1 for a win and -1 for a loss. */
 INLINE void advance(pb_sessions *s, int at, vf32 result, vf32 stake, line_changes *changes,
-                    int rule) {
+                    int rule, int simple) {
     const vf32 zero = splatf32(0), one = splatf32(1);
     const mf32 won = greaterf32(result, zero), lost = greaterf32(zero, result);
-    if (rule == PB_DALEMBERT) {
+    if (rule == PB_DALEMBERT && simple) {
+        /* After a push the same limits hold, so a stake that was capped would be capped again. */
+        storef32(s->wanted + at, maxf32(subf32(stake, result), one));
+    } else if (rule == PB_DALEMBERT) {
         const mf32 decided = greaterf32(mulf32(result, result), zero);
         set_where(decided, s->wanted + at, maxf32(subf32(stake, result), one));
     } else if (rule == PB_OSCAR) {
@@ -128,54 +135,54 @@ INLINE void advance(pb_sessions *s, int at, vf32 result, vf32 stake, line_change
 INLINE void play_rounds(pb_sessions *s, int w, int at, const window_turns *t, line_changes *changes,
                         int rule, int simple) {
     const vf32 zero = splatf32(0), one = splatf32(1), before = loadf32(s->bankroll + at);
-    const vf32 rounds = load_bytesf32(t->rounds + at), left = loadf32(s->rounds_left + at);
-    const vf32 total = simple ? rounds : load_bytesf32(t->total + at);
-    vf32 wanted = rule == PB_MACHINE ? two_bytes(t->stake_low + at, t->stake_high + at)
-                                     : loadf32(s->wanted + at);
+    const vf32 total = simple ? one : load_bytesf32(t->total + at);
+    const vf32 wanted = rule == PB_MACHINE ? two_bytes(t->stake_low + at, t->stake_high + at)
+                                           : loadf32(s->wanted + at);
+    mf32 playing = bothf32(greaterf32(before, splatf32(s->low)), greaterf32(splatf32(s->high), before));
+    if (rule == PB_LABOUCHERE) playing = bothf32(playing, greaterf32(splatf32(s->too_large), wanted));
 
-    /* A quotient a / b of whole numbers never rounds up to a whole number if a + b <= 2^24. */
     vf32 cost = splatf32(s->unit), most = splatf32(s->largest_stake);
     if (!simple) {
+        playing = bothf32(playing, greaterf32(loadf32(s->passed + at), splatf32((float)(w - 1))));
         cost = mulf32(cost, maxf32(total, one));
-        most = divf32(most, load_bytesf32(t->top + at));
+        most = truncatef32(divf32(most, load_bytesf32(t->top + at)));
     }
-    most = truncatef32(minf32(most, divf32(before, cost)));
-
-    mf32 playing = greaterf32(loadf32(s->passed + at), splatf32((float)(w - 1)));
-    playing = bothf32(playing, greaterf32(left, zero));
-    playing = bothf32(playing, greaterf32(splatf32(s->too_large), wanted));
-    playing = bothf32(playing, bothf32(greaterf32(before, splatf32(s->low)),
-                                       greaterf32(splatf32(s->high), before)));
+    vf32 stake = minf32(wanted, most);
+    if (bitsf32(bothf32(playing, greaterf32(mulf32(stake, cost), before)))) {
+        /* A quotient a / b of whole numbers never rounds up to a whole number if a + b <= 2^24. */
+        most = minf32(most, truncatef32(divf32(before, cost)));
+        stake = minf32(wanted, most);
+    }
     if (!simple) {
         const vf32 too_few = s->overrun == PB_STOP ? subf32(wanted, one) : zero;
         playing = bothf32(playing, greaterf32(most, too_few));
-        if (s->overrun == PB_RESET) {
-            const mf32 over = bothf32(playing, greaterf32(wanted, most));
-            if (bitsf32(over)) {
-                restart(s, w, at, over, rule);
-                wanted = selectf32(over, splatf32(s->first_stake), wanted);
-            }
+        const mf32 over = bothf32(playing, greaterf32(wanted, most));
+        if (s->overrun == PB_RESET && bitsf32(over)) {
+            restart(s, w, at, over, rule);
+            stake = selectf32(over, minf32(splatf32(s->first_stake), most), stake);
         }
     }
 
-    const vf32 stake = keepf32(bothf32(playing, greaterf32(total, zero)), minf32(wanted, most));
-    const vf32 net = simple ? subf32(load_bytesf32(t->net_low + at), splatf32(PB_NET_BIAS % 256))
-                            : subf32(two_bytes(t->net_low + at, t->net_high + at), splatf32(PB_NET_BIAS));
-    const vf32 after = addf32(before, mulf32(stake, net));
+    const vf32 biased = simple ? load_bytesf32(t->net_low + at)
+                               : two_bytes(t->net_low + at, t->net_high + at);
+    const vf32 net = subf32(biased, splatf32(simple ? PB_NET_BIAS % 256 : PB_NET_BIAS));
+    mf32 bets = playing; /* with no round, a machine's stake is 0 already */
+    if (!simple || rule != PB_MACHINE) bets = bothf32(bets, greaterf32(simple ? biased : total, zero));
+    const vf32 placed = keepf32(bets, stake), after = addf32(before, mulf32(placed, net));
     const vf32 peak = maxf32(loadf32(s->peak + at), after);
     storef32(s->bankroll + at, after), storef32(s->peak + at, peak);
     storef32(s->drawdown + at, maxf32(loadf32(s->drawdown + at), subf32(peak, after)));
-    storef32(s->rounds_left + at, subf32(left, keepf32(playing, rounds)));
     add_to(s->passed + at, keepf32(playing, one));
-    add_to(s->rounds_bet + at, minf32(stake, one));
     if (simple) {
-        add_to(s->staked[0] + at, stake);
+        add_to(s->staked[0] + at, placed);
     } else {
+        add_to(s->rounds_bet + at, minf32(placed, one));
         ROLLED for (int bet = 0; bet < s->bets; bet++) {
-            add_to(s->staked[bet] + at, mulf32(stake, load_bytesf32(t->units[bet] + at)));
+            add_to(s->staked[bet] + at, mulf32(placed, load_bytesf32(t->units[bet] + at)));
         }
     }
-    advance(s, at, keepf32(playing, minf32(maxf32(net, splatf32(-1)), one)), stake, changes, rule);
+    const vf32 result = keepf32(bets, minf32(maxf32(net, splatf32(-1)), one));
+    advance(s, at, result, stake, changes, rule, simple);
 }
 
 INLINE void play_windows(pb_sessions *s, int rule, int simple) {
@@ -183,7 +190,7 @@ INLINE void play_windows(pb_sessions *s, int rule, int simple) {
         window_turns turns;
         line_changes changes;
         read_window(s, w, &turns, rule, simple);
-        ROLLED for (int at = 0; at < LANES; at += FLOATS) {
+        UNROLLED for (int at = 0; at < LANES; at += FLOATS) {
             play_rounds(s, w, at, &turns, &changes, rule, simple);
         }
         if (rule == PB_MACHINE) move_machines(s, w, &turns);

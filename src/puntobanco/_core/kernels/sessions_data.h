@@ -14,7 +14,8 @@ enum { PB_PUSH, PB_WIN, PB_LOSS };
 
 enum {
     PB_LANE_BETS = 4,
-    PB_NET_BIAS = 0x7f80, /* added to a net, so that nets of -128 to 127 differ in the low byte */
+    PB_NET_BIAS = 0x7f80, /* added to a net, so that nets of -127 to 127 differ in the low byte */
+    PB_HALTS = 255, /* as the high byte of a machine's stake: the lane halts on this step */
 
     /* A lane's row for Labouchere has a zero, a cell that is never read, and then the line. The
      * line's end moves on by at most PB_FIRST_LINE + 1 a round. */
@@ -30,9 +31,8 @@ typedef struct {
 } pb_bytes;
 
 struct pb_sessions {
-    /* By lane, before the shoe and after it. A lane with no rounds left does not play. */
+    /* By lane, before the shoe and after it. A lane with no bankroll does not play. */
     float bankroll[PB_MAX_LANES], peak[PB_MAX_LANES], drawdown[PB_MAX_LANES];
-    float rounds_left[PB_MAX_LANES];
     float wanted[PB_MAX_LANES]; /* the system's next stake, unless the system is a machine */
     float place[PB_MAX_LANES]; /* what Oscar is short; where Labouchere's line starts */
     float line_end[PB_MAX_LANES];
@@ -40,19 +40,20 @@ struct pb_sessions {
 
     /* By lane, for this shoe alone. */
     float passed[PB_MAX_LANES]; /* the windows before the lane halted */
-    float rounds_bet[PB_MAX_LANES];
+    float rounds_bet[PB_MAX_LANES]; /* not counted in a simple strategy, which always bets */
     float staked[PB_LANE_BETS][PB_MAX_LANES];
 
     int rule, overrun, bets, windows;
-    int simple; /* one unit on one bet every round, nets of -128 to 127, and PB_CAP */
+    int simple; /* one unit on one bet, no stake of 0, nets of -127 to 127, and PB_CAP */
     float unit, largest_stake, first_stake, first_line[PB_FIRST_LINE];
-    /* A lane halts unless low < bankroll < high, and the system wants less than `too_large`. */
-    float low, high, too_large;
+    float low, high; /* a lane halts unless its bankroll is between them */
+    float too_large; /* a lane halts if Labouchere wants this stake; the other rules never do */
 
     /* Planes by window. Rounds are of one class if they have the same net under every choice. */
     const uint8_t *outcomes, *classes;
     uint8_t *choices; /* which the kernel fills if there are `moves` or a `road` */
-    uint8_t *steps; /* a machine's, before each window and after the last; the first row is given */
+    /* Before each window and after the last. The first row of each is given. */
+    uint8_t *rounds_left, *steps;
     float *lines; /* [lane][line_room] */
     int line_room;
 
