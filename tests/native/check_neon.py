@@ -9,6 +9,7 @@ import pytest
 from support import STREAM, tableau
 
 import puntobanco as pb
+from puntobanco._core import sessions
 from puntobanco._engine import outcomes
 from puntobanco._engine.dealing import source
 from puntobanco._engine.pricing.exact import polynomial
@@ -69,6 +70,19 @@ def test_known_simulations_and_running_counts(run, case):
     shoes = pb.shuffle(case["shoes"], decks=case["decks"], seed=int(case["seed"]))
     seen = [*[4 * case["decks"]] * 9, 0] - pb.deal(shoes, procedure=procedure).unseen(kinds=10)
     assert found[-1] == (seen[:, :9] @ np.arange(1, 10)).sum()
+
+
+@pytest.mark.parametrize("road", [0, 2])
+@pytest.mark.parametrize("name", ["martingale", "dalembert", "labouchere", "oscar"])
+def test_sessions_in_lanes(run, name, road):
+    inputs = key({"seed": 1}), outcomes.byte_column("winner").clip(0, 2).tobytes()
+    words = f"sessions {sessions.RULES[pb.systems[name]._rule]} {road}"
+    found = np.frombuffer(run(words, *inputs, np.arange(32, dtype="<u8").tobytes()), "<f4")
+    session = pb.Session(bankroll=100, table_max=30, overrun="reset" if road else "cap")
+    procedure, bet = pb.Procedure(cut=16, after_cut="one-more"), "small-road" if road else "banker"
+    shoes = (pb.deal(shoe[None], procedure=procedure) for shoe in pb.shuffle(32, seed=1))
+    wanted = [20 * pb.backtest(name, shoe, session=session, bet=bet).path[-1] for shoe in shoes]
+    assert found.tolist() == wanted
 
 
 def test_every_rank_sequence(run):

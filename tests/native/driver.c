@@ -3,6 +3,7 @@
  *     driver KERNEL resolve                 rows of six cards in; five columns a round out
  *     driver KERNEL shoes DECKS KINDS       a key and shoe indices in; their cards out
  *     driver KERNEL play DECKS CUT ONE_MORE the same in; a tally and a sum of running counts out
+ *     driver KERNEL sessions RULE ROAD      a key, winners by outcome and indices in; bankrolls out
  *     driver KERNEL evaluate                a plan, coefficients and counts in; sums out
  *
  * Every input begins with a pb_rules, and is a whole number of vectors long.
@@ -12,6 +13,7 @@
 #include <string.h>
 
 #include "kernel.h"
+#include "sessions_data.h"
 
 #define READ(thing) (fread(&(thing), sizeof(thing), 1, stdin) == 1)
 #define WRITE(thing) fwrite(&(thing), sizeof(thing), 1, stdout)
@@ -96,6 +98,52 @@ static void play(int cut, int one_more) {
     WRITE(counted);
 }
 
+/* A session of one shoe in each lane, from 100 units, in twentieths of a unit. The machine is a
+ * Martingale. With no road it bets on Banker and caps its stakes; with one, it resets them. */
+static void sessions(int rule, int road) {
+    enum { LINE = 416 - 16, WINDOWS = (LINE + 5) / 4 + 1, ROOM = 1024, STEPS = 16 };
+    static uint8_t classes[WINDOWS * PB_MAX_LANES], choices[WINDOWS * PB_MAX_LANES], winners[256];
+    static uint8_t left[(WINDOWS + 1) * PB_MAX_LANES], steps[(WINDOWS + 1) * PB_MAX_LANES];
+    static float lines[ROOM * PB_MAX_LANES];
+    const pb_procedure procedure = {job.kinds, 0, 10, LINE, 1, WINDOWS, WINDOWS};
+    const pb_planes planes = {cards, outcomes, waits};
+    pb_sessions s = {
+        .rule = rule, .overrun = road ? PB_RESET : PB_CAP, .simple = !road, .road = road,
+        .bets = 1, .windows = WINDOWS, .unit = 20, .largest_stake = 30,
+        .first_stake = rule == PB_LABOUCHERE ? 5 : 1, .first_line = {1, 2, 3, 4},
+        .low = 19, .high = 1e6f, .too_large = 1e4f,
+        .outcomes = outcomes, .classes = classes, .choices = choices,
+        .rounds_left = left, .steps = steps, .lines = lines, .line_room = ROOM,
+        .winner = {{0, 1, 2}, 3}, .first_turn = {{7, 4, 1}, 3},
+        .total = {{0, 1, 1}, 3}, .top = {{0, 1, 1}, 3},
+    };
+    const int nets[10] = {0, -20, 19, 0, 20, -20}; /* no round; Banker; Player; sitting out */
+    for (int turn = 0; turn < 10; turn++) {
+        s.net_low.at[turn] = (uint8_t)(nets[turn] + PB_NET_BIAS);
+        s.net_high.at[turn] = PB_NET_BIAS / 256;
+        s.result.at[turn] = nets[turn] > 0 ? PB_WIN : nets[turn] < 0 ? PB_LOSS : PB_PUSH;
+    }
+    for (int step = 0; step < STEPS; step++) {
+        s.stake_low.at[step] = (uint8_t)(1 << step), s.stake_high.at[step] = (uint8_t)(1 << step >> 8);
+        s.after_loss.at[step] = (uint8_t)(step + 1 < STEPS ? step + 1 : step);
+    }
+    if (!READ(winners)) exit(2);
+    while (shuffle_next()) {
+        kernel->deal(&rules, &procedure, &planes);
+        kernel->translate(winners, outcomes, classes, (size_t)(WINDOWS * kernel->lanes));
+        for (int lane = 0; lane < kernel->lanes; lane++) {
+            s.bankroll[lane] = 2000, s.wanted[lane] = s.first_stake, left[lane] = 255, steps[lane] = 0;
+            s.place[lane] = rule == PB_OSCAR ? 1 : PB_LINE_START;
+            s.line_end[lane] = PB_LINE_START + PB_FIRST_LINE;
+            for (int at = 0; at < 2 * PB_FIRST_LINE; at++) {
+                lines[lane * ROOM + PB_LINE_START + at] = s.first_line[at % PB_FIRST_LINE];
+            }
+        }
+        kernel->play_sessions(&s);
+        fwrite(s.bankroll, sizeof(float), (size_t)kernel->lanes, stdout);
+    }
+}
+
 static void evaluate(void) {
     static double coefficients[PB_MONOMIALS], work[2 * PB_HALF_MONOMIALS * PB_BLOCK];
     double compositions[10 * PB_BLOCK], sums[PB_BLOCK];
@@ -117,6 +165,9 @@ int main(int argc, char **argv) {
     } else if (!strcmp(argv[2], "shoes") && argc == 5) {
         start_shuffling(atoi(argv[3]), atoi(argv[4]));
         shoes();
+    } else if (!strcmp(argv[2], "sessions") && argc == 5) {
+        start_shuffling(8, 10);
+        sessions(atoi(argv[3]), atoi(argv[4]));
     } else if (!strcmp(argv[2], "play") && argc == 6) {
         start_shuffling(atoi(argv[3]), 10);
         play(atoi(argv[4]), atoi(argv[5]));

@@ -16,7 +16,10 @@ import puntobanco as pb
 from puntobanco._core import sessions as core
 from puntobanco._engine.dealing.source import ShoeSource
 from puntobanco._engine.running import runner
-from puntobanco._studies.systems.tally import SessionSetup
+from puntobanco._game.choosers import find_chooser
+from puntobanco._studies.systems import looking_ahead
+from puntobanco._studies.systems.choosing import tabulated
+from puntobanco._studies.systems.tally import SessionSetup, Strategy
 
 TAGS = (0, 0, 0, -1, -1, -1, -1, 2, 2, 0)
 SAMPLE = DATA / "formats/systems-1-choosers.toml"
@@ -129,7 +132,15 @@ sessions = st.builds(
 systems = st.sampled_from([WATCH, *map(pb.systems.get, ["martingale", "oscar", "labouchere"])])
 
 
+@pytest.fixture
+def short_guard(monkeypatch):
+    """The look-ahead guard tries one small block of shoes, in place of 16 large ones."""
+    monkeypatch.setattr(looking_ahead, "_BLOCKS", 1)
+    monkeypatch.setattr(looking_ahead, "_BLOCK_ROUNDS", 400)
+
+
 @pytest.mark.core
+@pytest.mark.usefixtures("short_guard")
 @pytest.mark.filterwarnings("ignore:.* never bet")  # as short sessions may not
 @pytest.mark.parametrize("name", CHOOSERS)
 @settings(max_examples=8)
@@ -152,6 +163,92 @@ def test_the_core_equals_the_replay(monkeypatch, name, system, session, seed, pr
             (final * tick, rounds, bet, drawdown * tick, ending, sum(staked) * session.unit)
             for final, _, rounds, bet, drawdown, ending, *staked in rows.tolist()
         ]
+
+
+def rows_and_share_in_lanes(system, bet, session, procedure=None, sessions=70):
+    """The core's rows, checked to be the same on each kernel and with no lanes at all.
+
+    Also the least share of the rounds that any kernel played in lanes. The scalar code plays a
+    call of only three sessions.
+    """
+    strategy = Strategy(pb.systems.get(system, system), tabulated(find_chooser(bet)))
+    job = SessionSetup(ShoeSource(procedure or pb.Procedure(), 1), session, (strategy,))
+    real, made = core.Sessions, []
+
+    def play(size):
+        made.clear()
+        rows = np.zeros((sessions, len(core.COLUMNS) + len(strategy.chooser.bets)), np.int64)
+        for first in range(0, sessions, size):
+            part = rows[first : first + size]
+            job.play(strategy, range(first, first + len(part)), bytearray(1), part)
+        return rows, sum(each.rounds_in_lanes for each in made)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(core, "Sessions", lambda *given: made.append(real(*given)) or made[-1])
+        (wanted, in_lanes), shares = play(3), []
+        assert in_lanes == 0
+        for kernel in pb.kernels():
+            patch.setenv("PUNTOBANCO_KERNEL", kernel)
+            rows, in_lanes = play(sessions)
+            assert rows.tolist() == wanted.tolist(), kernel
+            shares.append(in_lanes / rows[:, core.COLUMNS["rounds"]].sum())
+    return wanted, min(shares)
+
+
+EACH_RULE = ["martingale", "dalembert", "oscar", "labouchere"]
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("overrun", ["cap", "reset", "stop"])
+@pytest.mark.parametrize("system", [*EACH_RULE, WATCH], ids=str)
+def test_lanes_equal_the_scalar_code_at_every_limit(system, overrun):
+    bets = ["banker", "player-pair", "follow", {"banker": 4, "tie": 1}]
+    bets += [
+        CHOOSERS[name][0] for name in ("pattern", "big-eye", "small-road", "cockroach", "ramp")
+    ]
+    limits = [{"table_max": 40, "goal": "60.01"}, {"stop_loss": "70.5"}, {"table_max": 23}, {}]
+    for number, bet in enumerate(bets):
+        for limit in limits[number % 2 :: 2]:
+            session = pb.Session(bankroll="150.37", rounds=190, overrun=overrun, **limit)
+            assert rows_and_share_in_lanes(system, bet, session, sessions=36)[1] > 0.25
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("bet", ["banker", "follow"])
+@pytest.mark.parametrize("system", EACH_RULE)
+def test_sessions_cross_the_largest_exact_bankroll_both_ways(system, bet):
+    """These bets count in twentieths of a unit, and lanes stop a largest stake short of 2^24."""
+    session = pb.Session(bankroll=2**24 // 20 - 65280 - 2, table_max=500, rounds=600)
+    assert 0.02 < rows_and_share_in_lanes(system, bet, session)[1] < 0.98
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("overrun", ["cap", "reset"])
+@pytest.mark.parametrize("system", [*EACH_RULE, "fibonacci"])
+def test_lanes_hand_over_large_stakes_and_long_lines(system, overrun):
+    """The long shot pays so much that lanes take no stake of 280 units."""
+    long_shot = pb.Bet("long-shot", [pb.Line({"winner": "tie", "player_total": 1}, pays=30_000)])
+    for bet, bankroll, table_max in [(long_shot, 10**5, None), ("tie", 10**6, 1000)]:
+        session = pb.Session(bankroll=bankroll, table_max=table_max, rounds=700, overrun=overrun)
+        assert rows_and_share_in_lanes(system, bet, session)[1] > 0
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("bet", ["banker", "follow", "cockroach"])
+def test_lanes_hand_over_the_end_of_a_very_long_shoe(bet):
+    """A lane counts at most 255 rounds of a shoe, and 24 decks can deal more."""
+    procedure = pb.Procedure(decks=24, burn=0, cut=11)
+    session = pb.Session(bankroll=10**5, rounds=800)
+    assert 0.9 < rows_and_share_in_lanes("dalembert", bet, session, procedure, sessions=128)[1] < 1
+
+
+@pytest.mark.core
+def test_lanes_hand_over_a_machine_of_many_steps():
+    states = {
+        str(at): {"stake": 1 + at % 7, "win": str((at + 1) % 90), "loss": str((at + 2) % 90)}
+        for at in range(90)
+    }
+    assert 0.1 < rows_and_share_in_lanes(pb.System("ring", states), "banker", SESSION)[1] < 0.9
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ cdef class Chooser(Turns):
         return <uint8_t *>self.memory.at + (table * self.dealer.lanes + lane) * self.dealer.width
 
     cdef void choose(self, Py_ssize_t lane, Py_ssize_t first, int32_t *state) noexcept nogil:
-        """Take a lane's shoe in hand. Rounds before `first` are played, which needs one choice."""
+        """Take a lane's shoe in hand. The rounds before `first` have been played already."""
         cdef const uint8_t *keys = self.row(0, lane)
         cdef const uint8_t *winner_of = &self.winner_of[0]
         cdef const int64_t *net_of = &self.net_of[0, 0]

@@ -1,7 +1,7 @@
 """Sessions in the core, and their tally."""
 
+import functools
 import math
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -114,7 +114,7 @@ class SessionSetup:
         """Fill a row of zeros for each session with the core's COLUMNS, and each bet's units."""
         system, chooser = strategy
         pays, rule = self._pays(chooser), chooser.rule
-        machine = [(s.stake, s.loss, at, s.win) for at, s in enumerate(system._steps)]
+        machine = tuple((s.stake, s.loss, at, s.win) for at, s in enumerate(system._steps))
         rules, steps = self._rules(system, pays), np.array(machine or [LABOUCHERE_LINE], np.int64)
         if isinstance(rule, ByFunction):
             sessions = core.Sessions(rules, steps, SESSIONS_A_GROUP)
@@ -125,15 +125,14 @@ class SessionSetup:
                 )
         else:
             _check_units(np.array(rule.choices), rules["safe_stake"])
-            in_fours = machine and rule == ONE_UNIT
+            in_fours = None
+            if machine and rule == ONE_UNIT:
+                limits = tuple(rules.items())
+                in_fours = _four_round_table(machine, tuple(pays[0].tolist()), limits)
             # A short session needs only the top of its shoe.
             source = self.source.limited_to(self.session.rounds or 2**32)
             core.Sessions(rules, steps, MAX_LANES).run(
-                core_chooser(chooser, pays, source),
-                _four_round_table(steps, pays[0].tolist(), rules) if in_fours else None,
-                indices.start,
-                rows,
-                stop,
+                core_chooser(chooser, pays, source), in_fours, indices.start, rows, stop
             )
         endings = rows[:, core.COLUMNS["ending"]]
         if not stop[0] and not np.isin(endings, list(core.ENDINGS.values())).all():
@@ -217,7 +216,7 @@ class SessionSetup:
 
     def _summarise(self, first: int, results: Counts) -> Tally:
         final, rounds, bet, drawdown, ending = (
-            results[:, core.COLUMNS[name]]
+            np.ascontiguousarray(results[:, core.COLUMNS[name]])
             for name in ("bankroll", "rounds", "rounds_bet", "drawdown", "ending")
         )
         profit = final - self.bankroll
@@ -230,13 +229,14 @@ class SessionSetup:
         before = first % BATCHES
         after = -(before + len(results)) % BATCHES
         padded = np.zeros((len(columns), before + len(results) + after), np.int64)
-        padded[:, before : before + len(results)] = columns
+        for row, column in zip(padded, columns, strict=True):
+            row[before : before + len(results)] = column
         by_batch = padded.reshape(len(columns), -1, BATCHES)
+        high = (by_batch >> 32).sum(axis=1)
         low = 2 * final < self.bankroll
         return {
-            "sums": np.stack(
-                [(by_batch & (2**32 - 1)).sum(axis=1).T, (by_batch >> 32).sum(axis=1).T]
-            ),
+            # A whole sum may wrap around, but the sum of the low halves that is left does not.
+            "sums": np.stack([(by_batch.sum(axis=1) - (high << 32)).T, high.T]),
             "left": histogram(final[low]),
             "lost": histogram(-profit[~low & (profit < 0)]),
             "won": histogram(profit[profit >= 0]),
@@ -251,14 +251,17 @@ def _check_units(units: Counts, safe_stake: int) -> None:
         raise ValueError(_TOO_LARGE)
 
 
+@functools.lru_cache(maxsize=8)  # every task of a run needs the same table, of up to 1 MB
 def _four_round_table(
-    steps: Counts, pays: Sequence[int], rules: Mapping[str, int]
+    machine: tuple[tuple[int, ...], ...], pays: tuple[int, ...], limits: tuple[tuple[str, int], ...]
 ) -> Counts | None:
     """What a state machine does in any four rounds on one bet, so that the core plays four at once.
 
     The table holds the core's `four_rounds`, by [step, the bet's four lines in base 4]. It is None
-    where it would be large. `steps` and `rules` are as the core takes them; `pays` is in ticks.
+    where it would be large. `machine` and `limits` are the core's steps and rules, and `pays` is
+    in ticks.
     """
+    steps, rules = np.array(machine, np.int64), dict(limits)
     if len(steps) > _MAX_STEPS or len(pays) > _MAX_LINES:
         return None
     lines = np.indices((_MAX_LINES,) * _ROUNDS_AT_ONCE).reshape(_ROUNDS_AT_ONCE, -1)
