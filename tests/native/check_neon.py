@@ -25,7 +25,7 @@ def driver(tmp_path_factory):
     sources = [Path(__file__).with_name("driver.c"), *KERNELS.glob("*.c")]
     flags = ["-O3", "-ffp-contract=off", "-static", f"-I{KERNELS}", "-std=c11"]
     flags += ["-Wall", "-Wextra", "-Wpedantic", "-Wvla", "-Wshadow", "-Werror"]
-    subprocess.run(["aarch64-linux-gnu-gcc", *flags, *sources, "-o", program], check=True)
+    subprocess.run(["aarch64-linux-gnu-gcc", *flags, *sources, "-lm", "-o", program], check=True)
     return program
 
 
@@ -74,7 +74,7 @@ def test_known_simulations_and_running_counts(run, case):
 
 @pytest.mark.parametrize("road", [0, 2])
 @pytest.mark.parametrize("name", ["martingale", "dalembert", "labouchere", "oscar"])
-def test_sessions_in_lanes(run, name, road):
+def test_sessions_in_lanes(request, run, name, road):
     inputs = key({"seed": 1}), outcomes.byte_column("winner").clip(0, 2).tobytes()
     words = f"sessions {sessions.RULES[pb.systems[name]._rule]} {road}"
     found = np.frombuffer(run(words, *inputs, np.arange(32, dtype="<u8").tobytes()), "<f4")
@@ -82,7 +82,8 @@ def test_sessions_in_lanes(run, name, road):
     procedure, bet = pb.Procedure(cut=16, after_cut="one-more"), "small-road" if road else "banker"
     shoes = (pb.deal(shoe[None], procedure=procedure) for shoe in pb.shuffle(32, seed=1))
     wanted = [20 * pb.backtest(name, shoe, session=session, bet=bet).path[-1] for shoe in shoes]
-    assert found.tolist() == wanted
+    declines = request.node.callspec.params["run"] == "plain" and (road or name == "martingale")
+    assert found.tolist() == ([] if declines else wanted)
 
 
 def test_every_rank_sequence(run):

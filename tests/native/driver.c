@@ -80,7 +80,7 @@ static void play(int cut, int one_more) {
     int64_t tally[256] = {0}, in_lanes[256] = {0}, counted = 0;
     while (shuffle_next()) {
         kernel->deal(&rules, &procedure, &planes);
-        backlog = (pb_backlog){outcomes, windows, in_lanes};
+        backlog = (pb_backlog){.plane = outcomes, .windows = windows, .tally = in_lanes};
         kernel->count(&counter, &procedure, &planes, outcomes, cells);
         for (int at = 0; at < windows * kernel->lanes; at++) {
             counted += outcomes[at] < PB_NO_ROUND ? cells[at] : 0;
@@ -140,6 +140,7 @@ static void sessions(int rule, int road) {
             }
         }
         kernel->play_sessions(&s);
+        if (s.declined) return;
         fwrite(s.bankroll, sizeof(float), (size_t)kernel->lanes, stdout);
     }
 }

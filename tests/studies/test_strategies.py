@@ -165,11 +165,11 @@ def test_the_core_equals_the_replay(monkeypatch, name, system, session, seed, pr
         ]
 
 
-def rows_and_share_in_lanes(system, bet, session, procedure=None, sessions=70):
-    """The core's rows, checked to be the same on each kernel and with no lanes at all.
+def share_in_lanes(system, bet, session, procedure=None, sessions=70):
+    """The least share of the rounds that any kernel played in lanes.
 
-    Also the least share of the rounds that any kernel played in lanes. The scalar code plays a
-    call of only three sessions.
+    It asserts that every kernel's rows equal those of the scalar code, which plays any call of
+    only three sessions. SSE2 and plain C leave machines and choosers to the scalar code too.
     """
     strategy = Strategy(pb.systems.get(system, system), tabulated(find_chooser(bet)))
     job = SessionSetup(ShoeSource(procedure or pb.Procedure(), 1), session, (strategy,))
@@ -191,8 +191,12 @@ def rows_and_share_in_lanes(system, bet, session, procedure=None, sessions=70):
             patch.setenv("PUNTOBANCO_KERNEL", kernel)
             rows, in_lanes = play(sessions)
             assert rows.tolist() == wanted.tolist(), kernel
-            shares.append(in_lanes / rows[:, core.COLUMNS["rounds"]].sum())
-    return wanted, min(shares)
+            always = system in ("dalembert", "oscar", "labouchere") and bet == "banker"
+            if kernel not in ("sse2", "plain") or (always and session.overrun == "cap"):
+                shares.append(in_lanes / rows[:, core.COLUMNS["rounds"]].sum())
+    if not shares:
+        pytest.skip("no kernel of this processor plays the strategy in lanes")
+    return min(shares)
 
 
 EACH_RULE = ["martingale", "dalembert", "oscar", "labouchere"]
@@ -210,7 +214,7 @@ def test_lanes_equal_the_scalar_code_at_every_limit(system, overrun):
     for number, bet in enumerate(bets):
         for limit in limits[number % 2 :: 2]:
             session = pb.Session(bankroll="150.37", rounds=190, overrun=overrun, **limit)
-            assert rows_and_share_in_lanes(system, bet, session, sessions=36)[1] > 0.25
+            assert share_in_lanes(system, bet, session, sessions=36) > 0.25
 
 
 @pytest.mark.core
@@ -219,7 +223,7 @@ def test_lanes_equal_the_scalar_code_at_every_limit(system, overrun):
 def test_sessions_cross_the_largest_exact_bankroll_both_ways(system, bet):
     """These bets count in twentieths of a unit, and lanes stop a largest stake short of 2^24."""
     session = pb.Session(bankroll=2**24 // 20 - 65280 - 2, table_max=500, rounds=600)
-    assert 0.02 < rows_and_share_in_lanes(system, bet, session)[1] < 0.98
+    assert 0.02 < share_in_lanes(system, bet, session) < 0.98
 
 
 @pytest.mark.core
@@ -230,7 +234,7 @@ def test_lanes_hand_over_large_stakes_and_long_lines(system, overrun):
     long_shot = pb.Bet("long-shot", [pb.Line({"winner": "tie", "player_total": 1}, pays=30_000)])
     for bet, bankroll, table_max in [(long_shot, 10**5, None), ("tie", 10**6, 1000)]:
         session = pb.Session(bankroll=bankroll, table_max=table_max, rounds=700, overrun=overrun)
-        assert rows_and_share_in_lanes(system, bet, session)[1] > 0
+        assert share_in_lanes(system, bet, session) > 0
 
 
 @pytest.mark.core
@@ -239,7 +243,7 @@ def test_lanes_hand_over_the_end_of_a_very_long_shoe(bet):
     """A lane counts at most 255 rounds of a shoe, and 24 decks can deal more."""
     procedure = pb.Procedure(decks=24, burn=0, cut=11)
     session = pb.Session(bankroll=10**5, rounds=800)
-    assert 0.9 < rows_and_share_in_lanes("dalembert", bet, session, procedure, sessions=128)[1] < 1
+    assert 0.9 < share_in_lanes("dalembert", bet, session, procedure, sessions=128) < 1
 
 
 @pytest.mark.core
@@ -248,7 +252,7 @@ def test_lanes_hand_over_a_machine_of_many_steps():
         str(at): {"stake": 1 + at % 7, "win": str((at + 1) % 90), "loss": str((at + 2) % 90)}
         for at in range(90)
     }
-    assert 0.1 < rows_and_share_in_lanes(pb.System("ring", states), "banker", SESSION)[1] < 0.9
+    assert 0.1 < share_in_lanes(pb.System("ring", states), "banker", SESSION) < 0.9
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ cdef extern from "sessions_data.h":
         float passed[PB_MAX_LANES]
         float rounds_bet[PB_MAX_LANES]
         float staked[PB_LANE_BETS][PB_MAX_LANES]
-        int rule, overrun, bets, windows, simple
+        int declined, rule, overrun, bets, windows, simple
         float unit, largest_stake, first_stake
         float first_line[PB_FIRST_LINE]
         float low, high, too_large

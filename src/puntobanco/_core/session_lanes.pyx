@@ -66,7 +66,7 @@ cdef class SessionLanes:
         return s.first_stake < s.too_large
 
     cdef bint tabulate_turns(self) noexcept:
-        """Sort rounds into classes, and list each choice's net on each. Returns whether they fit."""
+        """Sort rounds into classes, and list each choice's nets. Returns whether they fit."""
         cdef Chooser chooser = self.chooser
         cdef lane_sessions *s = self.lanes
         cdef const pb_table *table = chooser.tables[0]
@@ -151,8 +151,10 @@ cdef class SessionLanes:
         s.first_stake = s.stake_low.at[0] + 256 * s.stake_high.at[0]
 
     cdef bint play(self, const bettor *seats, Py_ssize_t playing) noexcept nogil:
-        """Play the shoes that are dealt, a lane a seat. Returns False if too few sessions fit."""
+        """Play the shoes that are dealt, a lane a seat. Returns False if none was played."""
         cdef Py_ssize_t lanes = self.chooser.dealer.lanes, taken = 0, lane
+        if self.lanes.declined:
+            return False
         for lane in range(lanes):
             if lane < playing and self.take(lane, &seats[lane]):
                 taken += 1
@@ -170,7 +172,7 @@ cdef class SessionLanes:
         if self.chooser.count is not None:
             self.chooser.find_slots(self.lanes.choices)
         self.chooser.dealer.kernel.play_sessions(<pb_sessions *>self.lanes)
-        return True
+        return not self.lanes.declined
 
     cdef bint take(self, Py_ssize_t lane, const bettor *player) noexcept nogil:
         """Copy a session to its lane. Returns whether it fits."""

@@ -190,7 +190,7 @@ INLINE void play_windows(pb_sessions *s, int rule, int simple) {
         window_turns turns;
         line_changes changes;
         read_window(s, w, &turns, rule, simple);
-        UNROLLED for (int at = 0; at < LANES; at += FLOATS) {
+        ROLLED for (int at = 0; at < LANES; at += FLOATS) {
             play_rounds(s, w, at, &turns, &changes, rule, simple);
         }
         if (rule == PB_MACHINE) move_machines(s, w, &turns);
@@ -198,8 +198,18 @@ INLINE void play_windows(pb_sessions *s, int rule, int simple) {
     }
 }
 
-INLINE void play_by_rule(pb_sessions *s, int simple) {
-    switch (s->rule) {
+/* Machines and choosers go by many tables, and without quick tables the scalar code is faster. */
+INLINE int suits_lanes(int rule, int simple) {
+#ifdef QUICK_TABLES
+    (void)rule, (void)simple;
+    return 1;
+#else
+    return simple && rule != PB_MACHINE;
+#endif
+}
+
+INLINE void play_by_rule(pb_sessions *s, int rule, int simple) {
+    switch (rule) {
     case PB_MACHINE: play_windows(s, PB_MACHINE, simple); break;
     case PB_DALEMBERT: play_windows(s, PB_DALEMBERT, simple); break;
     case PB_LABOUCHERE: play_windows(s, PB_LABOUCHERE, simple); break;
@@ -208,14 +218,17 @@ INLINE void play_by_rule(pb_sessions *s, int simple) {
 }
 
 static TARGET void play_sessions(pb_sessions *s) {
+    const int rule = s->rule, simple = s->simple;
+    s->declined = !suits_lanes(rule, simple);
+    if (!suits_lanes(rule, simple)) return;
     memset(s->passed, 0, sizeof s->passed);
     memset(s->rounds_bet, 0, sizeof s->rounds_bet);
     memset(s->staked, 0, (size_t)s->bets * sizeof s->staked[0]);
-    if (s->road) choose_by_road(s);
-    if (s->moves.size) choose_by_moves(s);
-    if (s->simple) {
-        play_by_rule(s, 1);
+    if (simple) {
+        play_by_rule(s, rule, 1);
     } else {
-        play_by_rule(s, 0);
+        if (s->road) choose_by_road(s);
+        if (s->moves.size) choose_by_moves(s);
+        play_by_rule(s, rule, 0);
     }
 }
