@@ -124,7 +124,8 @@ static void sessions(int rule, int road) {
         s.result.at[turn] = nets[turn] > 0 ? PB_WIN : nets[turn] < 0 ? PB_LOSS : PB_PUSH;
     }
     for (int step = 0; step < STEPS; step++) {
-        s.stake_low.at[step] = (uint8_t)(1 << step), s.stake_high.at[step] = (uint8_t)(1 << step >> 8);
+        s.stake_low.at[step] = (uint8_t)(1 << step);
+        s.stake_high.at[step] = (uint8_t)(1 << step >> 8);
         s.after_loss.at[step] = (uint8_t)(step + 1 < STEPS ? step + 1 : step);
     }
     if (!READ(winners)) exit(2);
@@ -132,7 +133,8 @@ static void sessions(int rule, int road) {
         kernel->deal(&rules, &procedure, &planes);
         kernel->translate(winners, outcomes, classes, (size_t)(WINDOWS * kernel->lanes));
         for (int lane = 0; lane < kernel->lanes; lane++) {
-            s.bankroll[lane] = 2000, s.wanted[lane] = s.first_stake, left[lane] = 255, steps[lane] = 0;
+            s.bankroll[lane] = 2000, s.wanted[lane] = s.first_stake;
+            left[lane] = 255, steps[lane] = 0;
             s.place[lane] = rule == PB_OSCAR ? 1 : PB_LINE_START;
             s.line_end[lane] = PB_LINE_START + PB_FIRST_LINE;
             for (int at = 0; at < 2 * PB_FIRST_LINE; at++) {

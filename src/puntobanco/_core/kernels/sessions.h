@@ -118,7 +118,8 @@ INLINE void advance(pb_sessions *s, int at, vf32 result, vf32 stake, line_change
         set_where(won, s->wanted + at, minf32(addf32(stake, one), to_win));
     } else if (rule == PB_LABOUCHERE) {
         const vf32 old_end = loadf32(s->line_end + at);
-        vf32 start = addf32(loadf32(s->place + at), keepf32(won, one)), end = subf32(old_end, result);
+        vf32 start = addf32(loadf32(s->place + at), keepf32(won, one));
+        vf32 end = subf32(old_end, result);
         const mf32 goes_on = greaterf32(end, start);
         start = selectf32(goes_on, start, old_end);
         end = selectf32(goes_on, end, addf32(old_end, splatf32(PB_FIRST_LINE)));
@@ -138,8 +139,11 @@ INLINE void play_rounds(pb_sessions *s, int w, int at, const window_turns *t, li
     const vf32 total = simple ? one : load_bytesf32(t->total + at);
     const vf32 wanted = rule == PB_MACHINE ? two_bytes(t->stake_low + at, t->stake_high + at)
                                            : loadf32(s->wanted + at);
-    mf32 playing = bothf32(greaterf32(before, splatf32(s->low)), greaterf32(splatf32(s->high), before));
-    if (rule == PB_LABOUCHERE) playing = bothf32(playing, greaterf32(splatf32(s->too_large), wanted));
+    mf32 playing = bothf32(greaterf32(before, splatf32(s->low)),
+                           greaterf32(splatf32(s->high), before));
+    if (rule == PB_LABOUCHERE) {
+        playing = bothf32(playing, greaterf32(splatf32(s->too_large), wanted));
+    }
 
     vf32 cost = splatf32(s->unit), most = splatf32(s->largest_stake);
     if (!simple) {
@@ -167,7 +171,9 @@ INLINE void play_rounds(pb_sessions *s, int w, int at, const window_turns *t, li
                                : two_bytes(t->net_low + at, t->net_high + at);
     const vf32 net = subf32(biased, splatf32(simple ? PB_NET_BIAS % 256 : PB_NET_BIAS));
     mf32 bets = playing; /* with no round, a machine's stake is 0 already */
-    if (!simple || rule != PB_MACHINE) bets = bothf32(bets, greaterf32(simple ? biased : total, zero));
+    if (!simple || rule != PB_MACHINE) {
+        bets = bothf32(bets, greaterf32(simple ? biased : total, zero));
+    }
     const vf32 placed = keepf32(bets, stake), after = addf32(before, mulf32(placed, net));
     const vf32 peak = maxf32(loadf32(s->peak + at), after);
     storef32(s->bankroll + at, after), storef32(s->peak + at, peak);

@@ -41,7 +41,8 @@ static TARGET void choose_by_moves(pb_sessions *s) {
     store8(s->state, state);
 }
 
-/* As `ask_road` in shoe.pxd, for shoes of under 256 rounds. Choice 0 sits out. */
+/* As `ask_road` in shoe.pxd, for the first 255 rounds, which are all that a lane plays.
+ * Choice 0 sits out. */
 static TARGET void choose_by_road(pb_sessions *s) {
     const v8 zero = splat8(0), one = splat8(1), tie = splat8(TIE);
     v8 last = tie, streaks[4] = {zero, zero, zero, zero}; /* their lengths, the latest first */
@@ -52,7 +53,9 @@ static TARGET void choose_by_road(pb_sessions *s) {
 
         const v8 winner = winner_in(s, w);
         const m8 decided = greater8(tie, winner), turned = unless8(decided, equal8(winner, last));
-        UNROLLED for (int k = 3; k > 0; k--) streaks[k] = select8(turned, streaks[k - 1], streaks[k]);
+        UNROLLED for (int k = 3; k > 0; k--) {
+            streaks[k] = select8(turned, streaks[k - 1], streaks[k]);
+        }
         streaks[0] = select8(turned, one, increment8(streaks[0], decided));
         last = select8(turned, winner, last);
     }

@@ -43,7 +43,7 @@ struct pb_sessions {
     float rounds_bet[PB_MAX_LANES]; /* not counted in a simple strategy, which always bets */
     float staked[PB_LANE_BETS][PB_MAX_LANES];
 
-    int declined; /* set by a kernel that would be slower than the scalar code, and played nothing */
+    int declined; /* set by a kernel that plays nothing, since the scalar code is faster */
 
     int rule, overrun, bets, windows;
     int simple; /* one unit on one bet, no stake of 0, nets of -127 to 127, and PB_CAP */
