@@ -44,10 +44,10 @@ JOBS = {
     "count-small": (5, lambda: pb.count("dragon7", perfect=True, shoes=10, **RUN)),
     "sessions-small": (20, lambda: sessions("dalembert", count=10)),
     "simulate-small": (20, lambda: pb.simulate(shoes=10, **RUN)),
-    "deal": (1, lambda: pb.deal(shoes)),
+    "deal": (1, lambda: len(pb.deal(shoes))),
     "deal-and-read": (1, lambda: vars(pb.deal(shoes))),
     "shuffle-one": (200, lambda: pb.shuffle(1, seed=1)),
-    "deal-one": (200, lambda: pb.deal(shoes[:1])),
+    "deal-one": (200, lambda: len(pb.deal(shoes[:1]))),
     "unseen": (200, lambda: table.unseen),
     "returns-one": (200, lambda: pb.expected_returns("dragon7", [[32] * 9 + [128]])),
 }

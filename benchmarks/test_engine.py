@@ -50,7 +50,7 @@ def test_resolve(fastest, baseline, figure):
 
 def test_deal(fastest, baseline, figure):
     shoes = pb.shuffle(100_000, seed=1)
-    seconds, rounds = fastest(lambda: pb.deal(shoes))
+    seconds, rounds = fastest(lambda: len(pb.deal(shoes)))  # which deals them
     figure("deal, 100,000 shoes", len(rounds) / seconds / baseline, "x baseline")
 
 
