@@ -15,6 +15,8 @@ from ._engine.kernels import kernels
 from ._engine.pricing.tables.bet_file import load_bets
 from ._engine.running.estimate import Estimate
 from ._engine.running.runner import Interrupted
+from ._export.export import export
+from ._export.origin import Origin
 from ._game.bets import Bet, Line
 from ._game.cards import Card
 from ._game.catalogue import catalogue
@@ -28,9 +30,7 @@ from ._game.rules import Winner
 from ._game.session import Session, SessionResult
 from ._game.settlement import SettledWager, Settlement
 from ._game.systems import System, systems
-from ._logs.export import export
 from ._logs.log import Log, read_log
-from ._logs.origin import Origin
 from ._logs.records import Record
 from ._merge import merge
 from ._plot import plot

@@ -52,7 +52,7 @@ def test_a_round_with_a_part_missing_is_no_aside(file, text):
 
 
 def test_a_record_with_other_keys(file, monkeypatch):
-    monkeypatch.setattr("puntobanco._logs.nested.SAMPLE", 10)
+    monkeypatch.setattr("puntobanco._logs.sources.nested.SAMPLE", 10)
     good = [dict(zip(HEADER.split(","), row.split(","), strict=True)) for row in ROWS]
     text = json.dumps([*good, {"left": "Qs 7c", "right": "8h Ad"}])
     assert faults(file(text)) == [(21, "unreadable")]

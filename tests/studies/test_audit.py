@@ -36,7 +36,7 @@ def exported(path):
     "procedure", [pb.Procedure(), pb.Procedure(decks=12, burn=2, max_rounds=120)]
 )
 def test_an_export_audits_clean_and_reads_back_equal(tmp_path, monkeypatch, ending, procedure):
-    monkeypatch.setattr("puntobanco._logs.export._ROUNDS_A_BATCH", 250)
+    monkeypatch.setattr("puntobanco._export.export._ROUNDS_A_BATCH", 250)
     path, start = tmp_path / f"a{ending}", 2**64 - 20
     bets = [pb.catalogue["banker"], pb.catalogue["perfect-pair"].with_pays("100/3"), LOW_TIE_MAX]
     origin = pb.export(path, rounds=500, start=start, procedure=procedure, bets=bets, unseen=True)

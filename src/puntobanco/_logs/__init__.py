@@ -1,3 +1,1 @@
-"""Logs: a file becomes rows of text, a layout names their columns; and exports."""
-
-from . import display as display  # which registers how an export is reported
+"""Logs: a source gives rows of text, and a mapping says what their columns hold."""

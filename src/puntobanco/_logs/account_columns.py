@@ -11,7 +11,7 @@ import numpy as np
 from . import amounts, cells
 from .layout import Layout
 from .records import CENT, UNIT, Accounts
-from .sheet import MAX_COLUMNS
+from .sources.sheet import MAX_COLUMNS
 from .stated import BALANCES, is_side_wager
 from .wager_columns import WagerColumns
 

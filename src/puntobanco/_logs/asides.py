@@ -7,7 +7,7 @@ from .._game.cards import ABSENT, DECK, UNKNOWN
 from .._game.rules import Winner
 from .._support.checks import shown
 from . import cells
-from .sheet import Row
+from .sources.sheet import Row
 from .stated import is_checkable
 
 COUNTS = (

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from .bet_names import bet_named, squashed
 from .column_sample import Sample
 from .notations import Spelling
-from .sheet import Row
+from .sources.sheet import Row
 
 ON = " on "  # as in the role "stake on tie"
 

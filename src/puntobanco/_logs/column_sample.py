@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Sequence
 from .._game.cards import ABSENT
 from . import cells
 from .amounts import amount, is_amount
-from .results import results_or_rubbish, share_of_results
-from .sheet import Row
+from .sources.results import results_or_rubbish, share_of_results
+from .sources.sheet import Row
 
 _CHECKED = 300  # cells of a column that are tried
 _FLAGS = {"0", "1", "true", "false", "yes", "no", "y", "n", "t", "f"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from .layout import Layout
-from .sheet import Row
+from .sources.sheet import Row
 
 _OF_A_ROUND = ("player", "banker", "card", "winner")  # how those roles begin
 

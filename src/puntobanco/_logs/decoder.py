@@ -28,15 +28,15 @@ from .asides import (
 )
 from .card_columns import CardColumns
 from .continued import Continued
-from .delimited import DIVIDED
 from .headers import candidates
 from .inner_totals import TOTALS, claim_totals
 from .layout import Layout
 from .notations import UNKNOWN_CODES, borne_out, decoded
 from .records import Finding, Records, Small
-from .results import results_or_rubbish
-from .sheet import SAMPLE, Row, Sheet
 from .shoe_marks import Shoes
+from .sources.delimited import DIVIDED
+from .sources.results import results_or_rubbish
+from .sources.sheet import SAMPLE, Row, Sheet
 from .wager_columns import WagerColumns
 
 _CELLS_A_BATCH = 2**15  # small enough for the rows to stay in the cache

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from .._export.export import NET
+from .._export.origin import MARK
 from .._game.rules import Winner
 from .._support.checks import one_of, shown, suggestion
 from . import cells
@@ -14,13 +16,11 @@ from .amounts import is_amount
 from .asides import COUNTS, resembles_round, side_counted
 from .bet_columns import claim_bets
 from .column_sample import Sample
-from .export import NET
-from .header_row import find_header, squashed
 from .headers import candidates
+from .infer.source_header import find_header, squashed
 from .notations import UNKNOWN_CODES, Notation, Spelling, are_codes, is_run
 from .numbered_columns import UnknownNumberingError, claim_cards, claim_runs, claim_winner
-from .origin import MARK
-from .sheet import Row
+from .sources.sheet import Row
 from .stated import BALANCES, STATED_ROLES, is_patron, stated_columns
 
 SLOTS = [f"{side}{number}" for number in "123" for side in ("player", "banker")]

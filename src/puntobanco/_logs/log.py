@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from .._engine.dealing.rounds import Rounds
+from .._export.origin import MARK, Origin, changed_bets, read_origin
 from .._game.procedure import Procedure, check_decks
 from .._game.rules import Winner
 from .._support.atomic import PathLike
@@ -19,18 +20,17 @@ from .._support.text import decode
 from .._support.words import printable
 from .asides import quoted
 from .bet_columns import ON
-from .binary import parquet, parquet_folder, workbook
 from .cells import is_remark, whole
 from .decoder import Decoder
-from .delimited import delimited, line_reader
 from .hands import rounds_of
 from .layout import find_layout
-from .nested import json_sheet
 from .notations import Codes, Notation, parse_codes, parse_numbering
-from .origin import MARK, Origin, changed_bets, read_origin
 from .records import Record, Records
-from .results import result_strings
-from .sheet import SAMPLE, Sheet
+from .sources.binary import parquet, parquet_folder, workbook
+from .sources.delimited import delimited, line_reader
+from .sources.nested import json_sheet
+from .sources.results import result_strings
+from .sources.sheet import SAMPLE, Sheet
 from .stated import Stated, in_titles, usable_decks
 
 _CODE_PAGES = ("cp1252", "gb18030", "cp950")

@@ -10,7 +10,7 @@ from .._game.rules import Winner
 from . import cells, notations
 from .column_sample import Sample
 from .notations import Codes, Spelling
-from .results import results_or_rubbish, share_of_results
+from .sources.results import results_or_rubbish, share_of_results
 
 Possible: TypeAlias = Mapping[int, list[str]]  # by column, the roles that its name allows
 Claims: TypeAlias = dict[str, tuple[int, Spelling]]  # by role

@@ -10,7 +10,7 @@ from . import cells
 from .amounts import is_amount
 from .bet_names import bet_named
 from .headers import candidates
-from .sheet import Row
+from .sources.sheet import Row
 
 BALANCES = ("balance", "balance_before", "balance_after")
 STATED_ROLES = ("patron", *BALANCES, "deposit", "withdrawal", "decks")

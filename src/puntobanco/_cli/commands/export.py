@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from ..._export.export import export
 from ..._game.procedure import Procedure
-from ..._logs.export import export
 from ..bet_options import BetOptions
 from ..options import AsJson, Overwrite, Panel, Seed, procedure_options, whole_option, with_options
 from ..output import progress_bar, show_result

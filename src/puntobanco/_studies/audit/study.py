@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Literal
 
+from ..._export.export import UNSEEN
+from ..._export.origin import MARK
 from ..._game.catalogue import BetsLike, catalogue, find_bets
 from ..._game.money import Number, positive
 from ..._logs.bet_names import squashed
 from ..._logs.decoder import Decoder
-from ..._logs.export import UNSEEN
 from ..._logs.log import Log, read_log
-from ..._logs.origin import MARK
 from ..._logs.stated import Stated, is_checkable
 from ..._support.atomic import PathLike
 from ..._support.checks import one_of

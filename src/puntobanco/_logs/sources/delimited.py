@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeAlias
 
-from . import cells
-from .headers import candidates
+from .. import cells
+from ..headers import candidates
 from .sheet import MAX_FIELD, MAX_LINE, Row, Sheet, check_width
 
 Lines: TypeAlias = Callable[[], Iterator[str]]

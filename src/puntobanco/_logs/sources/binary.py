@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from .._support.checks import shown
-from .._support.extras import require
-from .._support.words import listed
-from .headers import candidates
+from ..._export.origin import read_origin
+from ..._support.checks import shown
+from ..._support.extras import require
+from ..._support.words import listed
+from ..headers import candidates
+from ..stated import role_of
 from .nested import as_text
-from .origin import read_origin
 from .sheet import MAX_COLUMNS, MAX_FIELD, Row, Sheet, check_width
-from .stated import role_of
 
 MAX_UNPACKED = 2**29  # bytes
 _RESAVE = "open the workbook in a spreadsheet program and save it again"

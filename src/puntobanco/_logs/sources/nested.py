@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from .._game.cards import DECK, ZERO_POINTS
-from .._support.checks import shown
-from . import cells
+from ..._game.cards import DECK, ZERO_POINTS
+from ..._support.checks import shown
+from .. import cells
+from ..headers import candidates
+from ..notations import numbers_in
+from ..stated import role_of
 from .delimited import Lines
-from .headers import candidates
-from .notations import numbers_in
 from .results import results_or_rubbish, share_of_results
 from .sheet import MAX_FIELD, SAMPLE, Row, Sheet, check_width
-from .stated import role_of
 
 MAX_DOCUMENT = 2**28  # bytes of one JSON document, which is read whole
 MAX_DEPTH = 32

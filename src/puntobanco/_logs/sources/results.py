@@ -4,13 +4,13 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from .._game.roads import parse_results
-from .._game.rules import Winner
-from . import cells
-from .asides import COUNTS, quoted, stated_count, tally
+from ..._game.roads import parse_results
+from ..._game.rules import Winner
+from .. import cells
+from ..asides import COUNTS, quoted, stated_count, tally
+from ..headers import candidates
+from ..notations import UNKNOWN_CODES, Codes, are_codes, decoded
 from .delimited import DIVIDED, Lines
-from .headers import candidates
-from .notations import UNKNOWN_CODES, Codes, are_codes, decoded
 from .sheet import SAMPLE, Row, Sheet
 
 _NUMBER = r"(?:(?:shoe|靴)\W{0,9})?\d{1,18}"
