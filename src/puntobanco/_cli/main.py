@@ -17,6 +17,7 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from .._engine.kernels import chosen_kernel
 from .._game.stream import STREAM
+from .._support.caller import in_command
 from .._version import __version__
 from . import commands
 from .options import Panel
@@ -112,7 +113,7 @@ def main() -> None:
 
 def _run() -> None:
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), in_command():
             warnings.showwarning = _warn
             app(prog_name="puntobanco")
     except BrokenPipeError:

@@ -215,12 +215,11 @@ class Decoder:
         unreadable[list(reasons)] = True
         cards[unreadable], totals[unreadable], winner[unreadable] = ABSENT, UNKNOWN, UNKNOWN
         labels = [
-            batch.read(role, self._labels) * says
+            batch.read(role, self._labels) * (says & (role in self.layout.columns))
             for role in ("shoe", "table")
-            if role in self.layout.columns
         ]
         results = np.column_stack([totals, winner]).astype(np.int8)
-        shoe, repeat = shoes.follow(labels, number, cards, results, begins, keep)
+        placed, repeat = shoes.follow(labels, number, cards, results, begins, keep)
         roles, kept = self.layout.columns, keep.tolist()
         patrons = [
             list(map(self._patrons.__getitem__, batch.at(at))) for at in self.accounts.patron_places
@@ -228,7 +227,7 @@ class Decoder:
         places = np.cumsum(keep) - 1
         return Records(
             first_row=first_row,
-            shoe=shoe,
+            **placed,
             cards=cards[keep],
             totals=totals[keep].astype(np.int8),
             winner=winner[keep].astype(np.int8),

@@ -81,6 +81,10 @@ class Records:
 
     first_row: int
     shoe: Counts
+    table: Counts  # a hash of the table's name, or of the latest above; 0 if there is none
+    shoe_label: Counts  # the same for the shoe's name
+    markers: Counts  # how many rows that mark a shoe have come so far
+    number: Counts  # the round's, as written
     cards: Small  # [record, 6], as lines.Codes; all ABSENT in a record without cards
     totals: Small  # [record, 2]
     winner: Small

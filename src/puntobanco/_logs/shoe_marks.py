@@ -1,5 +1,7 @@
 """Where a log's shoes begin."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,7 +16,7 @@ class Shoes:
         """With a `row_a_wager`, the same cards again are the same round, even unnumbered."""
         self._direction, self._row_a_wager = direction, row_a_wager
         self._shoe, self._marked = -1, True  # the latest shoe, and whether a marker has followed
-        self._labels = [0, 0]
+        self._labels, self._markers = [0, 0], 0
         self._number, self._said = UNKNOWN, np.zeros((1, 9), np.int8)
 
     def follow(
@@ -27,19 +29,22 @@ class Shoes:
         ],  # the totals and the winner, which tell rounds with no cards apart
         begins: Mask,
         keep: Mask,
-    ) -> tuple[NDArray[np.int64], Mask]:
-        """For the rows kept: the shoe of each, and whether it repeats the round before."""
+    ) -> tuple[dict[str, Any], Mask]:
+        """For the rows kept: the fields of `Records` that place each, and whether it is a repeat."""
         markers = np.cumsum(begins) + self._marked
+        found = {"markers": (np.cumsum(begins) + self._markers)[keep]}
+        self._markers += int(begins.sum())
         if not keep.any():
             self._marked = bool(markers[-1])
-            return np.zeros(0, np.int64), np.zeros(0, np.bool_)
+            none = np.zeros(0, np.int64)
+            return found | dict.fromkeys(["shoe", "shoe_label", "table", "number"], none), none > 0
         new = np.diff(markers[keep], prepend=0) > 0
         self._marked = bool(markers[-1] > markers[keep][-1])
 
-        for place, column in enumerate(labels):
+        for place, (name, column) in enumerate(zip(("shoe_label", "table"), labels, strict=True)):
             known = _filled(np.append(self._labels[place], column), 0)[np.append(True, keep)]
             new |= known[1:] != known[:-1]
-            self._labels[place] = int(known[-1])
+            self._labels[place], found[name] = int(known[-1]), known[1:]
         numbers = _filled(np.append(self._number, np.maximum(number[keep], UNKNOWN)), UNKNOWN)
         steps = np.diff(numbers) * self._direction
         new |= (steps < 0) & (numbers[:-1] != UNKNOWN)
@@ -50,7 +55,7 @@ class Shoes:
 
         shoe = self._shoe + np.cumsum(new)
         self._shoe, self._number, self._said = int(shoe[-1]), int(numbers[-1]), said[-1:]
-        return shoe, repeat
+        return found | {"shoe": shoe, "number": np.maximum(number[keep], UNKNOWN)}, repeat
 
 
 def _filled(values: NDArray[np.int64], blank: int) -> NDArray[np.int64]:
