@@ -16,6 +16,9 @@ from pathlib import Path
 from machine import describe, run_baseline
 
 ROOT = Path(__file__).parents[1]
+RELEASE = "09b847f"  # 1.1.0, beside which these speed-ups are the targets
+TARGETS = {"pairs": 1.3, "count": 1.35, "martingale": 1.3, "dalembert": 2}
+TARGETS |= {"perfect": 5, "perfect-banker": 10, "perfect-pair": 15}
 
 
 def built(version, folder):
@@ -68,7 +71,11 @@ def main():
             turns = [[seconds(process, job) for process in both] for _ in range(options.tries)]
             old, new = map(min, zip(*turns, strict=True))
             figures = f"{1e3 * old:>12.3f}{1e3 * new:>12.3f}{old / new:>9.2f}x"
-            print(f"{job:<16}{figures}{new * baseline:>18,.0f}", flush=True)
+            verdict = ""
+            if options.old == RELEASE and job in TARGETS:
+                met = old / new >= TARGETS[job]
+                verdict = f"  at least {TARGETS[job]}x: {'met' if met else 'MISSED'}"
+            print(f"{job:<16}{figures}{new * baseline:>18,.0f}{verdict}", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,18 +12,19 @@ def test_count(fastest, baseline, figure):
     figure("counting study", study.result.rounds / seconds / baseline, "x baseline", least=2)
 
 
-def test_perfect_play(fastest, baseline, figure):
-    options = {"perfect": True, "shoes": 20_000, "seed": 1, "threads": 1}
-    seconds, study = fastest(lambda: pb.count("dragon7", **options), rounds=3)
-    figure("perfect play", study.result.rounds / seconds / baseline, "x baseline", least=0.02)
+def test_count_with_suggested_tags(fastest, baseline, figure):
+    seconds, study = fastest(lambda: pb.count("dragon7", shoes=1e6, seed=1, threads=1), rounds=2)
+    figure(
+        "counting study, with its ceiling", study.result.rounds / seconds / baseline, "x baseline"
+    )
 
 
-@pytest.mark.parametrize("bet", ["either-pair", "tiger-pair", "perfect-pair"])
-def test_perfect_play_of_pairs(bet, fastest, baseline, figure):
-    options = {"perfect": True, "shoes": 20_000, "seed": 1, "threads": 1}
-    seconds, study = fastest(lambda: pb.count(bet, **options), rounds=3)
+@pytest.mark.parametrize("bet", ["dragon7", "banker", "either-pair", "perfect-pair"])
+def test_perfect_play(bet, fastest, baseline, figure):
+    options = {"perfect": True, "shoes": 100_000, "seed": 1, "threads": 1}
+    seconds, study = fastest(lambda: pb.count(bet, **options), rounds=2)
     speed = study.result.rounds / seconds / baseline
-    figure(f"perfect play, {bet}", speed, "x baseline", least=0.02)
+    figure(f"perfect play, {bet}", speed, "x baseline", least=0.1)
 
 
 @pytest.mark.parametrize("shoes", ["3e6", "3e7"])

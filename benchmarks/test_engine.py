@@ -50,8 +50,8 @@ def test_resolve(fastest, baseline, figure):
 
 def test_deal(fastest, baseline, figure):
     shoes = pb.shuffle(100_000, seed=1)
-    seconds, rounds = fastest(lambda: len(pb.deal(shoes)))  # which deals them
-    figure("deal, 100,000 shoes", len(rounds) / seconds / baseline, "x baseline")
+    seconds, rounds = fastest(lambda: len(pb.deal(shoes)))  # nothing is dealt until it is needed
+    figure("deal, 100,000 shoes", rounds / seconds / baseline, "x baseline")
 
 
 def test_play_round(benchmark, figure):

@@ -1,5 +1,6 @@
 """The Arm kernels under qemu-aarch64. Run by name: it needs the emulator and a cross compiler."""
 
+import functools
 import hashlib
 import subprocess
 from pathlib import Path
@@ -13,6 +14,7 @@ from puntobanco._core import sessions
 from puntobanco._engine import outcomes
 from puntobanco._engine.dealing import source
 from puntobanco._engine.pricing.exact import polynomial
+from puntobanco._engine.pricing.exact.screens import screens
 from puntobanco._engine.pricing.exact.solver import solver_terms
 from puntobanco._engine.pricing.tables.tabulate import tabulate
 
@@ -29,17 +31,15 @@ def driver(tmp_path_factory):
     return program
 
 
+def output(driver, kernel, words, *inputs):
+    table, *others, blocks = source._rules().values()
+    command = ["qemu-aarch64", driver, kernel, *words.split()]
+    return subprocess.check_output(command, input=b"".join([table, bytes(others), blocks, *inputs]))
+
+
 @pytest.fixture(params=["neon", "plain"])
 def run(request, driver):
-    table, *others, blocks = source._rules().values()
-
-    def call(words, *inputs):
-        command = ["qemu-aarch64", driver, request.param, *words.split()]
-        return subprocess.check_output(
-            command, input=b"".join([table, bytes(others), blocks, *inputs])
-        )
-
-    return call
+    return functools.partial(output, driver, request.param)
 
 
 def key(case):
@@ -84,6 +84,19 @@ def test_sessions_in_lanes(request, run, name, road):
     wanted = [20 * pb.backtest(name, shoe, session=session, bet=bet).path[-1] for shoe in shoes]
     declines = request.node.callspec.params["run"] == "plain" and (road or name == "martingale")
     assert found.tolist() == ([] if declines else wanted)
+
+
+def test_the_shortcuts_of_counting_equal_those_of_the_plain_kernel(driver):
+    """The core's tests compare the plain kernel's with the long way."""
+    coefficients, bounds = zip(*screens(tabulate(pb.catalogue["dragon7"]), 8), strict=True)
+    arrays = [*coefficients, *bounds, np.arange(64, dtype="<u8")]
+    inputs = [key({"seed": 1}), *(array.tobytes() for array in arrays)]
+    neon, plain = (output(driver, kernel, "shortcuts", *inputs) for kernel in ("neon", "plain"))
+    assert neon == plain
+    rounds = len(pb.deal(pb.shuffle(64, seed=1)))
+    assert np.frombuffer(neon[-256:], "<i8").sum() == rounds
+    passed = (len(neon) - 256) // 2 - 403 * 16
+    assert pb.count("dragon7", perfect=True, shoes=64, seed=1).result.bets <= passed < rounds / 4
 
 
 def test_every_rank_sequence(run):

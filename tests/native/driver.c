@@ -4,6 +4,7 @@
  *     driver KERNEL shoes DECKS KINDS       a key and shoe indices in; their cards out
  *     driver KERNEL play DECKS CUT ONE_MORE the same in; a tally and a sum of running counts out
  *     driver KERNEL sessions RULE ROAD      a key, winners by outcome and indices in; bankrolls out
+ *     driver KERNEL shortcuts               a key, screens and indices in; what counts use out
  *     driver KERNEL evaluate                a plan, coefficients and counts in; sums out
  *
  * Every input begins with a pb_rules, and is a whole number of vectors long.
@@ -147,6 +148,43 @@ static void sessions(int rule, int road) {
     }
 }
 
+/* For eight decks: the rounds that pass the screens, a tally by count that waits for the next
+ * shuffle, and a tally of which cards are alike. */
+static void shortcuts(void) {
+    enum { WINDOWS = 102, COUNTS = 513, WIDTH = 16 };
+    static float coefficients[55 + 715], bounds[2][417 * PB_BOUND_TERMS];
+    static uint8_t pips[WINDOWS * PB_PIPS * PB_MAX_LANES], lines[WINDOWS * PB_MAX_LANES], same[32];
+    static uint16_t sizes[WINDOWS * PB_MAX_LANES], places[WINDOWS * PB_MAX_LANES];
+    static uint16_t slots[416 * COUNTS], by_count[403 * WIDTH];
+    static uint32_t parts[2 * PB_SECOND_PART];
+    static pb_table likeness = {.entries = same, .depth = 4, .by_likeness = 1};
+    static int64_t alike[32];
+    const pb_procedure procedure = {52, 0, 10, 402, 1, WINDOWS, WINDOWS};
+    const pb_planes planes = {cards, outcomes, waits};
+    const pb_screen screens[2] = {{coefficients, bounds[0]}, {coefficients + 55, bounds[1]}};
+    const pb_unseen unseen = {8, pips, sizes};
+    const pb_counter counter = {
+        .tags = {0, 0, 0, -1, -1, -1, -1, 2, 2}, .slot_at = slots,
+        .cards = 416, .counts = COUNTS, .zero = 256, .width = WIDTH, .columns = 2,
+    };
+    for (int at = 0; at < 416 * COUNTS; at++) slots[at] = (uint16_t)(at % 8 * 2);
+    for (int code = 0; code < 32; code++) same[code] = (uint8_t)code;
+    if (!READ(coefficients) || !READ(bounds)) exit(2);
+    while (shuffle_next()) {
+        kernel->deal(&rules, &procedure, &planes);
+        kernel->count_unseen(&procedure, &planes, &unseen);
+        const int found = kernel->screen(screens, &procedure, &planes, &unseen, kernel->lanes, places);
+        fwrite(places, sizeof *places, (size_t)found, stdout);
+        kernel->look_up(&likeness, &procedure, &planes, lines);
+        kernel->tally_few(lines, WINDOWS, 32, alike);
+        kernel->count_in_parts(&counter, &procedure, &planes, lines, parts);
+        backlog = (pb_backlog){.windows = WINDOWS, .parts = parts, .slot_at = slots, .by_count = by_count};
+    }
+    kernel->clear_backlog(&backlog);
+    WRITE(by_count);
+    WRITE(alike);
+}
+
 static void evaluate(void) {
     static double coefficients[PB_MONOMIALS], work[2 * PB_HALF_MONOMIALS * PB_BLOCK];
     double compositions[10 * PB_BLOCK], sums[PB_BLOCK];
@@ -165,6 +203,9 @@ int main(int argc, char **argv) {
         resolve();
     } else if (!strcmp(argv[2], "evaluate")) {
         evaluate();
+    } else if (!strcmp(argv[2], "shortcuts")) {
+        start_shuffling(8, 52);
+        shortcuts();
     } else if (!strcmp(argv[2], "shoes") && argc == 5) {
         start_shuffling(atoi(argv[3]), atoi(argv[4]));
         shoes();

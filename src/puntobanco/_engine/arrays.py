@@ -87,7 +87,7 @@ def card_bytes(name: str, rows: NDArray[Any], *, gaps: bool) -> Bytes:
         block = rows[first : first + step]
         if block.dtype == np.uint8 and gaps and (block + np.uint8(1)).max() <= DECK:
             continue  # NO_CARD wrapped round to 0
-        if block.min() >= 0 and block.max() < DECK:
+        if (block.dtype.kind == "u" or block.min() >= 0) and block.max() < DECK:
             continue
         wrong = (block < 0) | (block >= DECK)
         if gaps:

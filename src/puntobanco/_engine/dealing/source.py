@@ -44,6 +44,7 @@ def last_start(procedure: Procedure) -> int:
     return min(by_cut, largest_burn(procedure) + 6 * (most_rounds(procedure) - 1))
 
 
+@functools.lru_cache(maxsize=256)
 def cards_drawn(procedure: Procedure) -> int:
     """The cards that a kernel must shuffle: all that rounds can reach, even, and 16 or more."""
     return max((last_start(procedure) + 7) // 2 * 2, 16)

@@ -5,25 +5,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..._core.summaries import BINS_A_DECADE, bins_of
 from ..._engine.arrays import Counts, Floats
 from ..._engine.running.estimate import Estimate
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 
 _POWERS = 10 ** np.arange(19, dtype=np.int64)
-_A_DECADE = 9000  # the bins from 1,000 to 9,999
 
 
 def histogram(values: Counts) -> Counts:
-    dropped = np.searchsorted(_POWERS[4:], values, side="right")  # how many digits are cut off
-    return np.bincount(values // _POWERS[dropped] + _A_DECADE * dropped).astype(np.int64)
+    places = np.empty(len(values), np.int64)
+    bins_of(values, places)
+    return np.bincount(places).astype(np.int64, copy=False)
 
 
 def bins(counts: Counts) -> tuple[Counts, Counts]:
     """The lowest value of each bin that is not empty, and its count."""
     (places,) = np.nonzero(counts)
-    dropped = np.maximum((places - 1000) // _A_DECADE, 0)
-    return (places - _A_DECADE * dropped) * _POWERS[dropped], counts[places]
+    dropped = np.maximum((places - 1000) // BINS_A_DECADE, 0)
+    return (places - BINS_A_DECADE * dropped) * _POWERS[dropped], counts[places]
 
 
 def quantiles(values: Floats, counts: Counts) -> dict[float, Estimate]:

@@ -10,6 +10,7 @@ import numpy as np
 from ..._core import sessions as core
 from ..._core.choosers import Given
 from ..._core.rounds import MAX_LANES
+from ..._core.summaries import add_by_batch
 from ..._engine.arrays import Counts
 from ..._engine.dealing.blocks import block_size
 from ..._engine.dealing.dealt import SeededShoes, index_array
@@ -225,18 +226,12 @@ class SessionSetup:
             *(ending == core.ENDINGS[name] for name in ENDINGS),
             *results[:, len(core.COLUMNS) :].T,
         ]
-        # Padding at both ends puts each batch in a column.
-        before = first % BATCHES
-        after = -(before + len(results)) % BATCHES
-        padded = np.zeros((len(columns), before + len(results) + after), np.int64)
-        for row, column in zip(padded, columns, strict=True):
-            row[before : before + len(results)] = column
-        by_batch = padded.reshape(len(columns), -1, BATCHES)
-        high = (by_batch >> 32).sum(axis=1)
+        sums = np.zeros((2, BATCHES, len(columns)), np.int64)
+        for place, column in enumerate(columns):
+            add_by_batch(column.astype(np.int64, copy=False), first % BATCHES, sums[..., place])
         low = 2 * final < self.bankroll
         return {
-            # A whole sum may wrap around, but the sum of the low halves that is left does not.
-            "sums": np.stack([(by_batch.sum(axis=1) - (high << 32)).T, high.T]),
+            "sums": sums,
             "left": histogram(final[low]),
             "lost": histogram(-profit[~low & (profit < 0)]),
             "won": histogram(profit[profit >= 0]),
