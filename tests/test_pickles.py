@@ -24,6 +24,7 @@ EXAMPLES = PICKLED | {
     "Cell": lambda: PICKLED["Roads"]().grids["big_road"][0],
     "Comparison": lambda: PICKLED["Audit"]().comparisons[0],
     "LineOdds": lambda: PICKLED["BetOdds"]().lines[0],
+    "LogMapping": lambda: pb.read_log(DATA / "logs/hands.csv").mapping,
     "Measurement": lambda: pb.measure(lambda r: r.net("tie").sum(), shoes=30, seed=1),
     "Patron": lambda: pb.Patron(1, 5, -5, -0.1, 1.0, None, None, {"luck": 1.0}),
     "SettledWager": lambda: PICKLED["Settlement"]().wagers[0],

@@ -31,6 +31,7 @@ from ._game.session import Session, SessionResult
 from ._game.settlement import SettledWager, Settlement
 from ._game.systems import System, systems
 from ._logs.log import Log, read_log
+from ._logs.mapping import LogMapping
 from ._logs.records import Record
 from ._merge import merge
 from ._plot import plot
@@ -74,6 +75,7 @@ __all__ = [
     "Line",
     "LineOdds",
     "Log",
+    "LogMapping",
     "Measurement",
     "Odds",
     "Origin",

@@ -11,7 +11,7 @@ from made_logs import FORMATS, LAYOUTS, by_shoe, fair, records, spell, table, wi
 from support import DATA
 
 import puntobanco as pb
-from puntobanco._logs import decoder
+from puntobanco._logs.decode import decoder
 from puntobanco._logs.sources import binary
 
 SAMPLES = sorted(path for path in (DATA / "logs").iterdir() if path.name != "expected.json")

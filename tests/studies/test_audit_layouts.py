@@ -11,7 +11,7 @@ SLIP = next(at for at, row in enumerate(ROUNDS) if at > 100 and row["winner"] ==
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr("puntobanco._logs.decoder._CELLS_A_BATCH", 1)
+    monkeypatch.setattr("puntobanco._logs.decode.decoder._CELLS_A_BATCH", 1)
 
 
 @pytest.fixture

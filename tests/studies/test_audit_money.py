@@ -20,7 +20,7 @@ ROUNDS = records(fair(shoes=4))
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     """Of 100 rows, so that rounds and balances run across them."""
-    monkeypatch.setattr("puntobanco._logs.decoder._CELLS_A_BATCH", 1)
+    monkeypatch.setattr("puntobanco._logs.decode.decoder._CELLS_A_BATCH", 1)
 
 
 @pytest.fixture
@@ -375,6 +375,6 @@ def test_skimming_finds_what_following_does(audit, monkeypatch, order, columns, 
         log.append(made | {name: str(before if "old" in name else balance) for name in columns})
     skimmed = audit(log[::order])
     monkeypatch.setattr(Ledger, "skim", Ledger.follow)
-    monkeypatch.setattr("puntobanco._logs.account_columns._ALL_CENTS", lambda text: None)
+    monkeypatch.setattr("puntobanco._logs.decode.accounts._ALL_CENTS", lambda text: None)
     assert skimmed == audit(log[::order])
     assert len(skimmed.faults) == (slip is not None)

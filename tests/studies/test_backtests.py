@@ -9,7 +9,7 @@ import pytest
 import puntobanco as pb
 from puntobanco._game.choosers import ShoeSoFar, find_chooser
 from puntobanco._game.session import Picker, choose, play_session
-from puntobanco._logs import decoder
+from puntobanco._logs.decode import decoder
 from puntobanco._studies.systems import turns
 
 SESSION = pb.Session(bankroll="100000.01", unit="0.3", table_max=60, overrun="reset")

@@ -177,7 +177,7 @@ def test_newest_first(audited, cheats):
 def test_batches_do_not_matter(audited, cheats, monkeypatch):
     whole = audited(cheats).patrons
     monkeypatch.setattr(evidence, "_WAITING", 1)
-    monkeypatch.setattr("puntobanco._logs.decoder._CELLS_A_BATCH", 1)
+    monkeypatch.setattr("puntobanco._logs.decode.decoder._CELLS_A_BATCH", 1)
     for name, patron in audited(cheats).patrons.items():
         assert patron.tests == pytest.approx(whole[name].tests, rel=1e-6, abs=0)
 

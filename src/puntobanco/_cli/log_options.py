@@ -1,16 +1,24 @@
 """The options that say how to read a log."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from .._logs.log import Log, read_log
+from .._logs.log import Log, open_log, overridden
+from .._support.atomic import check_target
 from .._support.checks import shown
 from .options import option
 
 
 @dataclass(frozen=True)
 class LogOptions:
+    mapping: Annotated[
+        Path | None, option("FILE", "Read the log as this TOML file states.", panel="Log")
+    ] = None
+    save_mapping: Annotated[
+        Path | None,
+        option("FILE", "Write how the log was read; for a refused log, a draft.", panel="Log"),
+    ] = None
     column: Annotated[
         list[str] | None,
         option("ROLE=NAME", "Say which column is which, such as winner=res.", panel="Log"),
@@ -31,7 +39,7 @@ class LogOptions:
         ),
     ] = None
 
-    def read(self, path: Path) -> Log:
+    def read(self, path: Path, *, overwrite: bool = False, payout: str | None = None) -> Log:
         columns = {}
         for pair in self.column or []:
             role, equals, name = pair.partition("=")
@@ -40,11 +48,12 @@ class LogOptions:
                     f"--column {shown(pair)} needs a role and a name, as in winner=res"
                 )
             columns[role] = name
-        zero: Any = self.zero
-        return read_log(
-            path,
-            columns=columns,
-            zero=zero,
-            winner_codes=self.winner_codes,
-            card_numbers=self.card_numbers,
-        )
+        stated = overridden(self.mapping, columns, self.zero, self.winner_codes, self.card_numbers)
+        if payout is not None:
+            stated = replace(stated, money={**stated.money, "payout": payout})
+        if (target := self.save_mapping) is None:
+            return open_log(path, stated)
+        if target.exists() and target.samefile(path):
+            raise ValueError("--save-mapping names the log itself; choose another file")
+        check_target(target, overwrite=overwrite)
+        return open_log(path, stated, lambda mapping: mapping.save(target, overwrite=overwrite))

@@ -39,7 +39,11 @@ _WINNERS = {
     side: re.compile(f"{_FLOURISH}*(?:{words})(?:{_FLOURISH}|\\d\\d?(?!\\d))*")
     for side, words in SPELLINGS.items()
 }
-TOTAL_AFTER = re.compile(r"(?<=\S) ?(\(\d\)|= ?\d|(?<=[cdhs♣♦♥♠]): \d) ?$", re.IGNORECASE)
+# In "[K] [5] [6]", where each card has brackets of its own, the 6 is no total.
+_IN_BRACKETS = r"(?<!\[\w\])(?<!\[\w\] )(?<!\[\w\w\])(?<!\[\w\w\] )\[\d\]"
+TOTAL_AFTER = re.compile(
+    rf"(?<=\S) ?(\(\d\)|{_IN_BRACKETS}|= ?\d|(?<=[cdhs♣♦♥♠]): \d) ?$", re.IGNORECASE
+)
 _UNSEEN = re.compile(r"\0|\x1b\[[0-9;]{0,20}m")  # padding, and a terminal's colours
 _LONGEST_DEAL = 200  # characters, once runs of spaces are closed up
 NOT_WON = -2  # a wager that lost or pushed
@@ -81,6 +85,11 @@ def tidy(cell: str) -> str:
         parts = unicodedata.normalize("NFKD", cell.replace("\N{MINUS SIGN}", "-"))
         cell = "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
     return cell.strip().strip("'\"").strip().lower()
+
+
+def unspaced(name: str) -> str:
+    """A column's name, as a mapping may give it."""
+    return "".join(tidy(name).split())
 
 
 def is_blank(cell: str) -> bool:
@@ -136,7 +145,7 @@ def slots(cell: str) -> list[str]:
 def hand(cell: str) -> tuple[int, ...]:
     """Three codes: all ABSENT for a blank cell, and all BAD for one that is not a hand."""
     codes = list(map(card, cell.split()))
-    if not codes or BAD in codes or ABSENT in codes or "(" in cell:  # not simply spaced cards
+    if not codes or BAD in codes or ABSENT in codes or "(" in cell or "[" in cell:
         codes = list(map(card, slots(TOTAL_AFTER.sub("", cell))))
     if (
         codes == [BAD]
@@ -161,7 +170,7 @@ def whole(cell: str) -> int:
 
 def total(cell: str) -> int:
     """Three cards can add up to 30, which is a wrong total and not an unreadable one."""
-    number = whole(cell)
+    number = whole(cell.strip().strip("[]()"))
     return number if number <= 30 else BAD
 
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from .._engine.dealing.recorded import Recorded
 from .._engine.dealing.rounds import Rounds
 from .._game.cards import ABSENT, NO_CARD, UNKNOWN
+from .infer.stated import usable_decks
 from .records import Records
-from .stated import usable_decks
 from .tableau import misdrawn
 
 

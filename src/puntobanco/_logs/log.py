@@ -1,46 +1,34 @@
 """`read_log`: any log, opened."""
 
-import errno
 import itertools
 import os
-import re
 import warnings
-from collections.abc import Iterator, Mapping
-from numbers import Integral
-from pathlib import Path
-from typing import Any, Literal, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Literal, Self, TypeAlias
 
 from .._engine.dealing.rounds import Rounds
 from .._export.origin import MARK, Origin, changed_bets, read_origin
 from .._game.procedure import Procedure, check_decks
 from .._game.rules import Winner
 from .._support.atomic import PathLike
+from .._support.caller import option
 from .._support.checks import about, one_of, shown
-from .._support.text import decode
-from .._support.words import printable
-from .asides import quoted
-from .bet_columns import ON
-from .cells import is_remark, whole
-from .decoder import Decoder
+from .._support.words import listed, printable
+from .cells import whole
+from .decode.decoder import Decoder
 from .hands import rounds_of
-from .layout import find_layout
-from .notations import Codes, Notation, parse_codes, parse_numbering
+from .infer.draft import Draft
+from .infer.mapping import complete
+from .infer.stated import Stated, in_titles, usable_decks
+from .infer.wagers import is_stake
+from .mapping import SIDES, TOTALS, LogMapping, MappingLike, as_mapping
+from .notations import parse_codes, parse_numbering
+from .other_rows import quoted
 from .records import Record, Records
-from .sources.binary import parquet, parquet_folder, workbook
-from .sources.delimited import delimited, line_reader
-from .sources.nested import json_sheet
-from .sources.results import result_strings
-from .sources.sheet import SAMPLE, Sheet
-from .stated import Stated, in_titles, usable_decks
+from .sources.sheet import SAMPLE
 
-_CODE_PAGES = ("cp1252", "gb18030", "cp950")
-_TELLING = "庄闲莊閒閑和牌局靴结結果♠♥♦♣"
-_JSON = re.compile(r'{|\[\s*+(?![^\[\]{\n]*\] ?\[)(?:[{["\]]|$)')  # but not lists side by side
-_REFUSED = {
-    b"\xd0\xcf\x11\xe0": "an old Excel file, or one with a password; save it as .xlsx or CSV",
-    b"\x1f\x8b": "compressed; unpack it first",
-    b"%PDF": "a PDF; save the table as CSV",
-}
+LogSource: TypeAlias = PathLike | Iterable[Mapping[str, Any]] | Any  # or a frame, of any library
 
 
 class Log:
@@ -56,11 +44,18 @@ class Log:
     _changed_bets: list[str]
 
     @classmethod
-    def _of(cls, path: str, decoder: Decoder, origin: str) -> Self:
+    def _of(cls, path: str, decoder: Decoder) -> Self:
         log = cls()
-        log._path, log._decoder = path, decoder
+        log._path, log._decoder, decoder.on_late_column = path, decoder, log._late_column
+        texts = (decoder.sheet.origin, *decoder.sheet.header)
+        origin = next((text for text in texts if text.startswith(MARK)), "")
         log._origin, log._changed_bets = read_origin(origin), changed_bets(origin)
         return log
+
+    @property
+    def mapping(self) -> LogMapping:
+        """How the log is read, in full: what was stated, and what was inferred, with its doubts."""
+        return self._decoder.mapping
 
     @property
     def origin(self) -> Origin | None:
@@ -74,13 +69,14 @@ class Log:
         roles = [
             f"{layout.name(place)} as {role}"
             for role, place in sorted(layout.columns.items(), key=lambda item: item[1])
-            if not role.startswith(f"bet{ON}")
         ]
         roles += [f"{layout.name(place)} as a unit's result" for place in layout.unit_nets.values()]
         lines = [f"The file is {decoder.sheet.description}.", f"Columns: {', '.join(roles)}."]
         if titles := layout.titles:
             lines.append(f"Taken as titles, not as rounds: {quoted(titles, len(titles))}.")
-        if decoder.is_continued:
+        if ignore := self.mapping.ignore:
+            lines.append(f"Ignored: {listed([shown(name, 40) for name in ignore])}.")
+        if self.mapping.rows.get("continued"):
             lines.append("A row with only a wager belongs to the round above it.")
         if self._origin:
             lines.append(
@@ -149,8 +145,14 @@ class Log:
         return outside, max(said, default=Procedure().decks)
 
     def _batches(self) -> Iterator[Records]:
-        with about(self._path):
+        with _refusals(self._path):
             yield from self._decoder.batches()
+
+    def _late_column(self, name: str) -> None:
+        late = f"key {shown(name)} first appears after record {SAMPLE:,}"
+        if is_stake(name) and name not in self.mapping.unread:
+            raise ValueError(f"the {late}, and may hold stakes; give it a role, or ignore it")
+        self._decoder.sheet.note(f"The {late}, and was not read (see {option('--mapping')}).")
 
     def _counts(self) -> dict[str, int]:
         """Those that the latest reading found for the whole log, and not one for each shoe."""
@@ -166,26 +168,33 @@ class Log:
         count, rows = decoder.skipped, decoder.first_skipped
         hold = "row holds no round, and was" if count == 1 else "rows hold no round, and were"
         skipped = [f"{count:,} {hold} passed over: {quoted(rows, count)}."] if count else []
-        return [*decoder.cards.gaps, *decoder.layout.doubts, *decoder.sheet.notes, *skipped]
+        doubts = (
+            f"{text.removesuffix('.')} (see {key} in {option('--mapping')})."
+            for key, text in self.mapping.doubts
+        )
+        return [*decoder.cards.gaps, *doubts, *decoder.sheet.notes, *skipped]
 
     def __repr__(self) -> str:
         return printable(f"<Log {self._path}: {self._decoder.sheet.description}>")
 
 
 def read_log(
-    path: PathLike,
+    path: LogSource,
     *,
+    mapping: MappingLike | None = None,
     columns: Mapping[str, str | int] | None = None,
     zero: Literal["ten", "none"] | None = None,
     winner_codes: str | Mapping[Any, str | Winner] | None = None,
     card_numbers: str | None = None,
 ) -> Log:
-    """Open a log of rounds, and work out its layout. The options settle what the file does not
-    show.
+    """Open a log of rounds. Whatever the mapping and the other options leave out is inferred.
 
     Args:
-        path: CSV, TSV, JSON, JSON Lines, xlsx, Parquet (or a folder of it) or plain results. The
-            format goes by what the file holds, not by its name.
+        path: CSV, TSV, JSON, JSON Lines, xlsx, SQLite, Parquet (or a folder of it) or plain
+            results. The format goes by what the file holds, not by its name. Or a pandas or Polars
+            frame, an Arrow table, or an iterable of dicts.
+        mapping: How to read it: a `LogMapping`, the path of its TOML file, or a dict of the same
+            shape. The options below override it.
         columns: By role, such as "winner", "player_cards" or "stake", a column's name or its number
             from 1.
         zero: Whether a third card of 0 is a "ten" or "none".
@@ -194,62 +203,63 @@ def read_log(
             2c) or "0,2-A,shdc" (0 is 2s, 1 is 2h).
 
     Raises:
-        ValueError: If the file is not a log that can be read. The message says why.
+        ValueError: If the log cannot be read, or the mapping is wrong. The message says why.
     """
-    columns = _checked_columns(columns or {})
-    meaning = None if zero is None else one_of("zero", zero, ("ten", "none"))
-    notation = Notation(
-        {} if winner_codes is None else parse_codes(winner_codes),
-        None if card_numbers is None else parse_numbering(card_numbers),
-    )
-    with about(os.fspath(path)):
-        sheet = _open(Path(path), notation.codes, is_table=bool(columns or card_numbers))
-        layout = find_layout(list(itertools.islice(sheet.rows(), SAMPLE)), columns, notation)
-        origin = next(
-            (text for text in (sheet.origin, *layout.header) if text.startswith(MARK)), ""
-        )
-        return Log._of(os.fspath(path), Decoder(sheet, layout, meaning), origin)
+    return open_log(path, overridden(mapping, columns, zero, winner_codes, card_numbers))
 
 
-def _checked_columns(columns: object) -> dict[str, str | int]:
-    if not isinstance(columns, Mapping):
-        raise TypeError(
-            f"columns={shown(columns)} is not a mapping of roles to columns, "
-            'such as {"winner": "res"}'
-        )
-    for role, column in columns.items():
-        if isinstance(column, bool) or not isinstance(column, str | Integral):
-            raise TypeError(
-                f"columns[{shown(role)}]={shown(column)} is neither a column's name nor its number"
-            )
-    return {role: c if isinstance(c, str) else int(c) for role, c in columns.items()}
+def overridden(
+    mapping: MappingLike | None,
+    columns: Mapping[str, str | int] | None,
+    zero: str | None,
+    winner_codes: str | Mapping[Any, str | Winner] | None,
+    card_numbers: str | None,
+) -> LogMapping:
+    """A column that is given a new role loses its old one."""
+    tables, new = as_mapping(mapping)._tables(), LogMapping(columns=columns or {}).columns
+    old = tables["columns"].items()
+    tables["columns"] = {r: c for r, c in old if c not in new.values() or r in TOTALS} | {**new}
+    if zero is not None:
+        tables["cards"]["zero"] = one_of("zero", zero, ("ten", "none"))
+    if winner_codes is not None:
+        codes = parse_codes(winner_codes).items()
+        tables["winners"] = {side: [c for c, named in codes if named == side] for side in SIDES}
+    if card_numbers is not None:
+        parse_numbering(card_numbers)
+        tables["cards"]["numbers"] = card_numbers
+    return LogMapping(**tables)
 
 
-def _open(path: Path, codes: Codes, *, is_table: bool) -> Sheet:
-    """By what the file holds, whatever its name."""
-    if path.is_dir():
-        return parquet_folder(path)
-    if path.exists() and not path.is_file():
-        raise OSError(errno.EINVAL, "a log must be an ordinary file, not a pipe", os.fspath(path))
-    with path.open("rb") as file:
-        head = file.read(2**16)
-    if head.startswith(b"PK\x03\x04"):
-        return workbook(path)
-    if head.startswith(b"PAR1"):
-        return parquet([path])
-    for mark, cause in _REFUSED.items():
-        if head.startswith(mark):
-            raise ValueError(f"the file is {cause}")
-    # The head, or the file itself, may end up to three bytes into a character.
-    samples = (head[: -cut or None] for cut in range(4))
-    if not (decoded := decode(samples, _CODE_PAGES, _TELLING)):
-        raise ValueError("the file is binary: not text, JSON, xlsx or Parquet")
-    text, encoding = decoded
-    text, lines = text.lstrip("\ufeff \t\r\n"), line_reader(path, encoding)
-    if not text and len(head) < 2**16:
-        raise ValueError("the file is empty")
-    text = "\n".join(itertools.filterfalse(is_remark, text.splitlines())).lstrip()
-    if _JSON.match(text):
-        return json_sheet(path, encoding, lines)
-    results = None if is_table else result_strings(lines, encoding, codes)
-    return results or delimited(lines, encoding)
+def open_log(
+    given: LogSource, stated: LogMapping, save: Callable[[LogMapping], object] = id
+) -> Log:
+    """`save` is given the complete mapping; or, before a refusal is raised, a draft."""
+    name = os.fspath(given) if isinstance(given, str | os.PathLike) else type(given).__name__
+    draft = Draft(stated)
+    with _refusals(name):
+        try:
+            complete(draft, given)
+            log = Log._of(name, draft.decoder())
+        except ValueError as refusal:
+            draft.doubt("", f"This is only a draft, since the log was refused: {refusal}.")
+            if draft.header:
+                draft.doubt(
+                    "columns", f"The columns are {listed([*map(shown, draft.header)], 100)}."
+                )
+            save(draft.mapping())
+            raise
+    save(log.mapping)
+    return log
+
+
+@contextmanager
+def _refusals(name: str) -> Iterator[None]:
+    """Each says which log it is about, and how to state what could not be inferred."""
+    with about(name):
+        try:
+            yield
+        except ValueError as error:
+            advice = option("--mapping, of which --save-mapping writes a draft", "mapping=")
+            raise ValueError(
+                f"{error}. To state how a log is read, use {advice}"
+            ) from error.__cause__

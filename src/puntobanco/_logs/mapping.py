@@ -92,7 +92,8 @@ _KEYS: dict[str, dict[str, tuple[Check, str]]] = {
         "numbers": (_numbers, 'how cards are numbered through the deck, such as "1,cdhs,A-K"'),
         "joined": (_choice("no", "characters", "with-10"), 'hands such as "K5A", or "K10"'),
         "zero": (_choice("ten", "none"), 'a third card of 0 is a "ten", or "none"'),
-        "tens": (_choice("rank", "ten", "zero"), 'or "ten" or "zero" stands for any ten or face'),
+        "zero_for_tens": (flag, "whether 0 stands for any ten or face"),
+        "ten_for_faces": (flag, "whether a ten stands for any ten or face"),
         "totals": (
             _choice("alone", "after-cards", "after-slots", "score", "banker-first", "with-winner"),
             "how the totals are written in their columns",

@@ -1,24 +1,20 @@
 """Winners and cards that are written as numbers, and how to spell them out."""
 
-import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from .._game.cards import DECK, RANKS, SUIT_SYMBOLS, SUITS
+from .._game.cards import RANKS, SUIT_SYMBOLS, SUITS
 from .._game.rules import Winner
+from .._support.caller import option
 from .._support.checks import of_type, shown
 from . import cells
 
 Codes: TypeAlias = Mapping[str, str]  # a winner's name, by its code
 Spelling: TypeAlias = Callable[[str], str]  # rewrites a cell in the usual words
 
-UNKNOWN_CODES = (
-    "the winners are number codes, and the file does not say which is Player, Banker or Tie; "
-    "say so with --winner-codes, such as --winner-codes 1=player,2=banker,3=tie"
-)
-_NUMBERINGS = (
+NUMBERINGS = (
     "such as 1,cdhs,A-K (suit by suit: 1 is Ac, 2 is 2c) or 0,2-A,shdc (rank by rank: 0 is 2s, "
     "1 is 2h)"
 )
@@ -27,18 +23,10 @@ _TOKEN = re.compile(r"[^\s,;|/\[\](){}'\"]+")
 _NUMBER = re.compile(r"(?:(?<![\w.])-)?\d+(?:\.0+\b)?")
 
 
-class Notation(NamedTuple):
-    """What the user says that a log's numbers mean."""
-
-    codes: Codes
-    deck: Mapping[int, str] | None
-
-
-def unknown_numbering(lowest: int, highest: int) -> str:
-    span = "1 to 52" if highest == DECK or lowest > 0 else "0 to 51, or 1 to 52"
+def unknown_codes() -> str:
     return (
-        f"the cards are numbers from {span}, and the file does not say which number is which "
-        f"card; say so with --card-numbers, {_NUMBERINGS}"
+        "the winners are number codes, and the file does not say which is Player, Banker or Tie; "
+        f"say so with {option('--winner-codes 1=player,2=banker,3=tie')} or the like"
     )
 
 
@@ -77,7 +65,7 @@ def parse_numbering(given: str) -> dict[int, str]:
     if first not in ("0", "1") or not len(suits) == len(ranks) == len(orders) - 1 == 1:
         raise ValueError(
             f"the card numbers {shown(given)} need a first number (0 or 1), the four suits in "
-            f"order, and the ranks (A-K or 2-A), {_NUMBERINGS}"
+            f"order, and the ranks (A-K or 2-A), {NUMBERINGS}"
         )
     if orders[0] in suits:
         deck = [rank + suit for suit in suits[0] for rank in ranks[0]]
@@ -116,7 +104,7 @@ def numbers_in(cell: str) -> list[int]:
 
 
 def by_number(deck: Mapping[int, str]) -> Spelling:
-    """Six slots may be followed by both totals, which `total_after` takes."""
+    """Six slots may be followed by both totals, which `_after_slots` takes."""
 
     def spelling(cell: str) -> str:
         if len(cell) > 200:
@@ -128,8 +116,31 @@ def by_number(deck: Mapping[int, str]) -> Spelling:
     return spelling
 
 
-def total_after(side: Winner) -> Spelling:
-    return lambda cell: "".join(map(str, numbers_in(cell)[6 + side : 7 + side]))
+def card_spelling(style: Mapping[str, Any]) -> Spelling | None:
+    """By a mapping's [cards] table; None if cards are written in the usual ways."""
+    if "numbers" in style:
+        return by_number(parse_numbering(style["numbers"]))
+    if "ranks" not in style and "suits" not in style:
+        return None
+    ranks, suits = (
+        dict(zip(map(code, map(str, style.get(key, ()))), usual, strict=False))
+        for key, usual in (("ranks", RANKS), ("suits", SUITS))
+    )
+
+    def card(found: re.Match[str]) -> str:
+        """A rank and a suit, in either order and perhaps with a mark between; or a rank alone."""
+        word = code(found[0])
+        cuts = [word.split("_")] if word.count("_") == 1 else []
+        cuts = cuts or [[word[:at], word[at:]] for at in range(len(word) - 1, 0, -1)]
+        for parts in (*cuts, *(pair[::-1] for pair in cuts), [word, ""]):
+            rank, suit = (code(part.strip("-:") if parts[1] else part) for part in parts)
+            rank = ranks.get(rank, "?") if ranks else rank
+            text = f"{rank}_{suits.get(suit, '?') if suits else suit}" if suit else rank
+            if "?" not in text and cells.card(text) != cells.BAD:
+                return text
+        return "x" if cells.is_blank(word) or word in ("-1", "0") else "?"
+
+    return lambda cell: _TOKEN.sub(card, cell) if len(cell) < 200 else cell
 
 
 def is_run(cell: str) -> bool:
@@ -137,24 +148,42 @@ def is_run(cell: str) -> bool:
     return bool(re.fullmatch(r"(?:10|[0-9atjqk]){2,3}", cells.tidy(cell[:20])))
 
 
-def run_apart(sample: Sequence[str]) -> Spelling:
-    """10 is an ace and a ten if the log has another way to write a ten, and else one card."""
-    other_tens = any(re.search("(?<!1)0|t", cells.tidy(cell)) for cell in sample if is_run(cell))
-    card = re.compile("." if other_tens else "^10(?=.)|(?<=.)10|.")
+def run_apart(joined: str) -> Spelling:
+    """In "characters", 10 is an ace and a ten. In "with-10" it is one card."""
+    card = re.compile("." if joined == "characters" else "^10(?=.)|(?<=.)10|.")
     return lambda cell: " ".join(card.findall(cells.tidy(cell))) if is_run(cell) else cell
 
 
-def borne_out(written: Sequence[str], winners: Sequence[int]) -> Codes | None:
-    """The codes, if each goes with a winner of its own in most rounds."""
-    pairs = Counter((code(w), side) for w, side in zip(written, winners, strict=True) if side >= 0)
-    used = Counter(key for key, _ in pairs.elements() if not cells.is_blank(key))
-    keys = [key for key, _ in used.most_common(3)]
+def _after_cards(side: int, cell: str) -> str:
+    found = cells.TOTAL_AFTER.search(cell[-20:])
+    return found[0].strip(" ()[]=:") if found else ""
 
-    def agreeing(sides: Sequence[Winner]) -> int:
-        return sum(pairs[pair] for pair in zip(keys, sides, strict=True))
 
-    best = max(itertools.permutations(Winner, len(keys)), key=agreeing)
-    unexplained = {side for key, side in pairs if key in keys} - set(best)  # as by a win or a loss
-    if not used or unexplained or agreeing(best) < 0.8 * used.total():
-        return None
-    return dict(sorted((key, side.name.lower()) for key, side in zip(keys, best, strict=True)))
+def _after_slots(side: int, cell: str) -> str:
+    return "".join(map(str, numbers_in(cell)[6 + side : 7 + side]))
+
+
+def _in_score(side: int, cell: str) -> str:
+    found = re.fullmatch(r"(\d) ?[-:/] ?(\d)", cell.strip())
+    return found[side + 1] if found else ""
+
+
+def _beside_winner(side: int, cell: str) -> str:
+    """The higher figure is the winner's, whichever comes first."""
+    winner, figures = cells.winner(cell), sorted(re.findall(r"\d+", cell[:60]))
+    if winner < 0 or not 0 < len(figures) < 3 or len("".join(figures)) > len(figures):
+        return ""
+    if winner == Winner.TIE:
+        return str(figures[-side])
+    return str(figures[-1] if winner == side else "".join(figures[:-1]))
+
+
+# By a mapping's cards.totals, how to take Player's (0) or Banker's (1) total out of a cell.
+TOTAL_IN: dict[str, Callable[[int, str], str]] = {
+    "alone": lambda side, cell: cell,
+    "after-cards": _after_cards,
+    "after-slots": _after_slots,
+    "score": _in_score,
+    "banker-first": lambda side, cell: _in_score(1 - side, cell),
+    "with-winner": _beside_winner,
+}

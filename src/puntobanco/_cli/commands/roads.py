@@ -50,7 +50,8 @@ def command(
     if log is None:
         refuse_unused("without --log", reader)
     else:
-        shoes = itertools.islice(reader.read(log).shoes(), min(index, 2**31), None)
+        opened = reader.read(log, overwrite=picture.overwrite)
+        shoes = itertools.islice(opened.shoes(), min(index, 2**31), None)
         records = next(shoes, None)
         if records is None:
             raise ValueError(f"{log} has no shoe {index}; the first is 0")

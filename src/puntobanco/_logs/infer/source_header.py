@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from ..._game.cards import ABSENT
 from ..._game.rules import Winner
 from .. import cells
-from ..headers import candidates
 from ..sources.sheet import Row
+from .headers import candidates
 
 _HEADER_ROWS = 50  # how far down a header may be
 _HANDS = (Winner.PLAYER, Winner.BANKER)

@@ -16,8 +16,8 @@ from ..._export.origin import read_origin
 from ..._support.checks import shown
 from ..._support.extras import require
 from ..._support.words import listed
-from ..headers import candidates
-from ..stated import role_of
+from ..infer.headers import candidates
+from ..infer.stated import role_of
 from .nested import as_text
 from .sheet import MAX_COLUMNS, MAX_FIELD, Row, Sheet, check_width
 

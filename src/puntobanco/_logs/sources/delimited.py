@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import cells
-from ..headers import candidates
+from ..infer.headers import candidates
 from .sheet import MAX_FIELD, MAX_LINE, Row, Sheet, check_width
 
 Lines: TypeAlias = Callable[[], Iterator[str]]

@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 from ..._game.cards import DECK, ZERO_POINTS
 from ..._support.checks import shown
 from .. import cells
-from ..headers import candidates
+from ..infer.headers import candidates
+from ..infer.stated import role_of
 from ..notations import numbers_in
-from ..stated import role_of
 from .delimited import Lines
 from .results import results_or_rubbish, share_of_results
 from .sheet import MAX_FIELD, SAMPLE, Row, Sheet, check_width

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..._game.roads import parse_results
 from ..._game.rules import Winner
 from .. import cells
-from ..asides import COUNTS, quoted, stated_count, tally
-from ..headers import candidates
-from ..notations import UNKNOWN_CODES, Codes, are_codes, decoded
+from ..infer.headers import candidates
+from ..notations import Codes, are_codes, decoded, unknown_codes
+from ..other_rows import COUNTS, quoted, stated_count, tally
 from .delimited import DIVIDED, Lines
 from .sheet import SAMPLE, Row, Sheet
 
@@ -91,7 +91,7 @@ def result_strings(lines: Lines, encoding: str, codes: Codes) -> Sheet | None:
         return decoded(text, codes) if codes else text
 
     if not codes and are_codes(first(unlabelled(_LABEL_OF_CODES))):
-        raise ValueError(UNKNOWN_CODES)
+        raise ValueError(unknown_codes())
     texts = first(unlabelled())
     sums = {text: side for text in texts if (side := tally([text])) is not None}
     if len(set(sums.values())) == len(sums) > max(len(texts) - 3, 1) and not any(

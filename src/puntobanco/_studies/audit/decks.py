@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..._game.cards import UNKNOWN
 from ..._game.procedure import MAX_DECKS, check_decks
+from ..._logs.infer.stated import Stated, usable_decks
 from ..._logs.log import Log
-from ..._logs.stated import Stated, usable_decks
 from ..._support.words import listed
 from .supply import Supply
 

@@ -17,8 +17,8 @@ from ..._game.bets import Bet
 from ..._game.cards import UNKNOWN
 from ..._game.money import decimal_places, written
 from ..._game.settlement import settle
-from ..._logs.account_columns import units
 from ..._logs.cells import NOT_WON
+from ..._logs.decode.accounts import units
 from ..._logs.records import Finding, Records, Wager
 from ..._support.checks import shown
 from ..._support.words import counted

@@ -9,9 +9,9 @@ from ..._export.origin import MARK
 from ..._game.catalogue import BetsLike, catalogue, find_bets
 from ..._game.money import Number, positive
 from ..._logs.bet_names import squashed
-from ..._logs.decoder import Decoder
+from ..._logs.decode.decoder import Decoder
+from ..._logs.infer.stated import Stated, is_checkable
 from ..._logs.log import Log, read_log
-from ..._logs.stated import Stated, is_checkable
 from ..._support.atomic import PathLike
 from ..._support.checks import one_of
 from ..._support.words import listed

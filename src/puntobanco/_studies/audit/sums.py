@@ -8,9 +8,9 @@ import numpy as np
 
 from ..._engine.arrays import Mask
 from ..._game.money import written
-from ..._logs.account_columns import units
+from ..._logs.decode.accounts import units
+from ..._logs.decode.wagers import WagerColumns
 from ..._logs.records import CENT, UNIT, Finding, Records
-from ..._logs.wager_columns import WagerColumns
 from ..._support.words import counted
 from .payouts import CONVENTIONS, Settled
 

@@ -8,12 +8,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from . import amounts, cells
+from .. import amounts, cells
+from ..mapping import BALANCES
+from ..records import CENT, UNIT, Accounts
+from ..sources.sheet import MAX_COLUMNS
 from .layout import Layout
-from .records import CENT, UNIT, Accounts
-from .sources.sheet import MAX_COLUMNS
-from .stated import BALANCES, is_side_wager
-from .wager_columns import WagerColumns
+from .wagers import WagerColumns
 
 At: TypeAlias = Callable[[int], Sequence[str]]  # a batch's cells, by their column's place
 
@@ -44,6 +44,7 @@ class AccountColumns:
 
         def alike(place: int) -> list[int]:
             found = [at for at, shape in enumerate(shapes) if shapes[place:][:1] == [shape]]
+            found = [at for at in found if at == place or at not in layout.ignored]
             return found if place in found and "#" in shapes[place] else [place]
 
         self.places = {
@@ -60,11 +61,7 @@ class AccountColumns:
             self.patron_places = [by_item.get(item, MAX_COLUMNS) for item in items]
         self._sum = roles.get(wagers.sum_role)
         self.followed = bool(self.roles and wagers.sets) and not self.shared
-        self._others = [
-            at
-            for at, name in enumerate(layout.header)
-            if at not in {*roles.values(), *layout.unit_nets.values()} and is_side_wager(name)
-        ]
+        self._others = layout.listed["other_stakes"]
 
     def units(self, cell: str) -> int | None:
         if _PLAIN(cell):  # balances are all different, so be quick

@@ -4,11 +4,12 @@ import itertools
 import re
 from collections.abc import Callable, Collection, Sequence
 
-from .._game.cards import ABSENT
-from . import cells
-from .amounts import amount, is_amount
-from .sources.results import results_or_rubbish, share_of_results
-from .sources.sheet import Row
+from ..._game.cards import ABSENT
+from ..._support.lazy import cached_property
+from .. import cells
+from ..amounts import amount, is_amount
+from ..sources.results import results_or_rubbish, share_of_results
+from ..sources.sheet import Row
 
 _CHECKED = 300  # cells of a column that are tried
 _FLAGS = {"0", "1", "true", "false", "yes", "no", "y", "n", "t", "f"}
@@ -28,9 +29,9 @@ _FITS: dict[str, Callable[[str], bool]] = {
     r"winner": lambda cell: cells.winner(cell) >= 0,
     r"results": lambda cell: share_of_results(results_or_rubbish(cell[:1000])) >= 0.75,
     r"round": lambda cell: cells.whole(cell) >= 0,
-    r"bet\d?": lambda cell: not is_amount(cell),
-    r"(stake|net)\d?": is_amount,
-    r"payout\d?": lambda cell: is_amount(cell) or cells.sign(cell) is not None,
+    r"bet\d*": lambda cell: not is_amount(cell),
+    r"(stake|net)\d*": is_amount,
+    r"payout\d*": lambda cell: is_amount(cell) or cells.sign(cell) is not None,
     r".*": lambda cell: True,
 }
 
@@ -45,6 +46,11 @@ class Sample:
         self._rows = [row for row in rows if sum(map(bool, row)) > 1] or rows  # not markers
         self.width = max(map(len, rows), default=0)
         self._filled: dict[int, list[str]] = {place: [] for place in unread}
+
+    @cached_property
+    def places(self) -> list[int]:
+        """The first columns that have something in them."""
+        return list(itertools.islice(filter(self.filled, range(self.width)), 100))
 
     def filled(self, place: int) -> list[str]:
         if place not in self._filled:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._engine.arrays import Mask
-from .._game.cards import ABSENT, UNKNOWN
+from ..._engine.arrays import Mask
+from ..._game.cards import ABSENT, UNKNOWN
 
 
 class Shoes:
@@ -30,7 +30,7 @@ class Shoes:
         begins: Mask,
         keep: Mask,
     ) -> tuple[dict[str, Any], Mask]:
-        """For the rows kept: the fields of `Records` that place each, and whether it is a repeat."""
+        """For the rows kept: the `Records` fields that place each, and whether it is a repeat."""
         markers = np.cumsum(begins) + self._marked
         found = {"markers": (np.cumsum(begins) + self._markers)[keep]}
         self._markers += int(begins.sum())

@@ -2,9 +2,9 @@
 
 import re
 
-from .._game.roads import SPELLINGS
-from .._game.rules import Winner
-from .cells import BAD, card, remembered, tidy
+from ..._game.roads import SPELLINGS
+from ..._game.rules import Winner
+from ..cells import BAD, card, remembered, tidy
 
 _VOCABULARY = {
     "player": SPELLINGS[Winner.PLAYER] + "|players",
@@ -69,6 +69,9 @@ def candidates(header: str) -> list[str]:
     if len(parts) > 1 and words - {"round", "table", "shoe"}:
         words -= {"round", "table", "shoe"}  # where it sits, not what it is
     if len(numbers) > 1 or (numbers and not number):
+        is_wager = words & {"bet", "stake", "net", "payout"} and "banker" not in words
+        if len(numbers) == 1 and len(numbers[0]) <= 4 and is_wager:  # the tenth, or a later one
+            return [role + numbers[0] for role in _of_a_wager(words)]
         return []
 
     sides = words & {"player", "banker"}

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from .._game.procedure import MAX_DECKS
-from .._support.checks import shown
-from .._support.words import listed
-from . import cells
-from .amounts import is_amount
-from .bet_names import bet_named
+from ..._game.procedure import MAX_DECKS
+from ..._support.checks import shown
+from ..._support.words import listed
+from .. import cells
+from ..amounts import is_amount
+from ..bet_names import bet_named
+from ..sources.sheet import Row
 from .headers import candidates
-from .sources.sheet import Row
-
-BALANCES = ("balance", "balance_before", "balance_after")
-STATED_ROLES = ("patron", *BALANCES, "deposit", "withdrawal", "decks")
 
 _FUNDS = (
     "(player|patron|account|wallet|current)?"
@@ -70,7 +67,7 @@ def role_of(name: str) -> str | None:
 
 
 def stated_columns(header: Row, rows: Sequence[Row], taken: Mapping[str, int]) -> dict[str, int]:
-    """The columns for STATED_ROLES, among those not yet taken."""
+    """The columns of patrons, balances, transfers and decks, among those not yet taken."""
     found: dict[str, int] = {}
     ranked = [(rank, at) for at, name in enumerate(header) if (rank := _rank(name)) is not None]
     for rank, place in sorted(ranked):

@@ -7,8 +7,8 @@ from .._game.cards import ABSENT, DECK, UNKNOWN
 from .._game.rules import Winner
 from .._support.checks import shown
 from . import cells
+from .infer.stated import is_checkable
 from .sources.sheet import Row
-from .stated import is_checkable
 
 COUNTS = (
     "the file is a table of counts or shares, not a list of rounds; give the log that it was "
@@ -91,6 +91,7 @@ def sides_in(words: Sequence[str]) -> list[str]:
 def is_aside(text: str) -> bool:
     """Whether a cell says why its row holds no round: a burn, a void round or a line of sums."""
     words = r"burn|void|cancel|misdeal|cut.?card|(grand )?total|sum\b|summary|合[计計]"
+    words += r"|(mean|average|avg)\b"
     counts = r"(number of )?(hands|rounds|games)( played| dealt)?:?$"
     return bool(re.match(f"{words}|{counts}", cells.tidy(text[:200])))
 

@@ -1,0 +1,1 @@
+"""Cells and a mapping become records. Nothing here guesses."""

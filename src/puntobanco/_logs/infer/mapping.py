@@ -1,0 +1,111 @@
+"""Completing a mapping, from the first rows of its log."""
+
+import itertools
+import re
+
+import numpy as np
+
+from ..._support.checks import shown
+from ..decode.decoder import Decoder, says_wins
+from ..decode.layout import ON
+from ..decode.rows import continued
+from ..mapping import BALANCES, TOTALS
+from ..sources.settings import Source
+from .cards import infer_cards, infer_totals
+from .columns import infer_columns
+from .draft import Draft
+from .notations import explain_codes
+from .sample import Sample
+from .source import open_sheet
+from .wagers import infer_amounts
+
+_MUST_FIT = re.compile(r"\w*cards|(player|banker)([12]|_total)|card[1-4]|winner|(stake|net)\d*")
+
+
+def complete(draft: Draft, given: object) -> None:
+    """Fills in every key that applies. After a refusal, the draft has what was found till then."""
+    stated = draft.stated
+    named = [*stated.columns.values(), *stated.stakes.values()]
+    sheet = open_sheet(
+        given,
+        Source.from_table(stated.source),
+        wanted=[name for name in named if not str(name).isdigit()],
+        ignore=stated.ignore,
+        codes=stated._codes(),
+        is_table=bool(named or stated.cards.keys() - {"zero"}),
+    )
+    draft.begin(sheet)
+    infer_columns(draft)
+    decoder = draft.decoder()
+    if "continued" not in draft.rows and {"bet", "stake"} <= draft.columns.keys():
+        draft.rows["continued"] = _is_continued(decoder)
+        decoder = draft.decoder() if draft.rows["continued"] else decoder
+    if decoder.cards.roles:
+        infer_cards(draft, decoder)
+    if decoder.wagers.sets or decoder.layout.unit_nets:
+        infer_amounts(draft, decoder)
+    if draft.has_unknown_codes:
+        explain_codes(draft)
+    decoder = draft.decoder()
+    if decoder.cards.roles and draft.columns.keys().isdisjoint(TOTALS):
+        infer_totals(draft, decoder)
+    if decoder.cards.roles or not draft.columns.keys().isdisjoint(TOTALS):
+        draft.cards.setdefault("totals", "alone")
+    _check_stated(draft, decoder)
+    _infer_rows(draft, decoder)
+
+    accounts, width = decoder.accounts, max(map(len, [sheet.header, *sheet.sample]))
+    used = {*draft.columns.values(), *sheet.ignored, *accounts.patron_places}
+    unread = sorted(set(range(width)).difference(used, *accounts.places.values()))
+    draft.tables["unread"] = list(map(draft.reference, unread))
+
+
+def _check_stated(draft: Draft, decoder: Decoder) -> None:
+    """Refuses a column that was stated for a role that none of its cells can have."""
+    for role in sorted(draft.stated_roles & decoder.layout.columns.keys()):
+        kind, _, bet = role.partition(ON)
+        if _MUST_FIT.fullmatch(kind) and draft.columns[role] not in decoder.layout.listed["signs"]:
+            data = Sample([[cell] for cell in decoder.sample.column(role)])
+            if len(data.filled(0)) > 2 and not data.share(0, kind):
+                key = f"{kind}s.{bet}" if bet else f"columns.{role}"
+                example = next(filter(None, decoder.sample.at(draft.columns[role])))
+                raise ValueError(
+                    f"{key}: nothing in {draft.name(draft.columns[role])}, which begins with "
+                    f"{shown(example, 30)}, can be read as {kind}"
+                )
+
+
+def _is_continued(decoder: Decoder) -> bool:
+    """A few rows with only a wager, in a log with no round numbers, are more likely void rounds."""
+    rows, columns = decoder.sample.rows, decoder.layout.columns
+    changed = sum(new is not old for new, old in zip(continued(rows, columns), rows, strict=True))
+    return changed > (0 if columns.keys() & {"shoe", "table", "round"} else len(rows) / 10)
+
+
+def _infer_rows(draft: Draft, decoder: Decoder) -> None:
+    rows, sample, columns = draft.rows, decoder.sample.column, decoder.layout.columns
+    if not decoder.has_hands and "wins_is_count" not in rows:
+        labels = sample("winner")[:200]
+        rows["wins_is_count"] = sum(map(says_wins, labels)) <= len(labels) / 4
+        decoder = draft.decoder()
+    if decoder.cards.roles and "repeated" not in rows:
+        # Do the same cards ever come twice running, with another wager or balance?
+        roles = ["patron", *BALANCES, *(role for each in decoder.wagers.sets for role in each[:2])]
+        dealt = zip(*map(sample, decoder.cards.roles), strict=True)
+        pairs = itertools.pairwise(zip(dealt, zip(*map(sample, roles), strict=True), strict=True))
+        rows["repeated"] = any(a[0] == b[0] and any(a[0]) and a[1] != b[1] for a, b in pairs)
+    if "shoe" in columns:
+        rows.setdefault("shoes_marked", True)
+    if "round" not in columns:
+        rows.setdefault("newest_first", False)
+    if rows.keys() >= {"shoes_marked", "newest_first"}:
+        return
+    records = decoder.sampled_records()
+    places = np.stack([records.number, records.shoe_label, records.table])[:, records.number >= 0]
+    steps = np.diff(places[:, np.lexsort(places[1:])])
+    within = steps[0, ~steps[1:].any(axis=0)]  # one shoe of one table
+    rows.setdefault("newest_first", bool((within < 0).sum() > (within > 0).sum()))
+    # Without a column of shoes, a log marks them if it has a marker, a restart or a new table.
+    restarts = np.diff(places[0]) * (-1 if rows["newest_first"] else 1) < 0
+    is_marked = decoder.has_markers or restarts.any() or np.diff(records.table).any()
+    rows.setdefault("shoes_marked", bool(is_marked))
