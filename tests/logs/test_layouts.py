@@ -396,7 +396,7 @@ def test_card_numbers(cli, file, layout, numbering):
     path = file(NUMBERED[layout](entries, lambda card: str(NUMBERINGS[numbering](card))))
     assert "--card-numbers" in cli.text("audit", path, status=2)
     assert [r.winner.name.lower() for r in pb.read_log(path)] == [e.winner for e in entries]
-    assert any("--card-numbers" in gap for gap in pb.audit(path).not_checked)
+    assert any("card_numbers=" in gap for gap in pb.audit(path).not_checked)
     log = pb.read_log(path, card_numbers=numbering)
     assert [[*r.player_cards, *r.banker_cards] for r in log] == [
         e.player + e.banker for e in entries

@@ -12,7 +12,8 @@ from ..notations import Spelling
 from ..sources.sheet import Row, Sheet
 
 ON = " on "  # as in the role "stake on tie"
-CARD_GROUPS = (("player_cards", "banker_cards"), SLOTS, ("cards",), DEALT)  # the first found counts
+# The forms that cards take. Of several in one log, the first counts.
+CARD_GROUPS = (["player_cards", "banker_cards"], SLOTS, ["cards"], DEALT)
 CARD_ROLES = frozenset(role for group in CARD_GROUPS for role in group)
 _SIGNS = {
     "signs": {"1": "won", "-1": "lost", "0": "pushed"},

@@ -73,8 +73,9 @@ def infer_columns(draft: Draft) -> None:
 
     # A notation that is stated for no column may be meant for one that was unread without it.
     notation = stated.cards.keys() & {"numbers", "ranks", "suits", "rank", "suit"}
-    reopen = notation and not _has_cards(draft.columns)
-    reopen = reopen or (stated.winners and draft.stated_roles.isdisjoint(["winner", "results"]))
+    reopen = (notation and not _has_cards(draft.columns)) or (
+        stated._codes() and draft.stated_roles.isdisjoint(["winner", "results"])
+    )
     width = max(map(len, [header, *body]))
     unread = {find_column(header, name, width) for name in (() if reopen else stated.unread)}
     closed = {at for at in unread | sheet.ignored if at is not None} - {*draft.columns.values()}

@@ -1,5 +1,7 @@
 """A mapping while it is being inferred."""
 
+import copy
+
 from ..decode.decoder import Decoder
 from ..decode.layout import ON, column_name, find_column, places_of
 from ..mapping import BY_BET, LogMapping
@@ -42,7 +44,7 @@ class Draft:
         return name if is_text and find_column(self.header, name, 0) == place else place + 1
 
     def mapping(self) -> LogMapping:
-        tables = self.tables | {name: dict(self.tables[name]) for name in ("columns", *BY_BET)}
+        tables = copy.deepcopy(self.tables)
         table_of = {role: table for table, role in BY_BET.items()}
         for role, place in self.columns.items():
             kind, _, bet = role.partition(ON)
