@@ -12,7 +12,7 @@ import pytest
 from made_logs import FORMATS, PAYS, entry, fair, records, rows, table, workbook
 
 import puntobanco as pb
-from puntobanco._studies.audit.ledger import Ledger
+from puntobanco._logs.money.ledger import Ledger
 
 ROUNDS = records(fair(shoes=4))
 
@@ -184,7 +184,7 @@ def test_balances_shown_to_the_cent_or_now_and_then(audit):
 def test_several_peoples_balances_need_a_patron(audit):
     log = shown_as(played(["ann", "bo"]), Balance="after", Who="name")
     assert audit(log).passed
-    assert "--column patron=NAME" in gaps(audit(log))
+    assert 'columns={"patron": NAME}' in gaps(audit(log))
 
 
 @pytest.mark.parametrize("name", ["Patron ID", "Player ID", "playerId", "Account", "Seat"])
@@ -219,7 +219,7 @@ def test_a_file_is_held_to_the_decks_that_it_states(audit, log):
     assert "Shoes have 6 decks, as the file states." in result.reading
     overruled = audit(log, decks=8)
     assert overruled.passed
-    assert "the file states 6, but --decks 8 was used" in gaps(overruled)
+    assert "the file states 6, but decks=8 was used" in gaps(overruled)
 
 
 def test_each_shoe_is_held_to_its_own_decks(audit):
@@ -270,7 +270,7 @@ def test_unknown_bets_take_a_few_lines_however_many_they_are(audit):
         ([], {"payout": "3"}, "'payout' was not checked; 'net' was"),
         ([], {"Commission": "1", "Insurance Bet": "5"}, "against: 'Commission', 'Insurance Bet'"),
         ([], {"Banker Bet": "5"}, "that of the main wager alone, and the others have none"),
-        ([], {"GGR": "5", "Pit": "A"}, "not read: 'GGR', 'Pit' (see --column patron=NAME)"),
+        ([], {"GGR": "5", "Pit": "A"}, """'GGR', 'Pit' (see columns={"patron": NAME}"""),
         (["net"], {"balance": ""}, "no result or balance to check. Balances: no two could be"),
         (["bet"], {"balance": "3"}, "against: 'balance'"),
     ],

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from .._logs.log import Log, open_log, overridden
+from .._logs.money.conventions import CATALOGUE_TERMS, Terms
 from .._support.atomic import check_target
 from .._support.checks import shown
 from .options import option
@@ -39,7 +40,14 @@ class LogOptions:
         ),
     ] = None
 
-    def read(self, path: Path, *, overwrite: bool = False, payout: str | None = None) -> Log:
+    def read(
+        self,
+        path: Path,
+        *,
+        overwrite: bool = False,
+        payout: str | None = None,
+        terms: Terms = CATALOGUE_TERMS,
+    ) -> Log:
         columns = {}
         for pair in self.column or []:
             role, equals, name = pair.partition("=")
@@ -52,8 +60,10 @@ class LogOptions:
         if payout is not None:
             stated = replace(stated, money={**stated.money, "payout": payout})
         if (target := self.save_mapping) is None:
-            return open_log(path, stated)
+            return open_log(path, stated, terms=terms)
         if target.exists() and target.samefile(path):
             raise ValueError("--save-mapping names the log itself; choose another file")
         check_target(target, overwrite=overwrite)
-        return open_log(path, stated, lambda mapping: mapping.save(target, overwrite=overwrite))
+        return open_log(
+            path, stated, lambda mapping: mapping.save(target, overwrite=overwrite), terms
+        )

@@ -1,14 +1,16 @@
 """`read_log`: any log, opened."""
 
+import copy
 import itertools
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Literal, Self, TypeAlias
 
 from .._engine.dealing.rounds import Rounds
-from .._export.origin import MARK, Origin, changed_bets, read_origin
+from .._export.origin import Origin, read_origin
 from .._game.procedure import Procedure, check_decks
 from .._game.rules import Winner
 from .._support.atomic import PathLike
@@ -20,13 +22,17 @@ from .decode.decoder import Decoder
 from .hands import rounds_of
 from .infer.draft import Draft
 from .infer.mapping import complete
+from .infer.money import ENDS, money_of, with_money
 from .infer.stated import Stated, in_titles, usable_decks
 from .infer.wagers import is_stake
 from .mapping import SIDES, TOTALS, LogMapping, MappingLike, as_mapping
+from .money.conventions import CATALOGUE_TERMS, MoneyColumns, Terms
+from .money.settling import Settler
 from .notations import parse_codes, parse_numbering
 from .other_rows import quoted
 from .records import Record, Records
 from .sources.sheet import SAMPLE
+from .unread import unread_columns
 
 LogSource: TypeAlias = PathLike | Iterable[Mapping[str, Any]] | Any  # or a frame, of any library
 
@@ -41,21 +47,37 @@ class Log:
     _path: str
     _decoder: Decoder
     _origin: Origin | None
-    _changed_bets: list[str]
+    _mapping: LogMapping
+    _unfitted: LogMapping  # without the conventions of money that were inferred
+    _terms: Terms  # by which those were inferred
 
     @classmethod
-    def _of(cls, path: str, decoder: Decoder) -> Self:
+    def _of(cls, path: str, draft: Draft, terms: Terms) -> Self:
         log = cls()
-        log._path, log._decoder, decoder.on_late_column = path, decoder, log._late_column
-        texts = (decoder.sheet.origin, *decoder.sheet.header)
-        origin = next((text for text in texts if text.startswith(MARK)), "")
-        log._origin, log._changed_bets = read_origin(origin), changed_bets(origin)
+        log._path, log._unfitted, log._terms = path, draft.mapping(), terms
+        log._mapping = with_money(draft.decoder(), terms)
+        log._decoder = Decoder(draft.sheet, log._mapping)
+        log._decoder.on_late_column = log._late_column
+        log._origin = read_origin(log._decoder.origin)
         return log
+
+    def _refitted(self, terms: Terms, money: Mapping[str, str]) -> Self:
+        """With its conventions of money inferred again, for other bets or with some stated."""
+        if terms == self._terms and money.items() <= self._unfitted.money.items():
+            return self
+        log, stated = copy.copy(self), {**self._unfitted.money, **money}
+        with _refusals(self._path):
+            decoder = Decoder(self._decoder.sheet, replace(self._unfitted, money=stated))
+            log._mapping = with_money(decoder, terms)
+        return log
+
+    def _money(self, terms: Terms) -> tuple[Settler, MoneyColumns]:
+        return money_of(self._decoder, terms)
 
     @property
     def mapping(self) -> LogMapping:
         """How the log is read, in full: what was stated, and what was inferred, with its doubts."""
-        return self._decoder.mapping
+        return self._mapping
 
     @property
     def origin(self) -> Origin | None:
@@ -154,13 +176,14 @@ class Log:
             raise ValueError(f"the {late}, and may hold stakes; give it a role, or ignore it")
         self._decoder.sheet.note(f"The {late}, and was not read (see {option('--mapping')}).")
 
-    def _counts(self) -> dict[str, int]:
-        """Those that the latest reading found for the whole log, and not one for each shoe."""
-        counts = self._decoder.counts
-        if None in counts.values():
-            return {}
+    def _counts(self) -> tuple[dict[str, int], int]:
+        """Those that the latest reading found for the whole log, and not one for each shoe; and
+        the number of other rows that held no round.
+        """
+        counts = {} if None in self._decoder.counts.values() else self._decoder.counts
         of_a_patron = "player" if self._decoder.wagers.sets and "banker" not in counts else ""
-        return {name: n for name, n in counts.items() if n is not None and name != of_a_patron}
+        stated = {name: n for name, n in counts.items() if n is not None and name != of_a_patron}
+        return stated, self._decoder.skipped - len(stated)
 
     def _not_read(self) -> list[str]:
         """As of the latest reading."""
@@ -172,7 +195,13 @@ class Log:
             f"{text.removesuffix('.')} (see {key} in {option('--mapping')})."
             for key, text in self.mapping.doubts
         )
-        return [*decoder.cards.gaps, *doubts, *decoder.sheet.notes, *skipped]
+        stated = self._stated()
+        stated.take("decks")
+        for role in ENDS if decoder.accounts.followed else ():
+            stated.take(role, most=1)
+        unread = unread_columns(decoder, exported=self._origin is not None)
+        money = *decoder.wagers.gaps, *unread, *stated.left()
+        return [*money, *decoder.cards.gaps, *doubts, *decoder.sheet.notes, *skipped]
 
     def __repr__(self) -> str:
         return printable(f"<Log {self._path}: {self._decoder.sheet.description}>")
@@ -231,7 +260,10 @@ def overridden(
 
 
 def open_log(
-    given: LogSource, stated: LogMapping, save: Callable[[LogMapping], object] = id
+    given: LogSource,
+    stated: LogMapping,
+    save: Callable[[LogMapping], object] = id,
+    terms: Terms = CATALOGUE_TERMS,
 ) -> Log:
     """`save` is given the complete mapping; or, before a refusal is raised, a draft."""
     name = os.fspath(given) if isinstance(given, str | os.PathLike) else type(given).__name__
@@ -239,7 +271,7 @@ def open_log(
     with _refusals(name):
         try:
             complete(draft, given)
-            log = Log._of(name, draft.decoder())
+            log = Log._of(name, draft, terms)
         except ValueError as refusal:
             draft.doubt("", f"This is only a draft, since the log was refused: {refusal}.")
             if draft.header:

@@ -3,11 +3,15 @@
 import functools
 from dataclasses import astuple
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from ..._game.money import positive
+from ..._logs.money.conventions import PAYOUTS, Terms
+from ..._studies.audit.report import reservations
 from ..._studies.audit.study import audit
+from ..._support.checks import one_of
 from ..._support.sheets import csv_writer
 from ..bet_options import PayOptions
 from ..log_options import LogOptions
@@ -23,35 +27,35 @@ def command(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="CSV, JSON, xlsx, Parquet (or a folder of it) or results."
+            metavar="FILE", help="CSV, JSON, xlsx, SQLite, Parquet (or a folder of it) or results."
         ),
     ],
     decks: Annotated[
         int | None, whole_option("Decks in a shoe; by default, what the file states, or 8.")
     ] = None,
     payout: Annotated[
-        str | None, option("net|returned|winnings", "What the log's amounts mean.")
+        str | None, option("net|returned|winnings|running", "What the log's amounts mean.")
     ] = None,
     commission_step: Annotated[
         str | None, amount_option("Commission is rounded up to a multiple of this.")
     ] = None,
     output: Annotated[Path | None, option("FILE", "Also write every fault, as CSV.")] = None,
+    strict: Annotated[
+        bool,
+        typer.Option("--strict", help="Also exit with 1 for an alarm, or anything not checked."),
+    ] = False,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
     reader: LogOptions,
     choice: PayOptions,
 ) -> None:
     """Check a log against the rules. Exit status 1 means faults were found."""
-    convention: Any = payout
-    bets = choice.read()[0]
-    check = functools.partial(
-        audit,
-        reader.read(file),
-        decks=decks,
-        bets=bets,
-        payout=convention,
-        commission_step=commission_step,
-    )
+    bets = tuple(choice.read()[0])
+    step = None if commission_step is None else positive("commission_step", commission_step)
+    if payout is not None:
+        one_of("payout", payout, PAYOUTS)
+    log = reader.read(file, overwrite=overwrite, payout=payout, terms=Terms(bets, step))
+    check = functools.partial(audit, log, decks=decks, bets=bets, commission_step=step)
     if output is None:
         result = check()
     elif output.exists() and output.samefile(file):
@@ -66,5 +70,8 @@ def command(
         raise typer.Exit(FAULTS_FOUND)
     if not result.checked:
         raise ValueError(
-            f"{file}: nothing could be checked, since no record has cards, totals or a payout"
+            f"{file}: nothing could be checked, since no record has cards, totals or a payout; "
+            "if some do, say where with --mapping"
         )
+    if strict and reservations(result):
+        raise typer.Exit(FAULTS_FOUND)

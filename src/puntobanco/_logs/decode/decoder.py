@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..._engine.arrays import Mask
 from ..._engine.pricing.tables import lines
+from ..._export.origin import MARK
 from ..._game.cards import ABSENT, UNKNOWN
 from ..._support.checks import shown
 from ..._support.lazy import cached_property
@@ -64,7 +65,6 @@ class Decoder:
         self.accounts = AccountColumns(self.layout, self.wagers)
         self.has_hands = bool(self.cards.roles) or "player_total" in self.layout.columns
         self.direction = -1 if mapping.rows.get("newest_first") else 1
-        self.shoes_marked = bool(mapping.rows.get("shoes_marked"))
         self.on_late_column: Callable[[str], object] = str  # is given each one that is not read
         self._late: list[int] = []
         self.has_markers = False
@@ -91,11 +91,11 @@ class Decoder:
     def sampled_decks(self) -> set[int]:
         return set(self.sample.read("decks", self._wholes).tolist())
 
-    @cached_property
-    def skips_rounds(self) -> bool:
-        numbers = self.sample.read("round", self._wholes)
-        steps = np.diff(numbers[numbers >= 0])
-        return bool((steps * self.direction > 1).sum() > (np.abs(steps) == 1).sum())
+    @property
+    def origin(self) -> str:
+        """What an export says of how it was made; otherwise empty."""
+        texts = (self.sheet.origin, *self.sheet.header)
+        return next((text for text in texts if text.startswith(MARK)), "")
 
     def card_totals(self, batch: Batch) -> Small:
         """The totals of the cards, or UNKNOWN."""
@@ -109,10 +109,10 @@ class Decoder:
     def _new_shoes(self) -> Shoes:
         return Shoes(self.direction, row_a_wager=bool(self.mapping.rows.get("repeated")))
 
-    def batches(self) -> Iterator[Records]:
+    def batches(self, size: int = 0) -> Iterator[Records]:
         rows, first_row, shoes = self._rows(self.sheet.rows()), 1, self._new_shoes()
         most = _CELLS_A_BATCH * (_WITH_PATRONS if "patron" in self.layout.columns else 1)
-        size = max(most // min(max(len(self.layout.header), 4), 32), 100)
+        size = size or max(most // min(max(len(self.layout.header), 4), 32), 100)
         self.skipped, self.first_skipped, self.counts, self.footer = 0, [], {}, []
         while some := list(itertools.islice(rows, size)):
             if len(self.sheet.header) > len(self.layout.header) and not self._by_shoe:

@@ -58,6 +58,7 @@ class WagerColumns:
         )
         self.decimal = money.get("decimal", ".").replace("none", "")
         self._by_proportion = money.get("by_proportion")
+        self._running = money.get("payout") == "running"  # which stands on a row with no wager too
         self.read = functools.lru_cache(2**14)(self._read)
         self._money = functools.lru_cache(2**14)(self._read_money)
 
@@ -72,7 +73,7 @@ class WagerColumns:
         """A wager; None where none was made; or what is wrong with the cells."""
         money, name = self._money(stake, result), cells.tidy(bet)
         if money is None or name in _NO_BET:
-            paid = amounts.amount(result, self.decimal) if result else None
+            paid = amounts.amount(result, self.decimal) if result and not self._running else None
             return "money changes hands without a bet and a stake" if paid else None
         if isinstance(money, str):
             return money

@@ -11,6 +11,7 @@ from ..decode.layout import ON
 from ..decode.rows import continued
 from ..mapping import BALANCES, TOTALS
 from ..sources.settings import Source
+from ..sources.sheet import SAMPLE
 from .cards import infer_cards, infer_totals
 from .columns import infer_columns
 from .draft import Draft
@@ -19,6 +20,7 @@ from .sample import Sample
 from .source import open_sheet
 from .wagers import infer_amounts
 
+_ROUNDS_A_SHOE = 85
 _MUST_FIT = re.compile(r"\w*cards|(player|banker)([12]|_total)|card[1-4]|winner|(stake|net)\d*")
 
 
@@ -105,7 +107,11 @@ def _infer_rows(draft: Draft, decoder: Decoder) -> None:
     steps = np.diff(places[:, np.lexsort(places[1:])])
     within = steps[0, ~steps[1:].any(axis=0)]  # one shoe of one table
     rows.setdefault("newest_first", bool((within < 0).sum() > (within > 0).sum()))
-    # Without a column of shoes, a log marks them if it has a marker, a restart or a new table.
-    restarts = np.diff(places[0]) * (-1 if rows["newest_first"] else 1) < 0
-    is_marked = decoder.has_markers or restarts.any() or np.diff(records.table).any()
+    # Without a column of shoes, a log marks them if it has a marker, or a table's counter restarts.
+    # Or else each table has one shoe, if the whole log has no more rounds for any table.
+    restarts = within * (-1 if rows["newest_first"] else 1) < 0
+    by_table = np.unique(records.table[~records.repeat], return_counts=True)[1]
+    is_whole = len(decoder.sheet.sample) < SAMPLE
+    one_each = len(by_table) > 1 and by_table.max() <= _ROUNDS_A_SHOE and is_whole
+    is_marked = decoder.has_markers or restarts.any() or one_each
     rows.setdefault("shoes_marked", bool(is_marked))

@@ -10,7 +10,7 @@ from ..._support.documents import GAP, Block, Paragraph, table
 from ..._support.packing import Json
 from ..._support.words import counted
 from .patrons import Patron
-from .report import Audit
+from .report import Audit, reservations
 from .statistics import LEVEL
 
 _MAX_IN_A_TERMINAL, _MAX_IN_A_NOTEBOOK = 200, 20  # faults, or patrons
@@ -51,9 +51,14 @@ def _audit_blocks(result: Audit, *, command: bool = False) -> Iterator[Block]:
         yield Paragraph(f"And {total - most:,} more; {where}.")
     if result.diagnosis:
         yield GAP
-        yield Paragraph(result.diagnosis, "fault")
+        yield Paragraph(result.diagnosis, "fault" if total else "caution")
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in result.fault_counts.items())
-    verdict = f"faults: {kinds}" if total else "no faults" if result.checked else "not a pass"
+    if total or not result.checked:
+        verdict = f"faults: {kinds}" if total else "not a pass"
+    elif doubts := reservations(result):
+        verdict = f"not a clean pass: 0 faults, {', '.join(doubts)}"
+    else:
+        verdict = "no faults"
     wagers = f"; {result.wagers:,} wagers" if result.wagers else ""
     counts = f"{counted(result.rounds, 'round')}, {result.checked:,} checked{wagers}"
     yield GAP

@@ -1,6 +1,7 @@
 """What each patron staked and won, and who is most in doubt."""
 
 import itertools
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,13 +9,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..._engine.arrays import Counts, Mask
+from ..._engine.arrays import Counts
 from ..._game.bets import Bet
-from ..._logs.records import UNIT, Records
+from ..._logs.money.ledger import MAX_PATRONS
+from ..._logs.records import UNIT, Finding, Records
+from ..._support.checks import shown
 from ..._support.words import counted, listed
+from .batch import Batch, Outcome
 from .evidence import WAGER, Evidence
-from .ledger import MAX_PATRONS
-from .payouts import Settled
 from .scores import TESTS
 from .statistics import LEVEL
 
@@ -83,7 +85,8 @@ class Patrons:
             self._expected = np.pad(self._expected, (0, more))
         return np.fromiter(map(self._numbers.get, names, itertools.repeat(_NOBODY)), np.int64)
 
-    def add(self, records: Records, settled: Settled, legal: Mask) -> None:
+    def add(self, batch: Batch) -> Iterator[Finding]:
+        records, settled, legal = batch.records, batch.settled, batch.legal
         numbers, fresh = np.array(list(map(self._number, records.patrons))), ~records.repeat
         self._evidence.add_rounds(records.shoe[fresh], records.cards[fresh], legal[fresh])
         self._follow(numbers.T[numbers.T != _NOBODY], records)
@@ -109,7 +112,7 @@ class Patrons:
             [_exact_units(net) for _, net in cases],
         ]
         wagers = terms[which]
-        wagers["round"], wagers["patron"] = settled.rounds[places] - 1, patrons
+        wagers["round"], wagers["patron"] = batch.rounds[places] - 1, patrons
         np.add.at(self._wagers, patrons, 1)
         np.add.at(self._expected, patrons, (terms["stake"] * rates)[which])
         for sums, amounts in zip(self._money, np.array(money, object), strict=True):
@@ -118,6 +121,7 @@ class Patrons:
         self._made |= made
         self._counts["no cards"] += int(np.count_nonzero(~legal[places]))
         self._counts["unsettled"] += int(np.count_nonzero(which >= len(settled.nets)))
+        return iter(())
 
     def _follow(self, patrons: Counts, records: Records) -> None:
         """Counts what shows the order of the rows."""
@@ -127,7 +131,10 @@ class Patrons:
         self._latest = int(patrons[-1]) if len(patrons) else self._latest
         self._shoe = int(records.shoe[-1])
 
-    def result(self) -> dict[str, Patron]:
+    def finish(self) -> Outcome:
+        return Outcome(list(self._gaps()), results={"patrons": self._patrons()})
+
+    def _patrons(self) -> dict[str, Patron]:
         """Those who made a wager, the most suspicious first."""
         surprise, bets = self._evidence.verdicts(len(self._numbers))
         p_values, tests = np.exp(-np.maximum(surprise, 0)), surprise.argmax(axis=1)
@@ -151,7 +158,25 @@ class Patrons:
                 )
         return found
 
-    def gaps(self) -> Iterator[str]:
+    def _namesakes(self) -> list[str]:
+        """Names that differ only in case or Unicode form, spelled out where they look the same."""
+        groups, found = defaultdict(list), []
+        for name in self._numbers:
+            folded = unicodedata.normalize("NFKC", name).casefold()
+            groups[unicodedata.normalize("NFKC", folded)].append(name)
+        for names in groups.values():
+            if len(names) > 1:
+                alike = len({unicodedata.normalize("NFC", name) for name in names}) < len(names)
+                spelled = [ascii(name[:40]) if alike else shown(name, 40) for name in names]
+                found.append(listed(spelled, between=" and "))
+        return found
+
+    def _gaps(self) -> Iterator[str]:
+        if namesakes := self._namesakes():
+            yield (
+                "Patrons: names that differ only in case or Unicode form are taken as different "
+                f"people: {listed(namesakes, between='; ')}."
+            )
         counts, patrons = self._counts, len(self._numbers)
         for key, why in (
             ("unnamed", f"with no patron, or one past the first {MAX_PATRONS:,}, left out"),
@@ -167,7 +192,8 @@ class Patrons:
             yield (
                 "Patrons: the log is sorted by patron, so a counter who sits out the other rounds "
                 "cannot be seen, and a round that patrons share counts once for each, which can "
-                "raise false alarms beside theory. Sort it by shoe and round."
+                "raise false alarms beside theory. Supply may not be checked across patrons. Sort "
+                "the log by shoe and round."
             )
         elif self._shoe > max(counts["rounds"] / 4, 10):
             yield (

@@ -1,5 +1,6 @@
 """Faults within one round: a draw against the tableau, a wrong total, a wrong winner."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,20 +10,61 @@ from ..._game.cards import UNKNOWN, spell
 from ..._game.rules import Winner, is_natural
 from ..._logs.records import Finding, Records
 from ..._logs.tableau import starts
+from ..._support.words import listed
+from .batch import Batch, Outcome
 
 _SIDES = ("Player", "Banker")
 
 
-def _hands(records: Records, place: int) -> str:
+def hands(records: Records, place: int) -> str:
     if not records.has_cards[place]:
+        if UNKNOWN in records.totals[place]:
+            return Winner(records.winner[place]).name.lower()
         return "totals {} and {}".format(*records.totals[place].tolist())
     return ", ".join(
         f"{name} {spell(records.hand(place, side))}" for side, name in enumerate(_SIDES)
     )
 
 
-def round_faults(records: Records, wrong: Mask) -> Iterator[Finding]:
-    """`wrong` is `misdrawn(records)`."""
+def at_rows(count: int, first: list[int]) -> str:
+    """Such as "7, at rows 3, 9 and on"."""
+    rows = listed(list(map(str, first))) + (" and on" if count > len(first) else "")
+    return f"{count:,}, at {'rows' if count > 1 else 'row'} {rows}"
+
+
+class Hands:
+    """Holds each record's cards to the tableau, and its totals and winner to its cards."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+
+    def add(self, batch: Batch) -> Iterator[Finding]:
+        records = batch.records
+        stated, totalled = records.winner != UNKNOWN, (records.totals != UNKNOWN).all(axis=1)
+        batch.checked[records.has_cards | (totalled & stated)] = True
+        self._counts.update(
+            readable=len(records) - len(records.unreadable),
+            cards=int(np.count_nonzero(records.has_cards)),
+            totals=int(np.count_nonzero(totalled)),
+            winners=int(np.count_nonzero(stated)),
+        )
+        yield from records.unreadable
+        yield from _faults(records, batch.misdrawn)
+
+    def finish(self) -> Outcome:
+        readable, gaps = self._counts["readable"], []
+        checks = {"cards": "Drawing and supply", "totals": "Totals", "winners": "Winners"}
+        for part, name in checks.items():
+            lacking = readable - self._counts[part]
+            if 0 < lacking == readable:
+                gaps.append(f"{name}: the log has no {part} that could be read.")
+            elif lacking:
+                have = "1 record has" if lacking == 1 else f"{lacking:,} records have"
+                gaps.append(f"{name}: {have} no {part}.")
+        return Outcome(gaps)
+
+
+def _faults(records: Records, wrong: Mask) -> Iterator[Finding]:
     two_cards = starts(records.cards)
     for place in np.flatnonzero(wrong.any(axis=1)).tolist():
         side, start = int(wrong[place].argmax()), two_cards[place].tolist()
@@ -37,7 +79,7 @@ def round_faults(records: Records, wrong: Mask) -> Iterator[Finding]:
                 if player[2:]
                 else " after Player stood"
             )
-        yield Finding(place, "drawing", pattern, _hands(records, place))
+        yield Finding(place, "drawing", pattern, hands(records, place))
 
     off = (records.totals != records.true_totals) & (records.totals != UNKNOWN) | (
         records.totals > 9
@@ -59,5 +101,5 @@ def round_faults(records: Records, wrong: Mask) -> Iterator[Finding]:
             place,
             "winner",
             f"{stated} is written, but the result is {true}",
-            _hands(records, place),
+            hands(records, place),
         )

@@ -1,20 +1,22 @@
 """Comparing a log with exact theory. An alarm here is a doubt, never a fault."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..._engine.arrays import Counts, Floats
 from ..._game.bets import Bet, Line
 from ..._game.cards import ABSENT, CARDS, DECK, UNKNOWN
 from ..._game.composition import KINDS, kind_of, kinds_known, merged
 from ..._game.rules import Winner, is_natural
-from ..._logs.records import Records
+from ..._logs.records import Finding
 from ..._logs.tableau import starts
 from ..odds.study import odds
 from . import p_values
-from .payouts import Returns
+from .batch import Batch, Outcome
 
 LEVEL = 0.01  # the most that a fair log's chance of any alarm can be
 
@@ -49,21 +51,49 @@ class Comparison:
         return self.p_value < LEVEL
 
 
+@dataclass
+class Returns:
+    """One bet's wagers, summed for the test of its return.
+
+    Wagers on one round win or lose together, so the variance is that of a single, larger stake.
+    """
+
+    staked: float = 0
+    net: float = 0
+    squares: float = 0  # of each round's stake
+    largest: float = 0
+    _round: int = -1  # the latest, which the next batch may add to
+    _stake: float = 0
+
+    def add(self, rounds: Counts, stakes: Floats) -> None:
+        first = int(rounds.min())
+        by_round = np.bincount(rounds - first, stakes)
+        earlier = self._stake * (first == self._round)
+        by_round[0] += earlier
+        self.staked += float(stakes.sum())
+        self.squares += float(np.square(by_round).sum()) - earlier**2
+        self.largest = max(self.largest, float(by_round.max()))
+        self._round, self._stake = int(rounds.max()), float(by_round[-1])
+
+
 class Statistics:
     """Counts, added a batch at a time."""
 
-    def __init__(self, decks: int) -> None:
-        self._decks = decks
+    def __init__(self, decks: int, bets: Mapping[str, Bet], *, running: bool) -> None:
+        self._decks, self._bets, self._running = decks, bets, running
+        self._by_bet: dict[str, Returns] = defaultdict(Returns)
         self._wins = np.zeros(len(Winner), np.int64)
         self._cards = np.zeros(ABSENT + 1, np.int64)
         self._with_cards = self._naturals = 0
         self._streaks = self._longest = 0
         self._side, self._length = UNKNOWN, 0  # of the streak still going
 
-    def add(self, records: Records) -> None:
-        winner = records.stated_winner[~records.repeat]
+    def add(self, batch: Batch) -> Iterator[Finding]:
+        records, fresh = batch.records, batch.placed.fresh
+        self._add_wagers(batch)
+        winner = records.stated_winner[fresh]
         self._wins += np.bincount(winner[winner != UNKNOWN], minlength=len(Winner))
-        cards = records.cards[records.has_cards & ~records.repeat]
+        cards = records.cards[records.has_cards & fresh]
         self._cards += np.bincount(cards.ravel(), minlength=ABSENT + 1)
         self._with_cards += len(cards)
         self._naturals += int(np.count_nonzero(is_natural(starts(cards).max(axis=1))))
@@ -75,13 +105,25 @@ class Statistics:
             self._streaks += len(begins)
             self._longest = max(self._longest, int(lengths.max()))
             self._side, self._length = int(decided[-1]), int(lengths[-1])
+        return iter(())
 
-    def comparisons(
-        self, returns: Mapping[str, Returns], bets: Mapping[str, Bet]
-    ) -> list[Comparison]:
-        tests = [*self._rates(), *self._runs(), *self._frequencies(), *self._returns(returns, bets)]
+    def _add_wagers(self, batch: Batch) -> None:
+        """Those with a result, or with a balance or a sum that answers for them."""
+        records, by_bet = batch.records, defaultdict(list)
+        answered = self._running or records.accounts or records.sums
+        for case, net in batch.settled.nets:
+            if answered or case.wager.paid is not None or case.wager.sign is not None:
+                self._by_bet[case.wager.bet].net += len(case.places) * float(net)
+                by_bet[case.wager.bet].append(case)
+        for bet, mine in by_bet.items():
+            stakes = np.repeat([float(c.wager.stake) for c in mine], [len(c.places) for c in mine])
+            self._by_bet[bet].add(batch.rounds[np.concatenate([c.places for c in mine])], stakes)
+
+    def finish(self) -> Outcome:
+        tests = [*self._rates(), *self._runs(), *self._frequencies(), *self._returns()]
         corrected = p_values.holm([test[-1] for test in tests])
-        return [Comparison(*test[:-1], p) for test, p in zip(tests, corrected, strict=True)]
+        found = (Comparison(*test[:-1], p) for test, p in zip(tests, corrected, strict=True))
+        return Outcome(results={"comparisons": tuple(found)})
 
     def _rates(self) -> Iterator[_Test]:
         theory, rounds = odds(_NATURAL, decks=self._decks), int(self._wins.sum())
@@ -141,10 +183,10 @@ class Statistics:
                     p_values.chi_square(statistic, kinds - 1),
                 )
 
-    def _returns(self, returns: Mapping[str, Returns], bets: Mapping[str, Bet]) -> Iterator[_Test]:
-        for name, wagers in sorted(returns.items()):
+    def _returns(self) -> Iterator[_Test]:
+        for name, wagers in sorted(self._by_bet.items()):
             if wagers.staked:
-                sheet = odds(bets[name], decks=self._decks).bets[bets[name].name]
+                sheet = odds(self._bets[name], decks=self._decks).bets[self._bets[name].name]
                 variance = float(sheet.variance) * wagers.squares
                 reach = wagers.largest * float(max(abs(pay - sheet.ev) for pay in sheet.bet.pays))
                 p = p_values.bernstein(

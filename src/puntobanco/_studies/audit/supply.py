@@ -1,14 +1,21 @@
 """More of a card in one shoe than it holds."""
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ..._engine.arrays import Counts
-from ..._game.cards import ABSENT, CARDS, DECK, UNKNOWN, ZERO_POINTS
+from ..._game.cards import CARDS, DECK, UNKNOWN, ZERO_POINTS
 from ..._game.composition import KINDS, kind_of, kinds_known
 from ..._game.procedure import MAX_DECKS
+from ..._logs.infer.stated import usable_decks
 from ..._logs.records import Finding, Records
+from ..._support.caller import option
+from ..._support.words import counted, listed
+from .batch import Batch, Outcome
+from .shoes import MAX_TABLES, remember
 
 # _COUNTS_AS[code, other]: a card counts as itself, as its rank, and as a zero if it is worth none.
 _COUNTS_AS = np.array(
@@ -24,57 +31,136 @@ _COUNTS_AS = np.array(
     np.int64,
 )
 _A_DECK = _COUNTS_AS[:DECK].sum(axis=0)
+_MAX_ROUNDS = 1_000  # kept of a shoe; by then it has been faulted, however many decks it has
+_PLACES = 7 * np.arange(6)  # of the cards in a deal, in bits
+
+
+class _Shoe(NamedTuple):
+    begun: int  # the row
+    rounds: Counts  # [round, 2]: the deal, and a hash of its wagers
+    merged: bool  # whether rounds with the same deal are counted once
+
+
+def _cards(deals: Counts) -> Counts:
+    return deals[:, None] >> _PLACES & 127
 
 
 class Supply:
-    """Follows shoes through the batches. A card is reported once a shoe, where it runs out."""
+    """Follows each table's shoe. A card is reported once a shoe, where it runs out."""
 
-    def __init__(self, decks: int, *, fixed: bool) -> None:
-        """Unless `decks` is `fixed`, it gives way to what a shoe's own records state."""
-        self.decks, self._fixed = decks, fixed
-        self.stated: set[int] = set()  # every number that records have stated
+    def __init__(self, decks: int, stated: set[int], *, fixed: bool, shoes_marked: bool) -> None:
+        """Unless `decks` is `fixed`, it gives way to what a shoe's own records state.
+
+        `stated` has the numbers of decks that the file states outside its records.
+        """
+        self._decks, self._outside, self._fixed, self._marked = decks, stated, fixed, shoes_marked
+        self._in_records: set[int] = set()
         self._latest = decks
-        self._shoe, self._seen = -1, np.zeros(len(CARDS), np.int64)  # the last shoe so far
+        self._shoes: dict[int, _Shoe] = {}  # by table
+        self._counts: Counter[str] = Counter()
 
-    def _decks_by_shoe(self, records: Records, number: Counts) -> Counts:
+    def _decks_by_record(self, records: Records) -> Counts:
         """A number holds until the next is stated."""
-        decks = np.full(number[-1] + 1, self._latest)
         if records.decks is not None:
-            self.stated.update(np.unique(records.decks[records.decks != UNKNOWN]).tolist()[:100])
-            (usable,) = np.nonzero((records.decks > 0) & (records.decks <= MAX_DECKS))
-            if len(usable) and not self._fixed:
-                latest = np.searchsorted(number[usable], np.arange(len(decks)), "right")
-                decks = np.append(self._latest, records.decks[usable])[latest]
+            if len(self._in_records) < 100:
+                self._in_records.update(np.unique(records.decks[records.decks != UNKNOWN]).tolist())
+            if not self._fixed:
+                usable = (records.decks > 0) & (records.decks <= MAX_DECKS)
+                decks = np.append(self._latest, records.decks[usable])[np.cumsum(usable)]
                 self._latest = int(decks[-1])
-        return decks
+                return decks
+        return np.full(len(records), self._latest)
 
-    def faults(self, records: Records, *, shoes_marked: bool) -> Iterator[Finding]:
+    def add(self, batch: Batch) -> Iterator[Finding]:
         """Without marked shoes, each round is taken alone."""
-        shoe = records.shoe if shoes_marked else records.first_row + np.arange(len(records))
-        cards = np.where(records.repeat[:, None], ABSENT, records.cards)
-        number = shoe - shoe[0]
-        decks = self._decks_by_shoe(records, number)
-        if not records.has_cards.any():
+        placed, decks = batch.placed, self._decks_by_record(batch.records)
+        (places,) = np.nonzero(placed.fresh & batch.records.has_cards)
+        if not len(places):
             return
-        cells = (number[:, None] * len(_COUNTS_AS) + cards).ravel()
-        by_code = np.bincount(cells, minlength=(number[-1] + 1) * len(_COUNTS_AS))
-        seen = (
-            by_code.reshape(-1, len(_COUNTS_AS)).astype(np.float32) @ _COUNTS_AS.astype(np.float32)
-        ).astype(np.int64)
-        earlier = self._seen * (shoe[0] == self._shoe)
-        seen[0] += earlier
-        self._shoe, self._seen = int(shoe[-1]), seen[-1]
+        self._counts.update(cards=1, resumed=int(np.count_nonzero(placed.resumed)))
+        shoe = placed.shoe if self._marked else np.arange(len(decks))
+        places = places[np.argsort(shoe[places], kind="stable")]
+        begins = np.diff(shoe[places], prepend=-1) != 0
+        firsts, number = np.flatnonzero(begins), np.cumsum(begins) - 1
+        cells = (number[:, None] * len(_COUNTS_AS) + batch.records.cards[places]).ravel()
+        by_code = np.bincount(cells, minlength=len(firsts) * len(_COUNTS_AS))
+        seen = by_code.reshape(len(firsts), -1).astype(np.float32) @ _COUNTS_AS.astype(np.float32)
+        ends = np.append(firsts[1:], len(places))
+        decks = decks[places[ends - 1]]
+        over = (seen > decks[:, None] * _A_DECK).any(axis=1)
 
-        for over in np.flatnonzero((seen > decks[:, None] * _A_DECK).any(axis=1)).tolist():
-            held = decks[over] * _A_DECK
-            first, end = np.searchsorted(number, [over, over + 1]).tolist()
-            added = _COUNTS_AS[cards[first:end]].sum(axis=1)
-            after = added.cumsum(axis=0) + earlier * (over == 0)
-            runs_out = (after > held) & (after - added <= held)
-            for place in np.flatnonzero(runs_out.any(axis=1)).tolist():
-                code = int(runs_out[place].argmax())
-                name = "tens and faces" if code == ZERO_POINTS else f"of {CARDS[code]}"
-                detail = (
-                    f"{after[place, code]} {name} so far, and {decks[over]} decks have {held[code]}"
-                )
-                yield Finding(first + place, "supply", "more of a card than the shoe holds", detail)
+        rounds = np.column_stack([placed.deal, batch.wagered])[places]
+        shoes = np.array([firsts, ends, placed.table[places[firsts]], shoe[places[firsts]], decks])
+        for at in range(len(firsts)) if self._marked else np.flatnonzero(over).tolist():
+            first, end, table, begun, held = shoes[:, at].tolist()
+            old = self._shoes.get(table)
+            if not old or old.begun != begun:
+                old = _Shoe(begun, rounds[:0], merged=False)
+            if len(old.rounds) >= _MAX_ROUNDS:
+                continue
+            new = old._replace(rounds=np.concatenate([old.rounds, rounds[first:end]]))
+            if over[at] or len(old.rounds):
+                new, faults = self._count(new, places[first:end], held, numbered=placed.numbered)
+                yield from faults
+            if self._marked:
+                if len(self._shoes) == MAX_TABLES and table not in self._shoes:
+                    self._counts["forgotten"] += bool(batch.records.table[places[first]])
+                remember(self._shoes, table, new._replace(rounds=new.rounds[:_MAX_ROUNDS].copy()))
+
+    def _count(
+        self, shoe: _Shoe, places: Counts, decks: int, *, numbered: bool
+    ) -> tuple[_Shoe, list[Finding]]:
+        """The faults in a shoe's last rounds, which are at `places` in the batch."""
+        held, deals = decks * _A_DECK, shoe.rounds[:, 0]
+        if (np.bincount(_cards(deals).ravel(), None, len(_COUNTS_AS)) @ _COUNTS_AS <= held).all():
+            return shoe, []
+        places = np.append(np.full(len(deals) - len(places), -1), places)
+        # If one deal comes with different wagers, and no round number says that those are two
+        # rounds, then rows cannot be told from rounds. Each different deal was dealt at least once.
+        once = np.sort(np.unique(deals, return_index=True)[1])
+        if shoe.merged or (not numbered and len(once) < len(np.unique(shoe.rounds, axis=0))):
+            self._counts["merged"] += not shoe.merged
+            shoe, places = _Shoe(shoe.begun, shoe.rounds[once], merged=True), places[once]
+        added = _COUNTS_AS[_cards(shoe.rounds[:_MAX_ROUNDS, 0])].sum(axis=1)
+        after, faults = added.cumsum(axis=0), []
+        runs_out = (after > held) & (after - added <= held)
+        for at in np.flatnonzero(runs_out.any(axis=1) & (places[:_MAX_ROUNDS] >= 0)).tolist():
+            code = int(runs_out[at].argmax())
+            name = "tens and faces" if code == ZERO_POINTS else f"of {CARDS[code]}"
+            detail = f"{after[at, code]} {name} so far, and {decks} decks have {held[code]}"
+            pattern = "more of a card than the shoe holds"
+            faults.append(Finding(int(places[at]), "supply", pattern, detail))
+        return shoe, faults
+
+    def finish(self) -> Outcome:
+        stated = self._outside | self._in_records
+        reading = f"Shoes are taken to have {self._decks} decks ({option('--decks')})."
+        if not self._fixed and (said := usable_decks(stated)):
+            reading = f"Shoes have {' or '.join(map(str, said))} decks, as the file states."
+        return Outcome(list(self._gaps(stated)), reading=[reading])
+
+    def _gaps(self, stated: set[int]) -> Iterator[str]:
+        if self._counts["cards"] and not self._marked:
+            yield "Supply: the log does not mark its shoes."
+        if count := self._counts["merged"]:
+            yield (
+                f"Supply: not checked in full in {counted(count, 'shoe')}, where rows cannot be "
+                "told from rounds, since one deal comes again with another wager. Each different "
+                "deal was counted once. Give all of a round's rows the same round number."
+            )
+        if count := self._counts["resumed"]:
+            yield (
+                f"Supply: not checked across the {counted(count, 'place')} where a shoe's name "
+                "comes back after other shoes; each is taken as a new shoe."
+            )
+        if self._counts["forgotten"]:
+            yield f"Supply: only the latest {MAX_TABLES:,} tables are followed at any one time."
+        said, used = usable_decks(stated), self._decks
+        numbers = listed(list(map(str, said)))
+        if len(said) < len(stated):
+            yield f"Decks: the file states a number that is not from 1 to {MAX_DECKS}."
+        if self._fixed and said not in ([], [used]):
+            yield f"Decks: the file states {numbers}, but {option(f'--decks {used}')} was used."
+        elif len(said) > 1:
+            what = "theory is" if set(said) <= self._in_records else "supply and theory are"
+            yield f"Decks: the file states {numbers}, and {what} for {used}."

@@ -1,0 +1,56 @@
+"""How a log writes its money."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from typing import Any, NamedTuple, Self
+
+from ..._game.bets import Bet
+
+PAYOUTS = {
+    "net": "the net win, negative for a loss",
+    "returned": "all that came back, stake included",
+    "winnings": "the winnings alone, 0 for a loss",
+    "running": "the net win so far",
+}
+TIMINGS = {
+    "after": "after its wagers are settled",
+    "before": "before its wagers",
+    "staked": "with its stakes taken, before they are settled",
+}
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """As in a mapping's [money] table. None is for what is not stated, or does not apply."""
+
+    payout: str | None = None  # one of PAYOUTS
+    payout_covers: str | None = None  # one result beside several stakes: "all", or the "main" one
+    balance: str | None = None  # one of TIMINGS
+    balance_row: str | None = None  # of a patron's rows in a round: "each", "first" or "last"
+    balance_order: str | None = None  # "oldest-first" or "newest-first"; of a running net too
+
+    @classmethod
+    def of(cls, money: Mapping[str, Any]) -> Self:
+        return cls(*(money.get(each.name) for each in fields(cls)))
+
+
+class Terms(NamedTuple):
+    """How the house pays, where it differs from the catalogue."""
+
+    bets: tuple[Bet, ...] = ()
+    commission_step: Fraction | None = None
+
+
+CATALOGUE_TERMS = Terms()
+
+
+class MoneyColumns(NamedTuple):
+    """What the columns, and the figures outside the records, say about the money."""
+
+    named_net: bool  # whether the results' column is called a net or a profit
+    has_main: bool  # whether there are a bet and a stake, beside any column of stakes for one bet
+    has_transfers: bool  # whether there is a column of deposits
+    direction: int  # -1 if the newest round is first
+    noise: Fraction  # the share of an amount that the file's way of storing it may lose
+    ends: tuple[int | None, int | None]  # the starting and final balances in UNITs, if stated

@@ -1,0 +1,36 @@
+"""What a log has that no check is made of."""
+
+from collections.abc import Iterator
+
+from .._export.export import UNSEEN
+from .._export.origin import MARK
+from .._support.caller import option
+from .._support.words import listed
+from .decode.decoder import Decoder
+from .infer.stated import is_checkable
+
+_EXPORTS_OWN = (MARK, UNSEEN, "origin")
+
+
+def unread_columns(decoder: Decoder, *, exported: bool) -> Iterator[str]:
+    """Those that no other note names, with those of money first."""
+    layout, accounts = decoder.layout, decoder.accounts
+    used = {*layout.columns.values(), *layout.unit_nets.values(), *accounts.patron_places}
+    followed = {at for places in accounts.places.values() for at in places}
+    used = {*layout.ignored, *(used | followed if accounts.followed else used - followed)}
+    unread = {
+        layout.name(at): is_checkable(name)
+        for at, name in enumerate(layout.header)
+        if at not in used and name.strip() and not (exported and name.startswith(_EXPORTS_OWN))
+        if not any(layout.name(at) in note for note in (*layout.doubts, *decoder.sheet.notes))
+    }
+    see = option("--mapping")
+    if names := [name for name, checkable in unread.items() if checkable]:
+        note = f"Columns that nothing was checked against: {listed(names)} (see {see})."
+        if accounts.roles and not accounts.followed:
+            note += " A balance needs each wager's bet and stake, and one patron a record."
+        yield note
+    if names := [name for name, checkable in unread.items() if not checkable]:
+        role = "patron" if decoder.wagers.sets and not accounts.patron_places else "ROLE"
+        column = option(f"--column {role}=NAME")
+        yield f"Other columns that were not read: {listed(names)} (see {column} and {see})."

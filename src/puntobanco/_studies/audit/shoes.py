@@ -1,0 +1,96 @@
+"""Which shoe and round each record belongs to, when the rows of several tables are interleaved."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._engine.arrays import Counts, Mask
+from ..._game.cards import UNKNOWN
+from ..._logs.records import Records
+
+MAX_TABLES = 2_000  # followed at once
+_TURN = 10  # rounds: shoes that take turns in shorter stretches than this are in play together
+
+
+class Placed(NamedTuple):
+    """Each array is by record."""
+
+    table: Counts  # a hash of the table's name, or without one, of the shoe's
+    shoe: Counts  # the row at which the shoe began
+    deal: Counts  # the six cards as one number; UNKNOWN without cards
+    fresh: Mask  # the first record of its round
+    redealt: Mask  # under the round number before it, with other cards or another result
+    skips: Mask  # round numbers are missing just before it
+    resumed: Mask  # under a shoe's name that was last seen long before, and taken as a new shoe
+    numbered: bool  # whether two records so far have shared a number, so that it counts rounds
+
+
+def remember(latest: dict[int, Any], table: int, state: object) -> None:
+    """Forgets the table that has been idle for longest, if there are too many."""
+    latest.pop(table, None)
+    latest[table] = state
+    if len(latest) > MAX_TABLES:
+        del latest[next(iter(latest))]
+
+
+class Tables:
+    """Compares each record with the one before it at its own table."""
+
+    def __init__(self, direction: int) -> None:
+        self._direction, self._numbered, self._number = direction, False, UNKNOWN
+        self._latest: dict[int, list[int]] = {}  # each table's last record, as a column of `facts`
+
+    def place(self, records: Records, rounds: Counts) -> Placed:
+        count = len(records)
+        tables = np.where(records.table != 0, records.table, records.shoe_label)
+        rows = records.first_row + np.arange(count)
+        deals = np.where(records.has_cards, records.cards @ 128 ** np.arange(6), UNKNOWN)
+        results = (records.totals + 1) @ np.array([1, 256])
+        numbers = np.maximum(records.number, UNKNOWN)
+        marks = records.shoe, records.shoe_label, records.markers
+        said = deals, results, records.stated_winner
+        facts = np.array([tables, rows, rounds, *marks, *said, numbers, numbers, rows])
+        earlier = [self._latest[t] for t in np.unique(tables).tolist() if t in self._latest]
+        facts = np.hstack([np.array(earlier, np.int64).reshape(-1, len(facts)).T, facts])
+        order = np.argsort(facts[0], kind="stable")
+        facts, is_old = facts[:, order], order < len(earlier)
+        table, row, round_, stretch, label, marker, deal, result, winner, number, last, shoe = facts
+
+        def changes(values: Counts) -> Mask:
+            return np.append(True, values[1:] != values[:-1])
+
+        def before(values: Counts) -> Counts:
+            return np.append(values[0], values[:-1])
+
+        def filled(values: Counts, stated: Mask) -> Counts:
+            return values[np.maximum.accumulate(np.arange(len(values)) * stated)]
+
+        first, adjacent = changes(table), row - before(row) == 1
+        last[:] = filled(last, first | (last != UNKNOWN))  # the latest number that was written
+        step = np.where(before(last) == UNKNOWN, 0, last - before(last)) * self._direction
+        # With no table's name, a shoe's name may come back because the name is used again.
+        in_turn = round_ - before(round_) <= _TURN * (stretch - before(stretch))
+        resumed = ~first & ~adjacent & (table == label) & (step >= 0) & (step != 1) & ~in_turn
+        begins = changes(label) | (step < 0) | (changes(marker) & (label == 0)) | resumed
+        begins = first | np.where(adjacent, changes(stretch), begins)
+        shoe[:] = filled(shoe, begins)
+
+        follows = ~begins & (number != UNKNOWN) & (before(number) != UNKNOWN)
+        again = follows & (step == 0) & (winner != UNKNOWN) & (before(winner) != UNKNOWN)
+        dealt, bare = (deal >= 0) & (before(deal) >= 0), (deal < 0) & (before(deal) < 0)
+        differs = np.where(dealt, changes(deal), changes(winner) | (bare & changes(result)))
+        repeat = again & ~differs & bool(records.wagers or records.patrons)
+        self._numbered |= bool(repeat.any())
+        ends = np.flatnonzero(np.roll(first, -1))
+        for state in facts[:, ends[np.argsort(row[ends])]].T.tolist():
+            remember(self._latest, state[0], state)
+
+        back = np.empty(count, np.intp)
+        back[order[~is_old] - len(earlier)] = np.flatnonzero(~is_old)
+        # One counter may run through all the tables' rounds.
+        counts_on = np.diff(numbers, prepend=self._number) * self._direction == 1
+        self._number = int(numbers[-1])
+        skips = (follows & (step > 1))[back] & ~counts_on
+        fresh = ~(repeat[back] | records.repeat)
+        found = fresh, (again & differs)[back], skips, resumed[back]
+        return Placed(tables, shoe[back], deals, *found, self._numbered)
