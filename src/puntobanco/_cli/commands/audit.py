@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..._game.catalogue import find_bets
 from ..._game.money import positive
 from ..._logs.money.conventions import PAYOUTS, Terms
 from ..._studies.audit.report import reservations
@@ -50,7 +51,7 @@ def command(
     choice: PayOptions,
 ) -> None:
     """Check a log against the rules. Exit status 1 means faults were found."""
-    bets = tuple(choice.read()[0])
+    bets = tuple(find_bets(choice.read()[0]))
     step = None if commission_step is None else positive("commission_step", commission_step)
     if payout is not None:
         one_of("payout", payout, PAYOUTS)
