@@ -12,7 +12,7 @@ from puntobanco._cli.main import app
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    heavy = "typer rich pyarrow matplotlib openpyxl distributed charset_normalizer"
+    heavy = "typer rich pyarrow matplotlib openpyxl distributed chardet"
     code = f"import puntobanco, sys; print([m for m in {heavy.split()} if m in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from .atomic import PathLike
 from .checks import about, check_name, checked_table, shown
-from .text import decode
+from .text import likely_encoding
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2**20
@@ -60,9 +60,13 @@ def _parse(path: Path) -> dict[str, Any]:
         raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise ValueError(f"the file is over the limit of {MAX_BYTES:,} bytes")
-    if not (decoded := decode([raw], ["cp1252"])):  # Notepad's "ANSI"
-        raise ValueError("the file is not text; save it as UTF-8")
-    text = decoded[0].replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    encoding = likely_encoding(raw, "cp1252")  # Notepad's "ANSI"
+    try:
+        text = raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"line {line} is not text in {encoding}; save the file as UTF-8") from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
     for fault, pattern in _TOO_LONG.items():
         if found := re.search(pattern, text):
             line = text.count("\n", 0, found.start()) + 1

@@ -35,6 +35,7 @@ def complete(draft: Draft, given: object) -> None:
         ignore=stated.ignore,
         codes=stated._codes(),
         is_table=bool(named or stated.cards.keys() - {"zero"}),
+        card_fields=(stated.cards.get("rank"), stated.cards.get("suit")),
     )
     draft.begin(sheet)
     infer_columns(draft)

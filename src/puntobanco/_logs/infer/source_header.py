@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from ..._game.cards import ABSENT
 from ..._game.rules import Winner
 from .. import cells
+from ..cells import unspaced
 from ..sources.sheet import Row
 from .headers import candidates
 
@@ -14,13 +15,9 @@ _HEADER_ROWS = 50  # how far down a header may be
 _HANDS = (Winner.PLAYER, Winner.BANKER)
 
 
-def squashed(name: str) -> str:
-    return "".join(cells.tidy(name).split())
-
-
 def find_header(rows: Sequence[Row], names: Iterable[str]) -> tuple[Row, range]:
     """A name for each column, and the rows that give them. Both are empty without a header."""
-    at = _best_row(rows, set(map(squashed, names)))
+    at = _best_row(rows, set(map(unspaced, names)))
     if at is None:
         return [], range(0)
     header, below = rows[at], rows[at + 1 : at + 50]
@@ -46,7 +43,7 @@ def _best_row(rows: Sequence[Row], wanted: set[str]) -> int | None:
             cell.strip() and cells.BAD not in cells.hand(cell) and not cells.is_blank(cell)
             for cell in row
         )
-        return len(wanted & set(map(squashed, row))), 0 if is_data else found
+        return len(wanted & set(map(unspaced, row))), 0 if is_data else found
 
     def all_results(row: Row) -> bool:
         return all(cells.winner(cell) >= 0 for cell in row)

@@ -1,32 +1,31 @@
-"""Workbooks and Parquet files."""
+"""Workbooks, Parquet files and SQLite files."""
 
 import functools
+import io
 import itertools
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from ..._export.origin import read_origin
-from ..._support.checks import shown
+from ..._support.checks import shown, suggestion
 from ..._support.extras import require
 from ..._support.words import listed
-from ..infer.headers import candidates
-from ..infer.stated import role_of
-from .nested import as_text
-from .sheet import MAX_COLUMNS, MAX_FIELD, Row, Sheet, check_width
+from .delimited import HOW_TO_STATE
+from .frames import arrow_texts, flat_table, float_noise, scalar_text
+from .nested import Flattener
+from .settings import Source
+from .sheet import MAX_COLUMNS, Row, Sheet, Unparsed, check_size, check_width
 
 MAX_UNPACKED = 2**29  # bytes
 _RESAVE = "open the workbook in a spreadsheet program and save it again"
 MAX_PARTS = 100_000  # files in a folder
-
-# Two steps of each narrow float, as a share of the number.
-_FLOAT_NOISE = {"float": Fraction(1, 2**22), "halffloat": Fraction(1, 2**9)}
 
 
 @contextmanager
@@ -49,10 +48,7 @@ def _guarded(kind: str, read: Callable[[], Iterator[Row]]) -> Iterator[Row]:
             some = list(itertools.islice(rows, 1000))
         if not some:
             return
-        for row in some:
-            if max(map(len, row), default=0) > MAX_FIELD:
-                raise ValueError(f"a field is over the limit of {MAX_FIELD:,} characters")
-            yield check_width(row)
+        yield from map(check_size, some)
 
 
 def _has_formulas(path: Path) -> bool:
@@ -68,10 +64,24 @@ def _has_formulas(path: Path) -> bool:
     return False
 
 
-def workbook(path: Path) -> Sheet:
-    """The sheet whose columns look most like rounds, and after it any others with the same."""
+def _check_tables(stated: Sequence[str], present: Collection[str], kind: str) -> None:
+    for name in stated:
+        if name not in present:
+            advice = suggestion(name, present)
+            raise ValueError(f"source.table: there is no {kind} {shown(name)}; {advice}")
+
+
+def workbook(path: Path, stated: Sequence[str] | None, is_name: Callable[[str], bool]) -> Sheet:
+    """Unless stated, the sheet with the most names of columns, and any others with the same."""
     with _damage("workbook"), zipfile.ZipFile(path) as archive:
         unpacked, names = sum(part.file_size for part in archive.infolist()), archive.namelist()
+        with archive.open("_rels/.rels") if "_rels/.rels" in names else io.BytesIO() as part:
+            is_strict = b"purl.oclc.org/ooxml" in part.read(2**16)
+    if is_strict:
+        raise ValueError(
+            "the workbook is in the Strict Open XML format, which is not read; save it as an "
+            "ordinary Excel Workbook (.xlsx) or as CSV"
+        )
     if "[Content_Types].xml" not in names:
         raise ValueError("the file is a zip archive, not an xlsx workbook; unpack it first")
     if unpacked > MAX_UNPACKED:
@@ -88,21 +98,19 @@ def workbook(path: Path) -> Sheet:
     def cells(worksheet: Any) -> Iterator[Row]:
         worksheet.reset_dimensions()  # some programs write them wrongly
         for row in worksheet.iter_rows(values_only=True):
-            texts = list(map(as_text, row[: MAX_COLUMNS + 1]))
-            yield texts
+            yield ["" if value is None else str(value) for value in row[: MAX_COLUMNS + 1]]
 
     def named(row: Row) -> list[tuple[int, str]]:
-        return [
-            (place, cell) for place, cell in enumerate(row) if candidates(cell) or role_of(cell)
-        ]
+        return [(place, cell) for place, cell in enumerate(row) if is_name(cell)]
 
     with _damage("workbook"), worksheets() as sheets:
         headers = {
             s.title: max(map(named, itertools.islice(cells(s), 50)), key=len, default=[])
             for s in sheets
         }
-        best = max(headers.values(), key=len)
-    chosen = [title for title, header in headers.items() if header == best]
+    _check_tables(stated or (), headers, "sheet")
+    best = max((headers[title] for title in stated or headers), key=len, default=[])
+    chosen = list(stated or (title for title, header in headers.items() if header == best))
 
     def unsaved() -> Iterator[tuple[str, Any]]:
         """Formulas that were never worked out. One that gave empty text has the type "str"."""
@@ -123,14 +131,16 @@ def workbook(path: Path) -> Sheet:
 
     def rows() -> Iterator[Row]:
         with worksheets() as sheets:
-            for worksheet in (sheet for sheet in sheets if sheet.title in chosen):
-                if worksheet.title != chosen[0]:
-                    yield ["new shoe"]
-                yield from cells(worksheet)
+            by_title = {sheet.title: sheet for sheet in sheets}
+            for title in chosen:
+                if title != chosen[0]:
+                    yield Unparsed(["new shoe"])
+                yield from cells(by_title[title])
 
     sheet = Sheet(
         f"a workbook, sheet {', '.join(map(shown, chosen[:5]))}",
         lambda: _guarded("workbook", rows),
+        Source(table=tuple(chosen)),
         ragged=True,
     )
     with _damage("workbook"):
@@ -143,12 +153,14 @@ def workbook(path: Path) -> Sheet:
             f"Formulas with no saved (cached) value, such as {blanks[0][0]}, were read as empty; "
             f"{_RESAVE}."
         )
-    for title in headers.keys() - chosen:
-        sheet.note(f"Sheet {shown(title)} has other columns, and was not read.")
+    if not stated and (others := [shown(title) for title in headers if title not in chosen]):
+        sheet.doubts["source.table"] = " ".join(
+            f"Sheet {title} has other columns, and was not read." for title in others[:20]
+        )
     return sheet
 
 
-def parquet_folder(folder: Path) -> Sheet:
+def parquet_folder(folder: Path, flattener: Flattener) -> Sheet:
     """Its parts as one log. Writers' own files, such as _SUCCESS, begin with _ or a dot."""
 
     def natural(path: Path) -> list[Any]:
@@ -167,27 +179,14 @@ def parquet_folder(folder: Path) -> Sheet:
     parts = sorted(filter(is_part, files), key=natural)
     if not parts:
         raise ValueError("a log must be an ordinary file, or a folder of Parquet parts")
-    sheet = parquet(parts, folder)
+    sheet = parquet(parts, flattener, folder)
     if others := sorted(shown(path.name) for path in set(files) - set(parts)):
         sheet.note(f"Files that are not Parquet were not read: {listed(others)}.")
     return sheet
 
 
-def parquet(parts: Sequence[Path], folder: Path | None = None) -> Sheet:
+def parquet(parts: Sequence[Path], flattener: Flattener, folder: Path | None = None) -> Sheet:
     arrow, library = require("pyarrow"), require("pyarrow.parquet")
-
-    def texts(column: Any) -> list[str]:
-        if arrow.types.is_nested(column.type):
-            return [as_text(value) for value in column.to_pylist()]
-        if "binary" in str(column.type):
-            return [value.decode(errors="replace") if value else "" for value in column.to_pylist()]
-        values: list[str] = column.cast(arrow.string()).fill_null("").to_pylist()
-        return values
-
-    def flat(table: Any) -> Any:
-        while any(arrow.types.is_struct(kind) for kind in table.schema.types):
-            table = table.flatten()
-        return table
 
     def kind(part: Path) -> str:
         return f"Parquet part {shown(part.name)}" if folder else "Parquet file"
@@ -204,9 +203,9 @@ def parquet(parts: Sequence[Path], folder: Path | None = None) -> Sheet:
     for part in parts:
         with _damage(kind(part)), library.ParquetFile(part) as file:
             origins.add(
-                (file.schema_arrow.metadata or {}).get(b"origin", b"").decode(errors="replace")
+                (file.schema_arrow.metadata or {}).get(b"origin", b"").decode("latin-1")  # ASCII
             )
-            schema = flat(file.schema_arrow.empty_table()).schema
+            schema = flat_table(file.schema_arrow.empty_table()).schema
         names = [*schema.names, *partition(part, schema.names)]
         header = header or names
         if differing := sorted(map(shown, set(header) ^ set(names))):
@@ -214,14 +213,15 @@ def parquet(parts: Sequence[Path], folder: Path | None = None) -> Sheet:
                 f"{shown(parts[0].name)} and {shown(part.name)} are not parts of one log: only "
                 f"one has {listed(differing)}"
             )
-        noise |= {f.name: _FLOAT_NOISE[str(f.type)] for f in schema if str(f.type) in _FLOAT_NOISE}
+        noise |= float_noise(schema.names, schema.types)
 
     def rows_of(part: Path) -> Iterator[Row]:
         with library.ParquetFile(part, pre_buffer=False) as file:
             for batch in file.iter_batches(2**13):
-                table = flat(arrow.table(batch))
+                table = flat_table(arrow.table(batch))
                 keys = partition(part, table.column_names)
-                names, columns = [*table.column_names, *keys], list(map(texts, table.columns))
+                names = [*table.column_names, *keys]
+                columns = [arrow_texts(column, flattener) for column in table.columns]
                 columns += ([value] * len(table) for value in keys.values())
                 if names != header:
                     columns = [columns[names.index(name)] for name in header]
@@ -240,7 +240,46 @@ def parquet(parts: Sequence[Path], folder: Path | None = None) -> Sheet:
         if folder
         else "Parquet",
         rows,
+        header=header,
         origin=origins.pop() if len(origins) == 1 else "",
         figures=decks,
         noise=noise,
+    )
+
+
+def sqlite(path: Path, stated: Sequence[str] | None, encoding: str | None) -> Sheet:
+    """One table or view, in the order stored. The file is opened read-only."""
+    import sqlite3  # few programs need it, and some builds of Python lack it
+
+    def query(sql: str) -> Iterator[Row]:
+        """The names of the columns, and then the rows."""
+        address = f"{path.resolve().as_uri()}?mode=ro"
+        try:
+            with closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as database:
+                database.text_factory = lambda text: text.decode(encoding or "utf-8")
+                cursor = database.execute(sql)
+                yield [column[0] for column in cursor.description]
+                yield from (check_size(list(map(scalar_text, row))) for row in cursor)
+        except sqlite3.Error as error:
+            raise ValueError(f"the SQLite file cannot be read: {shown(str(error), 120)}") from None
+        except UnicodeDecodeError as error:
+            raise ValueError(
+                f"{shown(error.object)} is not text in {error.encoding}; {HOW_TO_STATE}"
+            ) from None
+
+    _, *entries = query("SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view')")
+    kinds = {name: kind for name, kind in entries if not name.startswith("sqlite_")}
+    _check_tables(stated or (), kinds, "table")
+    tables = stated or [name for name, kind in kinds.items() if kind == "table"]
+    if len(tables) != 1:
+        raise ValueError(
+            f"source.table must name one table of the SQLite file; {suggestion('', kinds)}"
+            if kinds
+            else "the SQLite file has no table"
+        )
+    name = tables[0].replace('"', '""')
+    select = f'SELECT * FROM "{name}" NOT INDEXED'  # an index would give the rows in its own order
+    source = Source(table=tuple(tables), encoding=encoding)
+    return Sheet(
+        f"SQLite, table {shown(tables[0])}", lambda: query(select), source, next(query(select))
     )

@@ -1,27 +1,30 @@
-"""Text files that are tables."""
+"""Text files: their lines, and the cells of each line."""
 
+import codecs
 import csv
 import io
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from .. import cells
-from ..infer.headers import candidates
-from .sheet import MAX_FIELD, MAX_LINE, Row, Sheet, check_width
+from ..._support.checks import shown
+from .settings import FIELD, SAMPLE, Source
+from .sheet import Row, Sheet, Unparsed, check_size, check_width
 
 Lines: TypeAlias = Callable[[], Iterator[str]]
 
-_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+MAX_LINE = 2**24  # characters
+HOW_TO_STATE = 'state the encoding in a mapping, such as encoding = "gbk" under [source]'
+
+DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 DIVIDED = re.compile("[,;\t|]")
 # Gaps that divide a line where no delimiter does, the most marked first. Each may begin only at
 # the start of a run of spaces, or time would be quadratic.
 _SPACINGS = {
-    "dashes or the like": re.compile(
-        r"(?<! ) +(?:-+|[\u2013\u2014:/~]|[-=]>|\u2192|vs?\.?) +", re.IGNORECASE
-    ),
+    "dashes": re.compile(r"(?<! ) +(?:-+|[\u2013\u2014:/~]|[-=]>|\u2192|vs?\.?) +", re.IGNORECASE),
     "wide spaces": re.compile(r"(?<![ \t])(?:[ \t]{2,}|\t)"),
     "spaces": re.compile(r"(?<![ \t,])[ \t]+(?![^\[\]()\n]{0,20}[\])])"),  # outside brackets
     "colons": re.compile(":"),
@@ -36,24 +39,52 @@ def line_reader(path: Path, encoding: str) -> Lines:
     """Here and in `delimited`, work goes by blocks, to keep Python out of the inner loop."""
 
     def blocks() -> Iterator[Iterator[str]]:
-        with path.open(encoding=encoding, errors="replace", newline="") as file:
-            while block := file.read(2**16):
-                rest = file.readline(MAX_LINE)
-                if len(rest) == MAX_LINE:
-                    raise ValueError(f"a line is over the limit of {MAX_LINE:,} characters")
-                yield io.StringIO(block + rest, newline="")
+        try:
+            with path.open(encoding=encoding, newline="") as file:
+                block = file.read(2**16).removeprefix("\ufeff")
+                while block:
+                    rest = file.readline(MAX_LINE)
+                    if len(rest) == MAX_LINE:
+                        raise ValueError(f"a line is over the limit of {MAX_LINE:,} characters")
+                    yield io.StringIO(block + rest, newline="")
+                    block = file.read(2**16)
+        except UnicodeError:
+            raise _undecodable(path, encoding) from None
 
     return lambda: itertools.chain.from_iterable(blocks())
 
 
-def delimited(lines: Lines, encoding: str) -> Sheet:
-    head = [line[:MAX_FIELD] for line in itertools.islice((a for a in lines() if a.strip()), 60)]
-    delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(head, delimiter))
-    spacing = _spacing([line[:2000] for line in head], delimiter)
+def whole_text(path: Path, encoding: str) -> str:
+    try:
+        return path.read_text(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise _undecodable(path, encoding) from None
 
+
+def _undecodable(path: Path, encoding: str) -> ValueError:
+    """Reads the file again for the line, since Python's own error has only a place in a buffer."""
+    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+    with suppress(UnicodeError), path.open("rb") as file:
+        while piece := file.readline(2**16):
+            # In UTF-16 and UTF-32, a piece may begin with the end of the last line feed.
+            for some in (piece[:1], piece[1:3], piece[3:]):
+                line += decoder.decode(some).count("\n")
+    return ValueError(
+        f"line {line:,} is not text in {encoding} (source.encoding): the file is binary, damaged "
+        f"or in another encoding; {HOW_TO_STATE}"
+    )
+
+
+def split(lines: Iterable[str], separator: str) -> Any:
+    """A reader of the csv module's."""
+    if gap := _SPACINGS.get(separator):
+        lines = (line if line == _END else gap.sub(_GAP, line.strip()) + "\n" for line in lines)
+    return csv.reader(lines, delimiter=_GAP if gap else separator, skipinitialspace=True)
+
+
+def delimited(lines: Lines, encoding: str, separator: str) -> Sheet:
     def blocks() -> Iterator[list[Row]]:
-        ended = itertools.chain(_regapped(lines(), spacing) if spacing else lines(), [_END])
-        reader = csv.reader(ended, delimiter=_GAP if spacing else delimiter, skipinitialspace=True)
+        reader = split(itertools.chain(lines(), [_END]), separator)
         try:
             # Tuples, which the garbage collector soon stops visiting.
             while rows := list[Row](map(tuple, itertools.islice(reader, 64))):
@@ -70,60 +101,30 @@ def delimited(lines: Lines, encoding: str) -> Sheet:
         except csv.Error as error:
             raise ValueError(f"line {reader.line_num}: {error}") from None
 
-    description = f"text in {encoding}, divided by {spacing or _DELIMITERS[delimiter]}"
+    name = separator if separator in _SPACINGS else DELIMITERS.get(separator, shown(separator))
     return Sheet(
-        description, lambda: itertools.chain.from_iterable(blocks()), semicolons=delimiter == ";"
+        f"text in {encoding}, divided by {name}",
+        lambda: itertools.chain.from_iterable(blocks()),
+        Source(separator=separator),
     )
 
 
-def _split(lines: Iterable[str], delimiter: str) -> list[list[str]]:
-    try:
-        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        return []
+def patterned(lines: Lines, encoding: str, line: str) -> Sheet:
+    """Lines such as "Coup: {n}, Winner: {w}". Any run of spaces or tabs counts as one space."""
+    parts = FIELD.split(" ".join(line.split()))
+    header = [name.strip() for name in parts[1::2]]
+    first, *between, last = (re.escape(text).replace(r"\ ", "(?: |$)") for text in parts[::2])
+    # A cell ends where the text after it is first found, so that time is not exponential.
+    pattern = re.compile(first + "".join(f"(?>(.*?){text})" for text in between) + f"(.*){last}")
 
+    def rows() -> Iterator[Row]:
+        yield header
+        for text in filter(None, (" ".join(each.split()) for each in lines())):
+            found = pattern.fullmatch(text)
+            # Beside the columns, a line is reported: as unreadable, or as holding no round.
+            yield check_size(found.groups() if found else Unparsed([*[""] * len(header), text]))
 
-def _usual_width(rows: list[list[str]]) -> int:
-    widths = [len(row) for row in rows if len(row) > 1]
-    return max(widths, key=widths.count, default=0)
-
-
-def _fit(head: list[str], delimiter: str) -> tuple[int, int, int]:
-    """The most column names recognised in any row; then how evenly, and finely, rows divide."""
-    rows = _split(head, delimiter)
-    usual = _usual_width(rows)
-    named = max(
-        (
-            sum(bool(candidates(cell)) for cell in set(row[:100]))
-            for row in rows
-            if len(row) == usual
-        ),
-        default=0,
-    )
-    return named if named > 2 else 0, sum(len(row) == usual > 0 for row in rows), usual
-
-
-def _spacing(head: list[str], delimiter: str) -> str | None:
-    """The kind of gap that brings out far more names and winners than the delimiter does."""
-
-    def telling(rows: list[list[str]]) -> int:
-        rows = [row[:100] for row in rows if len(row) > 1 or not re.search(r"\d", "".join(row))]
-        names = (cell for row in rows for cell in row if cell[:1].isalpha())
-        winners = sum(any(cells.winner(cell) >= 0 for cell in row) for row in rows)
-        return winners + any(map(candidates, names))
-
-    def fit(name: str) -> tuple[int, int]:
-        rows = _split(_regapped(head, name), _GAP)
-        usual = _usual_width(rows)
-        even = [row for row in rows if len(row) == usual]
-        short = [row for row in rows[:1] if len(row) == usual - 1]  # as R writes a header
-        return (telling(even + short), len(even)) if len(even) > len(rows) / 2 else (0, 0)
-
-    if _fit(head, delimiter)[0]:
-        return None
-    best = max(_SPACINGS, key=fit)
-    return best if fit(best)[0] > 2 * telling(_split(head, delimiter)) else None
-
-
-def _regapped(lines: Iterable[str], spacing: str) -> Iterator[str]:
-    return (_SPACINGS[spacing].sub(_GAP, line.strip()) + "\n" for line in lines)
+    tried = list(itertools.islice(rows(), 1, SAMPLE))
+    if tried and all(isinstance(row, Unparsed) for row in tried):
+        raise ValueError(f"source.line fits none of the first lines, such as {shown(tried[0][-1])}")
+    return Sheet(f"lines of text in {encoding}", rows, Source(line=line), header)

@@ -1,89 +1,102 @@
-"""JSON and JSON Lines: finding the rounds in a tree, and flattening each to a row."""
+"""JSON and other nested records: following paths to the records, and flattening each to a row."""
 
-import functools
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..._game.cards import DECK, ZERO_POINTS
-from ..._support.checks import shown
+from ..._support.checks import shown, suggestion
 from .. import cells
-from ..infer.headers import candidates
-from ..infer.stated import role_of
-from ..notations import numbers_in
-from .delimited import Lines
+from ..other_rows import resembles_round
+from .delimited import Lines, whole_text
 from .results import results_or_rubbish, share_of_results
-from .sheet import MAX_FIELD, SAMPLE, Row, Sheet, check_width
+from .settings import Source
+from .sheet import MAX_COLUMNS, MAX_FIELD, SAMPLE, Row, Sheet, Unparsed, check_size, check_width
 
 MAX_DOCUMENT = 2**28  # bytes of one JSON document, which is read whole
 MAX_DEPTH = 32
 _MAX_FIGURES = 5_000
 GROUP = "shoe (its list)"  # the list that a record sits in, where there are several
-BROKEN = "\0"  # the only key of a line that is not JSON
+_BROKEN = "\0"  # the only key of a line that is not JSON
 
 _TOO_DEEP = f"the JSON is nested over the limit of {MAX_DEPTH} levels"
 
 Flat: TypeAlias = dict[str, str]
+Trees: TypeAlias = Callable[[], Iterable[Any]]  # of dicts, lists and text; afresh at each call
 
-_roles = functools.lru_cache(4096)(candidates)
 _decode = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str).decode  # all exact
 
 
-def _check_depth(depth: int) -> None:
+def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         raise ValueError(_TOO_DEEP)
 
 
-def as_text(value: Any, depth: int = 0) -> str:
-    """A scalar, a card given by its parts, or a list of those."""
-    _check_depth(depth)
-    if isinstance(value, list):
-        return ",".join(as_text(item, depth + 1) for item in value)
-    if isinstance(value, dict):
-        parts = {key.lower(): as_text(item, depth + 1) for key, item in value.items()}
-        name = (
-            parts.get("name", "")
-            if cells.card(parts.get("name", "")[:30]) in range(DECK, ZERO_POINTS)
-            else ""
-        )
+@dataclass(frozen=True)
+class Flattener:
+    """Makes cells of nested values. `rank` and `suit` are a card's fields, where stated."""
+
+    ignore: Collection[str] = ()
+    rank: str | None = None
+    suit: str | None = None
+
+    def text(self, value: Any, depth: int = 0) -> str:
+        """A scalar, a card given by its parts, or a list of those."""
+        check_depth(depth)
+        if isinstance(value, list):
+            return ",".join(self.text(item, depth + 1) for item in value)
+        if not isinstance(value, dict):
+            return "" if value is None else str(value)
+        parts = {key.lower(): self.text(item, depth + 1) for key, item in value.items()}
+        suit = parts.get(self.suit.lower(), "?") if self.suit else parts.get("suit")
+        if self.rank:
+            return "_".join(filter(None, [parts.get(self.rank.lower()) or "?", suit]))
+        name = parts.get("name", "")
+        name = name if cells.card(name[:30]) in range(DECK, ZERO_POINTS) else ""
         rank = parts.get("rank") or parts.get("face") or name or parts.get("value", "?")
-        return parts.get("code") or "_".join(filter(None, [rank, parts.get("suit")]))
-    return "" if value is None else str(value)
+        return parts.get("code") or "_".join(filter(None, [rank, suit]))
 
+    def is_cell(self, value: Any) -> bool:
+        items = value if isinstance(value, list) else [value]
+        return all(not isinstance(item, dict | list) or self._is_card(item) for item in items)
 
-def _is_card(value: Any) -> bool:
-    if isinstance(value, list):  # as in ["J", "D"]
-        return (
-            len(value) == 2
-            and all(isinstance(part, str) for part in value)
-            and cells.card("_".join(value)[:30]) in range(DECK)
-        )
-    keys = {key.lower() for key in value} if isinstance(value, dict) else set()
-    return bool(keys & {"rank", "suit"}) and not any(
-        isinstance(v, dict | list) for v in value.values()
-    )
+    def _is_card(self, value: dict[str, Any] | list[Any]) -> bool:
+        if isinstance(value, list):  # as in ["J", "D"]
+            is_pair = len(value) == 2 and all(isinstance(part, str) for part in value)
+            return is_pair and cells.card("_".join(value)[:30]) in range(DECK)
+        keys = set(map(str.lower, value))
+        stated = {name.lower() for name in (self.rank, self.suit) if name}
+        has_fields = bool(keys & {"rank", "suit"}) or set() < stated <= keys
+        return has_fields and not any(isinstance(v, dict | list) for v in value.values())
 
+    def flatten(self, node: Any, prefix: str = "", depth: int = 0) -> Flat:
+        """Paths such as "hands.punto", each with its text. An ignored path is one blank cell."""
+        check_depth(depth)
+        flat: Flat = {}
+        for key, value in node.items() if isinstance(node, dict) else _named(node):
+            if isinstance(value, str):
+                flat[prefix + key] = value
+            elif prefix + key in self.ignore:
+                flat[prefix + key] = ""
+            elif self.is_cell(value):
+                flat[prefix + key] = self.text(value)
+            else:
+                flat |= self.flatten(value, f"{prefix}{key}.", depth + 1)
+        return flat
 
-def _is_cell(value: Any) -> bool:
-    items = value if isinstance(value, list) else [value]
-    return all(not isinstance(item, dict | list) or _is_card(item) for item in items)
+    def is_results(self, node: Any) -> bool:
+        """Whether it is text, or a list of winners, where a record might be."""
+        if not isinstance(node, list):
+            return not isinstance(node, dict)
+        return self.is_cell(node) and all(cells.winner(self.text(item)) >= 0 for item in node[:5])
 
-
-def flatten(node: Any, prefix: str = "", depth: int = 0) -> Flat:
-    """Paths such as "hands.punto", each with its text."""
-    _check_depth(depth)
-    flat: Flat = {}
-    for key, value in node.items() if isinstance(node, dict) else _named(node):
-        if isinstance(value, str):
-            flat[prefix + key] = value
-        elif _is_cell(value):
-            flat[prefix + key] = as_text(value)
-        else:
-            flat |= flatten(value, f"{prefix}{key}.", depth + 1)
-    return flat
+    def is_keyed_by_id(self, node: dict[str, Any]) -> bool:
+        """Such as {"1": {...}, "2": {...}}."""
+        return bool(node) and all(k[-1:].isdigit() and not self.is_cell(v) for k, v in node.items())
 
 
 def _named(items: list[Any]) -> Iterator[tuple[str, Any]]:
@@ -98,124 +111,88 @@ def _named(items: list[Any]) -> Iterator[tuple[str, Any]]:
         yield owners[0] if owners else str(number), item
 
 
-def _has_cards(flat: Flat) -> bool:
-    for key, text in flat.items():
-        roles = _roles(key)
-        if roles and roles[0].startswith(("banker", "cards")) and "total" not in roles[0]:
-            codes = list(map(cells.card, cells.slots(text[:200])))
-            if cells.BAD not in codes and len(codes) >= {"cards": 4, "banker_cards": 2}.get(
-                roles[0], 1
-            ):
-                return True
-    return False
+def below(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
 
 
-def _is_round(flat: Flat) -> bool:
-    winners = (text for key, text in flat.items() if "winner" in _roles(key))
-    return _has_cards(flat) or any(
-        share_of_results(results_or_rubbish(text[:100])) >= 0.75 for text in winners
-    )
+class _Paths:
+    """Follows paths such as "shoes.rounds". They pass through lists, and "*" is any key."""
 
-
-def _is_about_round(key: str) -> bool:
-    return any(role.startswith(("winner", "player", "banker", "card")) for role in _roles(key))
-
-
-def _is_coded_round(flat: Flat) -> bool:
-    return any(_is_about_round(key) and numbers_in(text) for key, text in flat.items())
-
-
-def _is_a_record(node: dict[str, Any]) -> bool:
-    """Whether it tells of a round itself, and not only through lists of records."""
-    return any(
-        _is_about_round(key) for key, value in node.items() if not _is_list_of_records(value)
-    ) or _is_round(flatten(node))
-
-
-def _is_list_of_records(value: Any) -> bool:
-    return isinstance(value, list) and not _is_cell(value)
-
-
-class _Walk:
-    """Finds the records of a document. A round is a record; so is whatever sits beside one."""
-
-    def __init__(self) -> None:
+    def __init__(self, source: Source, flattener: Flattener) -> None:
+        self._ends = {re.sub(r"^\$\.?|\[\*?\]", "", path) for path in source.records or ()}
+        self._steps = {s for end in self._ends for s in itertools.accumulate(end.split("."), below)}
+        self._by_columns, self._flat = source.shape == "columns", flattener
         self._lists = itertools.count()
-        self.figures: dict[tuple[str, str], None] = {}  # what sits beside the lists of rounds
+        self.figures: dict[tuple[str, str], None] = {}  # what sits beside the lists of records
+        self.missed: list[str] | None = None  # the keys of the first object that led to no record
 
-    def records(self, node: Any, depth: int = 0) -> Iterator[Flat]:
-        _check_depth(depth)
-        if isinstance(node, dict):
-            yield from self._of_object(node, depth)
-        elif not isinstance(node, list) or (
-            _is_cell(node) and all(cells.winner(as_text(item)) >= 0 for item in node[:5])
-        ):
-            yield {"results": as_text(node)}
-        else:
-            group = str(next(self._lists))
-            for item in node:
-                yield from ({GROUP: group} | record for record in self.records(item, depth + 1))
-
-    def _of_object(self, node: dict[str, Any], depth: int) -> Iterator[Flat]:
-        inner = [value for value in node.values() if isinstance(value, dict | list)]
-        holders = [value for value in inner if self._holds_rounds(value, depth + 1)]
-        if inner and not holders and not _is_a_record(node):
-            holders = [v for v in inner if self._holds_rounds(v, depth + 1, _is_coded_round)]
-        own = {key: value for key, value in node.items() if not any(value is h for h in holders)}
-        if holders and _has_cards(flatten(own)):  # a round, with a history of others beside it
-            yield flatten(own)
-        elif holders:
+    def records(self, node: Any, path: str = "", depth: int = 0) -> Iterator[Flat]:
+        check_depth(depth)
+        flat = self._flat
+        if not isinstance(node, dict):
+            if flat.is_results(node):
+                yield from [{"results": flat.text(node)}] if node or not path else []
+            else:
+                yield from self._of_list(node, path, depth)
+        elif _BROKEN in node:
+            yield node
+        elif onward := self._onward(node, path):
             if len(self.figures) < _MAX_FIGURES:
-                self.figures |= dict.fromkeys(flatten(own).items())
-            for holder in holders:
-                yield from self.records(holder, depth + 1)
-        elif _keyed_by_id(node):
-            yield from self.records(list(node.values()), depth + 1)
-        elif columns := _as_columns(node):
-            yield from (
-                flatten(dict(zip(node, row, strict=True))) for row in zip(*columns, strict=True)
-            )
+                own = {key: value for key, value in node.items() if key not in onward}
+                self.figures |= dict.fromkeys(flat.flatten(own).items())
+            if set(onward.values()) == {below(path, "*")}:
+                yield from self._of_list([node[key] for key in onward], below(path, "*"), depth)
+            else:
+                for key, step in onward.items():
+                    yield from self.records(node[key], step, depth + 1)
+        elif path not in self._ends:
+            self.missed = list(node) if self.missed is None else self.missed
+        elif self._by_columns and (columns := as_columns(node)):
+            for row in zip(*columns, strict=True):
+                yield flat.flatten(dict(zip(node, row, strict=True)))
         else:
-            yield flatten(node)
+            yield flat.flatten(node)
 
-    def _holds_rounds(
-        self, value: Any, depth: int, test: Callable[[Flat], bool] = _is_round
-    ) -> bool:
-        """Whether it is a list of rounds, or has one somewhere inside."""
-        _check_depth(depth)
-        if isinstance(value, dict) and not _keyed_by_id(value):
-            return any(self._holds_rounds(item, depth + 1, test) for item in value.values())
-        items = list(itertools.islice(value.values(), 20)) if isinstance(value, dict) else value
-        return _is_list_of_records(items) and any(
-            self._holds_rounds(item, depth + 1, test)
-            or (isinstance(item, dict) and test(flatten(item)))
-            for item in items[:20]
-        )
+    def _of_list(self, items: list[Any], path: str, depth: int) -> Iterator[Flat]:
+        group = {GROUP: str(next(self._lists))}
+        for item in items:
+            for record in self.records(item, path, depth + 1):
+                yield group | record
+
+    def _onward(self, node: dict[str, Any], path: str) -> dict[str, str]:
+        """The keys to follow, each with its path. There are none in a record."""
+        if self._ends == {path}:
+            return {}
+        is_end, any_key = path in self._ends, below(path, "*")
+        takes_all = any_key in self._steps and (not is_end or self._flat.is_keyed_by_id(node))
+        onward = {}
+        for key, value in node.items():
+            if isinstance(value, dict | list) and not (is_end and self._flat.is_cell(value)):
+                if key and (step := below(path, key)) in self._steps:
+                    if not is_end or self._leads_on(value, step):
+                        onward[key] = step
+                elif takes_all:
+                    onward[key] = any_key
+        return onward
+
+    def _leads_on(self, value: Any, path: str) -> bool:
+        return isinstance(value, list) or path in self._ends or bool(self._onward(value, path))
 
 
-def _keyed_by_id(node: dict[str, Any]) -> bool:
-    """Such as {"1": {...}, "2": {...}}."""
-    return bool(node) and all(
-        key[-1:].isdigit() and isinstance(value, dict | list) and not _is_cell(value)
-        for key, value in node.items()
-    )
-
-
-def _as_columns(node: dict[str, Any]) -> list[list[Any]] | None:
+def as_columns(node: dict[str, Any]) -> list[list[Any]] | None:
     """A table stored by column, as pandas writes one."""
     columns = [list(v.values()) if isinstance(v, dict) and "0" in v else v for v in node.values()]
     lengths = {len(column) if isinstance(column, list) else 0 for column in columns}
-    return columns if len(columns) > 1 and len(lengths) == 1 and lengths.pop() > 3 else None
+    return columns if len(columns) > 1 and len(lengths) == 1 and lengths.pop() > 0 else None
 
 
-def _as_rows(document: Any) -> list[list[Any]] | None:
-    """A table stored as lists, the first with the names; or as pandas splits one."""
-    if isinstance(document, dict) and isinstance(document.get("data"), list):
-        document = [document.get("columns"), *document["data"]]
-    if not isinstance(document, list) or not all(isinstance(row, list) for row in document):
-        return None
-    names = [name for row in document[:1] for name in row if isinstance(name, str)]
-    return document if any(_roles(name) and cells.winner(name) < 0 for name in names) else None
+def as_rows(tree: Any, path: str) -> list[list[Any]] | None:
+    """A table stored as lists; or as pandas splits one."""
+    for key in filter(None, path.split(".")):
+        tree = tree.get(key) if isinstance(tree, dict) else None
+    if isinstance(tree, dict) and isinstance(tree.get("data"), list):
+        tree = [tree.get("columns"), *tree["data"]]
+    return tree if isinstance(tree, list) and all(isinstance(row, list) for row in tree) else None
 
 
 def _parse(text: str) -> Any:
@@ -235,7 +212,7 @@ def _parse_all(text: str) -> Any:
     return _parse("[" + re.sub(r"(?<=\})(\n+)(?=\{)", r",\1", text) + "]")
 
 
-def _is_json(text: str) -> bool:
+def is_json(text: str) -> bool:
     try:
         _parse(text)
     except json.JSONDecodeError:
@@ -243,86 +220,86 @@ def _is_json(text: str) -> bool:
     return True
 
 
-def _without_remarks(text: str) -> str:
-    """Lines keep their numbers, for the messages."""
-    return "\n".join("" if cells.is_remark(line) else line.strip() for line in text.split("\n"))
+def json_texts(lines: Lines) -> Iterator[str]:
+    texts = (line.strip().lstrip("\ufeff") for line in lines())
+    return (text for text in texts if text and not cells.is_remark(text))
 
 
-def json_sheet(path: Path, encoding: str, lines: Lines) -> Sheet:
-    def filled() -> Iterator[str]:
-        return (
-            text
-            for line in lines()
-            if (text := line.strip().lstrip("\ufeff")) and not cells.is_remark(text)
-        )
+def json_lines(lines: Lines) -> Iterator[Any]:
+    for text in json_texts(lines):
+        try:
+            yield _parse(text.removesuffix(","))
+        except json.JSONDecodeError:
+            yield {_BROKEN: "not valid JSON"}
 
-    def by_line(walk: _Walk) -> Iterator[Flat]:
-        for line in filled():
-            try:
-                yield from walk.records(_parse(line.removesuffix(",")))
-            except json.JSONDecodeError:
-                yield {BROKEN: "not valid JSON"}
 
-    with path.open(encoding=encoding, errors="replace") as file:
-        head = list(filter(None, _without_remarks(file.read(2**20)).split("\n")))[:3]
-    if (
-        len(head) > 1
-        and any(line[0] in "{[" and _is_json(line) for line in head[:2])
-        and head[0] not in "[{"
-    ):
-        return _sheet(f"JSON Lines in {encoding}", by_line)
-
+def json_document(path: Path, encoding: str) -> Any:
     if path.stat().st_size > MAX_DOCUMENT:
         raise ValueError(f"a JSON document is limited to {MAX_DOCUMENT:,} bytes; use JSON Lines")
+    lines = whole_text(path, encoding).split("\n")  # remarks leave blanks, to keep the numbering
     try:
-        document = _parse_all(_without_remarks(path.read_text(encoding, errors="replace")))
+        return _parse_all("\n".join("" if cells.is_remark(a) else a.strip() for a in lines))
     except json.JSONDecodeError as error:
         raise ValueError(f"the JSON is damaged or cut short: {error}") from None
-    if rows := _as_rows(document):
-        return Sheet(
-            f"JSON in {encoding}", lambda: (check_width(list(map(as_text, r))) for r in rows)
-        )
-    return _sheet(f"JSON in {encoding}", lambda walk: walk.records(document))
 
 
-def _sheet(description: str, records: Callable[[_Walk], Iterator[Flat]]) -> Sheet:
-    walk = _Walk()
-    sample = list(itertools.islice(records(walk), SAMPLE))
-    keys = dict.fromkeys(key for record in sample for key in record if key != BROKEN)
-    if len({record.get(GROUP) for record in sample}) < 2:
+def sheet_of_rows(kind: str, trees: Trees, source: Source, flattener: Flattener) -> Sheet:
+    def rows() -> Iterator[Row]:
+        for tree, path in ((tree, path) for tree in trees() for path in source.records or ()):
+            if (table := as_rows(tree, path)) is None:
+                raise ValueError(f"source.shape: there is no list of rows at {shown(path)}")
+            yield from (check_width(list(map(flattener.text, row))) for row in table)
+
+    return Sheet(kind, rows, source)
+
+
+def sheet_of_records(
+    kind: str, trees: Trees, source: Source, flattener: Flattener, wanted: Collection[str]
+) -> Sheet:
+    def records(paths: _Paths) -> Iterator[Flat]:
+        return itertools.chain.from_iterable(map(paths.records, trees()))
+
+    first = _Paths(source, flattener)
+    sample = list(itertools.islice(records(first), SAMPLE))
+    named = ", ".join(map(shown, (source.records or ())[:5]))
+    if not sample and first.missed is not None:
+        advice = suggestion(named.strip("'").rpartition(".")[2], first.missed[:30])
+        raise ValueError(f"source.records: there is no list of records at {named}; {advice}")
+    keys = dict.fromkeys(key for record in sample for key in record if key != _BROKEN)
+    if len({record.get(GROUP) for record in sample}) < 2 and GROUP not in wanted:
         keys.pop(GROUP, None)
-    header = check_width(list(keys))
-    known = {*keys, GROUP}
+    header, known = list(check_width(list(keys))), {*keys, GROUP}
 
     def rows() -> Iterator[Row]:
-        yield header
-        for record in records(_Walk()):
-            if max(map(len, record.values()), default=0) > MAX_FIELD and "results" not in record:
-                raise ValueError(f"a field is over the limit of {MAX_FIELD:,} characters")
-            if BROKEN in record:
-                yield [record[BROKEN]] * max(len(header), 2)
+        yield list(header)
+        for record in records(paths := _Paths(source, flattener)):
+            if _BROKEN in record:
+                yield Unparsed([record[_BROKEN]] * max(len(header), 2))
                 continue
+            if max(map(len, record.values()), default=0) > MAX_FIELD and "results" not in record:
+                check_size(list(record.values()))
+            if not record.keys() <= known:
+                late = [key for key in record if key not in known]
+                if len(header) + len(late) > MAX_COLUMNS:
+                    sheet.note(f"Keys after the first {MAX_COLUMNS:,} were not read.")
+                else:
+                    header.extend(late)
+                    known.update(late)
             row = [record.get(key, "") for key in header]
-            for key in record.keys() - known:
-                if _roles(key) or role_of(key):
-                    sheet.note(
-                        f"The key {shown(key)} first appears after record {SAMPLE:,}, and was "
-                        "not read."
-                    )
-            if not _says_more(record):
-                row += record  # a marker may be all in its keys
-            elif not record.keys() <= known and not _is_round(dict(zip(header, row, strict=True))):
-                row += (record[key] for key in record if key not in known)  # to be reported
-            yield row
+            yield Unparsed([*row, *record]) if len(record) < 3 and _is_marker(record) else row
+        if paths.missed is not None:
+            keys = shown(", ".join(paths.missed[:10]))
+            sheet.note(f"Objects with nothing at {named}, such as one with {keys}, were not read.")
 
     origin = sample[0].get("origin", "") if sample else ""
-    sheet = Sheet(description, rows, origin=origin, figures=list(walk.figures))
+    sheet = Sheet(kind, rows, source, header, origin=origin, figures=list(first.figures))
     return sheet
 
 
-def _says_more(record: Flat) -> bool:
-    return (
-        len(record) > 2
-        or not any(cells.marks_shoe(key) for key in record if key != GROUP)
-        or _is_round(record)
+def _is_marker(record: Flat) -> bool:
+    """Such as {"new_shoe": true}, which says it all in its keys."""
+    return any(cells.marks_shoe(key) for key in record if key != GROUP) and not any(
+        share_of_results(results_or_rubbish(text[:100])) >= 0.75 or resembles_round([text])
+        for key, text in record.items()
+        if key != GROUP
     )

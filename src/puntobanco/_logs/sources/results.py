@@ -2,14 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..._game.roads import parse_results
 from ..._game.rules import Winner
 from .. import cells
-from ..infer.headers import candidates
-from ..notations import Codes, are_codes, decoded, unknown_codes
-from ..other_rows import COUNTS, quoted, stated_count, tally
+from ..notations import Codes, decoded
+from ..other_rows import quoted, stated_count, tally
 from .delimited import DIVIDED, Lines
 from .sheet import SAMPLE, Row, Sheet
 
@@ -26,7 +25,7 @@ _NEXT_SHOE = re.compile(  # on the same line
 _NEXT_SHOE_HINT = re.compile(r"[\[({:=]")
 _RULE = re.compile(r"[-=_*. ]{20,}")
 _NAMES = {side: side.name for side in Winner}
-_WORD = re.compile(r"[^\W_]+|[?*#!@$%^&~\ufffd]")
+_WORD = re.compile(r"[^\W_]+|[?*#!@$%^&~]")
 
 
 def results_in(text: str) -> list[str] | None:
@@ -54,84 +53,65 @@ def share_of_results(words: Sequence[str]) -> float:
     return sum(cells.winner(word) >= 0 for word in words) / max(len(words), 1)
 
 
-def _are_windows(texts: Sequence[str], lines: Sequence[list[str]]) -> bool:
-    """Whether each line is one result after some earlier ones, as data for a predictor is."""
-    runs = [line for line in lines if len(line) > 1]
-    fields = (sorted(map(len, map(results_or_rubbish, DIVIDED.split(text)))) for text in texts)
-    apart = sum(sizes[-2:-1] == [1] and sum(sizes) == sizes[-1] + 1 > 2 for sizes in fields)
-    slid = sum(b[:-1] == a[1 - len(b) :] for a, b in itertools.pairwise(runs))
-    return len(runs) > 2 and max(apart, slid + 1) >= 0.8 * sum(map(bool, lines))
+def shoe_texts(lines: Lines, *, coded: bool) -> Iterator[str]:
+    """Each shoe on each line, without its label; nearly always, a line has just one."""
+    label = _LABEL_OF_CODES if coded else _LABEL
+
+    @cells.remembered
+    def texts(line: str) -> list[str]:
+        if len(line) > 2000:  # long gaps and rules are slow to read
+            line = _RULE.sub(" --- ", " ".join(line.split()))
+        parts = _NEXT_SHOE.split(line) if _NEXT_SHOE_HINT.search(line) else [line]
+        return [text for part in parts if (text := label.sub("", part.strip(), 1).strip())]
+
+    return itertools.chain.from_iterable(map(texts, lines()))
 
 
-def _texts(line: str, label: re.Pattern[str]) -> list[str]:
-    """Each shoe on a line, without its label; nearly always, there is just one."""
-    if len(line) > 2000:  # long gaps and rules are slow to read
-        line = _RULE.sub(" --- ", " ".join(line.split()))
-    parts = _NEXT_SHOE.split(line) if _NEXT_SHOE_HINT.search(line) else [line]
-    return [text for part in parts if (text := label.sub("", part.strip(), 1).strip())]
+def line_results(text: str, codes: Codes) -> list[str]:
+    """As `results_or_rubbish`, less a last number that is the count of those before it."""
+    words = results_or_rubbish(decoded(text, codes) if codes else text)
+    return words[:-1] if len(words) > 2 and words[-1] == str(len(words) - 1) else words
 
 
-def _is_header(title: str, codes: Codes) -> bool:
-    names = [] if results_in(title) else [name for name in DIVIDED.split(title) if name.strip()]
-    names = names if len(names) > 1 or not codes else title.split()
-    return len(names) > 1 and any("winner" in candidates(name) for name in names)
+def is_footer(text: str) -> bool:
+    return tally([text]) is not None or stated_count([text]) is not None
 
 
-def result_strings(lines: Lines, encoding: str, codes: Codes) -> Sheet | None:
-    """Nothing but results: a line a shoe, or a line a round. None if the file is not that."""
+def result_strings(
+    lines: Lines, encoding: str, form: str, codes: Codes, is_name: Callable[[str], bool]
+) -> Sheet:
+    """Lines above the first that is mostly results are titles, unless `is_name` of a column."""
+    by_shoe, header = form == "results-by-shoe", ["shoe", "winner"]
+    found = cells.remembered(lambda text: line_results(text, codes))
 
-    def unlabelled(label: re.Pattern[str] = _LABEL_OF_CODES if codes else _LABEL) -> Iterator[str]:
-        texts = cells.remembered(lambda line: _texts(line, label))
-        return itertools.chain.from_iterable(map(texts, lines()))
+    def is_title(text: str) -> bool:
+        return share_of_results(found(text)) <= 0.6
 
-    def first(texts: Iterator[str]) -> list[str]:
-        return [text[:2000] for text in itertools.islice(texts, SAMPLE // 10)]
-
-    def spelled(text: str) -> str:
-        return decoded(text, codes) if codes else text
-
-    if not codes and are_codes(first(unlabelled(_LABEL_OF_CODES))):
-        raise ValueError(unknown_codes())
-    texts = first(unlabelled())
-    sums = {text: side for text in texts if (side := tally([text])) is not None}
-    if len(set(sums.values())) == len(sums) > max(len(texts) - 3, 1) and not any(
-        results_in(text) for text in texts if text not in sums
-    ):
-        raise ValueError(COUNTS)
-    has_footer = len(sums) < len(texts) / 2 or len(set(sums.values())) == len(sums)
-    texts = [text for text in texts if not (has_footer and (text in sums or stated_count([text])))]
-    found = cells.remembered(lambda text: results_or_rubbish(spelled(text)))
-    titles: list[str] = []
-    for title in itertools.takewhile(lambda text: share_of_results(found(text)) <= 0.6, texts):
-        if _is_header(title, codes):
-            return None
-        titles.append(title)
-    texts = texts[len(titles) :]
-    head = list(map(found, texts))
-    words = list(itertools.chain.from_iterable(head))
-    good = round(share_of_results(words) * len(words))
-    if good < 0.9 * len(words) - (len(words) > 3) or not good or _are_windows(texts, head):
-        return None
-    by_shoe = good > 1.5 * len(head)
+    def is_sum(text: str) -> bool:
+        return form != "results-with-totals" and is_footer(text)  # there, "Banker 9" is a round
 
     def rows_of(text: str, shoe: str = "") -> Iterable[Row]:
-        if has_footer and (tally([text]) is not None or stated_count([text])):
+        if is_sum(text):
             return [("", "", text)]  # beside the columns, so that it is passed over, and named
         if not by_shoe:
-            return [(word,) for word in results_in(spelled(text)) or [text]]
-        if cells.marks_shoe(text) and share_of_results(found(text)) <= 0.6:
+            spelled = decoded(text, codes) if codes else text
+            return [(word,) for word in results_in(spelled) or [text]]
+        if cells.marks_shoe(text) and is_title(text):
             return []
         return zip(itertools.repeat(shoe), found(text))
 
     def rows() -> Iterator[Row]:
-        body = itertools.dropwhile(titles.__contains__, unlabelled())
+        body = itertools.dropwhile(titles.__contains__, shoe_texts(lines, coded=bool(codes)))
         if by_shoe:
-            header, each = ["shoe", "winner"], map(rows_of, body, map(str, itertools.count()))
+            each = map(rows_of, body, map(str, itertools.count()))
         else:
-            header, each = ["winner"], map(cells.remembered(rows_of), body)
-        return itertools.chain([header], itertools.chain.from_iterable(each))
+            each = map(cells.remembered(rows_of), body)
+        return itertools.chain([sheet.header], itertools.chain.from_iterable(each))
 
-    sheet = Sheet(f"results in {encoding}, a line a {'shoe' if by_shoe else 'round'}", rows)
-    if unread := [[title] for title in titles if not candidates(title)]:
+    head = itertools.islice(shoe_texts(lines, coded=bool(codes)), SAMPLE)
+    titles = list(itertools.takewhile(is_title, itertools.filterfalse(is_sum, head)))
+    kind = f"results in {encoding}, a line a {'shoe' if by_shoe else 'round'}"
+    sheet = Sheet(kind, rows, header=header if by_shoe else header[1:])
+    if unread := [[title] for title in titles if not is_name(title)]:
         sheet.note(f"Above the results, and not read: {quoted(unread, len(unread))}.")
     return sheet

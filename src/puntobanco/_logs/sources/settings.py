@@ -12,10 +12,8 @@ MAX_COLUMNS = 2_000
 SAMPLE = 5_000  # the rows from which a mapping is inferred
 
 # Of text. Workbooks, Parquet and SQLite say what they are in their first bytes.
-FORMATS = (
-    *("delimited", "lines", "results-by-round", "results-by-shoe"),
-    *("json", "json-lines", "json-rows", "json-columns"),
-)
+RESULTS = ("results-by-round", "results-by-shoe", "results-with-totals")
+FORMATS = ("delimited", "lines", "json", "json-lines", *RESULTS)
 GAPS = ("dashes", "wide spaces", "spaces", "colons", "slashes", "hyphens")
 FIELD = re.compile(r"\{([^{}]*)\}")  # in `line`
 
@@ -30,6 +28,7 @@ class Source:
     line: str | None = None  # such as "Coup: {n}, Winner: {w}"
     table: tuple[str, ...] | None = None  # of an SQLite file; or a workbook's sheets
     records: tuple[str, ...] | None = None  # JSON paths, such as "shoes.rounds"
+    shape: str | None = None  # of JSON: "objects", "rows" or "columns"
     header: tuple[int, ...] | None = None  # its rows, from 1; empty if there is none
     names: tuple[str, ...] | None = None  # of the columns, in place of the header's own
     first_row: int | None = None  # of the records, from 1
@@ -78,7 +77,7 @@ def _texts(value: object) -> tuple[str, ...]:
 
 def _encoding(value: object) -> str:
     try:
-        "a".encode(name := _text(value))
+        "a".encode(name := _text(value))  # which fails too for a codec such as base64
     except (LookupError, UnicodeError):
         raise ValueError(
             f"{shown(value)} is not an encoding; use one such as utf-8, cp1252, gbk or big5"
@@ -139,6 +138,7 @@ _CHECKS: dict[str, Any] = {
     "line": _line,
     "table": _texts,
     "records": _texts,
+    "shape": lambda value: one_of("shape", value, ("objects", "rows", "columns")),
     "header": _header,
     "names": _texts,
     "first_row": _row,
