@@ -39,7 +39,8 @@ _CELLS_A_BATCH = 2**15  # small enough for the rows to stay in the cache
 _FOOTER = 50  # rows
 _WITH_PATRONS = 8  # times as many: their stakes vary, and each is settled once a batch
 
-_A_ROW_A_ROUND = Sheet("", lambda: iter(()), header=("shoe", "winner"))  # as `spread` gives
+# The rows that `spread` gives.
+_A_ROW_A_ROUND = Sheet("", lambda: iter(()), header=("shoe", "winner"), header_rows=range(0))
 _SHOE_AND_WINNER = LogMapping(columns={"shoe": 1, "winner": 2})
 
 

@@ -66,7 +66,7 @@ def infer_columns(draft: Draft) -> None:
     """Gives roles to the columns that the mapping neither names nor sets aside."""
     sheet, header, stated = draft.sheet, draft.header, draft.stated
     heading = [sheet.sample[at] for at in sheet.header_rows]
-    skip = stated.source.get("first_row", sheet.header_rows.stop + 1) - 1
+    skip = (sheet.source.first_row or sheet.header_rows.stop + 1) - 1
     body = [row for row in sheet.sample[skip:] if row not in heading]
     if not any(any(map(str.strip, row)) for row in body):
         raise ValueError("the file has no records" + (", only a header" if header else ""))

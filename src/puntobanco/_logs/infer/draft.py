@@ -24,7 +24,7 @@ class Draft:
         self.doubts: list[tuple[str, str]] = []
 
     def begin(self, sheet: Sheet) -> None:
-        self.tables["source"] |= sheet.source.to_table()
+        self.tables["source"] = sheet.source.to_table()
         self.tables["ignore"] = list(sheet.ignore or self.stated.ignore)
         self.doubts += sheet.doubts.items()
         self.sheet, self.header = sheet, sheet.header
