@@ -273,13 +273,15 @@ def open_log(
             complete(draft, given)
             log = Log._of(name, draft, terms)
         except ValueError as refusal:
+            suspects = [text for key, text in draft.doubts if key.startswith("source")]
             draft.doubt("", f"This is only a draft, since the log was refused: {refusal}.")
             if draft.header:
                 draft.doubt(
                     "columns", f"The columns are {listed([*map(shown, draft.header)], 100)}."
                 )
             save(draft.mapping())
-            raise
+            causes = (text.removesuffix(".") for text in (str(refusal), *suspects))
+            raise ValueError(". ".join(causes)) from refusal.__cause__
     save(log.mapping)
     return log
 

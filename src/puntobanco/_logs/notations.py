@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from .._game.cards import RANKS, SUIT_SYMBOLS, SUITS
+from .._game.cards import DECK, RANKS, SUIT_SYMBOLS, SUITS
 from .._game.rules import Winner
 from .._support.caller import option
 from .._support.checks import of_type, shown
@@ -136,7 +136,8 @@ def card_spelling(style: Mapping[str, Any]) -> Spelling | None:
             rank, suit = (code(part.strip("-:") if parts[1] else part) for part in parts)
             rank = ranks.get(rank, "?") if ranks else rank
             text = f"{rank}_{suits.get(suit, '?') if suits else suit}" if suit else rank
-            if "?" not in text and cells.card(text) != cells.BAD:
+            has_other_suit = suits and not suit and cells.card(text) in range(DECK)
+            if "?" not in text and cells.card(text) != cells.BAD and not has_other_suit:
                 return text
         return "x" if cells.is_blank(word) or word in ("-1", "0") else "?"
 

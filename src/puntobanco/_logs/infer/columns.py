@@ -15,7 +15,7 @@ from .. import cells
 from ..amounts import is_amount
 from ..bet_names import canonical
 from ..decode.layout import CARD_GROUPS, CARD_ROLES, ON, Layout, find_column
-from ..mapping import BALANCES, DEALT, SLOTS, TOTALS
+from ..mapping import BALANCES, DEALT, ROLES, SLOTS, TOTALS, WAGER_ROLE
 from ..notations import are_codes, is_run, unknown_codes
 from ..other_rows import COUNTS, resembles_round, side_counted
 from ..sources.sheet import Row
@@ -54,12 +54,12 @@ def _suggested(header: Row) -> list[list[str]]:
         if each == ["total"]:
             roles[place] = [f"{side}_total"] if side else []
         side = each[0][:6] if each and each[0].startswith(("player", "banker")) else ""
-    if not any(re.fullmatch(r"(player|banker|card)0", role) for each in roles for role in each):
-        return roles
-    return [
-        [re.sub(r"(?<=[rd])\d", lambda n: str(int(n[0]) + 1), role) for role in each]
-        for each in roles
-    ]
+    if any(re.fullmatch(r"(player|banker|card)0", role) for each in roles for role in each):
+        roles = [
+            [re.sub(r"(?<=[rd])\d", lambda n: str(int(n[0]) + 1), role) for role in each]
+            for each in roles
+        ]
+    return [[r for r in each if r in ROLES or WAGER_ROLE.fullmatch(r)] for each in roles]
 
 
 def infer_columns(draft: Draft) -> None:

@@ -38,6 +38,11 @@ def complete(draft: Draft, given: object) -> None:
         card_fields=(stated.cards.get("rank"), stated.cards.get("suit")),
     )
     draft.begin(sheet)
+    _infer(draft)
+
+
+def _infer(draft: Draft) -> None:
+    sheet = draft.sheet
     infer_columns(draft)
     decoder = draft.decoder()
     if "continued" not in draft.rows and {"bet", "stake"} <= draft.columns.keys():
