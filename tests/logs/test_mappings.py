@@ -61,13 +61,17 @@ def test_the_logs_of_other_programs(name):
 
 def check_saved(path, stated, folder, monkeypatch):
     def outcome(log):
-        return dataclasses.replace(pb.audit(log), not_checked=()), list(log)
+        result = pb.audit(log)
+        if first.mapping.doubts:  # what is stated is no longer in doubt
+            result = dataclasses.replace(result, not_checked=(), diagnosis=None)
+        return result, list(log)
 
     first = pb.read_log(path, mapping=stated)
     first.mapping.save(folder / "saved.toml")
     again = pb.read_log(path, mapping=folder / "saved.toml")
     assert (again.mapping, again.mapping.doubts) == (first.mapping, ())
     monkeypatch.setattr(inference, "_infer", lambda draft: None)
+    monkeypatch.setattr("puntobanco._logs.log.with_money", lambda decoder, terms: decoder.mapping)
     assert outcome(pb.read_log(path, mapping=folder / "saved.toml")) == outcome(first)
 
 
@@ -87,7 +91,7 @@ def test_the_sample_of_format_1():
     log = pb.read_log(DATA / "more-logs/tieloss.json", mapping=sample)
     assert [fault.row for fault in pb.audit(log).faults] == [4, 5, 10]
     document = tomllib.loads(sample.read_text("utf-8"))
-    for name in ("columns", "cards", "money", "rows"):
+    for name in ("source", "columns", "cards", "money", "rows"):
         assert tomllib.loads(str(log.mapping))[name].items() >= document[name].items()
 
 
@@ -148,6 +152,7 @@ def test_ranks_and_suits_as_stated(file, style, write):
         ("columns = 3", "columns=3"),
         ("ignore = [true]", "ignore=True"),
         ("ignore = ['nothing']", "ignore"),
+        ("ignore = ['Winner']\ncolumns.winner = 4", "ignore has 'Winner', which is also"),
         ("columns.winer = 'Winner'", "columns: unknown role 'winer'"),
         ("columns.winner = 'nothing'", "columns.winner: there is no column 'nothing'"),
         ("columns.winner = 99", "columns.winner: there is no column 99"),
@@ -200,7 +205,7 @@ def test_each_command_saves_and_takes_a_mapping(cli, tmp_path, words):
 
 
 @pytest.mark.parametrize(
-    "name", ["cardobjects.jsonl", "sidestakes.jsonl", "words.txt", "tally.csv"]
+    "name", ["cardobjects.jsonl", "sidestakes.jsonl", "labelled.txt", "words.txt", "tally.csv"]
 )
 def test_messages_name_the_mapping_as_their_reader_gives_it(cli, name):
     done = cli.run("audit", FOLDER / name)
@@ -212,6 +217,14 @@ def test_messages_name_the_mapping_as_their_reader_gives_it(cli, name):
         said = str(refusal)
     assert "mapping=" in said
     assert not re.search(r"(?<![\w-])--[a-z]", said)
+
+
+@pytest.mark.filterwarnings("default")
+def test_roads_warn_of_a_doubt_about_the_rounds(cli):
+    assert (
+        "source.records in --mapping"
+        in cli.run("roads", "--log", FOLDER / "recordpath.json").stderr
+    )
 
 
 def test_blank_columns_change_no_fault(file):

@@ -1,5 +1,6 @@
 """The options that say how to read a log."""
 
+import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -39,6 +40,13 @@ class LogOptions:
             panel="Log",
         ),
     ] = None
+
+    def read_rounds(self, path: Path, *, overwrite: bool) -> Log:
+        """For a command that has no report of the reading: it warns of doubts about the rounds."""
+        log = self.read(path, overwrite=overwrite)
+        for doubt in log._doubts(("source.records", "source.table", "cards.order", "winners")):
+            warnings.warn(doubt, stacklevel=1)
+        return log
 
     def read(
         self,

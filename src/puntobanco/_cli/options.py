@@ -44,7 +44,7 @@ def number(text: str, name: str | None = None) -> int:
 def amount(text: str) -> str:
     """Money as people type it (1,000, $2.50, 12,50 or 5k), made plain. Other text is left as is."""
     digits = text.lower().removesuffix("k")
-    value = amounts.amount(digits, ".")
+    value = amounts.parse_amount(digits, ".")
     return text if value is None else written(value * (1 if digits == text.lower() else 1000))
 
 

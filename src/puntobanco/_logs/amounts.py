@@ -23,10 +23,10 @@ def _bare(cell: str) -> str:
 
 
 def is_amount(cell: str) -> bool:
-    return amount(cell, ".") is not None
+    return parse_amount(cell, ".") is not None
 
 
-def amount(cell: str, decimal: str) -> Fraction | None:
+def parse_amount(cell: str, decimal: str) -> Fraction | None:
     """Money as spreadsheets write it: $1,250.50, (10), 10- or 6,65.
 
     The file's `decimal` mark matters only to the likes of 1,000 and 1.000.

@@ -11,18 +11,18 @@ _SIDE = re.compile("|".join(f"(?P<{side.name.lower()}>{SPELLINGS[side]})" for si
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-def squashed(name: str) -> str:
+def bet_key(name: str) -> str:
     """A bet's name, so that "Dragon 7", "dragon7" and "DRAGON_7" agree."""
     return _NOT_LETTERS.sub("", cells.tidy(name))
 
 
 def canonical(name: str) -> str:
     """Squashed, and with a side under its usual name."""
-    side = _SIDE.fullmatch(name := squashed(name))
+    side = _SIDE.fullmatch(name := bet_key(name))
     return side.lastgroup or name if side else name
 
 
-_KNOWN = frozenset(map(squashed, catalogue))
+_KNOWN = frozenset(map(bet_key, catalogue))
 
 
 def bet_named(text: str) -> str | None:

@@ -160,7 +160,7 @@ def hand(cell: str) -> tuple[int, ...]:
     return (BAD,) * 3
 
 
-def whole(cell: str) -> int:
+def whole_number(cell: str) -> int:
     """A whole number, UNKNOWN or BAD."""
     if cell.isascii() and cell.isdigit() and len(cell) < 19:  # ids are all different, so be quick
         return int(cell)
@@ -170,7 +170,7 @@ def whole(cell: str) -> int:
 
 def total(cell: str) -> int:
     """Three cards can add up to 30, which is a wrong total and not an unreadable one."""
-    number = whole(cell.strip().strip("[]()"))
+    number = whole_number(cell.strip().strip("[]()"))
     return number if number <= 30 else BAD
 
 

@@ -17,7 +17,7 @@ from .._support.atomic import PathLike
 from .._support.caller import option
 from .._support.checks import about, one_of, shown
 from .._support.words import listed, printable
-from .cells import whole
+from .cells import whole_number
 from .decode.decoder import Decoder
 from .hands import rounds_of
 from .infer.draft import Draft
@@ -38,7 +38,7 @@ LogSource: TypeAlias = PathLike | Iterable[Mapping[str, Any]] | Any  # or a fram
 
 
 class Log:
-    """A log file whose layout has been worked out. `read_log` opens one.
+    """A log, with the mapping that it is read by. `read_log` opens one.
 
     Iterating reads the file afresh, a `Record` a round. Unreadable records are left out with a
     warning; `audit` lists them.
@@ -160,7 +160,7 @@ class Log:
 
     def _decks(self, stated: Stated) -> tuple[set[int], int]:
         """The numbers stated outside the records, and the one to take until a record says."""
-        outside = set(map(whole, stated.take("decks")))
+        outside = set(map(whole_number, stated.take("decks")))
         if self._origin:
             outside = {self._origin.procedure.decks}
         said = usable_decks(outside) or usable_decks(self._decoder.sampled_decks)
@@ -191,17 +191,21 @@ class Log:
         count, rows = decoder.skipped, decoder.first_skipped
         hold = "row holds no round, and was" if count == 1 else "rows hold no round, and were"
         skipped = [f"{count:,} {hold} passed over: {quoted(rows, count)}."] if count else []
-        doubts = (
-            f"{text.removesuffix('.')} (see {key} in {option('--mapping')})."
-            for key, text in self.mapping.doubts
-        )
         stated = self._stated()
         stated.take("decks")
         for role in ENDS if decoder.accounts.followed else ():
             stated.take(role, most=1)
         unread = unread_columns(decoder, exported=self._origin is not None)
         money = *decoder.wagers.gaps, *unread, *stated.left()
-        return [*money, *decoder.cards.gaps, *doubts, *decoder.sheet.notes, *skipped]
+        return [*money, *decoder.cards.gaps, *self._doubts(), *decoder.sheet.notes, *skipped]
+
+    def _doubts(self, keys: str | tuple[str, ...] = "") -> list[str]:
+        """Those whose keys begin so."""
+        return [
+            f"{text.removesuffix('.')} (see {key} in {option('--mapping')})."
+            for key, text in self.mapping.doubts
+            if key.startswith(keys)
+        ]
 
     def __repr__(self) -> str:
         return printable(f"<Log {self._path}: {self._decoder.sheet.description}>")
@@ -244,18 +248,23 @@ def overridden(
     winner_codes: str | Mapping[Any, str | Winner] | None,
     card_numbers: str | None,
 ) -> LogMapping:
-    """A column that is given a new role loses its old one."""
+    """A column that is given a new role loses its old one, or is no longer ignored."""
     tables, new = as_mapping(mapping)._tables(), LogMapping(columns=columns or {}).columns
-    old = tables["columns"].items()
-    tables["columns"] = {r: c for r, c in old if c not in new.values() or r in TOTALS} | {**new}
+    old, style = tables["columns"], tables["cards"]
+    if old.keys() & new.keys() & set(TOTALS):
+        style["totals"] = "alone"
+    shared = () if style.get("totals", "alone") == "alone" else TOTALS  # with cards or a winner
+    tables["columns"] = {r: c for r, c in old.items() if c not in new.values() or r in shared}
+    tables["columns"] |= new
+    tables["ignore"] = [column for column in tables["ignore"] if column not in new.values()]
     if zero is not None:
-        tables["cards"]["zero"] = one_of("zero", zero, ("ten", "none"))
+        style["zero"] = one_of("zero", zero, ("ten", "none"))
     if winner_codes is not None:
         codes = parse_codes(winner_codes).items()
         tables["winners"] = {side: [c for c, named in codes if named == side] for side in SIDES}
     if card_numbers is not None:
         parse_numbering(card_numbers)
-        tables["cards"]["numbers"] = card_numbers
+        style["numbers"] = card_numbers
     return LogMapping(**tables)
 
 

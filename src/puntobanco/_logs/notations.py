@@ -11,7 +11,7 @@ from .._support.caller import option
 from .._support.checks import of_type, shown
 from . import cells
 
-Codes: TypeAlias = Mapping[str, str]  # a winner's name, by its code
+WinnerCodes: TypeAlias = Mapping[str, str]  # a winner's name, by its code
 Spelling: TypeAlias = Callable[[str], str]  # rewrites a cell in the usual words
 
 NUMBERINGS = (
@@ -35,7 +35,7 @@ def code(cell: str) -> str:
     return cells.plain_number(cells.tidy(cell))
 
 
-def parse_codes(given: str | Mapping[Any, str | Winner]) -> Codes:
+def parse_codes(given: str | Mapping[Any, str | Winner]) -> WinnerCodes:
     """From "1=player,2=banker,3=tie", or a mapping that says the same."""
     if isinstance(given, Mapping):
         pairs = [(str(k), v.name if isinstance(v, Winner) else str(v)) for k, v in given.items()]
@@ -87,7 +87,7 @@ def are_codes(texts: Sequence[str]) -> bool:
     return len(common) > 1 and sum(common) >= 0.9 * counts.total() - (counts.total() > 5)
 
 
-def decoded(text: str, codes: Codes) -> str:
+def decoded(text: str, codes: WinnerCodes) -> str:
     """With each code as its winner. Anything else stays, to be read or reported as it is."""
     if code(text) in codes:
         return codes[code(text)]

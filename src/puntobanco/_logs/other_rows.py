@@ -88,7 +88,7 @@ def sides_in(words: Sequence[str]) -> list[str]:
     return [Winner(side).name.lower() for side in sides] if sorted(sides) == [*Winner] else []
 
 
-def is_aside(text: str) -> bool:
+def explains_no_round(text: str) -> bool:
     """Whether a cell says why its row holds no round: a burn, a void round or a line of sums."""
     words = r"burn|void|cancel|misdeal|cut.?card|(grand )?total|sum\b|summary|合[计計]"
     words += r"|(mean|average|avg)\b"
@@ -99,7 +99,7 @@ def is_aside(text: str) -> bool:
 def resembles_round(row: Row) -> bool:
     """Whether a row has the makings of a round, however it is divided."""
     text = _DATE_OR_TIME.sub("", cells.tidy(text_of(row)))
-    if re.search("burn|cut.?card", text) or any(map(is_aside, row)) or is_sum(row):
+    if re.search("burn|cut.?card", text) or any(map(explains_no_round, row)) or is_sum(row):
         return False
     words = re.findall(r"[^\W_]+[♣♦♥♠]?|[♣♦♥♠][^\W_]+", text)
     cards = [code for code in map(cells.card, words) if code not in (cells.BAD, ABSENT)]

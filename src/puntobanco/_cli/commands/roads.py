@@ -50,7 +50,7 @@ def command(
     if log is None:
         refuse_unused("without --log", reader)
     else:
-        opened = reader.read(log, overwrite=picture.overwrite)
+        opened = reader.read_rounds(log, overwrite=picture.overwrite)
         shoes = itertools.islice(opened.shoes(), min(index, 2**31), None)
         records = next(shoes, None)
         if records is None:

@@ -110,7 +110,7 @@ def command(
         # A ramp needs the log's number of decks. No other option of the procedure applies.
         unused = replace(procedure, decks=Procedure().decks) if decks else procedure
         refuse_unused("with --log", run, unused, sessions=sessions != SESSIONS)
-        opened = reader.read(log, overwrite=picture.overwrite)
+        opened = reader.read_rounds(log, overwrite=picture.overwrite)
         recorded = opened.rounds(decks) if has_ramp else opened
         results = backtests(chosen, recorded, session, keep_paths=bool(picture.plot))
         with picture.drawn_after(results):

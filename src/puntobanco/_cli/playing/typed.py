@@ -7,7 +7,7 @@ from fractions import Fraction
 from ..._game.bets import Bet
 from ..._game.catalogue import find_bet
 from ..._game.money import exact
-from ..._logs.bet_names import squashed
+from ..._logs.bet_names import bet_key
 from ..._support.checks import shown
 from ..._table.state import Wagers
 from ..options import amount
@@ -24,8 +24,8 @@ def _match_bet(words: Sequence[str], bets: Mapping[str, Bet]) -> Bet | None:
         return exactly
     if not re.fullmatch(r"[\w ,-]+", text):  # or "tie 0.5" would pass for "tie 05"
         return None
-    key = squashed(text)
-    return next((b for b in bets.values() if key in (squashed(b.name), squashed(b.title))), None)
+    key = bet_key(text)
+    return next((b for b in bets.values() if key in (bet_key(b.name), bet_key(b.title))), None)
 
 
 def typed_bet(words: Sequence[str], bets: Mapping[str, Bet]) -> Bet:

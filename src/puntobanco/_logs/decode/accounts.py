@@ -66,7 +66,7 @@ class AccountColumns:
     def units(self, cell: str) -> int | None:
         if _PLAIN(cell):  # balances are all different, so be quick
             return int(Decimal(cell) * UNIT)
-        amount = amounts.amount(cell, self._decimal) if cell else None
+        amount = amounts.parse_amount(cell, self._decimal) if cell else None
         return None if amount is None else units(amount)
 
     def _column(self, column: Sequence[str]) -> list[int | None]:

@@ -37,7 +37,7 @@ class CardColumns:
     def __init__(self, roles: Collection[str], style: Mapping[str, Any]) -> None:
         self._hands = cells.Memo(lambda cell: struct.pack("3b", *cells.hand(cell)))
         self._cards = cells.Memo(cells.card)
-        self.roles: Sequence[str] = next((group for group in CARD_GROUPS if group[0] in roles), ())
+        self.roles: Sequence[str] = next((group for group in CARD_GROUPS if group[0] in roles), [])
         self._thirds_apart = [(slot, SLOTS[slot]) for slot in (4, 5) if SLOTS[slot] in roles]
         self._suits = any(f"{slot}_suit" in roles for slot in SLOTS)
         self.has_order = bool(self.roles) and self.roles[0].startswith("card")

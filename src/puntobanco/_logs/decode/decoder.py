@@ -17,7 +17,7 @@ from .. import cells
 from ..mapping import LogMapping
 from ..other_rows import (
     QUOTED,
-    is_aside,
+    explains_no_round,
     is_figure,
     is_sum,
     resembles_round,
@@ -32,7 +32,7 @@ from .accounts import AccountColumns, patron
 from .cards import CardColumns
 from .layout import Layout
 from .rows import Batch, continued, spread
-from .shoes import Shoes
+from .shoes import ShoeCounter
 from .wagers import WagerColumns
 
 _CELLS_A_BATCH = 2**15  # small enough for the rows to stay in the cache
@@ -55,7 +55,7 @@ class Decoder:
             self._by_shoe, self.layout = layout, Layout(_A_ROW_A_ROUND, _SHOE_AND_WINNER)
             self.layout.titles, self.layout.doubts = layout.titles, layout.doubts
         self._winners, self._totals, self._wholes = map(
-            cells.Memo, (cells.winner, cells.total, cells.whole)
+            cells.Memo, (cells.winner, cells.total, cells.whole_number)
         )
         self._labels = cells.Memo(lambda cell: hash(_label(cell)) if _label(cell) else 0)
         self._patrons = cells.Memo(patron)
@@ -107,8 +107,8 @@ class Decoder:
     def stated_totals(self, batch: Batch) -> NDArray[np.int64]:
         return np.stack([batch.read(f"{s}_total", self._totals) for s in ("player", "banker")], 1)
 
-    def _new_shoes(self) -> Shoes:
-        return Shoes(self.direction, row_a_wager=bool(self.mapping.rows.get("repeated")))
+    def _new_shoes(self) -> ShoeCounter:
+        return ShoeCounter(self.direction, row_a_wager=bool(self.mapping.rows.get("repeated")))
 
     def batches(self, size: int = 0) -> Iterator[Records]:
         rows, first_row, shoes = self._rows(self.sheet.rows()), 1, self._new_shoes()
@@ -152,7 +152,7 @@ class Decoder:
                 rows[place] = row
         return Batch(rows, self.layout)
 
-    def _decode(self, batch: Batch, shoes: Shoes, first_row: int) -> Records:
+    def _decode(self, batch: Batch, shoes: ShoeCounter, first_row: int) -> Records:
         cards, winner = self.cards.read(batch.column), batch.read("winner", self._winners)
         totals = self.stated_totals(batch)
         number = batch.read("round", self._wholes)
@@ -230,7 +230,7 @@ class Decoder:
 
         def is_bare(row: Row) -> bool:
             """Whether nothing but one figure follows the label."""
-            return len(words := _words(row)) == 2 and cells.whole(words[1]) >= 0
+            return len(words := _words(row)) == 2 and cells.whole_number(words[1]) >= 0
 
         return [
             place
@@ -261,15 +261,17 @@ class Decoder:
             return False, False
         captions, self._captions = self._captions, sides_in(filled) if self.has_hands else []
         if self._captions or (len(captions) == len(filled) and all(map(str.isdigit, filled))):
-            return self._pass_over(row, zip(captions, map(cells.whole, filled), strict=False))
+            return self._pass_over(
+                row, zip(captions, map(cells.whole_number, filled), strict=False)
+            )
         if resembles_round(row):
             return True, False
-        words = [cell for cell in filled if cell.strip("-=* ") and cells.whole(cell) < 0]
+        words = [cell for cell in filled if cell.strip("-=* ") and cells.whole_number(cell) < 0]
         if any(map(cells.marks_shoe, filled)) and (not tried or len(words) <= 1):
             self.has_markers = True
             return False, True
         garbled = tried and (len(filled) > 1 or len(self.layout.columns) == 1)
-        excused = any(map(is_aside, words)) or is_sum(row) or filled in self._titles
+        excused = any(map(explains_no_round, words)) or is_sum(row) or filled in self._titles
         excused |= bool(self.cards.roles) and is_figure(filled, numbered=numbered)
         if (numbered or garbled) and not excused:
             return True, False

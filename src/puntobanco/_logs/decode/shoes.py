@@ -9,7 +9,7 @@ from ..._engine.arrays import Mask
 from ..._game.cards import ABSENT, UNKNOWN
 
 
-class Shoes:
+class ShoeCounter:
     """Numbers the shoes, across batches: by markers, by ids, and by a counter that restarts."""
 
     def __init__(self, direction: int, *, row_a_wager: bool) -> None:

@@ -18,7 +18,7 @@ _LEAST, _MOST = Fraction(1, 10**30), 10**30
 
 def _in_proportion(stake: str, result: str, decimal: str) -> bool:
     """A range of a thousandfold, so that it holds at most one reading of a doubtful amount."""
-    staked, paid = amounts.amount(stake, decimal), amounts.amount(result, decimal)
+    staked, paid = amounts.parse_amount(stake, decimal), amounts.parse_amount(result, decimal)
     return bool(staked and paid and Fraction(1, 4) <= abs(paid / staked) < 250)
 
 
@@ -64,16 +64,18 @@ class WagerColumns:
 
     def less(self, won: str | None, lost: str) -> str | None:
         """One result, from a column of wins and one of losses."""
-        loss = amounts.amount(lost, self.decimal)
+        loss = amounts.parse_amount(lost, self.decimal)
         if not loss:
             return (won or "0") if loss == 0 or cells.is_blank(lost) else lost
-        return f"{(amounts.amount(won or '', self.decimal) or 0) - abs(loss)}"
+        return f"{(amounts.parse_amount(won or '', self.decimal) or 0) - abs(loss)}"
 
     def _read(self, bet: str, stake: str, result: str | None) -> Wager | str | None:
         """A wager; None where none was made; or what is wrong with the cells."""
         money, name = self._money(stake, result), cells.tidy(bet)
         if money is None or name in _NO_BET:
-            paid = amounts.amount(result, self.decimal) if result and not self._running else None
+            paid = (
+                amounts.parse_amount(result, self.decimal) if result and not self._running else None
+            )
             return "money changes hands without a bet and a stake" if paid else None
         if isinstance(money, str):
             return money
@@ -88,14 +90,14 @@ class WagerColumns:
             else None
         )
         decimal = self.decimal if decimal is None else decimal
-        staked = amounts.amount(stake, decimal)
+        staked = amounts.parse_amount(stake, decimal)
         if cells.is_blank(stake) or staked == 0:
             return None
         if staked is None or not _LEAST < staked < _MOST:
             return "the stake is not an amount"
         if result is None:
             return staked, None, None
-        paid, sign = amounts.amount(result, decimal), cells.sign(result)
+        paid, sign = amounts.parse_amount(result, decimal), cells.sign(result)
         if (paid is None and sign is None) or abs(paid or Fraction()) >= 10**40:
             return "the wager's result is not an amount"
         return staked, paid, sign

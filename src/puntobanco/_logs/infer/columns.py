@@ -209,7 +209,7 @@ def _choose(draft: Draft, data: Sample, role: str, places: list[int]) -> int:
             "columns", f"{draft.name(other)} was not read: {draft.name(first)} is taken as {role}."
         )
     if role == "round":  # of an id and a counter, the counter
-        return min(places, key=lambda place: max(map(cells.whole, data.filled(place))))
+        return min(places, key=lambda place: max(map(cells.whole_number, data.filled(place))))
     return first
 
 
@@ -271,11 +271,16 @@ def _is_a_summary(draft: Draft, data: Sample) -> bool:
         for place in _free(draft, data) + [columns[r] for r in ("payout", "round") if r in columns]
         if (filled := data.filled(place))
         and all(is_amount(cell.replace("%", "")) for cell in filled)
-        and set(itertools.starmap(operator.sub, itertools.pairwise(map(cells.whole, filled))))
+        and set(
+            itertools.starmap(operator.sub, itertools.pairwise(map(cells.whole_number, filled)))
+        )
         not in ({1}, {-1})  # a counter
     ]
     if "winner" not in columns:
         counted = {side_counted(draft.name(p)) for p in figures if not data.is_flag(p)}
+        if not draft.header:  # names such as "Player wins" are not taken for a header
+            tops = (filled for filled in map(data.filled, data.places) if len(filled) > 1)
+            counted = {side_counted(name) for name, *rest in tops if all(map(is_amount, rest))}
         if counted >= set(Winner):
             return True
     for place in [columns["winner"]] if "winner" in columns else _free(draft, data):

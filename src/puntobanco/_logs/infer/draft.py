@@ -30,6 +30,9 @@ class Draft:
         self.sheet, self.header = sheet, sheet.header
         self.columns = places_of(sheet, self.stated)
         self.stated_roles = frozenset(self.columns)
+        for role, place in self.columns.items():
+            if place in sheet.ignored:
+                raise ValueError(f"ignore has {self.name(place)}, which is also stated as {role}")
 
     def doubt(self, key: str, text: str) -> None:
         self.doubts.append((key, text))

@@ -10,7 +10,7 @@ import numpy as np
 from ..._export.origin import changed_bets
 from ..._game.cards import UNKNOWN
 from ..._game.catalogue import catalogue
-from ..bet_names import squashed
+from ..bet_names import bet_key
 from ..decode.decoder import Decoder
 from ..mapping import LogMapping
 from ..money.conventions import TIMINGS, Conventions, MoneyColumns, Terms
@@ -50,7 +50,7 @@ def money_of(decoder: Decoder, terms: Terms) -> tuple[Settler, MoneyColumns]:
     changed = changed_bets(decoder.origin)
     bets = [bet for bet in catalogue.values() if bet.name not in changed]
     bets += [bet for bet in terms.bets if bet != catalogue.get(bet.name)]
-    return Settler({squashed(bet.name): bet for bet in bets}, terms.commission_step, noise), columns
+    return Settler({bet_key(bet.name): bet for bet in bets}, terms.commission_step, noise), columns
 
 
 def with_money(decoder: Decoder, terms: Terms) -> LogMapping:

@@ -16,7 +16,7 @@ from ..._support.caller import option
 from .. import cells, notations
 from ..decode.layout import CARD_ROLES
 from ..mapping import TOTALS
-from ..notations import Codes
+from ..notations import WinnerCodes
 from ..sources.results import results_or_rubbish, share_of_results
 from .draft import Draft
 from .headers import candidates
@@ -111,7 +111,7 @@ def claim_runs(draft: Draft, data: Sample, possible: Possible) -> dict[str, int]
 
 
 def _ascending(data: Sample, places: Mapping[str, int]) -> bool:
-    columns = [list(map(cells.whole, data.filled(place))) for place in places.values()]
+    columns = [list(map(cells.whole_number, data.filled(place))) for place in places.values()]
     return all(column == sorted(column) and column[0] >= 0 for column in columns)
 
 
@@ -175,7 +175,7 @@ def explain_codes(draft: Draft) -> None:
         raise ValueError(notations.unknown_codes())
 
 
-def _codes_that_fit(written: Sequence[str], winners: Sequence[int]) -> Codes | None:
+def _codes_that_fit(written: Sequence[str], winners: Sequence[int]) -> WinnerCodes | None:
     """The codes, if each goes with a winner of its own in most rounds."""
     pairs = Counter(
         (notations.code(w), side) for w, side in zip(written, winners, strict=True) if side >= 0

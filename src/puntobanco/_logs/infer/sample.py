@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from ..._game.cards import ABSENT
 from ..._support.lazy import cached_property
 from .. import cells
-from ..amounts import amount, is_amount
+from ..amounts import is_amount, parse_amount
 from ..sources.results import results_or_rubbish, share_of_results
 from ..sources.sheet import Row
 
@@ -28,7 +28,7 @@ _FITS: dict[str, Callable[[str], bool]] = {
     r"\w+_total": lambda cell: cells.total(cell) >= 0,
     r"winner": lambda cell: cells.winner(cell) >= 0,
     r"results": lambda cell: share_of_results(results_or_rubbish(cell[:1000])) >= 0.75,
-    r"round": lambda cell: cells.whole(cell) >= 0,
+    r"round": lambda cell: cells.whole_number(cell) >= 0,
     r"bet\d*": lambda cell: not is_amount(cell),
     r"(stake|net)\d*": is_amount,
     r"payout\d*": lambda cell: is_amount(cell) or cells.sign(cell) is not None,
@@ -74,7 +74,7 @@ class Sample:
     def moves_by(self, place: int, other: int) -> bool:
         """Whether the column rises and falls by about the other's amounts, as a balance does."""
         rows = [row for row in self._rows[:_CHECKED] if len(row) > max(place, other)]
-        levels, sizes = ([amount(row[at], ".") for row in rows] for at in (place, other))
+        levels, sizes = ([parse_amount(row[at], ".") for row in rows] for at in (place, other))
         rises = [
             after > before
             for at, (before, after) in enumerate(itertools.pairwise(levels))

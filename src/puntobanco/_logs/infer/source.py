@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..._support.text import likely_encoding
 from ..cells import unspaced
-from ..notations import Codes
+from ..notations import WinnerCodes
 from ..sources import binary, frames, nested
 from ..sources.delimited import HOW_TO_STATE, Lines, delimited, line_reader, patterned
 from ..sources.results import result_strings
@@ -36,7 +36,7 @@ def open_sheet(
     *,
     wanted: Collection[str] = (),
     ignore: Collection[str | int] = (),
-    codes: Codes | None = None,
+    codes: WinnerCodes | None = None,
     is_table: bool = False,
     card_fields: tuple[str | None, str | None] = (None, None),
 ) -> Sheet:
@@ -95,7 +95,7 @@ class _Opener:
     stated: Source
     wanted: Collection[str]
     flattener: nested.Flattener
-    codes: Codes
+    codes: WinnerCodes
 
     def data(self, given: object) -> Sheet:
         if (frame := frames.as_frame(given)) is None:

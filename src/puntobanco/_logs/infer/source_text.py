@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from .. import cells
-from ..notations import Codes, are_codes, unknown_codes
+from ..notations import WinnerCodes, are_codes, unknown_codes
 from ..other_rows import COUNTS, tally
 from ..sources.delimited import DELIMITERS, DIVIDED, Lines, split
 from ..sources.results import (
@@ -22,7 +22,7 @@ from ..sources.sheet import MAX_FIELD
 from .headers import candidates
 
 
-def results_format(lines: Lines, codes: Codes) -> str | None:
+def results_format(lines: Lines, codes: WinnerCodes) -> str | None:
     """None unless the file has nothing but results, with titles above and sums below."""
 
     def first(*, coded: bool) -> list[str]:
@@ -63,7 +63,7 @@ def _are_windows(texts: Sequence[str], lines: Sequence[list[str]]) -> bool:
     return len(runs) > 2 and max(apart, slid + 1) >= 0.8 * sum(map(bool, lines))
 
 
-def _is_header(title: str, codes: Codes) -> bool:
+def _is_header(title: str, codes: WinnerCodes) -> bool:
     names = [] if results_in(title) else [name for name in DIVIDED.split(title) if name.strip()]
     names = names if len(names) > 1 or not codes else title.split()
     return len(names) > 1 and any("winner" in candidates(name) for name in names)

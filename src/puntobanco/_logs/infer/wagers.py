@@ -9,7 +9,7 @@ from fractions import Fraction
 from ..._game.money import written
 from ..._support.checks import shown
 from .. import amounts
-from ..bet_names import bet_named, squashed
+from ..bet_names import bet_key, bet_named
 from ..decode.decoder import Decoder
 from ..decode.layout import ON
 from ..decode.wagers import mark_by_proportion
@@ -35,7 +35,7 @@ _HEADS = [
 
 def _heads(name: str) -> Iterator[tuple[str, str]]:
     """The role and the bet of a column such as "Tie Bet", "net_banker" or "payouts.dragon7"."""
-    text = squashed(".".join(name[:200].split(".")[-2:]))
+    text = bet_key(".".join(name[:200].split(".")[-2:]))
     for role, pattern in _HEADS:
         found = pattern.fullmatch(text)
         if found and len(found["bet"].encode()) > 1 and (bet := bet_named(found["bet"])):
@@ -100,6 +100,6 @@ def infer_amounts(draft: Draft, decoder: Decoder) -> None:
             draft.doubt(
                 "money.decimal",
                 f"Amounts: the file does not show its decimal mark, and {shown(doubtful[0], 30)} "
-                f"is taken as {written(amounts.amount(doubtful[0], mark) or Fraction())}.",
+                f"is taken as {written(amounts.parse_amount(doubtful[0], mark) or Fraction())}.",
             )
     money["decimal"] = mark or "none"

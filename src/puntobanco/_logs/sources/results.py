@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ..._game.roads import parse_results
 from ..._game.rules import Winner
 from .. import cells
-from ..notations import Codes, decoded
+from ..notations import WinnerCodes, decoded
 from ..other_rows import quoted, stated_count, tally
 from .delimited import DIVIDED, Lines
 from .sheet import SAMPLE, Row, Sheet
@@ -67,7 +67,7 @@ def shoe_texts(lines: Lines, *, coded: bool) -> Iterator[str]:
     return itertools.chain.from_iterable(map(texts, lines()))
 
 
-def line_results(text: str, codes: Codes) -> list[str]:
+def line_results(text: str, codes: WinnerCodes) -> list[str]:
     """As `results_or_rubbish`, less a last number that is the count of those before it."""
     words = results_or_rubbish(decoded(text, codes) if codes else text)
     return words[:-1] if len(words) > 2 and words[-1] == str(len(words) - 1) else words
@@ -78,7 +78,7 @@ def is_footer(text: str) -> bool:
 
 
 def result_strings(
-    lines: Lines, encoding: str, form: str, codes: Codes, is_name: Callable[[str], bool]
+    lines: Lines, encoding: str, form: str, codes: WinnerCodes, is_name: Callable[[str], bool]
 ) -> Sheet:
     """Lines above the first that is mostly results are titles, unless `is_name` of a column."""
     by_shoe, header = form == "results-by-shoe", ["shoe", "winner"]
