@@ -8,6 +8,7 @@ from ..._game.cards import ABSENT
 from ..._game.rules import Winner
 from .. import cells
 from ..cells import unspaced
+from ..other_rows import side_counted
 from ..sources.sheet import Row
 from .headers import candidates
 
@@ -39,6 +40,8 @@ def _best_row(rows: Sequence[Row], wanted: set[str]) -> int | None:
         named = {tuple(candidates(cell)) for cell in row if cells.winner(cell) < 0} - {()}
         sides = {cells.winner(cell) for cell in row if candidates(cell)} - {cells.BAD}
         found = len(named) + len(sides) if named or len(sides) == 2 else 0
+        if not found and not all_results([cell for cell in row if side_counted(cell) >= 0]):
+            found = int(set(map(side_counted, row)) >= set(Winner))  # as over a table of counts
         is_data = any(
             cell.strip() and cells.BAD not in cells.hand(cell) and not cells.is_blank(cell)
             for cell in row
