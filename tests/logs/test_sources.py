@@ -25,6 +25,8 @@ from made_logs import (
 
 import puntobanco as pb
 from puntobanco._logs.infer import source, source_records
+from puntobanco._logs.sources import delimited, nested
+from puntobanco._logs.sources.settings import Source
 
 RECORDS = records(with_faults())
 ROWS = rows(RECORDS)
@@ -194,6 +196,27 @@ def test_what_is_below_an_ignored_column_is_not_read(file):
     assert [r.winner.name.lower() for r in log] == [r["winner"] for r in RECORDS[:5]]
     flat = [r | {"guess.player_cards": "2c 2d", "guess.winner": "tie"} for r in RECORDS]
     assert found(opened(file(table(rows(flat))), ignore=["guess"])) == PLANTED
+
+
+def test_a_key_that_comes_after_the_sample_can_be_ignored(file, monkeypatch):
+    monkeypatch.setattr(nested, "SAMPLE", 10)
+    monkeypatch.setattr(source, "SAMPLE", 10)
+    path = file(json_lines([*RECORDS[:-1], RECORDS[-1] | {"next": {"winner": "tie"}}]))
+    assert found(opened(path, ignore=["next"])) == PLANTED
+    with pytest.raises(ValueError, match="ignore: there is no column 'nest'"):
+        opened(path, ignore=["nest"])
+
+
+def test_a_json_document_may_be_longer_than_a_line(file, monkeypatch):
+    monkeypatch.setattr(delimited, "MAX_LINE", 100)
+    assert found(file(json.dumps([r | {"note": "n" * 2000} for r in RECORDS]))) == PLANTED
+
+
+@pytest.mark.parametrize("blank", [0, 150])
+def test_blank_columns_do_not_shrink_the_sample(file, blank):
+    wide = [[*[""] * blank, *row] for row in [ROWS[0], *ROWS[1:] * 90]]
+    sheet = source.open_sheet(file(table(wide, ";")), Source())
+    assert (len(sheet.sample), sheet.header[blank:]) == (5000, ROWS[0])
 
 
 def test_a_stated_separator_header_and_names(file):

@@ -12,7 +12,7 @@ from ..._support.text import likely_encoding
 from ..cells import unspaced
 from ..notations import WinnerCodes
 from ..sources import binary, frames, nested
-from ..sources.delimited import HOW_TO_STATE, Lines, delimited, line_reader, patterned
+from ..sources.delimited import HOW_TO_STATE, Lines, delimited, line_reader, patterned, read_text
 from ..sources.results import result_strings
 from ..sources.settings import RESULTS, SAMPLE, Source
 from ..sources.sheet import Sheet
@@ -123,10 +123,10 @@ class _Opener:
             if head.startswith(mark):
                 raise ValueError(f"the file is {cause}")
         encoding = self.stated.encoding or likely_encoding(head, "cp1252", "big5", "gb18030")
-        lines = line_reader(path, encoding)
-        if not any(line.strip() for line in lines()):
+        lines, start = line_reader(path, encoding), read_text(path, encoding, 2**20)
+        if not start.strip() and len(start) < 2**16:
             raise ValueError("the file is empty")
-        form = self.stated.format or self._format(lines, is_table=is_table)
+        form = self.stated.format or self._format(start, lines, is_table=is_table)
         sheet = self._text(path, lines, encoding, form)
         sheet.source = replace(sheet.source, format=form, encoding=encoding)
         if not self.stated.encoding and not encoding.startswith("utf"):
@@ -139,11 +139,11 @@ class _Opener:
         wanted = map(unspaced, self.wanted)
         return bool(candidates(cell) or role_of(cell)) or unspaced(cell) in wanted
 
-    def _format(self, lines: Lines, *, is_table: bool) -> str:
+    def _format(self, start: str, lines: Lines, *, is_table: bool) -> str:
         stated = self.stated
         if stated.line:
             return "lines"
-        head = list(itertools.islice(nested.json_texts(lines), 3))
+        head = list(itertools.islice(nested.json_texts(start.split("\n")), 3))
         if _JSON.match("\n".join(head)):
             by_line = any(line[0] in "{[" and nested.is_json(line) for line in head[:2])
             return "json-lines" if len(head) > 1 and by_line and head[0] not in "[{" else "json"

@@ -54,9 +54,11 @@ def line_reader(path: Path, encoding: str) -> Lines:
     return lambda: itertools.chain.from_iterable(blocks())
 
 
-def whole_text(path: Path, encoding: str) -> str:
+def read_text(path: Path, encoding: str, most: int = -1) -> str:
+    """Unlike `line_reader`, with no limit to a line: a JSON document may be just one."""
     try:
-        return path.read_text(encoding).removeprefix("\ufeff")
+        with path.open(encoding=encoding) as file:
+            return file.read(most).removeprefix("\ufeff")
     except UnicodeError:
         raise _undecodable(path, encoding) from None
 

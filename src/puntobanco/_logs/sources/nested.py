@@ -12,7 +12,7 @@ from ..._game.cards import DECK, ZERO_POINTS
 from ..._support.checks import shown, suggestion
 from .. import cells
 from ..other_rows import resembles_round
-from .delimited import Lines, whole_text
+from .delimited import Lines, read_text
 from .results import results_or_rubbish, share_of_results
 from .settings import Source
 from .sheet import MAX_COLUMNS, MAX_FIELD, SAMPLE, Row, Sheet, Unparsed, check_size, check_width
@@ -220,13 +220,13 @@ def is_json(text: str) -> bool:
     return True
 
 
-def json_texts(lines: Lines) -> Iterator[str]:
-    texts = (line.strip().lstrip("\ufeff") for line in lines())
+def json_texts(lines: Iterable[str]) -> Iterator[str]:
+    texts = (line.strip().lstrip("\ufeff") for line in lines)
     return (text for text in texts if text and not cells.is_remark(text))
 
 
 def json_lines(lines: Lines) -> Iterator[Any]:
-    for text in json_texts(lines):
+    for text in json_texts(lines()):
         try:
             yield _parse(text.removesuffix(","))
         except json.JSONDecodeError:
@@ -236,7 +236,7 @@ def json_lines(lines: Lines) -> Iterator[Any]:
 def json_document(path: Path, encoding: str) -> Any:
     if path.stat().st_size > MAX_DOCUMENT:
         raise ValueError(f"a JSON document is limited to {MAX_DOCUMENT:,} bytes; use JSON Lines")
-    lines = whole_text(path, encoding).split("\n")  # remarks leave blanks, to keep the numbering
+    lines = read_text(path, encoding).split("\n")  # remarks leave blanks, to keep the numbering
     try:
         return _parse_all("\n".join("" if cells.is_remark(a) else a.strip() for a in lines))
     except json.JSONDecodeError as error:

@@ -1,7 +1,7 @@
 """What every kind of source becomes: rows of text."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeAlias
@@ -86,16 +86,25 @@ class Sheet:
     def leave_unread(self, ignore: Collection[str | int]) -> None:
         """Finds the columns of `ignore`. A name such as "a.b" stands for "a.b.c" too."""
         self.ignore = (*ignore, *self.ignore)
-        width = max(len(self.header), *map(len, self.sample), 0)
-        names = [f"{unspaced(name)}." for name in (*self.header, *dict(self.figures))]
+        width = max(map(len, [self.header, *self.sample]))
         for name in self.ignore:
-            if isinstance(name, int):
-                places = [name - 1] if 1 <= name <= width else []
+            if isinstance(name, int) and 1 <= name <= width:
+                self.ignored |= {name - 1}
+            elif isinstance(name, str) and (self._under(name) or self._is_elsewhere(name)):
+                self.ignored |= self._under(name)
             else:
-                places = [p for p, n in enumerate(names) if n.startswith(f"{unspaced(name)}.")]
-            if not places:
                 raise self._no_column("ignore", name)
-            self.ignored |= {place for place in places if place < width}
+
+    def _under(self, name: str, names: Iterable[str] | None = None) -> set[int]:
+        paths = (f"{unspaced(each)}." for each in (self.header if names is None else names))
+        return {at for at, path in enumerate(paths) if path.startswith(f"{unspaced(name)}.")}
+
+    def _is_elsewhere(self, name: str) -> bool:
+        """Whether it is a key of JSON beside the records, or one that comes after the sample."""
+        if self._under(name, dict(self.figures)):
+            return True
+        rows = self.rows() if self.source.shape == "objects" else ()
+        return any(self._under(name) for _ in itertools.groupby(rows, lambda _: len(self.header)))
 
     def _no_column(self, key: str, name: str | int) -> ValueError:
         names = [cell[:40] for cell in self.header if cell]
