@@ -8,11 +8,13 @@
 #undef _mm512_cmplt_epu16_mask
 #undef _mm512_mask_sub_epi16
 #undef _mm512_cvtepu8_epi16
+#undef _mm512_madd_epi16
 
 #define _mm512_cmplt_epu16_mask(a, b) ((uint32_t)~_mm512_cmple_epu16_mask(b, a))
 #define _mm512_mask_sub_epi16(kept, mask, a, b) \
     _mm512_mask_mov_epi16(kept, mask, _mm512_sub_epi16(a, b))
 #define _mm512_cvtepu8_epi16(a) _mm512_and_si512(_mm512_cvtepi8_epi16(a), _mm512_set1_epi16(255))
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
 #define _mm512_mulhi_epu16 emulated_mulhi_epu16
 
 static inline __m512i emulated_mulhi_epu16(__m512i a, __m512i b) {
