@@ -69,6 +69,14 @@ def test_a_file_of_zeros_is_refused(tmp_path):
         read(tmp_path, bytes(500))
 
 
+@pytest.mark.parametrize(("encoding", "words"), [("gbk", "庄闲和"), ("big5", "莊閒和")])
+@pytest.mark.parametrize("cards", ["", "9h Kd,"])
+def test_chinese_winners_under_english_headers(tmp_path, encoding, words, cards):
+    lines = [f"{number},{cards}{word}" for number, word in enumerate(words * 30, 1)]
+    text = "\n".join([f"Round,{'Note,' if cards else ''}Winner", *lines])
+    assert read(tmp_path, text.encode(encoding)) == "BPT" * 30
+
+
 def with_patrons(*names, times=1):
     entries = records(fair()) * times
     wager = {"bet": "player", "stake": 5}
