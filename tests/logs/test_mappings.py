@@ -157,6 +157,7 @@ def test_ranks_and_suits_as_stated(file, style, write):
         ("columns.winner = 'nothing'", "columns.winner: there is no column 'nothing'"),
         ("columns.winner = 99", "columns.winner: there is no column 99"),
         ("columns.stake = 'Winner'", "columns.stake: nothing in 'Winner'"),
+        ("columns.card1 = 2", "columns.card1 needs columns.card2"),
         ("stakes.tie = 'nothing'", "stakes.tie: there is no column"),
         ("nets.tie = 1", "nets.tie needs stakes.tie"),
         ("cards.order = 'sideways'", "cards.order"),

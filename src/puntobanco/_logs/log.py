@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self
 
 from .._engine.dealing.rounds import Rounds
 from .._export.origin import Origin, read_origin
@@ -33,8 +33,6 @@ from .other_rows import quoted
 from .records import Record, Records
 from .sources.sheet import SAMPLE
 from .unread import unread_columns
-
-LogSource: TypeAlias = PathLike | Iterable[Mapping[str, Any]] | Any  # or a frame, of any library
 
 
 class Log:
@@ -212,9 +210,9 @@ class Log:
 
 
 def read_log(
-    path: LogSource,
+    path: PathLike | Iterable[Mapping[str, Any]] | Any,
     *,
-    mapping: MappingLike | None = None,
+    mapping: LogMapping | PathLike | Mapping[str, Any] | None = None,
     columns: Mapping[str, str | int] | None = None,
     zero: Literal["ten", "none"] | None = None,
     winner_codes: str | Mapping[Any, str | Winner] | None = None,
@@ -269,7 +267,7 @@ def overridden(
 
 
 def open_log(
-    given: LogSource,
+    given: object,
     stated: LogMapping,
     save: Callable[[LogMapping], object] = id,
     terms: Terms = CATALOGUE_TERMS,

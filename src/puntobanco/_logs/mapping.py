@@ -34,7 +34,6 @@ ROLES = (
 BY_BET = {"stakes": "stake", "nets": "net", "payouts": "payout", "unit_nets": "unit_net"}  # roles
 SLOT_ORDER = "P1 B1 P2 B2 P3 B3"
 
-Table: TypeAlias = Mapping[str, Any]
 Check: TypeAlias = Callable[[str, Any], Any]  # takes a key and its value; gives the value to keep
 
 
@@ -195,16 +194,16 @@ class LogMapping:
 
     ignore: tuple[str | int, ...] = ()
     unread: tuple[str | int, ...] = ()
-    source: Table = field(default_factory=dict)
-    columns: Table = field(default_factory=dict)
-    stakes: Table = field(default_factory=dict)
-    nets: Table = field(default_factory=dict)
-    payouts: Table = field(default_factory=dict)
-    unit_nets: Table = field(default_factory=dict)
-    cards: Table = field(default_factory=dict)
-    winners: Table = field(default_factory=dict)
-    money: Table = field(default_factory=dict)
-    rows: Table = field(default_factory=dict)
+    source: Mapping[str, Any] = field(default_factory=dict)
+    columns: Mapping[str, Any] = field(default_factory=dict)
+    stakes: Mapping[str, Any] = field(default_factory=dict)
+    nets: Mapping[str, Any] = field(default_factory=dict)
+    payouts: Mapping[str, Any] = field(default_factory=dict)
+    unit_nets: Mapping[str, Any] = field(default_factory=dict)
+    cards: Mapping[str, Any] = field(default_factory=dict)
+    winners: Mapping[str, Any] = field(default_factory=dict)
+    money: Mapping[str, Any] = field(default_factory=dict)
+    rows: Mapping[str, Any] = field(default_factory=dict)
     doubts: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:

@@ -306,6 +306,8 @@ def _check_complete(draft: Draft, data: Sample) -> None:
             continue
         if not missing:
             break
+        if stated := sorted(draft.stated_roles.intersection(group)):
+            raise ValueError(f"columns.{stated[0]} needs columns.{missing[0]}; {_how()}")
         if "cards" not in columns and not all(slot in columns for slot in SLOTS[:4]):
             raise ValueError(" ".join([*doubts, f"no column was found for {missing[0]}; {_how()}"]))
         for role in group:

@@ -1,15 +1,16 @@
 """`audit`: a log from a file, through every check."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from ..._game.catalogue import BetsLike, find_bets
 from ..._game.money import Number, positive
 from ..._game.procedure import check_decks
-from ..._logs.log import Log, LogSource, open_log
-from ..._logs.mapping import MappingLike, as_mapping
+from ..._logs.log import Log, open_log
+from ..._logs.mapping import LogMapping, as_mapping
 from ..._logs.money.conventions import PAYOUTS, Conventions, Terms
+from ..._support.atomic import PathLike
 from ..._support.checks import one_of
 from .auditor import Auditor, batches
 from .balances import Balances, RunningNets
@@ -24,9 +25,9 @@ from .supply import Supply
 
 
 def audit(
-    log: LogSource | Log,
+    log: PathLike | Log | Iterable[Mapping[str, Any]] | Any,
     *,
-    mapping: MappingLike | None = None,
+    mapping: LogMapping | PathLike | Mapping[str, Any] | None = None,
     decks: int | None = None,
     bets: BetsLike = (),
     payout: Literal["net", "returned", "winnings", "running"] | None = None,
