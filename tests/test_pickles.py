@@ -24,12 +24,12 @@ EXAMPLES = PICKLED | {
     "Cell": lambda: PICKLED["Roads"]().grids["big_road"][0],
     "Comparison": lambda: PICKLED["Audit"]().comparisons[0],
     "LineOdds": lambda: PICKLED["BetOdds"]().lines[0],
-    "LogMapping": lambda: pb.read_log(DATA / "logs/hands.csv").mapping,
     "Measurement": lambda: pb.measure(lambda r: r.net("tie").sum(), shoes=30, seed=1),
     "Patron": lambda: pb.Patron(1, 5, -5, -0.1, 1.0, None, None, {"luck": 1.0}),
     "SettledWager": lambda: PICKLED["Settlement"]().wagers[0],
     "SimulatedBet": lambda: PICKLED["Simulation"]().bets["tie"],
 }
+NEWER = {"LogMapping": lambda: pb.read_log(DATA / "logs/hands.csv").mapping}  # than release 1.1.0
 PUBLIC = {name: getattr(pb, name) for name in pb.__all__}
 CLASSES = {name for name, value in PUBLIC.items() if inspect.isclass(value)}
 # Each class and function of the release, as "module name".
@@ -38,7 +38,7 @@ ADDRESSES = (DATA / "release-1.0.0/addresses.txt").read_text()
 
 @pytest.mark.parametrize("name", sorted(CLASSES - {"Log"}))  # a Log reads a file, and is no result
 def test_every_class_comes_back_equal(name):
-    made = EXAMPLES[name]()
+    made = (EXAMPLES | NEWER)[name]()
     back = pickle.loads(pickle.dumps(made))
     assert type(back) is PUBLIC[name]
     if name not in ("Interrupted", "Table"):  # which have no equality

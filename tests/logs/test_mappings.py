@@ -90,6 +90,8 @@ def test_the_sample_of_format_1():
     sample = DATA / "formats/mapping-1.toml"
     log = pb.read_log(DATA / "more-logs/tieloss.json", mapping=sample)
     assert [fault.row for fault in pb.audit(log).faults] == [4, 5, 10]
+    pickled = pickle.loads(sample.with_suffix(".pickle").read_bytes())
+    assert pb.read_log(DATA / "more-logs/tieloss.json", mapping=pickled).mapping == log.mapping
     document = tomllib.loads(sample.read_text("utf-8"))
     for name in ("source", "columns", "cards", "money", "rows"):
         assert tomllib.loads(str(log.mapping))[name].items() >= document[name].items()
@@ -288,6 +290,11 @@ def test_a_total_in_square_brackets(file, row):
     kept = [at for at in range(4) if rows[0][at] != ""]
     result = pb.audit(file(table([[each[at] for at in kept] for each in [header, *rows]])))
     assert (result.checked, faults(result)) == (60, [(5, "total")])
+
+
+def test_a_header_all_in_capitals(file):
+    rows = ([e.player_total, e.banker_total, e.winner] for e in fair())
+    assert pb.audit(file(table([["PLAYERSCORE", "BANKERSCORE", "WINNER"], *rows]))).checked == 60
 
 
 def test_interleaved_tables_are_not_newest_first(file):

@@ -29,7 +29,8 @@ _VOCABULARY = {
     "": "number|num|no|nr|index|idx|id|final|of|in|the|s|第|张|張",
 }
 _MEANING = {word: meaning for meaning, words in _VOCABULARY.items() for word in words.split("|")}
-_WORD = re.compile("|".join(sorted(_MEANING, key=len, reverse=True)) + r"|[0-9]+")
+# The longest first; but "playerscore" does not begin with "players".
+_WORD = re.compile(f"(?:{'|'.join(sorted(_MEANING, key=len, reverse=True))})(?!core|uit)|[0-9]+")
 
 _NET = re.compile(r"\b(p ?[&/n] ?l|w ?/ ?l)\b", re.IGNORECASE)
 _CODED = re.compile(r"res|(win|winner|result|res|outcome)[ _-]?code")
