@@ -54,7 +54,7 @@ class Log:
         log = cls()
         log._path, log._unfitted, log._terms = path, draft.mapping(), terms
         log._mapping = with_money(draft.decoder(), terms)
-        log._decoder = Decoder(draft.sheet, log._mapping)
+        log._decoder = draft.decoder(log._mapping)
         log._decoder.on_late_column = log._late_column
         log._origin = read_origin(log._decoder.origin)
         return log

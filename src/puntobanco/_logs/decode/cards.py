@@ -35,7 +35,7 @@ class CardColumns:
     """Reads the cards as `style`, a mapping's [cards] table, says that they are written."""
 
     def __init__(self, roles: Collection[str], style: Mapping[str, Any]) -> None:
-        self._hands = cells.Memo(lambda cell: struct.pack("3b", *cells.hand(cell)))
+        self.hands = cells.Memo(lambda cell: struct.pack("3b", *cells.hand(cell)))
         self._cards = cells.Memo(cells.card)
         self.roles: Sequence[str] = next((group for group in CARD_GROUPS if group[0] in roles), [])
         self._thirds_apart = [(slot, SLOTS[slot]) for slot in (4, 5) if SLOTS[slot] in roles]
@@ -66,7 +66,7 @@ class CardColumns:
     def as_written(self, column: Column) -> Small:
         length = len(column(""))
         if len(self.roles) == 2:
-            hands = (b"".join(map(self._hands.__getitem__, column(role))) for role in self.roles)
+            hands = (b"".join(map(self.hands.__getitem__, column(role))) for role in self.roles)
             cards = np.stack([np.frombuffer(hand, np.int8) for hand in hands], 1).reshape(length, 6)
             for slot, role in self._thirds_apart:
                 third = np.fromiter(map(self._cards.__getitem__, column(role)), np.int8, length)

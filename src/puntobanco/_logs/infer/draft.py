@@ -2,6 +2,7 @@
 
 import copy
 
+from ..cells import Memo
 from ..decode.decoder import Decoder
 from ..decode.layout import ON, column_name, find_column, places_of
 from ..mapping import BY_BET, LogMapping
@@ -21,6 +22,7 @@ class Draft:
         self.stated_roles: frozenset[str] = frozenset()
         self.closed: set[int] = set()  # the columns that may not be given a role
         self.has_unknown_codes = False  # for the winners
+        self._hands: Memo[bytes] | None = None
         self.doubts: list[tuple[str, str]] = []
 
     def begin(self, sheet: Sheet) -> None:
@@ -55,6 +57,8 @@ class Draft:
                 tables[table_of[kind] if bet else "columns"][bet or role] = self.reference(place)
         return LogMapping(**tables, doubts=tuple(self.doubts))
 
-    def decoder(self) -> Decoder:
-        """Reads by the draft as it stands."""
-        return Decoder(self.sheet, self.mapping())
+    def decoder(self, mapping: LogMapping | None = None) -> Decoder:
+        """Reads by the mapping, or else by the draft as it stands. No hand is parsed twice."""
+        decoder = Decoder(self.sheet, mapping or self.mapping())
+        decoder.cards.hands = self._hands = self._hands or decoder.cards.hands
+        return decoder
