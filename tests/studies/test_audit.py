@@ -14,7 +14,10 @@ from support import LOW_TIE_MAX
 
 import puntobanco as pb
 from puntobanco._game.rules import banker_draws
+from puntobanco._logs.money.conventions import CATALOGUE_TERMS
 from puntobanco._studies.audit import p_values
+from puntobanco._studies.audit.auditor import batches
+from puntobanco._studies.audit.statistics import Statistics
 
 ENDINGS = [".csv", ".jsonl", ".parquet"]
 
@@ -202,18 +205,18 @@ def test_a_row_for_each_wager_does_not_deal_the_round_again(tmp_path):
 
 
 def test_fair_logs_raise_alarms_no_more_than_one_time_in_a_hundred(tmp_path):
-    alarms = 0
-    for seed in range(300):
-        pb.export(
-            tmp_path / "a.csv",
-            shoes=1 + seed % 4,
-            seed=seed,
-            bets=["banker", "tie2"],
-            overwrite=True,
-        )
-        comparisons = pb.audit(tmp_path / "a.csv").comparisons
-        assert comparisons
-        alarms += any(each.alarm for each in comparisons)
+    """300 logs of one to four shoes' length, cut from four exports so as to open only those."""
+    alarms, path = 0, tmp_path / "a.csv"
+    for shoes in (1, 2, 3, 4):
+        pb.export(path, rounds=75 * 82 * shoes, seed=shoes, bets=["banker", "tie2"], overwrite=True)
+        log = pb.read_log(path)
+        settler, _ = log._money(CATALOGUE_TERMS)
+        for batch in batches(log._decoder.batches(82 * shoes), settler, "net", 1):
+            check = Statistics(8, settler.bets, running=False)
+            check.add(batch)
+            comparisons = check.finish().results["comparisons"]
+            assert "return to player on tie2" in [each.name for each in comparisons]
+            alarms += any(each.alarm for each in comparisons)
     assert alarms <= stats.binom.ppf(0.95, 300, 0.01)
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import json
-import tracemalloc
+import pickle
 import unicodedata
 from decimal import Decimal
 
@@ -13,6 +13,9 @@ from made_logs import FORMATS, PAYS, fair, records, rows, table
 from rooms import HEADER, Room
 
 import puntobanco as pb
+from puntobanco._logs.money.conventions import CATALOGUE_TERMS
+from puntobanco._studies.audit.auditor import batches
+from puntobanco._studies.audit.supply import Supply
 
 ROUNDS = records(fair(shoes=4))
 NINES = {"playerCards": "9h Kd", "bankerCards": "9h Kc", "playerScore": 9, "bankerScore": 9}
@@ -104,16 +107,17 @@ def test_a_rounds_wagers_may_have_another_tables_between_them(audit, room):
     assert result.checked == result.rounds
 
 
-def test_memory_does_not_grow_with_the_tables(file, monkeypatch):
+@pytest.mark.parametrize("column", ["Table", "shoeId", "roundNo"])
+def test_what_is_kept_of_shoes_does_not_grow_with_the_log(file, monkeypatch, column):
     monkeypatch.setattr("puntobanco._studies.audit.shoes.MAX_TABLES", 20)
-    peaks = []
-    for count in (200, 200, 2000):
-        log = pb.read_log(file(FORMATS["csv"]([ROUNDS[0] | {"Table": n} for n in range(count)])))
-        tracemalloc.start()
-        pb.audit(log)
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[2] < peaks[1] + 200_000
+    monkeypatch.setattr("puntobanco._studies.audit.supply._MAX_ROUNDS", 150)
+    log = pb.read_log(file(FORMATS["csv"]([ROUNDS[0] | {column: n} for n in range(1000)])))
+    supply, sizes = Supply(8, set(), fixed=True, shoes_marked=True), []
+    for batch in batches(log._batches(), log._money(CATALOGUE_TERMS)[0], "net", 1):
+        list(supply.add(batch))
+        sizes.append(len(pickle.dumps(supply)))
+    assert len(sizes) == 10
+    assert sizes[-1] < 1.1 * sizes[2]
 
 
 @pytest.mark.parametrize("lacking", [(), ("roundNo",), ("playerCards", "bankerCards")])
@@ -260,3 +264,15 @@ def test_a_log_that_is_already_loaded(load):
     log = [wager(row) for row in ROUNDS]
     log[7]["net"] = "3"
     assert found(pb.audit(load(log))) == [(8, "payout")]
+
+
+def test_conventions_are_fitted_to_the_bets_that_the_audit_is_given(file):
+    house = pb.Bet("house", [pb.Line({"winner": "tie"}, pays=5)])
+    log = [r | {"bet": "house", "stake": 10, "paid": 60 * (r["winner"] == "tie")} for r in ROUNDS]
+    path = file(FORMATS["csv"](log))
+    for given in (path, pb.read_log(path)):
+        result = pb.audit(given, bets=house)
+        assert (result.passed, result.not_checked) == (True, ())
+        assert not pb.audit(given, bets=house, payout="winnings").passed
+    with pytest.raises(ValueError, match="already has its mapping"):
+        pb.audit(pb.read_log(path), mapping={})

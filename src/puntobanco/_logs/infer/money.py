@@ -25,7 +25,7 @@ from .stated import Stated, in_titles
 ENDS = ("balance_before", "balance_after")  # the roles of a starting and a final balance
 _MONEY = ("stake", "net", "payout", "balance")
 _DOUBLE = Fraction(1, 10**13)  # sums of 64-bit floats drift by less
-_TRIED = 500  # rows, for every way to keep balances; those that tie go on through the sample
+_STRETCH, _ENOUGH = 50, 1_000  # rows: between comparisons of the trials, and to choose one
 # By the role of the column. A "final balance" is sometimes noted before the round is paid.
 _MAY_BE = {"balance_before": ["before", "staked"], "balance_after": ["after", "staked"]}
 
@@ -80,7 +80,10 @@ def _fit(
 
     The balance is left None if no convention fits it.
     """
-    legal, rounds = sample.has_cards & ~misdrawn(sample).any(axis=1), np.cumsum(~sample.repeat)
+    legal, rounds = (
+        sample.has_cards & ~misdrawn(sample).any(axis=1),
+        np.cumsum(~sample.repeat, dtype=np.int64),
+    )
     cases, found, doubts = settler.cases(sample, legal, stated.payout), stated, []
     orders = [stated.balance_order] if stated.balance_order else [*ORDERS][:: columns.direction]
     rows = ["each", "last", "first"] if sample.repeat.any() else ["each"]
@@ -148,13 +151,15 @@ def _best(
 ) -> tuple[Conventions, Ledger]:
     """The first of the trials under which the smallest share of balances differ."""
     ledgers = {trial: start(trial) for trial in trials}
-    for first in range(0, len(moves), _TRIED):
+    for end in range(_STRETCH, len(moves) + _STRETCH, _STRETCH):
         for ledger in ledgers.values():
-            ledger.follow(moves[first : first + _TRIED])
-            if first + _TRIED >= len(moves):
+            ledger.follow(moves[end - _STRETCH : end])
+            if end >= len(moves):
                 ledger.anchor(None)
         shares = {t: e.differed / e.compared if e.agreed else 1 for t, e in ledgers.items()}
-        ledgers = {t: e for t, e in ledgers.items() if shares[t] == min(shares.values())}
-        if len(ledgers) == 1 and first:
+        # Until there are enough rows, only those that are far behind drop out.
+        limit = min(shares.values()) + (0 if end >= min(_ENOUGH, len(moves)) else 20 / end)
+        ledgers = {trial: ledger for trial, ledger in ledgers.items() if shares[trial] <= limit}
+        if len(ledgers) == 1 and end >= _ENOUGH:
             break
     return next(iter(ledgers.items()))

@@ -41,7 +41,7 @@ class Ledger:
     """Follows every patron's balance under given conventions. Findings are placed by row."""
 
     timing = "after"  # or another of TIMINGS, or "both" for a column of each
-    _opening_level: int | None = None
+    _opening_level: int | None = None  # of an account, before any balance is stated
 
     def __init__(self, conventions: Conventions, columns: MoneyColumns, settler: Settler) -> None:
         self._conventions, self._columns, self._settler = conventions, columns, settler

@@ -54,8 +54,9 @@ def moves_of(records: Records, accounts: Accounts, settled: Settled, rounds: Cou
     if all_kept:
         return moves
     # Such a row that states a balance or a transfer may have moved any amount.
-    return [
+    moves = [
         move if kept else (*move[:3], None, 0, None, None, None, ())
         for move, kept in zip(moves, accounts.kept, strict=True)
         if kept or move[5:8] != (None, None, None)
     ]
+    return moves

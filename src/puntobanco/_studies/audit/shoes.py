@@ -53,14 +53,14 @@ class Tables:
         earlier = [self._latest[t] for t in np.unique(tables).tolist() if t in self._latest]
         facts = np.hstack([np.array(earlier, np.int64).reshape(-1, len(facts)).T, facts])
         order = np.argsort(facts[0], kind="stable")
-        facts, is_old = facts[:, order], order < len(earlier)
+        facts, is_old = facts.take(order, axis=1), order < len(earlier)
         table, row, round_, stretch, label, marker, deal, result, winner, number, last, shoe = facts
 
         def changes(values: Counts) -> Mask:
-            return np.append(True, values[1:] != values[:-1])
+            return np.concatenate([[True], values[1:] != values[:-1]])
 
         def before(values: Counts) -> Counts:
-            return np.append(values[0], values[:-1])
+            return np.concatenate([values[:1], values[:-1]])
 
         def filled(values: Counts, stated: Mask) -> Counts:
             return values[np.maximum.accumulate(np.arange(len(values)) * stated)]
