@@ -51,12 +51,10 @@ def moves_of(records: Records, accounts: Accounts, settled: Settled, rounds: Cou
     moves: list[Any] = list(zip(*columns, strict=True))
     for at in accounts.other_wagers:
         moves[at] = (*moves[at][:3], None, *moves[at][4:])
-    if all_kept:
-        return moves
-    # Such a row that states a balance or a transfer may have moved any amount.
-    moves = [
-        move if kept else (*move[:3], None, 0, None, None, None, ())
-        for move, kept in zip(moves, accounts.kept, strict=True)
-        if kept or move[5:8] != (None, None, None)
-    ]
+    if not all_kept:  # such a row that states a balance or a transfer may have moved any amount
+        moves = [
+            move if kept else (*move[:3], None, 0, None, None, None, ())
+            for move, kept in zip(moves, accounts.kept, strict=True)
+            if kept or move[5:8] != (None, None, None)
+        ]
     return moves
