@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 
 from .._engine.dealing.rounds import Rounds
 from .._export.origin import Origin, read_origin
+from .._game.cards import UNKNOWN
 from .._game.procedure import Procedure, check_decks
 from .._game.rules import Winner
 from .._support.atomic import PathLike
@@ -157,12 +158,14 @@ class Log:
         return next(map(self._decoder.accounts.units, figures), None)
 
     def _decks(self, stated: Stated) -> tuple[set[int], int]:
-        """The numbers stated outside the records, and the one to take until a record says."""
+        """The numbers stated above or in the first records, and the one to take until one says."""
         outside = set(map(whole_number, stated.take("decks")))
         if self._origin:
             outside = {self._origin.procedure.decks}
         said = usable_decks(outside) or usable_decks(self._decoder.sampled_decks)
-        return outside, max(said, default=Procedure().decks)
+        return outside | (self._decoder.sampled_decks - {UNKNOWN}), max(
+            said, default=Procedure().decks
+        )
 
     def _batches(self) -> Iterator[Records]:
         with _refusals(self._path):

@@ -51,7 +51,7 @@ class Supply:
     def __init__(self, decks: int, stated: set[int], *, fixed: bool, shoes_marked: bool) -> None:
         """Unless `decks` is `fixed`, it gives way to what a shoe's own records state.
 
-        `stated` has the numbers of decks that the file states outside its records.
+        `stated` has the numbers of decks that the file states before the checks begin.
         """
         self._decks, self._outside, self._fixed, self._marked = decks, stated, fixed, shoes_marked
         self._in_records: set[int] = set()
