@@ -26,7 +26,6 @@ from made_logs import (
 import puntobanco as pb
 from puntobanco._logs.infer import source, source_records
 from puntobanco._logs.sources import delimited, nested
-from puntobanco._logs.sources.settings import Source
 
 RECORDS = records(with_faults())
 ROWS = rows(RECORDS)
@@ -171,6 +170,12 @@ def test_keep_counts_what_it_leaves_out(file, kind):
     assert "less 120 records that source.keep left out" in log.reading[0]
 
 
+def test_keep_takes_the_column_of_exactly_its_name(file):
+    phases = [("dealing", "finished"), ("finished", "dealing"), ("finished", "dealing")]
+    frames = [r | {"Phase": other, "phase": own} for r in RECORDS for other, own in phases]
+    assert found(opened(file(table(rows(frames))), keep={"phase": "finished"})) == PLANTED
+
+
 def test_keep_does_not_hide_a_damaged_line(file):
     content = json_lines(r | {"done": True} for r in RECORDS) + b'{"winner": "ba'
     assert found(opened(file(content), keep={"done": True}))[2][-1] == (61, "unreadable")
@@ -215,7 +220,7 @@ def test_a_json_document_may_be_longer_than_a_line(file, monkeypatch):
 @pytest.mark.parametrize("blank", [0, 150])
 def test_blank_columns_do_not_shrink_the_sample(file, blank):
     wide = [[*[""] * blank, *row] for row in [ROWS[0], *ROWS[1:] * 90]]
-    sheet = source.open_sheet(file(table(wide, ";")), Source())
+    sheet = source.open_sheet(file(table(wide, ";")), pb.LogMapping())
     assert (len(sheet.sample), sheet.header[blank:]) == (5000, ROWS[0])
 
 

@@ -14,10 +14,10 @@ from typing import Any, TypeAlias
 from .._game.cards import RANKS, SUITS
 from .._support.atomic import PathLike, writing
 from .._support.checks import about, checked_table, flag, of_type, one_of, shown
-from .._support.definitions import _parse as read_toml
+from .._support.definitions import read_toml
 from .._support.words import printable
 from .notations import code, parse_numbering
-from .sources.settings import Source
+from .sources.settings import as_list, checked_source
 
 FORMAT_VERSION = 1
 SIDES = ("player", "banker", "tie")
@@ -43,22 +43,24 @@ def _column(key: str, value: object) -> str | int:
     return value if isinstance(value, str) else int(value)
 
 
-def _listed(value: object) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
-
-
 def _columns(key: str, value: object) -> list[str | int]:
-    return [_column(key, item) for item in _listed(value)]
+    return [_column(key, item) for item in as_list(value)]
 
 
 def _words(key: str, value: object, count: int = 0) -> list[str | int]:
-    words = [word if isinstance(word, int) else str(word) for word in _listed(value)]
+    words = [word if isinstance(word, int) else str(word) for word in as_list(value)]
     if not all(code(str(word)) for word in words) or any(
-        isinstance(word, list | tuple | Mapping | None) for word in _listed(value)
+        isinstance(word, list | tuple | Mapping | None) for word in as_list(value)
     ):
         raise ValueError(f"{key}={shown(value)} is not a list of words or numbers")
     if count and len(words) != count:
         raise ValueError(f"{key} has {len(words)} items, and needs {count}")
+    return _distinct(key, words) if count else words
+
+
+def _distinct(key: str, words: list[str | int]) -> list[str | int]:
+    if len({code(str(word)) for word in words}) < len(words):
+        raise ValueError(f"{key} has the same word or code twice")
     return words
 
 
@@ -138,7 +140,7 @@ def _checked(name: str, given: Any) -> Any:
     if not isinstance(given, Mapping):
         raise TypeError(f"{name}={shown(given)} is not a mapping of keys to values")
     if name == "source":
-        return Source.from_table(given).to_table()
+        return checked_source(given)
     with about(name):
         if name in _KEYS:
             given = checked_table(given, _KEYS[name])
@@ -149,12 +151,8 @@ def _checked(name: str, given: Any) -> Any:
             }
     checks = {key: check for key, (check, _) in _KEYS.get(name, {}).items()}
     table = {str(k): checks.get(k, _column)(f"{name}.{k}", value) for k, value in given.items()}
-    words = {"winners": [w for side in SIDES for w in _listed(table.get(side, []))]}
-    if name != "winners":
-        words = {f"cards.{k}": table[k] for k in ("ranks", "suits") if k in checks and k in table}
-    for key, listed in words.items():
-        if len({code(str(word)) for word in listed}) < len(listed):
-            raise ValueError(f"{key} has the same word or code twice")
+    if name == "winners":
+        _distinct(name, [word for words in table.values() for word in words])
     return table
 
 
@@ -247,27 +245,25 @@ class LogMapping:
             file.write(str(self).encode())
 
     def _lines(self) -> Iterator[str]:
-        doubts = list(self.doubts)
-
-        def comments(*keys: str) -> Iterator[str]:
-            for doubt in [doubt for doubt in doubts if doubt[0].partition(".")[0] in keys]:
-                doubts.remove(doubt)
-                label = f"Doubt ({doubt[0]})" if doubt[0] else "Doubt"
-                for line in textwrap.wrap(printable(f"{label}: {doubt[1]}"), 98):
-                    yield f"# {line}"
-
         yield "# How puntobanco reads a log. Whatever is left out here is inferred."
         yield f"format_version = {FORMAT_VERSION}"
         for name, table in self._tables().items():
             if isinstance(table, list):
-                yield from comments("", name)
+                yield from self._comments(name)
                 yield f"{name} = {_toml(table)}  # {_TITLES[name]}"
             elif table or name in _TITLES or name in _KEYS:
                 yield f"\n[{name}]" + (f"  # {_TITLES[name]}" if name in _TITLES else "")
-                yield from comments(name)
+                yield from self._comments(name)
                 for key in _KEYS.get(name, table):
                     line = f"{_key(key)} = {_toml(table[key])}" if key in table else f"# {key} ="
                     yield f"{line}  # {_KEYS[name][key][1]}" if name in _KEYS else line
+
+    def _comments(self, name: str) -> Iterator[str]:
+        """The doubts about one table. Those with no key go above the first."""
+        for key, text in self.doubts:
+            if (key.partition(".")[0] or _NAMES[0]) == name:
+                comment = printable(f"Doubt ({key}): {text}" if key else f"Doubt: {text}")
+                yield from (f"# {line}" for line in textwrap.wrap(comment, 98))
 
 
 _NAMES = [each.name for each in fields(LogMapping) if each.compare]

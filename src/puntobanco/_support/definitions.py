@@ -32,7 +32,7 @@ def load(
 ) -> dict[str, Defined]:
     """What `make` makes of each `[{kind}s.NAME]` table, by name."""
     with about(os.fspath(path)):
-        document = checked_table(_parse(Path(path)), ("format_version", *SECTIONS))
+        document = checked_table(read_toml(Path(path)), ("format_version", *SECTIONS))
         version = document.get("format_version", FORMAT_VERSION)
         if str(version) != str(FORMAT_VERSION):
             raise ValueError(f"format_version {shown(version)} needs a newer puntobanco")
@@ -53,7 +53,7 @@ def load(
         return made
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     import tomllib  # few programs read these files, and it would slow every start
 
     with path.open("rb") as file:

@@ -4,12 +4,12 @@ import functools
 import re
 from collections.abc import Mapping
 
-from ..._support.checks import shown, suggestion
+from ..._support.checks import shown
 from .. import cells, notations
 from ..bet_names import canonical
 from ..mapping import BY_BET, DEALT, SLOTS, TOTALS, WAGER_ROLE, LogMapping
 from ..notations import Spelling
-from ..sources.sheet import Row, Sheet
+from ..sources.sheet import Sheet
 
 ON = " on "  # as in the role "stake on tie"
 # The forms that cards take. Of several in one log, the first counts.
@@ -21,45 +21,14 @@ _SIGNS = {
 }
 
 
-def column_name(header: Row, place: int) -> str:
-    named = place < len(header) and header[place].strip()
-    return shown(" ".join(header[place].split()), 40) if named else f"column {place + 1}"
-
-
-def find_column(header: Row, column: str | int, width: int) -> int | None:
-    """By its exact name, its name in any case and spacing, or its number from 1."""
-    if column in header:
-        return header.index(column)
-    if isinstance(column, str) and cells.unspaced(column) in (
-        names := [*map(cells.unspaced, header)]
-    ):
-        return names.index(cells.unspaced(column))
-    is_number = re.fullmatch(r"[0-9]{1,4}", str(column)) and 1 <= int(column) <= width
-    return int(column) - 1 if is_number else None
-
-
-def place_of(sheet: Sheet, key: str, column: str | int) -> int:
-    width = max(map(len, [sheet.header, *sheet.sample])) if str(column).isdigit() else 0
-    place = find_column(sheet.header, column, width)
-    if place is None and isinstance(column, str) and sheet.source.format != "delimited":
-        for _ in sheet.rows():  # a key of JSON records joins the header when it is first seen
-            if column in sheet.header:
-                return sheet.header.index(column)
-    if place is None:
-        names = [name[:40] for name in sheet.header[:60] if name]
-        choices = suggestion(column, names) if names else "give a column's number, from 1"
-        raise ValueError(f"{key}: there is no column {shown(column)}; {choices}")
-    return place
-
-
 def places_of(sheet: Sheet, mapping: LogMapping) -> dict[str, int]:
     """By role, such as "winner", "stake2" or "stake on tie"."""
-    places = {r: place_of(sheet, f"columns.{r}", column) for r, column in mapping.columns.items()}
+    places = {r: sheet.place(f"columns.{r}", column) for r, column in mapping.columns.items()}
     for table, role in BY_BET.items():
         for bet, column in getattr(mapping, table).items():
             if f"{role}{ON}{canonical(bet)}" in places or not canonical(bet):
                 raise ValueError(f"{table}: {shown(bet)} is given twice, or names no bet")
-            places[f"{role}{ON}{canonical(bet)}"] = place_of(sheet, f"{table}.{bet}", column)
+            places[f"{role}{ON}{canonical(bet)}"] = sheet.place(f"{table}.{bet}", column)
     return places
 
 
@@ -67,9 +36,8 @@ class Layout:
     """Where each role is, and how its cells are rewritten in the usual words."""
 
     def __init__(self, sheet: Sheet, mapping: LogMapping) -> None:
-        self.header, self.ignored = list(sheet.header), sheet.ignored
-        self.skip = mapping.source.get("first_row", sheet.header_rows.stop + 1) - 1
-        self.heading = [sheet.sample[at] for at in sheet.header_rows]
+        self.header, self.ignored, self.name = list(sheet.header), sheet.ignored, sheet.name
+        self.skip, self.heading = sheet.rows_above, sheet.heading
         above = enumerate(sheet.sample[: self.skip])
         self.titles = [row for at, row in above if any(row) and at not in sheet.header_rows]
         self.doubts = [text for _, text in mapping.doubts]
@@ -80,7 +48,7 @@ class Layout:
             if role.startswith("unit_net")
         }
         self.listed = {
-            key: [place_of(sheet, f"money.{key}", name) for name in mapping.money.get(key, ())]
+            key: [sheet.place(f"money.{key}", name) for name in mapping.money.get(key, ())]
             for key in (*_SIGNS, "other_stakes")
         }
         self.spellings = {
@@ -107,9 +75,6 @@ class Layout:
         signed = (key for key in _SIGNS if self.columns[role] in self.listed[key])
         return next((_by_code(_SIGNS[key]) for key in signed), None)
 
-    def name(self, place: int) -> str:
-        return column_name(self.header, place)
-
     def add_column(self, name: str) -> bool:
         """A late "bets.2.stake" is read as "bets.1.stake" is. Gives whether the column is read."""
         self.header.append(name)
@@ -118,9 +83,8 @@ class Layout:
             if numbers and _unnumbered(self.header[place]) == _unnumbered(name):
                 if not (wager := WAGER_ROLE.fullmatch(role)):
                     return role.startswith(("patron", "balance"))
-                if (new := wager[1] + numbers[-1]) not in self.columns and WAGER_ROLE.fullmatch(
-                    new
-                ):
+                new = wager[1] + numbers[-1]
+                if new not in self.columns and WAGER_ROLE.fullmatch(new):
                     self.columns[new] = len(self.header) - 1
                     if role in self.spellings:
                         self.spellings[new] = self.spellings[role]

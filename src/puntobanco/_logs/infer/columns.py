@@ -14,7 +14,7 @@ from ..._support.checks import shown
 from .. import cells
 from ..amounts import is_amount
 from ..bet_names import canonical
-from ..decode.layout import CARD_GROUPS, CARD_ROLES, ON, Layout, find_column
+from ..decode.layout import CARD_GROUPS, CARD_ROLES, ON, Layout
 from ..mapping import BALANCES, DEALT, ROLES, SLOTS, TOTALS, WAGER_ROLE
 from ..notations import are_codes, is_run, unknown_codes
 from ..other_rows import COUNTS, resembles_round, side_counted
@@ -65,9 +65,8 @@ def _suggested(header: Row) -> list[list[str]]:
 def infer_columns(draft: Draft) -> None:
     """Gives roles to the columns that the mapping neither names nor sets aside."""
     sheet, header, stated = draft.sheet, draft.header, draft.stated
-    heading = [sheet.sample[at] for at in sheet.header_rows]
-    skip = (sheet.source.first_row or sheet.header_rows.stop + 1) - 1
-    body = [row for row in sheet.sample[skip:] if row not in heading]
+    heading = sheet.heading
+    body = [row for row in sheet.sample[sheet.rows_above :] if row not in heading]
     if not any(any(map(str.strip, row)) for row in body):
         raise ValueError("the file has no records" + (", only a header" if header else ""))
 
@@ -76,8 +75,7 @@ def infer_columns(draft: Draft) -> None:
     reopen = (notation and not _has_cards(draft.columns)) or (
         stated._codes() and draft.stated_roles.isdisjoint(["winner", "results"])
     )
-    width = max(map(len, [header, *body]))
-    unread = {find_column(header, name, width) for name in (() if reopen else stated.unread)}
+    unread = set() if reopen else set(map(sheet.find, stated.unread))
     closed = {at for at in unread | sheet.ignored if at is not None} - {*draft.columns.values()}
     data = Sample(body, closed)
     numbered, refusal = numbered_cards(draft, data, _possible(draft, data, _suggested(header)))
@@ -93,7 +91,7 @@ def infer_columns(draft: Draft) -> None:
     if numbered:
         names = ", ".join(map(draft.name, sorted(numbered)))
         draft.doubt("cards.numbers", f"Cards in {names}: {refusal}.")
-    draft.tables["source"].setdefault("first_row", _first_record(draft) + 1)
+    sheet.source.setdefault("first_row", _first_record(draft) + 1)
 
 
 def _claim_all(draft: Draft, data: Sample, body: Sequence[Row]) -> None:

@@ -4,7 +4,7 @@ import copy
 
 from ..cells import Memo
 from ..decode.decoder import Decoder
-from ..decode.layout import ON, column_name, find_column, places_of
+from ..decode.layout import ON, places_of
 from ..mapping import BY_BET, LogMapping
 from ..sources.sheet import Row, Sheet
 
@@ -26,8 +26,8 @@ class Draft:
         self.doubts: list[tuple[str, str]] = []
 
     def begin(self, sheet: Sheet) -> None:
-        self.tables["source"] = sheet.source.to_table()
-        self.tables["ignore"] = list(sheet.ignore or self.stated.ignore)
+        self.tables["source"] = sheet.source
+        self.tables["ignore"] = list(sheet.ignore)
         self.doubts += sheet.doubts.items()
         self.sheet, self.header = sheet, sheet.header
         self.columns = places_of(sheet, self.stated)
@@ -40,13 +40,13 @@ class Draft:
         self.doubts.append((key, text))
 
     def name(self, place: int) -> str:
-        return column_name(self.header, place)
+        return self.sheet.name(place)
 
     def reference(self, place: int) -> str | int:
         """How a mapping gives the column: by its name, if that leads to it, or else by number."""
         name = "".join(self.header[place : place + 1])
         is_text = name.strip() and len(name) < 200 and name == name.encode(errors="ignore").decode()
-        return name if is_text and find_column(self.header, name, 0) == place else place + 1
+        return name if is_text and self.header.index(name) == place else place + 1
 
     def mapping(self) -> LogMapping:
         tables = copy.deepcopy(self.tables)

@@ -10,7 +10,6 @@ from ..decode.decoder import Decoder, says_wins
 from ..decode.layout import ON
 from ..decode.rows import continued
 from ..mapping import BALANCES, TOTALS
-from ..sources.settings import Source
 from ..sources.sheet import SAMPLE
 from .cards import infer_cards, infer_totals
 from .columns import infer_columns
@@ -26,18 +25,7 @@ _MUST_FIT = re.compile(r"\w*cards|(player|banker)([12]|_total)|card[1-4]|winner|
 
 def complete(draft: Draft, given: object) -> None:
     """Fills in every key that applies. After a refusal, the draft has what was found till then."""
-    stated = draft.stated
-    named = [*stated.columns.values(), *stated.stakes.values()]
-    sheet = open_sheet(
-        given,
-        Source.from_table(stated.source),
-        wanted=[name for name in named if not str(name).isdigit()],
-        ignore=stated.ignore,
-        codes=stated._codes(),
-        is_table=bool(named or stated.cards.keys() - {"zero"}),
-        card_fields=(stated.cards.get("rank"), stated.cards.get("suit")),
-    )
-    draft.begin(sheet)
+    draft.begin(open_sheet(given, draft.stated))
     _infer(draft)
 
 
@@ -62,9 +50,9 @@ def _infer(draft: Draft) -> None:
     _check_stated(draft, decoder)
     _infer_rows(draft, decoder)
 
-    accounts, width = decoder.accounts, max(map(len, [sheet.header, *sheet.sample]))
+    accounts = decoder.accounts
     used = {*draft.columns.values(), *sheet.ignored, *accounts.patron_places}
-    unread = sorted(set(range(width)).difference(used, *accounts.places.values()))
+    unread = sorted(set(range(sheet.width)).difference(used, *accounts.places.values()))
     draft.tables["unread"] = list(map(draft.reference, unread))
 
 

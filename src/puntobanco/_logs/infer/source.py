@@ -4,17 +4,17 @@ import errno
 import itertools
 import os
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 from ..._support.text import likely_encoding
 from ..cells import unspaced
-from ..notations import WinnerCodes
+from ..mapping import LogMapping
 from ..sources import binary, frames, nested
 from ..sources.delimited import HOW_TO_STATE, Lines, delimited, line_reader, patterned, read_text
 from ..sources.results import result_strings
-from ..sources.settings import RESULTS, SAMPLE, Source
+from ..sources.settings import RESULTS, SAMPLE, as_list
 from ..sources.sheet import Sheet
 from .headers import candidates
 from .source_header import find_header
@@ -30,82 +30,74 @@ _REFUSED = {
 }
 
 
-def open_sheet(
-    given: object,
-    stated: Source,
-    *,
-    wanted: Collection[str] = (),
-    ignore: Collection[str | int] = (),
-    codes: WinnerCodes | None = None,
-    is_table: bool = False,
-    card_fields: tuple[str | None, str | None] = (None, None),
-) -> Sheet:
-    """The rows of a path, a frame, an Arrow table or an iterable of dicts.
-
-    Args:
-        wanted: The columns that the mapping names, which help to find the header.
-        is_table: Whether the mapping shows that a text file has columns, and not results alone.
-        card_fields: The rank's and the suit's, in a card that is an object.
-    """
-    paths = [name for name in ignore if isinstance(name, str)]
-    wanted = [*wanted, *paths, *dict(stated.keep or ())]
-    if not isinstance(given, str | os.PathLike):  # a file's mapping serves for its frame too
-        stated = Source(records=stated.records, keep=stated.keep)
-    opener = _Opener(stated, wanted, nested.Flattener(paths, *card_fields), codes or {})
+def open_sheet(given: object, mapping: LogMapping) -> Sheet:
+    """The rows of a path, a frame, an Arrow table or an iterable of dicts."""
+    stated = mapping._tables()["source"]
     if isinstance(given, str | os.PathLike):
-        sheet = opener.file(Path(given), is_table=is_table or bool(ignore))
-    else:
+        opener = _Opener(mapping, stated)
+        sheet = opener.file(Path(given))
+    else:  # a file's mapping serves for its frame too
+        stated = {key: stated[key] for key in ("records", "keep") if key in stated}
+        opener = _Opener(mapping, stated)
         sheet = opener.data(given)
-    if not sheet.header and sheet.source.shape not in ("objects", "columns"):
-        _name_columns(sheet, stated, wanted)
-    sheet.source = replace(sheet.source, first_row=stated.first_row, keep=stated.keep)
-    for key in stated.to_table():
-        if getattr(sheet.source, key) is None:
-            other = ", or change source.format" if sheet.source.format and stated.format else ""
+    if not sheet.header and not sheet.gains_columns:
+        _name_columns(sheet, stated, opener.wanted)
+    for key in stated:
+        if key in ("first_row", "keep"):  # which apply to any source
+            sheet.source[key] = stated[key]
+        elif key not in sheet.source:
+            other = ", or change source.format" if "format" in {*sheet.source} & {*stated} else ""
             raise ValueError(f"source.{key} does not apply to {sheet.kind}; leave it out{other}")
-    if stated.keep:
-        sheet.keep_only(stated.keep, max(sheet.header_rows.stop, (stated.first_row or 1) - 1))
-    if stated.keep or not sheet.sample:
+    if stated.get("keep"):
+        sheet.keep_only(stated["keep"])
+    if stated.get("keep") or not sheet.sample:
         sheet.sample = list(itertools.islice(sheet.rows(), SAMPLE))
-    sheet.leave_unread(ignore)
+    sheet.leave_unread(mapping.ignore)
     return sheet
 
 
-def _name_columns(sheet: Sheet, stated: Source, wanted: Collection[str]) -> None:
+def _name_columns(sheet: Sheet, stated: Mapping[str, Any], wanted: Collection[str]) -> None:
     """For a source whose header, if it has one, is among its rows."""
     rows = sheet.sample = list(itertools.islice(sheet.rows(), SAMPLE))
-    if stated.header is None:
+    numbers = as_list(stated.get("header"))
+    if "header" not in stated:
         sheet.header, sheet.header_rows = find_header(rows, wanted)
-    elif not stated.header:
+    elif numbers == [0]:
         sheet.header_rows = range(0)
-    elif stated.header[-1] > len(rows) or not any(rows[stated.header[-1] - 1]):
-        raise ValueError(f"source.header: there is nothing in row {stated.header[-1]:,}")
+    elif numbers[-1] > len(rows) or not any(rows[numbers[-1] - 1]):
+        raise ValueError(f"source.header: there is nothing in row {numbers[-1]:,}")
     else:
-        sheet.header_rows = range(stated.header[0] - 1, stated.header[-1])
-    stacked = itertools.zip_longest(*(rows[at] for at in sheet.header_rows), fillvalue="")
+        sheet.header_rows = range(numbers[0] - 1, numbers[-1])
+    stacked = itertools.zip_longest(*sheet.heading, fillvalue="")
     written = [" ".join(filter(None, names)) for names in stacked]
-    sheet.header = list(stated.names or sheet.header or written)
-    names = tuple(sheet.header) if stated.names or sheet.header != written else None
-    header = tuple(at + 1 for at in sheet.header_rows)
-    sheet.source = replace(sheet.source, header=header, names=names)
+    sheet.header = as_list(stated.get("names", sheet.header or written))
+    sheet.source["header"] = [at + 1 for at in sheet.header_rows] or 0
+    if "names" in stated or sheet.header != written:
+        sheet.source["names"] = sheet.header
 
 
-@dataclass(frozen=True)
 class _Opener:
-    stated: Source
-    wanted: Collection[str]
-    flattener: nested.Flattener
-    codes: WinnerCodes
+    def __init__(self, mapping: LogMapping, stated: Mapping[str, Any]) -> None:
+        self.stated, self.codes, style = stated, mapping._codes(), mapping.cards
+        named = [*mapping.columns.values(), *mapping.stakes.values()]
+        paths = [name for name in mapping.ignore if isinstance(name, str)]
+        # The names that the mapping gives help to find the header.
+        self.wanted = [*(n for n in named if not str(n).isdigit()), *paths, *stated.get("keep", ())]
+        self.flattener = nested.Flattener(paths, style.get("rank"), style.get("suit"))
+        self.tables = as_list(stated.get("table", []))
+        # Whether the mapping shows that a text file has columns, and not results alone.
+        self.has_columns = bool(named or mapping.ignore or style.keys() - {"zero"})
+        self.has_columns |= any(map(stated.get, ("separator", "header", "names", "keep")))
 
     def data(self, given: object) -> Sheet:
         if (frame := frames.as_frame(given)) is None:
             return self._trees("an iterable of dicts", frames.dicts(given))
-        is_nested = self.stated.records is not None or frame.is_nested(self.flattener)
+        is_nested = "records" in self.stated or frame.is_nested(self.flattener)
         sheet = self._trees(frame.kind, frame.trees) if is_nested else frame.sheet(self.flattener)
         sheet.noise = frames.float_noise(frame.names, frame.types)
         return sheet
 
-    def file(self, path: Path, *, is_table: bool) -> Sheet:
+    def file(self, path: Path) -> Sheet:
         """By what the file holds, whatever its name."""
         if path.is_dir():
             return binary.parquet_folder(path, self.flattener)
@@ -113,23 +105,24 @@ class _Opener:
             raise OSError(errno.EINVAL, "a log must be an ordinary file, not a pipe", str(path))
         with path.open("rb") as file:
             head = file.read(2**16) + file.readline(2**16)  # not to end inside a character
+        stated_encoding = self.stated.get("encoding")
         if head.startswith(b"PK\x03\x04"):
-            return binary.workbook(path, self.stated.table, self._is_name)
+            return binary.workbook(path, self.tables, self._is_name)
         if head.startswith(b"PAR1"):
             return binary.parquet([path], self.flattener)
         if head.startswith(b"SQLite format 3\0"):
-            return binary.sqlite(path, self.stated.table, self.stated.encoding)
+            return binary.sqlite(path, self.tables, stated_encoding)
         for mark, cause in _REFUSED.items():
             if head.startswith(mark):
                 raise ValueError(f"the file is {cause}")
-        encoding = self.stated.encoding or likely_encoding(head, "cp1252", "big5", "gb18030")
+        encoding = stated_encoding or likely_encoding(head, "cp1252", "big5", "gb18030")
         lines, start = line_reader(path, encoding), read_text(path, encoding, 2**20)
         if not start.strip() and len(start) < 2**16:
             raise ValueError("the file is empty")
-        form = self.stated.format or self._format(start, lines, is_table=is_table)
+        form = self.stated.get("format") or self._format(start, lines)
         sheet = self._text(path, lines, encoding, form)
-        sheet.source = replace(sheet.source, format=form, encoding=encoding)
-        if not self.stated.encoding and not encoding.startswith("utf"):
+        sheet.source |= {"format": form, "encoding": encoding}
+        if not stated_encoding and not encoding.startswith("utf"):
             sheet.doubts["source.encoding"] = (
                 f"The encoding, {encoding}, is a guess; if names look wrong, {HOW_TO_STATE}."
             )
@@ -139,17 +132,14 @@ class _Opener:
         wanted = map(unspaced, self.wanted)
         return bool(candidates(cell) or role_of(cell)) or unspaced(cell) in wanted
 
-    def _format(self, start: str, lines: Lines, *, is_table: bool) -> str:
-        stated = self.stated
-        if stated.line:
+    def _format(self, start: str, lines: Lines) -> str:
+        if "line" in self.stated:
             return "lines"
         head = list(itertools.islice(nested.json_texts(start.split("\n")), 3))
         if _JSON.match("\n".join(head)):
             by_line = any(line[0] in "{[" and nested.is_json(line) for line in head[:2])
             return "json-lines" if len(head) > 1 and by_line and head[0] not in "[{" else "json"
-        if is_table or stated.separator or stated.header or stated.names or stated.keep:
-            return "delimited"
-        return results_format(lines, self.codes) or "delimited"
+        return "delimited" if self.has_columns else results_format(lines, self.codes) or "delimited"
 
     def _text(self, path: Path, lines: Lines, encoding: str, form: str) -> Sheet:
         if form == "json":
@@ -160,10 +150,10 @@ class _Opener:
         if form in RESULTS:
             return result_strings(lines, encoding, form, self.codes, self._is_name)
         if form == "delimited":
-            return delimited(lines, encoding, self.stated.separator or find_separator(lines))
-        if not self.stated.line:
+            return delimited(lines, encoding, self.stated.get("separator") or find_separator(lines))
+        if "line" not in self.stated:
             raise ValueError('source.line is missing, and format = "lines" needs it')
-        return patterned(lines, encoding, self.stated.line)
+        return patterned(lines, encoding, self.stated["line"])
 
     def _trees(self, kind: str, trees: nested.Trees) -> Sheet:
         return open_trees(kind, trees, self.stated, self.flattener, self.wanted)

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +21,7 @@ from ..sources.nested import (
     sheet_of_rows,
 )
 from ..sources.results import results_or_rubbish, share_of_results
-from ..sources.settings import SAMPLE, Source
+from ..sources.settings import SAMPLE, as_list
 from ..sources.sheet import Sheet
 from .headers import candidates
 
@@ -32,23 +32,28 @@ _roles = functools.lru_cache(4096)(candidates)
 
 
 def open_trees(
-    kind: str, trees: Trees, stated: Source, flattener: Flattener, wanted: Collection[str]
+    kind: str,
+    trees: Trees,
+    stated: Mapping[str, Any],
+    flattener: Flattener,
+    wanted: Collection[str],
 ) -> Sheet:
-    paths, shape, search = stated.records, stated.shape, _Search(flattener)
+    paths, shape = as_list(stated.get("records", [])), stated.get("shape")
     if shape is None:
         table = as_rows(next(iter(trees()), None), paths[0] if paths else "") or []
         names = [name for row in table[:1] for name in row if isinstance(name, str)]
         if any(name in wanted or (_roles(name) and cells.winner(name) < 0) for name in names):
             shape = "rows"
     if shape == "rows":
-        return sheet_of_rows(kind, trees, Source(records=paths or ("",), shape=shape), flattener)
-    if paths is None:
+        return sheet_of_rows(kind, trees, paths or [""], flattener)
+    search = _Search(flattener)
+    if not paths:
         for tree in itertools.islice(trees(), SAMPLE):
             search.visit(tree)
             if search.records > SAMPLE:
                 break
     shape = shape or ("columns" if search.by_columns else "objects")
-    source = Source(records=paths or tuple(search.paths) or ("",), shape=shape)
+    source = {"records": paths or list(search.paths) or [""], "shape": shape}
     flattener = replace(flattener, ignore={*flattener.ignore, *search.histories})
     sheet = sheet_of_records(kind, trees, source, flattener, wanted)
     sheet.ignore = tuple(search.histories)

@@ -90,7 +90,8 @@ def infer_amounts(draft: Draft, decoder: Decoder) -> None:
     proven = amounts.proven_marks(written_amounts)
     money.setdefault("by_proportion", len(proven) != 1)
     doubtful = [] if len(proven) == 1 else list(filter(amounts.doubtful_mark, written_amounts))
-    mark = proven.pop() if len(proven) == 1 else "" if draft.sheet.semicolons else "."
+    usual = "" if draft.sheet.source.get("separator") == ";" else "."  # ";" goes with a comma
+    mark = proven.pop() if len(proven) == 1 else usual
     if doubtful:
         pairs = (dict.fromkeys(zip(sample(s), sample(r), strict=True)) for _, s, r in sets)
         votes = Counter(itertools.starmap(mark_by_proportion, itertools.chain.from_iterable(pairs)))

@@ -20,7 +20,6 @@ from ..._support.words import listed
 from .delimited import HOW_TO_STATE
 from .frames import arrow_texts, flat_table, float_noise, scalar_text
 from .nested import Flattener
-from .settings import Source
 from .sheet import MAX_COLUMNS, Row, Sheet, Unparsed, check_size, check_width
 
 MAX_UNPACKED = 2**29  # bytes
@@ -71,7 +70,7 @@ def _check_tables(stated: Sequence[str], present: Collection[str], kind: str) ->
             raise ValueError(f"source.table: there is no {kind} {shown(name)}; {advice}")
 
 
-def workbook(path: Path, stated: Sequence[str] | None, is_name: Callable[[str], bool]) -> Sheet:
+def workbook(path: Path, stated: Sequence[str], is_name: Callable[[str], bool]) -> Sheet:
     """Unless stated, the sheet with the most names of columns, and any others with the same."""
     with _damage("workbook"), zipfile.ZipFile(path) as archive:
         unpacked, names = sum(part.file_size for part in archive.infolist()), archive.namelist()
@@ -108,7 +107,7 @@ def workbook(path: Path, stated: Sequence[str] | None, is_name: Callable[[str], 
             s.title: max(map(named, itertools.islice(cells(s), 50)), key=len, default=[])
             for s in sheets
         }
-    _check_tables(stated or (), headers, "sheet")
+    _check_tables(stated, headers, "sheet")
     best = max((headers[title] for title in stated or headers), key=len, default=[])
     chosen = list(stated or (title for title, header in headers.items() if header == best))
 
@@ -140,7 +139,7 @@ def workbook(path: Path, stated: Sequence[str] | None, is_name: Callable[[str], 
     sheet = Sheet(
         f"a workbook, sheet {', '.join(map(shown, chosen[:5]))}",
         lambda: _guarded("workbook", rows),
-        Source(table=tuple(chosen)),
+        {"table": chosen},
         ragged=True,
     )
     with _damage("workbook"):
@@ -247,7 +246,7 @@ def parquet(parts: Sequence[Path], flattener: Flattener, folder: Path | None = N
     )
 
 
-def sqlite(path: Path, stated: Sequence[str] | None, encoding: str | None) -> Sheet:
+def sqlite(path: Path, stated: Sequence[str], encoding: str | None) -> Sheet:
     """One table or view, in the order stored. The file is opened read-only."""
     import sqlite3  # few programs need it, and some builds of Python lack it
 
@@ -269,7 +268,7 @@ def sqlite(path: Path, stated: Sequence[str] | None, encoding: str | None) -> Sh
 
     _, *entries = query("SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view')")
     kinds = {name: kind for name, kind in entries if not name.startswith("sqlite_")}
-    _check_tables(stated or (), kinds, "table")
+    _check_tables(stated, kinds, "table")
     tables = stated or [name for name, kind in kinds.items() if kind == "table"]
     if len(tables) != 1:
         raise ValueError(
@@ -279,7 +278,7 @@ def sqlite(path: Path, stated: Sequence[str] | None, encoding: str | None) -> Sh
         )
     name = tables[0].replace('"', '""')
     select = f'SELECT * FROM "{name}" NOT INDEXED'  # an index would give the rows in its own order
-    source = Source(table=tuple(tables), encoding=encoding)
+    source = {"table": tables, "encoding": encoding} if encoding else {"table": tables}
     return Sheet(
         f"SQLite, table {shown(tables[0])}", lambda: query(select), source, next(query(select))
     )

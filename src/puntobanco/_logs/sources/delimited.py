@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..._support.checks import shown
-from .settings import FIELD, SAMPLE, Source
+from .settings import FIELD, SAMPLE
 from .sheet import Row, Sheet, Unparsed, check_size, check_width
 
 Lines: TypeAlias = Callable[[], Iterator[str]]
@@ -107,7 +107,7 @@ def delimited(lines: Lines, encoding: str, separator: str) -> Sheet:
     return Sheet(
         f"text in {encoding}, divided by {name}",
         lambda: itertools.chain.from_iterable(blocks()),
-        Source(separator=separator),
+        {"separator": separator},
     )
 
 
@@ -129,4 +129,4 @@ def patterned(lines: Lines, encoding: str, line: str) -> Sheet:
     tried = list(itertools.islice(rows(), 1, SAMPLE))
     if tried and all(isinstance(row, Unparsed) for row in tried):
         raise ValueError(f"source.line fits none of the first lines, such as {shown(tried[0][-1])}")
-    return Sheet(f"lines of text in {encoding}", rows, Source(line=line), header)
+    return Sheet(f"lines of text in {encoding}", rows, {"line": line}, header)

@@ -14,7 +14,6 @@ from .. import cells
 from ..other_rows import resembles_round
 from .delimited import Lines, read_text
 from .results import results_or_rubbish, share_of_results
-from .settings import Source
 from .sheet import MAX_COLUMNS, MAX_FIELD, SAMPLE, Row, Sheet, Unparsed, check_size, check_width
 
 MAX_DOCUMENT = 2**28  # bytes of one JSON document, which is read whole
@@ -118,10 +117,10 @@ def below(path: str, key: str) -> str:
 class _Paths:
     """Follows paths such as "shoes.rounds". They pass through lists, and "*" is any key."""
 
-    def __init__(self, source: Source, flattener: Flattener) -> None:
-        self._ends = {re.sub(r"^\$\.?|\[\*?\]", "", path) for path in source.records or ()}
+    def __init__(self, source: dict[str, Any], flattener: Flattener) -> None:
+        self._ends = {re.sub(r"^\$\.?|\[\*?\]", "", path) for path in source["records"]}
         self._steps = {s for end in self._ends for s in itertools.accumulate(end.split("."), below)}
-        self._by_columns, self._flat = source.shape == "columns", flattener
+        self._by_columns, self._flat = source["shape"] == "columns", flattener
         self._lists = itertools.count()
         self.figures: dict[tuple[str, str], None] = {}  # what sits beside the lists of records
         self.missed: list[str] | None = None  # the keys of the first object that led to no record
@@ -243,25 +242,25 @@ def json_document(path: Path, encoding: str) -> Any:
         raise ValueError(f"the JSON is damaged or cut short: {error}") from None
 
 
-def sheet_of_rows(kind: str, trees: Trees, source: Source, flattener: Flattener) -> Sheet:
+def sheet_of_rows(kind: str, trees: Trees, paths: list[str], flattener: Flattener) -> Sheet:
     def rows() -> Iterator[Row]:
-        for tree, path in ((tree, path) for tree in trees() for path in source.records or ()):
+        for tree, path in ((tree, path) for tree in trees() for path in paths):
             if (table := as_rows(tree, path)) is None:
                 raise ValueError(f"source.shape: there is no list of rows at {shown(path)}")
             yield from (check_width(list(map(flattener.text, row))) for row in table)
 
-    return Sheet(kind, rows, source)
+    return Sheet(kind, rows, {"records": paths, "shape": "rows"})
 
 
 def sheet_of_records(
-    kind: str, trees: Trees, source: Source, flattener: Flattener, wanted: Collection[str]
+    kind: str, trees: Trees, source: dict[str, Any], flattener: Flattener, wanted: Collection[str]
 ) -> Sheet:
     def records(paths: _Paths) -> Iterator[Flat]:
         return itertools.chain.from_iterable(map(paths.records, trees()))
 
     first = _Paths(source, flattener)
     sample = list(itertools.islice(records(first), SAMPLE))
-    named = ", ".join(map(shown, (source.records or ())[:5]))
+    named = ", ".join(map(shown, source["records"][:5]))
     if not sample and first.missed is not None:
         advice = suggestion(named.strip("'").rpartition(".")[2], first.missed[:30])
         raise ValueError(f"source.records: there is no list of records at {named}; {advice}")

@@ -1,10 +1,10 @@
 """A mapping's [source] table: how a file or a frame becomes rows of text."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import Any, Self
+from functools import partial
+from typing import Any
 
 from ..._support.checks import about, checked_table, one_of, shown, whole
 
@@ -18,61 +18,32 @@ GAPS = ("dashes", "wide spaces", "spaces", "colons", "slashes", "hyphens")
 FIELD = re.compile(r"\{([^{}]*)\}")  # in `line`
 
 
-@dataclass(frozen=True)
-class Source:
-    """None is "not stated", and in a sheet's own `source`, "does not apply"."""
-
-    format: str | None = None
-    encoding: str | None = None
-    separator: str | None = None  # one character, or one of GAPS
-    line: str | None = None  # such as "Coup: {n}, Winner: {w}"
-    table: tuple[str, ...] | None = None  # of an SQLite file; or a workbook's sheets
-    records: tuple[str, ...] | None = None  # JSON paths, such as "shoes.rounds"
-    shape: str | None = None  # of JSON: "objects", "rows" or "columns"
-    header: tuple[int, ...] | None = None  # its rows, from 1; empty if there is none
-    names: tuple[str, ...] | None = None  # of the columns, in place of the header's own
-    first_row: int | None = None  # of the records, from 1
-    keep: tuple[tuple[str, tuple[str, ...]], ...] | None = None  # columns, with their values
-
-    @classmethod
-    def from_table(cls, table: object) -> Self:
-        """From TOML. An error names the key, such as `source.encoding`."""
-        with about("source"):
-            stated = checked_table(table, _CHECKS)
-        for key, value in stated.items():
-            with about(f"source.{key}"):
-                stated[key] = _CHECKS[key](value)
-        return cls(**stated)
-
-    def to_table(self) -> dict[str, Any]:
-        """What `from_table` takes: strings, whole numbers, lists of them, and a dict for `keep`."""
-        table = {field.name: getattr(self, field.name) for field in fields(self)}
-        if self.header == ():
-            table["header"] = 0
-        if self.keep is not None:
-            table["keep"] = {column: _one_or_list(values) for column, values in self.keep}
-        return {key: _one_or_list(value) for key, value in table.items() if value is not None}
+def checked_source(table: object) -> dict[str, Any]:
+    """The table as a mapping keeps it. An error names the key, such as `source.encoding`."""
+    with about("source"):
+        stated = checked_table(table, _CHECKS)
+    for key, value in stated.items():
+        with about(f"source.{key}"):
+            stated[key] = _CHECKS[key](value)
+    return {key: stated[key] for key in _CHECKS if key in stated}
 
 
-def _one_or_list(value: object) -> object:
-    return value if not isinstance(value, tuple) else value[0] if len(value) == 1 else list(value)
+def as_list(value: object) -> list[Any]:
+    """A key's items, since a list of one is written without its brackets."""
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _items(value: object) -> list[Any]:
-    items = list(value) if isinstance(value, list | tuple) else [value]
+def _one_or_more(check: Callable[[Any], object], value: object) -> Any:
+    items = as_list(value)
     if not 0 < len(items) <= MAX_COLUMNS:
         raise ValueError(f"the list has {len(items):,} items; give 1 to {MAX_COLUMNS:,}")
-    return items
+    return check(items[0]) if len(items) == 1 else list(map(check, items))
 
 
 def _text(value: object) -> str:
     if not isinstance(value, str):
         raise ValueError(f"{shown(value)} is not text; put it in quotes")
     return value
-
-
-def _texts(value: object) -> tuple[str, ...]:
-    return tuple(map(_text, _items(value)))
 
 
 def _encoding(value: object) -> str:
@@ -109,38 +80,40 @@ def _row(value: object, least: int = 1) -> int:
         raise ValueError(str(error)) from None
 
 
-def _header(value: object) -> tuple[int, ...]:
-    rows = tuple(_row(row, 0) for row in _items(value))
-    if rows != (0,) and (0 in rows or rows != tuple(range(rows[0], rows[0] + len(rows)))):
+def _header(value: object) -> Any:
+    header = _one_or_more(partial(_row, least=0), value)
+    if isinstance(header, list) and header != list(range(header[0] or 1, header[-1] + 1)):
         raise ValueError(f"{shown(value)} is not a row's number, 0, or a run such as [2, 3]")
-    return () if rows == (0,) else rows
+    return header
 
 
-def _keep(value: object) -> tuple[tuple[str, tuple[str, ...]], ...]:
+def _kept_value(value: object) -> str:
+    return str(value) if isinstance(value, int | float | Decimal) else _text(value)
+
+
+def _keep(value: object) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         raise ValueError(f'{shown(value)} is not a table such as {{ phase = "finished" }}')
-    kept: list[tuple[str, tuple[str, ...]]] = []
+    kept: dict[str, Any] = {}
     for column, wanted in value.items():
         if isinstance(wanted, Mapping):  # TOML makes tables of a dotted key, such as game.phase
-            kept += ((f"{column}.{inner}", values) for inner, values in _keep(wanted))
+            kept |= {f"{column}.{inner}": values for inner, values in _keep(wanted).items()}
         else:
-            texts = (
-                str(v) if isinstance(v, int | float | Decimal) else _text(v) for v in _items(wanted)
-            )
-            kept.append((_text(column), tuple(texts)))
-    return tuple(kept)
+            kept[_text(column)] = _one_or_more(_kept_value, wanted)
+    return kept
 
 
-_CHECKS: dict[str, Any] = {
-    "format": lambda value: one_of("format", value, FORMATS),
+_texts = partial(_one_or_more, _text)
+_CHECKS: dict[str, Callable[[Any], object]] = {
+    "format": partial(one_of, "format", known=FORMATS),
     "encoding": _encoding,
-    "separator": _separator,
-    "line": _line,
-    "table": _texts,
-    "records": _texts,
-    "shape": lambda value: one_of("shape", value, ("objects", "rows", "columns")),
-    "header": _header,
-    "names": _texts,
-    "first_row": _row,
-    "keep": _keep,
+    "separator": _separator,  # one character, or one of GAPS
+    "line": _line,  # such as "Coup: {n}, Winner: {w}"
+    "table": _texts,  # of an SQLite file; or a workbook's sheets
+    "records": _texts,  # JSON paths, such as "shoes.rounds"
+    "shape": partial(one_of, "shape", known=("objects", "rows", "columns")),  # of JSON
+    "header": _header,  # its rows, from 1; or 0 if there is none
+    "names": _texts,  # of the columns, in place of the header's own
+    "first_row": _row,  # of the records, from 1
+    "keep": _keep,  # by column, the values of the records that are read
 }

@@ -1,10 +1,11 @@
 """What every kind of source becomes: rows of text."""
 
 import itertools
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ..._support.checks import shown, suggestion
 from ..._support.words import counted
@@ -12,7 +13,7 @@ from .. import cells
 from ..cells import unspaced
 from .settings import MAX_COLUMNS as MAX_COLUMNS
 from .settings import SAMPLE as SAMPLE
-from .settings import Source
+from .settings import as_list
 
 MAX_FIELD = 131_072  # characters, as the csv module allows
 
@@ -27,7 +28,7 @@ class Unparsed(list[str]):
 class Sheet:
     kind: str  # such as "JSON in utf-8"
     rows: Callable[[], Iterator[Row]]  # from the top, each time it is called
-    source: Source = field(default_factory=Source)  # in full, but for `first_row`
+    source: dict[str, Any] = field(default_factory=dict)  # the keys of [source] that apply
     header: Row = ()  # empty if there is none. Keys of JSON that come after the sample are added
     header_rows: range = range(1)  # the places, among `rows`, of those that give the names
     sample: Sequence[Row] = ()  # the first SAMPLE of `rows`
@@ -48,22 +49,56 @@ class Sheet:
         return f"{self.kind}, less {counted(self.left_out, 'record')} that source.keep left out"
 
     @property
-    def semicolons(self) -> bool:
-        """As where a comma is the decimal mark."""
-        return self.source.separator == ";"
+    def width(self) -> int:
+        return max(map(len, [self.header, *self.sample]))
+
+    @property
+    def heading(self) -> list[Row]:
+        """The rows that give the names, as they are written."""
+        return [self.sample[at] for at in self.header_rows]
+
+    @property
+    def rows_above(self) -> int:
+        """How many rows come before the first record."""
+        return int(self.source.get("first_row", self.header_rows.stop + 1)) - 1
+
+    @property
+    def gains_columns(self) -> bool:
+        """A key of JSON records joins the header when it is first seen."""
+        return self.source.get("shape") in ("objects", "columns")
+
+    def name(self, place: int) -> str:
+        """A column, as a message gives it."""
+        named = place < len(self.header) and self.header[place].strip()
+        return shown(" ".join(named.split()), 40) if named else f"column {place + 1}"
+
+    def find(self, column: str | int) -> int | None:
+        """A column by its exact name, its name in any case and spacing, or its number from 1."""
+        if column in self.header:
+            return self.header.index(column)
+        names = list(map(unspaced, self.header))
+        if isinstance(column, str) and unspaced(column) in names:
+            return names.index(unspaced(column))
+        is_number = re.fullmatch(r"[0-9]{1,4}", str(column)) and 1 <= int(column) <= self.width
+        return int(column) - 1 if is_number else None
+
+    def place(self, key: str, column: str | int) -> int:
+        """As `find`, for a column that a mapping's `key` states, and that must be there."""
+        if (place := self.find(column)) is not None:
+            return place
+        if self.gains_columns and any(column in self.header for _ in self.rows()):
+            return self.header.index(column)
+        raise self._no_column(key, column)
 
     def note(self, text: str) -> None:
         if text not in self.notes and len(self.notes) < 20:
             self.notes.append(text)
 
-    def keep_only(self, keep: Sequence[tuple[str, Sequence[str]]], above: int) -> None:
-        """From now on, `rows` has its first `above` rows and the records with the values wanted."""
-        names, every_row = list(map(unspaced, self.header)), self.rows
-        for name, _ in keep:
-            if unspaced(name) not in names:
-                raise self._no_column("source.keep", name)
+    def keep_only(self, keep: Mapping[str, Any]) -> None:
+        """From now on, `rows` leaves out the records that lack the values wanted."""
+        every_row, above = self.rows, max(self.header_rows.stop, self.rows_above)
         value = cells.remembered(lambda cell: cells.plain_number(cell.strip().casefold()))
-        tests = [(names.index(unspaced(name)), set(map(value, each))) for name, each in keep]
+        tests = [(self.place("source.keep", c), set(map(value, as_list(keep[c])))) for c in keep]
         # A row that stops short of the columns is cut short, or marks a shoe.
         narrowest = 0 if self.ragged else max(place for place, _ in tests) + 1
 
@@ -86,9 +121,8 @@ class Sheet:
     def leave_unread(self, ignore: Collection[str | int]) -> None:
         """Finds the columns of `ignore`. A name such as "a.b" stands for "a.b.c" too."""
         self.ignore = (*ignore, *self.ignore)
-        width = max(map(len, [self.header, *self.sample]))
         for name in self.ignore:
-            if isinstance(name, int) and 1 <= name <= width:
+            if isinstance(name, int) and 1 <= name <= self.width:
                 self.ignored |= {name - 1}
             elif isinstance(name, str) and (self._under(name) or self._is_elsewhere(name)):
                 self.ignored |= self._under(name)
@@ -103,12 +137,12 @@ class Sheet:
         """Whether it is a key of JSON beside the records, or one that comes after the sample."""
         if self._under(name, dict(self.figures)):
             return True
-        rows = self.rows() if self.source.shape == "objects" else ()
+        rows = self.rows() if self.gains_columns else ()
         return any(self._under(name) for _ in itertools.groupby(rows, lambda _: len(self.header)))
 
     def _no_column(self, key: str, name: str | int) -> ValueError:
         names = [cell[:40] for cell in self.header if cell]
-        advice = suggestion(name, names) if names else "the columns have no names"
+        advice = suggestion(name, names) if names else "give a column's number, from 1"
         return ValueError(f"{key}: there is no column {shown(name)}; {advice}")
 
 
