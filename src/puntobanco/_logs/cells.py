@@ -44,6 +44,7 @@ _IN_BRACKETS = r"(?<!\[\w\])(?<!\[\w\] )(?<!\[\w\w\])(?<!\[\w\w\] )\[\d\]"
 TOTAL_AFTER = re.compile(
     rf"(?<=\S) ?(\(\d\)|{_IN_BRACKETS}|= ?\d|(?<=[cdhs♣♦♥♠]): \d) ?$", re.IGNORECASE
 )
+_RANKS_RUN_TOGETHER = re.compile(r"(?!\d+$)[a2-9tjqk]{2,3}")  # such as "K5A", but not "25"
 _UNSEEN = re.compile(r"\0|\x1b\[[0-9;]{0,20}m")  # padding, and a terminal's colours
 _LONGEST_DEAL = 200  # characters, once runs of spaces are closed up
 NOT_WON = -2  # a wager that lost or pushed
@@ -144,20 +145,21 @@ def slots(cell: str) -> list[str]:
 
 def hand(cell: str) -> tuple[int, ...]:
     """Three codes: all ABSENT for a blank cell, and all BAD for one that is not a hand."""
-    codes = list(map(card, cell.split()))
+    codes = tuple(map(card, cell.split()))
     if not codes or BAD in codes or ABSENT in codes or "(" in cell or "[" in cell:
-        codes = list(map(card, slots(TOTAL_AFTER.sub("", cell))))
-    if (
-        codes == [BAD]
-        and re.fullmatch(r"[a2-9tjqk]{2,3}", text := tidy(cell))
-        and not text.isdigit()
-    ):
-        codes = list(map(card, text))  # ranks run together, such as "K5A"
-    while codes and codes[-1] == ABSENT:
-        codes.pop()
-    if not codes or (len(codes) in (2, 3) and BAD not in codes and ABSENT not in codes):
-        return (*codes, ABSENT, ABSENT, ABSENT)[:3]
-    return (BAD,) * 3
+        codes = tuple(map(card, slots(TOTAL_AFTER.sub("", cell))))
+        if codes == (BAD,) and _RANKS_RUN_TOGETHER.fullmatch(text := tidy(cell)):
+            codes = tuple(map(card, text))
+        while codes and codes[-1] == ABSENT:
+            codes = codes[:-1]
+        if BAD in codes or ABSENT in codes:
+            return (BAD,) * 3
+    return (*codes, ABSENT, ABSENT, ABSENT)[:3] if len(codes) in (0, 2, 3) else (BAD,) * 3
+
+
+def is_hand(cell: str) -> bool:
+    """Whether the cell is two or three cards, or a blank."""
+    return BAD not in hand(cell)
 
 
 def whole_number(cell: str) -> int:
@@ -168,6 +170,7 @@ def whole_number(cell: str) -> int:
     return int(text) if re.fullmatch("[0-9]{1,18}", text) else UNKNOWN if text in NOTHING else BAD
 
 
+@remembered
 def total(cell: str) -> int:
     """Three cards can add up to 30, which is a wrong total and not an unreadable one."""
     number = whole_number(cell.strip().strip("[]()"))

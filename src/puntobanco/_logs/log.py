@@ -154,7 +154,7 @@ class Log:
 
     def _final_balance(self) -> int | None:
         """One that the latest reading found below the last record."""
-        figures = Stated(in_titles(self._decoder.footer)).take("balance_after", most=1)
+        figures = Stated(in_titles(self._decoder.passed.footer)).take("balance_after", most=1)
         return next(map(self._decoder.accounts.units, figures), None)
 
     def _decks(self, stated: Stated) -> tuple[set[int], int]:
@@ -181,15 +181,16 @@ class Log:
         """Those that the latest reading found for the whole log, and not one for each shoe; and
         the number of other rows that held no round.
         """
-        counts = {} if None in self._decoder.counts.values() else self._decoder.counts
+        passed = self._decoder.passed
+        counts = {} if None in passed.totals.values() else passed.totals
         of_a_patron = "player" if self._decoder.wagers.sets and "banker" not in counts else ""
         stated = {name: n for name, n in counts.items() if n is not None and name != of_a_patron}
-        return stated, self._decoder.skipped - len(stated)
+        return stated, passed.count - len(stated)
 
     def _not_read(self) -> list[str]:
         """As of the latest reading."""
         decoder = self._decoder
-        count, rows = decoder.skipped, decoder.first_skipped
+        count, rows = decoder.passed.count, decoder.passed.first
         hold = "row holds no round, and was" if count == 1 else "rows hold no round, and were"
         skipped = [f"{count:,} {hold} passed over: {quoted(rows, count)}."] if count else []
         stated = self._stated()
@@ -286,9 +287,8 @@ def open_log(
             suspects = [text for key, text in draft.doubts if key.startswith("source")]
             draft.doubt("", f"This is only a draft, since the log was refused: {refusal}.")
             if draft.header:
-                draft.doubt(
-                    "columns", f"The columns are {listed([*map(shown, draft.header)], 100)}."
-                )
+                names = listed([*map(shown, draft.header)], 100)
+                draft.doubt("columns", f"The columns are {names}.")
             save(draft.mapping())
             causes = (text.removesuffix(".") for text in (str(refusal), *suspects))
             raise ValueError(". ".join(causes)) from refusal.__cause__

@@ -1,7 +1,7 @@
 """Rows that give no round as they stand: titles, sums, burns, and rounds written amiss."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from .._game.cards import ABSENT, DECK, UNKNOWN
 from .._game.rules import Winner
@@ -14,7 +14,7 @@ COUNTS = (
     "the file is a table of counts or shares, not a list of rounds; give the log that it was "
     "made from"
 )
-QUOTED = 5  # rows that a report quotes
+_QUOTED = 5  # rows that a report quotes
 
 _COUNTING = re.compile(
     r"\b(total|count|number|no|of|share|rate|percent|pct|hands|rounds|games|wins)\b|(?<=tie)s\b"
@@ -25,14 +25,33 @@ _SHARE = re.compile("share|rate|percent|pct|natural|pair|six|dragon|panda")
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d\d?:\d\d(:\d\d)?")
 
 
+class PassedOver:
+    """What one reading of a log found in the rows that are not records."""
+
+    def __init__(self) -> None:
+        self.count = 0  # rows with words but no round
+        self.first: list[Row] = []  # of those, to be quoted
+        self.totals: dict[str, int | None] = {}  # as such rows state them; None if stated twice
+        self.captions: list[str] = []  # the sides that the latest row with no round named
+        self.footer: list[Row] = []  # the first rows after the latest record
+        self.has_markers = False  # of shoes
+
+    def add(self, row: Row, totals: Iterable[tuple[str, int]]) -> None:
+        self.count += 1
+        if self.count <= _QUOTED:
+            self.first.append(row)
+        for name, total in totals:
+            self.totals[name] = None if name in self.totals else total
+
+
 def text_of(row: Row) -> str:
     return ", ".join(cell.strip()[:300] for cell in row if cell.strip())[:300]
 
 
 def quoted(rows: Sequence[Row], count: int) -> str:
     """The first of `count` rows."""
-    more = f" and {count - QUOTED:,} more" if count > QUOTED else ""
-    return "; ".join(shown(text_of(row), 50) for row in rows[:QUOTED]) + more
+    more = f" and {count - _QUOTED:,} more" if count > _QUOTED else ""
+    return "; ".join(shown(text_of(row), 50) for row in rows[:_QUOTED]) + more
 
 
 def side_counted(label: str) -> int:
@@ -65,9 +84,7 @@ def is_sum(row: Row) -> bool:
     words = [cell for cell in filled if not re.fullmatch(r"[\d.,]+ ?%?", cell.strip())]
     labels = [word for word in words if _COUNTING.search(word.lower()) and side_counted(word) >= 0]
     return tally(row) is not None or (
-        len(labels) == 1
-        and len(words) < min(len(filled), 3)
-        and all(cells.BAD in cells.hand(word) for word in words)
+        len(labels) == 1 and len(words) < min(len(filled), 3) and not any(map(cells.is_hand, words))
     )
 
 

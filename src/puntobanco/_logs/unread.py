@@ -18,11 +18,12 @@ def unread_columns(decoder: Decoder, *, exported: bool) -> Iterator[str]:
     used = {*layout.columns.values(), *layout.unit_nets.values(), *accounts.patron_places}
     followed = {at for places in accounts.places.values() for at in places}
     used = {*layout.ignored, *(used | followed if accounts.followed else used - followed)}
+    notes = [*(text for _, text in decoder.mapping.doubts), *decoder.sheet.notes]
     unread = {
         layout.name(at): is_checkable(name)
         for at, name in enumerate(layout.header)
         if at not in used and name.strip() and not (exported and name.startswith(_EXPORTS_OWN))
-        if not any(layout.name(at) in note for note in (*layout.doubts, *decoder.sheet.notes))
+        if not any(layout.name(at) in note for note in notes)
     }
     if not layout.header and not decoder.cards.roles:  # the cards may be among those unread
         unread = {f"column {number}": False for number in decoder.mapping.unread}

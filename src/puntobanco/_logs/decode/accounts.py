@@ -1,10 +1,9 @@
 """Whose each record is, and the balances that it states."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
 
 import numpy as np
 
@@ -13,9 +12,8 @@ from ..mapping import BALANCES
 from ..records import CENT, UNIT, Accounts
 from ..sources.sheet import MAX_COLUMNS
 from .layout import Layout
+from .rows import Batch
 from .wagers import WagerColumns
-
-At: TypeAlias = Callable[[int], Sequence[str]]  # a batch's cells, by their column's place
 
 _PLAIN = re.compile(r"-?[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,20}))?").fullmatch
 _ALL_CENTS = re.compile(r"(?:-?[0-9]{1,9}+(?:\.[0-9]{1,2}+)?+\0)*+").fullmatch
@@ -77,12 +75,16 @@ class AccountColumns:
         cents = np.rint(np.fromiter(map(float, column), np.float64) * 100).astype(np.int64)
         return list((cents * CENT).tolist())
 
-    def read(self, at: At, patrons: Sequence[str] | None, keep: Sequence[bool]) -> Accounts | None:
+    def read(
+        self, batch: Batch, patrons: Sequence[str] | None, keep: Sequence[bool]
+    ) -> Accounts | None:
         if not self.followed:
             return None
 
         def texts(role: str) -> Sequence[str]:
-            columns = list(map(at, self.places[role]))[:: 1 if role == "balance_before" else -1]
+            columns = list(map(batch.at, self.places[role]))[
+                :: 1 if role == "balance_before" else -1
+            ]
             if len(columns) == 1:
                 return columns[0]
             return [next(filter(None, row), "") for row in zip(*columns, strict=True)]
@@ -100,20 +102,20 @@ class AccountColumns:
         for place, amount in enumerate(read.pop("withdrawal", ())):
             if amount:
                 transfers[place] = (transfers[place] or 0) - abs(amount)
-        others = self._with_other_wagers(at)
+        others = self._with_other_wagers(batch)
         return Accounts(keep, patrons or [""] * len(keep), read, transfers, garbled, others)
 
-    def sums(self, at: At, keep: Sequence[bool]) -> list[int | None] | None:
+    def sums(self, batch: Batch, keep: Sequence[bool]) -> list[int | None] | None:
         """None for a record whose sum is no amount, or takes in a wager that is not read."""
         if self._sum is None:
             return None
-        sums, others = self._column(at(self._sum)), self._with_other_wagers(at)
+        sums, others = self._column(batch.at(self._sum)), self._with_other_wagers(batch)
         return [None if n in others else amount for n, amount in enumerate(sums) if keep[n]]
 
-    def _with_other_wagers(self, at: At) -> set[int]:
+    def _with_other_wagers(self, batch: Batch) -> set[int]:
         return {
             place
-            for column in map(at, self._others)
+            for column in map(batch.at, self._others)
             for place, cell in enumerate(column)
             if cell and not cells.is_blank(cell) and self.units(cell) != 0
         }

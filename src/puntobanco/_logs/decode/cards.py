@@ -15,7 +15,7 @@ from ..mapping import SLOT_ORDER, SLOTS
 from ..records import Small
 from ..tableau import should_draw
 from .layout import CARD_GROUPS
-from .rows import Column
+from .rows import Batch
 
 _RANKS = np.array([card.rank for card in CARDS[:ZERO_POINTS]] + ["", ""])  # by code
 TEN_RANK, FACE = _RANKS == "T", np.isin(_RANKS, list("JQK"))
@@ -36,7 +36,6 @@ class CardColumns:
 
     def __init__(self, roles: Collection[str], style: Mapping[str, Any]) -> None:
         self.hands = cells.Memo(lambda cell: struct.pack("3b", *cells.hand(cell)))
-        self._cards = cells.Memo(cells.card)
         self.roles: Sequence[str] = next((group for group in CARD_GROUPS if group[0] in roles), [])
         self._thirds_apart = [(slot, SLOTS[slot]) for slot in (4, 5) if SLOTS[slot] in roles]
         self._suits = any(f"{slot}_suit" in roles for slot in SLOTS)
@@ -63,13 +62,13 @@ class CardColumns:
         if self._ten_is_a_value:
             self.reading.append("There are no faces, so a ten stands for any ten or face.")
 
-    def as_written(self, column: Column) -> Small:
-        length = len(column(""))
+    def as_written(self, batch: Batch) -> Small:
+        length, column = len(batch.rows), batch.column
         if len(self.roles) == 2:
             hands = (b"".join(map(self.hands.__getitem__, column(role))) for role in self.roles)
             cards = np.stack([np.frombuffer(hand, np.int8) for hand in hands], 1).reshape(length, 6)
             for slot, role in self._thirds_apart:
-                third = np.fromiter(map(self._cards.__getitem__, column(role)), np.int8, length)
+                third = batch.read(role, cells.card)
                 cards[:, slot] = np.where(cards[:, slot] == ABSENT, third, cards[:, slot])
             return cards
         if len(self.roles) == 1:
@@ -84,15 +83,15 @@ class CardColumns:
                     rank if cells.is_blank(suit) else f"{rank.removesuffix('.0')}_{suit}"
                     for rank, suit in pairs
                 ]
-            cards[:, slot] = np.fromiter(map(self._cards.__getitem__, texts), np.int8, length)
+            cards[:, slot] = np.fromiter(map(cells.card, texts), np.int8, length)
         if self._by_hands:
             cards = np.array([self._padded(row) for row in cards.tolist()], np.int8).reshape(-1, 6)
         return cards
 
     def _six(self, cell: str) -> list[int]:
-        codes = list(map(self._cards.__getitem__, cell.split("," if "," in cell else None)))
+        codes = list(map(cells.card, cell.split("," if "," in cell else None)))
         if cells.BAD in codes or "-" in cell:
-            codes = list(map(self._cards.__getitem__, cells.slots(cell)))
+            codes = list(map(cells.card, cells.slots(cell)))
         return self._padded(codes)
 
     def _padded(self, codes: list[int]) -> list[int]:
@@ -105,10 +104,9 @@ class CardColumns:
             codes.insert(2 if player_stands else 5, ABSENT)
         return codes + [ABSENT] * (6 - len(codes)) if len(codes) <= 6 else [cells.BAD] * 6
 
-    def read(self, column: Column) -> Small:
+    def read(self, batch: Batch) -> Small:
         """All BAD for a record whose cards cannot be read, or lack one of the first four."""
-        cards = self.as_written(column)
-        cards = in_order(cards, self.order)
+        cards = in_order(self.as_written(batch), self.order)
         absent = cards == ABSENT
         bad = (cards == cells.BAD).any(axis=1) | absent[:, :4].any(axis=1) & ~absent.all(axis=1)
         cards[bad] = ABSENT

@@ -1,13 +1,11 @@
 """Rows of text to batches of records."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._engine.arrays import Mask
+from ..._engine.arrays import Counts, Mask
 from ..._engine.pricing.tables import lines
 from ..._export.origin import MARK
 from ..._game.cards import ABSENT, UNKNOWN
@@ -16,7 +14,7 @@ from ..._support.lazy import cached_property
 from .. import cells
 from ..mapping import LogMapping
 from ..other_rows import (
-    QUOTED,
+    PassedOver,
     explains_no_round,
     is_figure,
     is_sum,
@@ -39,6 +37,8 @@ _CELLS_A_BATCH = 2**15  # small enough for the rows to stay in the cache
 _FOOTER = 50  # rows
 _WITH_PATRONS = 8  # times as many: their stakes vary, and each is settled once a batch
 
+_whole_number = cells.remembered(cells.whole_number)
+
 # The rows that `spread` gives.
 _A_ROW_A_ROUND = Sheet("", lambda: iter(()), header=("shoe", "winner"), header_rows=range(0))
 _SHOE_AND_WINNER = LogMapping(columns={"shoe": 1, "winner": 2})
@@ -53,11 +53,7 @@ class Decoder:
         self._by_shoe: Layout | None = None
         if "results" in layout.columns and "winner" not in layout.columns:
             self._by_shoe, self.layout = layout, Layout(_A_ROW_A_ROUND, _SHOE_AND_WINNER)
-            self.layout.titles, self.layout.doubts = layout.titles, layout.doubts
-        self._winners, self._totals, self._wholes = map(
-            cells.Memo, (cells.winner, cells.total, cells.whole_number)
-        )
-        self._labels = cells.Memo(lambda cell: hash(_label(cell)) if _label(cell) else 0)
+            self.layout.titles = layout.titles
         self._patrons = cells.Memo(patron)
         self._headings = {_words(row) for row in (self.layout.header, *layout.heading)}
         self._titles = set(map(_words, layout.titles))
@@ -68,12 +64,7 @@ class Decoder:
         self.direction = -1 if mapping.rows.get("newest_first") else 1
         self.on_late_column: Callable[[str], object] = str  # is given each one that is not read
         self._late: list[int] = []
-        self.has_markers = False
-        self.footer: list[Row] = []  # the first rows after the latest record
-        self._captions: list[str] = []  # the sides that the latest row with no round named
-        self.skipped = 0  # rows with words but no round, in the latest reading
-        self.first_skipped: list[Row] = []
-        self.counts: dict[str, int | None] = {}  # as such rows state them; None if stated twice
+        self.passed = PassedOver()  # in the latest reading
 
     def _rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         if self._by_shoe:
@@ -90,7 +81,7 @@ class Decoder:
 
     @cached_property
     def sampled_decks(self) -> set[int]:
-        return set(self.sample.read("decks", self._wholes).tolist())
+        return set(self.sample.read("decks", _whole_number).tolist())
 
     @property
     def origin(self) -> str:
@@ -100,12 +91,12 @@ class Decoder:
 
     def card_totals(self, batch: Batch) -> Small:
         """The totals of the cards, or UNKNOWN."""
-        cards = self.cards.read(batch.column)
+        cards = self.cards.read(batch)
         dealt = (cards[:, :1] >= 0) & (cards[:, :1] != ABSENT)
         return np.where(dealt, lines.totals(np.where(dealt, cards, ABSENT)), UNKNOWN)
 
-    def stated_totals(self, batch: Batch) -> NDArray[np.int64]:
-        return np.stack([batch.read(f"{s}_total", self._totals) for s in ("player", "banker")], 1)
+    def stated_totals(self, batch: Batch) -> Counts:
+        return np.stack([batch.read(f"{s}_total", cells.total) for s in ("player", "banker")], 1)
 
     def _new_shoes(self) -> ShoeCounter:
         return ShoeCounter(self.direction, row_a_wager=bool(self.mapping.rows.get("repeated")))
@@ -114,7 +105,7 @@ class Decoder:
         rows, first_row, shoes = self._rows(self.sheet.rows()), 1, self._new_shoes()
         most = _CELLS_A_BATCH * (_WITH_PATRONS if "patron" in self.layout.columns else 1)
         size = size or max(most // min(max(len(self.layout.header), 4), 32), 100)
-        self.skipped, self.first_skipped, self.counts, self.footer = 0, [], {}, []
+        self.passed = PassedOver()
         while some := list(itertools.islice(rows, size)):
             if len(self.sheet.header) > len(self.layout.header) and not self._by_shoe:
                 self._add_late_columns()
@@ -128,10 +119,8 @@ class Decoder:
         for name in self.sheet.header[len(self.layout.header) :]:
             if not self.layout.add_column(name):
                 self._late.append(len(self.layout.header) - 1)
-        followed, self.wagers = (
-            self.accounts.followed,
-            WagerColumns(self.layout, self.mapping.money),
-        )
+        followed = self.accounts.followed
+        self.wagers = WagerColumns(self.layout, self.mapping.money)
         self.accounts = AccountColumns(self.layout, self.wagers)
         if self.accounts.followed != followed:
             raise ValueError(
@@ -148,14 +137,14 @@ class Decoder:
             return batch
         for place in np.flatnonzero(batch.widths == len(self.layout.header) - 2).tolist():
             row = [*rows[place][: thirds[0]], "", "", *rows[place][thirds[0] :]]
-            if thirds[1] == thirds[0] + 1 and self._winners[self._winner_cell(row)] >= 0:
+            if thirds[1] == thirds[0] + 1 and cells.winner(self._winner_cell(row)) >= 0:
                 rows[place] = row
         return Batch(rows, self.layout)
 
     def _decode(self, batch: Batch, shoes: ShoeCounter, first_row: int) -> Records:
-        cards, winner = self.cards.read(batch.column), batch.read("winner", self._winners)
+        cards, winner = self.cards.read(batch), batch.read("winner", cells.winner)
         totals = self.stated_totals(batch)
-        number = batch.read("round", self._wholes)
+        number = batch.read("round", _whole_number)
         bad = {
             "cards": cards[:, 0] == cells.BAD,
             "winner": winner == cells.BAD,
@@ -177,22 +166,24 @@ class Decoder:
                 batch.rows[place], tried, bool(number[place] >= 0)
             )
         end = int(np.flatnonzero(keep).max(initial=-1)) + 1
-        self.footer = [*([] if end else self.footer), *batch.rows[end:]][:_FOOTER]
+        self.passed.footer = [*([] if end else self.passed.footer), *batch.rows[end:]][:_FOOTER]
         unreadable = keep & (~says | misshapen | np.logical_or.reduce(list(bad.values())))
         reasons = {
             place: self._reason(batch, place, bad, misshapen)
             for place in np.flatnonzero(unreadable).tolist()
         }
 
-        wagers = self._wagers(batch, keep, reasons)
+        wagers, faults = self.wagers.read(batch)
+        reasons |= {at: why for at, why in faults.items() if keep[at] and at not in reasons}
         unreadable[list(reasons)] = True
         cards[unreadable], totals[unreadable], winner[unreadable] = ABSENT, UNKNOWN, UNKNOWN
-        labels = [
-            batch.read(role, self._labels) * (says & (role in self.layout.columns))
-            for role in ("shoe", "table")
-        ]
+        written = {
+            "shoe_label": batch.read("shoe", _label, absent=0) * says,
+            "table": batch.read("table", _label, absent=0) * says,
+            "number": np.maximum(number, UNKNOWN),
+        }
         results = np.column_stack([totals, winner]).astype(np.int8)
-        placed, repeat = shoes.follow(labels, number, cards, results, begins, keep)
+        placed, repeat = shoes.follow(written, cards, results, begins, keep)
         roles, kept = self.layout.columns, keep.tolist()
         patrons = [
             list(map(self._patrons.__getitem__, batch.at(at))) for at in self.accounts.patron_places
@@ -210,9 +201,9 @@ class Decoder:
                 Finding(int(places[at]), "unreadable", *reason) for at, reason in reasons.items()
             ],
             patrons=[list(itertools.compress(names, kept)) for names in patrons],
-            accounts=self.accounts.read(batch.at, next(iter(patrons), None), kept),
-            sums=self.accounts.sums(batch.at, kept),
-            decks=batch.read("decks", self._wholes)[keep] if "decks" in roles else None,
+            accounts=self.accounts.read(batch, next(iter(patrons), None), kept),
+            sums=self.accounts.sums(batch, kept),
+            decks=batch.read("decks", _whole_number)[keep] if "decks" in roles else None,
         )
 
     def _sums(self, batch: Batch, has_hands: Mask, has_winner: Mask, numbered: Mask) -> list[int]:
@@ -259,43 +250,36 @@ class Decoder:
             return True, False  # among results alone, a slip and not a blank
         if not filled or filled in self._headings:
             return False, False
-        captions, self._captions = self._captions, sides_in(filled) if self.has_hands else []
-        if self._captions or (len(captions) == len(filled) and all(map(str.isdigit, filled))):
-            return self._pass_over(
-                row, zip(captions, map(cells.whole_number, filled), strict=False)
-            )
+        captions, self.passed.captions = (
+            self.passed.captions,
+            sides_in(filled) if self.has_hands else [],
+        )
+        if self.passed.captions or (len(captions) == len(filled) and all(map(str.isdigit, filled))):
+            self.passed.add(row, zip(captions, map(cells.whole_number, filled), strict=False))
+            return False, False
         if resembles_round(row):
             return True, False
         words = [cell for cell in filled if cell.strip("-=* ") and cells.whole_number(cell) < 0]
         if any(map(cells.marks_shoe, filled)) and (not tried or len(words) <= 1):
-            self.has_markers = True
+            self.passed.has_markers = True
             return False, True
         garbled = tried and (len(filled) > 1 or len(self.layout.columns) == 1)
         excused = any(map(explains_no_round, words)) or is_sum(row) or filled in self._titles
         excused |= bool(self.cards.roles) and is_figure(filled, numbered=numbered)
         if (numbered or garbled) and not excused:
             return True, False
-        return self._pass_over(row, filter(None, [stated_count(row)]))
-
-    def _pass_over(self, row: Row, counts: Iterable[tuple[str, int]]) -> tuple[bool, bool]:
-        self.skipped += 1
-        if self.skipped <= QUOTED:
-            self.first_skipped.append(row)
-        for name, count in counts:
-            self.counts[name] = None if name in self.counts else count
+        self.passed.add(row, filter(None, [stated_count(row)]))
         return False, False
 
     def _reason(
         self, batch: Batch, place: int, bad: dict[str, Mask], misshapen: Mask
     ) -> tuple[str, str]:
         row, columns = batch.rows[place], self.layout.columns
+        whole = shown(",".join(row))
         if len(row) < len(self.layout.header) and any(map(_is_divided, row)):
-            return "the record has another separator", shown(",".join(row))
+            return "the record has another separator", whole
         if misshapen[place]:
-            return (
-                "the record is cut short or runs on",
-                f"{len(row)} fields in {shown(','.join(row))}",
-            )
+            return "the record is cut short or runs on", f"{len(row)} fields in {whole}"
         roles = {
             "cards": self.cards.roles,
             "winner": ["winner"],
@@ -303,46 +287,11 @@ class Decoder:
         }
         for part, mask in bad.items():
             if mask[place]:
-                written = [
-                    row[columns[r]] for r in roles[part] if columns.get(r, len(row)) < len(row)
-                ]
-                return f"cannot read the {part}", ", ".join(shown(cell, 40) for cell in written)
+                places = [columns[r] for r in roles[part] if columns.get(r, len(row)) < len(row)]
+                return f"cannot read the {part}", ", ".join(shown(row[at], 40) for at in places)
         if not self.has_hands and (cell := self._winner_cell(row)):
             return "cannot read the winner", shown(cell, 40)
-        return "the record has no cards and no winner", shown(",".join(row))
-
-    def _wagers(
-        self, batch: Batch, keep: Mask, reasons: dict[int, tuple[str, str]]
-    ) -> list[list[Any]]:
-        """Each set of wager columns. Adds to `reasons` the records that have an unreadable one."""
-        count = len(batch.rows)
-        sets: list[list[Sequence[Any]]] = [
-            [batch.column(role) if role else [None] * count for role in roles]
-            for roles in self.wagers.sets
-        ]
-        if "loss" in self.layout.columns and sets:
-            sets[0][2] = list(map(self.wagers.less, sets[0][2], batch.column("loss")))
-        sets += [
-            [[bet] * count, ["1"] * count, batch.at(at)]
-            for bet, at in self.layout.unit_nets.items()
-        ]
-        columns: list[list[Any]] = []
-        for bets, stakes, results in sets:
-            column = list(map(self.wagers.read, bets, stakes, results))
-            if str in set(map(type, column)):
-                for place, wager in enumerate(column):
-                    if isinstance(wager, str):
-                        column[place] = None
-                        if keep[place]:
-                            reasons.setdefault(
-                                place,
-                                (
-                                    wager,
-                                    ", ".join(shown(c[place] or "", 30) for c in (stakes, results)),
-                                ),
-                            )
-            columns.append(column)
-        return columns
+        return "the record has no cards and no winner", whole
 
 
 def says_wins(label: str) -> bool:
@@ -350,12 +299,15 @@ def says_wins(label: str) -> bool:
 
 
 def _is_divided(cell: str) -> bool:
-    return len(DIVIDED.findall(cell[:300])) > 1 and cells.BAD in cells.hand(cell[:300])
+    return len(DIVIDED.findall(cell[:300])) > 1 and not cells.is_hand(cell[:300])
 
 
 def _words(row: Row) -> tuple[str, ...]:
     return tuple(word for word in map(cells.tidy, row) if word not in cells.NOTHING)
 
 
-def _label(cell: str) -> str:
-    return "" if cells.is_blank(cell) else cells.tidy(cell).removesuffix(".0")
+@cells.remembered
+def _label(cell: str) -> int:
+    """A hash of a shoe's or a table's name; 0 for a blank."""
+    name = "" if cells.is_blank(cell) else cells.tidy(cell).removesuffix(".0")
+    return hash(name) if name else 0

@@ -40,7 +40,6 @@ class Layout:
         self.skip, self.heading = sheet.rows_above, sheet.heading
         above = enumerate(sheet.sample[: self.skip])
         self.titles = [row for at, row in above if any(row) and at not in sheet.header_rows]
-        self.doubts = [text for _, text in mapping.doubts]
         self.columns = places_of(sheet, mapping)
         self.unit_nets = {  # by bet: an export's columns of what one unit won
             role.partition(ON)[2]: self.columns.pop(role)

@@ -3,18 +3,14 @@
 import itertools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..._engine.arrays import Counts
 from ..._game.cards import UNKNOWN
-from .. import cells
 from ..sources.results import results_or_rubbish
 from ..sources.sheet import Row
 from .layout import ON, Layout
-
-Column: TypeAlias = Callable[[str], Sequence[str]]  # a role's cells; blanks if it has no column
 
 _OF_A_ROUND = ("player", "banker", "card", "winner")  # how those roles begin
 
@@ -33,6 +29,7 @@ class Batch:
         return [row[place] if place < len(row) else "" for row in self.rows]
 
     def column(self, role: str) -> Sequence[str]:
+        """A role's cells, in the usual words; blanks if it has no column."""
         if role.startswith(f"bet{ON}"):
             return [role.partition(ON)[2]] * len(self.rows)
         if role not in self._roles:
@@ -40,10 +37,11 @@ class Batch:
         written = self.at(self._roles[role])
         return list(map(self._spellings[role], written)) if role in self._spellings else written
 
-    def read(self, role: str, memo: cells.Memo[int]) -> NDArray[np.int64]:
+    def read(self, role: str, value: Callable[[str], int], absent: int = UNKNOWN) -> Counts:
+        """The value of each of a role's cells; `absent` if the role has no column."""
         if role not in self._roles:
-            return np.full(len(self.rows), UNKNOWN)
-        return np.fromiter(map(memo.__getitem__, self.column(role)), np.int64, len(self.rows))
+            return np.full(len(self.rows), absent)
+        return np.fromiter(map(value, self.column(role)), np.int64, len(self.rows))
 
 
 def spread(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:

@@ -1,16 +1,18 @@
 """A log's wagers."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from ..._support.caller import option
+from ..._support.checks import shown
 from .. import amounts, cells
 from ..bet_names import canonical
 from ..mapping import WAGER_ROLE
 from ..records import Wager
 from .layout import ON, Layout
+from .rows import Batch
 
 _NO_BET = cells.NOTHING | {"no bet", "nobet", "no_bet", "skip", "pass", "wait"}
 _LEAST, _MOST = Fraction(1, 10**30), 10**30
@@ -33,7 +35,7 @@ class WagerColumns:
     """Each set of bet, stake and result columns. Equal cells give the very same Wager."""
 
     def __init__(self, layout: Layout, money: Mapping[str, Any]) -> None:
-        roles = layout.columns
+        self._layout, roles = layout, layout.columns
         self.sets: list[tuple[str, str, str]] = []  # the result is "" where there is none
         self.gaps: list[str] = []
         named = [role.removeprefix("stake") for role in roles if role.startswith(f"stake{ON}")]
@@ -59,23 +61,42 @@ class WagerColumns:
         self.decimal = money.get("decimal", ".").replace("none", "")
         self._by_proportion = money.get("by_proportion")
         self._running = money.get("payout") == "running"  # which stands on a row with no wager too
-        self.read = functools.lru_cache(2**14)(self._read)
+        self._wager = functools.lru_cache(2**14)(self._read_wager)
         self._money = functools.lru_cache(2**14)(self._read_money)
 
-    def less(self, won: str | None, lost: str) -> str | None:
+    def read(self, batch: Batch) -> tuple[list[list[Any]], dict[int, tuple[str, str]]]:
+        """The wagers of each set; and by row, why one cannot be read, with the cells at fault."""
+        count = len(batch.rows)
+        sets: list[list[Sequence[Any]]] = [
+            [batch.column(role) if role else [None] * count for role in roles]
+            for roles in self.sets
+        ]
+        if "loss" in self._layout.columns and sets:
+            sets[0][2] = list(map(self._less, sets[0][2], batch.column("loss")))
+        for bet, at in self._layout.unit_nets.items():
+            sets.append([[bet] * count, ["1"] * count, batch.at(at)])
+        columns = [list(map(self._wager, *each)) for each in sets]
+        faults: dict[int, tuple[str, str]] = {}
+        for column, (_, *money) in zip(columns, sets, strict=True):
+            for place, wager in enumerate(column) if str in set(map(type, column)) else ():
+                if isinstance(wager, str):
+                    column[place] = None
+                    written = ", ".join(shown(each[place] or "", 30) for each in money)
+                    faults.setdefault(place, (wager, written))
+        return columns, faults
+
+    def _less(self, won: str | None, lost: str) -> str | None:
         """One result, from a column of wins and one of losses."""
         loss = amounts.parse_amount(lost, self.decimal)
         if not loss:
             return (won or "0") if loss == 0 or cells.is_blank(lost) else lost
         return f"{(amounts.parse_amount(won or '', self.decimal) or 0) - abs(loss)}"
 
-    def _read(self, bet: str, stake: str, result: str | None) -> Wager | str | None:
+    def _read_wager(self, bet: str, stake: str, result: str | None) -> Wager | str | None:
         """A wager; None where none was made; or what is wrong with the cells."""
         money, name = self._money(stake, result), cells.tidy(bet)
         if money is None or name in _NO_BET:
-            paid = (
-                amounts.parse_amount(result, self.decimal) if result and not self._running else None
-            )
+            paid = result and not self._running and amounts.parse_amount(result, self.decimal)
             return "money changes hands without a bet and a stake" if paid else None
         if isinstance(money, str):
             return money
@@ -84,11 +105,7 @@ class WagerColumns:
     def _read_money(
         self, stake: str, result: str | None
     ) -> tuple[Fraction, Fraction | None, int | None] | str | None:
-        decimal = (
-            mark_by_proportion(stake, result)
-            if self._by_proportion and result is not None
-            else None
-        )
+        decimal = mark_by_proportion(stake, result) if self._by_proportion and result else None
         decimal = self.decimal if decimal is None else decimal
         staked = amounts.parse_amount(stake, decimal)
         if cells.is_blank(stake) or staked == 0:

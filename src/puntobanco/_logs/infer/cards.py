@@ -12,7 +12,7 @@ from ..._support.caller import option
 from .. import cells
 from ..decode.cards import BY_HANDS, FACE, TEN_RANK, CardColumns, in_order, is_bankers_third
 from ..decode.decoder import Decoder
-from ..decode.rows import Column
+from ..decode.rows import Batch
 from ..mapping import SLOT_ORDER, TOTALS
 from ..notations import TOTAL_IN
 from ..records import Small
@@ -24,7 +24,7 @@ _ORDERS = (BY_HANDS, "P1 P2 B1 B2 P3 B3", "B1 B2 B3 P1 P2 P3", "B1 P1 B2 P2 B3 P
 
 
 def infer_cards(draft: Draft, decoder: Decoder) -> None:
-    style, sample = draft.cards, decoder.sample.column
+    style, sample = draft.cards, decoder.sample
     if "player_cards" in draft.columns:
         style.setdefault("joined", "no")
     cards = decoder.cards.as_written(sample)
@@ -50,15 +50,15 @@ def _agreement(cards: Small, winners: Small) -> int:
     return int((right & drawn & (cards[:, :4] != ABSENT).all(axis=1)).sum())
 
 
-def _order(draft: Draft, sample: Column, cards: Small, readable: Mask) -> str:
+def _order(draft: Draft, sample: Batch, cards: Small, readable: Mask) -> str:
     """Whichever order the rules bear out, if one stands out; or else the order of the deal."""
-    winners = np.array(list(map(cells.winner, sample("winner"))), np.int8)[readable]
+    winners = sample.read("winner", cells.winner).astype(np.int8)[readable]
     as_dealt, lone = cards.copy(), is_bankers_third(cards)
     as_dealt[lone, 4:] = cards[lone, :3:-1]
     gaps = ((cards[:, 4] == ABSENT) & (cards[:, 5] != ABSENT)).any()
     usual = _agreement(cards if gaps else as_dealt, winners)
     holes = (cards[:, :4] == ABSENT).any(axis=1).sum()
-    if holes or all(len(cells.slots(cell)) in (0, 1, 6) for cell in sample("cards")[:200]):
+    if holes or all(len(cells.slots(cell)) in (0, 1, 6) for cell in sample.column("cards")[:200]):
         fits = {order: _agreement(in_order(cards, order), winners) for order in _ORDERS}
         best = max(fits, key=fits.__getitem__)
         if fits[best] > usual and (holes > len(cards) / 10 or fits[best] >= 0.9 * len(cards)):

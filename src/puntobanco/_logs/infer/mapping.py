@@ -107,5 +107,5 @@ def _infer_rows(draft: Draft, decoder: Decoder) -> None:
     by_table = np.unique(records.table[~records.repeat], return_counts=True)[1]
     is_whole = len(decoder.sheet.sample) < SAMPLE
     one_each = len(by_table) > 1 and by_table.max() <= _ROUNDS_A_SHOE and is_whole
-    is_marked = decoder.has_markers or restarts.any() or one_each
+    is_marked = decoder.passed.has_markers or restarts.any() or one_each
     rows.setdefault("shoes_marked", bool(is_marked))

@@ -22,7 +22,7 @@ def _is_deal(cell: str) -> bool:
 
 # Whether a cell could be of each role, by a pattern for the role's name.
 _FITS: dict[str, Callable[[str], bool]] = {
-    r"\w+_cards": lambda cell: cells.BAD not in cells.hand(cell),
+    r"\w+_cards": cells.is_hand,
     r"cards": _is_deal,
     r"(player|banker|card)\d": lambda cell: cells.card(cell) != cells.BAD,
     r"\w+_total": lambda cell: cells.total(cell) >= 0,

@@ -43,8 +43,7 @@ def _best_row(rows: Sequence[Row], wanted: set[str]) -> int | None:
         if not found and not all_results([cell for cell in row if side_counted(cell) >= 0]):
             found = int(set(map(side_counted, row)) >= set(Winner))  # as over a table of counts
         is_data = any(
-            cell.strip() and cells.BAD not in cells.hand(cell) and not cells.is_blank(cell)
-            for cell in row
+            cell.strip() and cells.is_hand(cell) and not cells.is_blank(cell) for cell in row
         )
         return len(wanted & set(map(unspaced, row))), 0 if is_data else found
 

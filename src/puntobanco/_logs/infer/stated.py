@@ -94,7 +94,7 @@ def _names_people(name: str, filled: Sequence[str], header: Row) -> bool:
         return False
     if "player_cards" not in candidates(name):
         return not any(map(bet_named, filled)) and any(role.startswith("bet") for role in roles)
-    words = [c for c in filled if cells.BAD in cells.hand(c) and not is_amount(c)]
+    words = [c for c in filled if not cells.is_hand(c) and not is_amount(c)]
     return len(words) > 0.8 * len(filled) and any(role.startswith("player") for role in roles)
 
 
