@@ -17,7 +17,7 @@ def bet_key(name: str) -> str:
 
 
 def canonical(name: str) -> str:
-    """Squashed, and with a side under its usual name."""
+    """As `bet_key`, but with a side under its usual name: "Punto" is "player"."""
     side = _SIDE.fullmatch(name := bet_key(name))
     return side.lastgroup or name if side else name
 

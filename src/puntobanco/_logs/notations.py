@@ -40,9 +40,8 @@ def parse_codes(given: str | Mapping[Any, str | Winner]) -> WinnerCodes:
     if isinstance(given, Mapping):
         pairs = [(str(k), v.name if isinstance(v, Winner) else str(v)) for k, v in given.items()]
     else:
-        pairs = [
-            pair.partition("=")[::2] for pair in of_type("winner_codes", given, str).split(",")
-        ]
+        text = of_type("winner_codes", given, str)
+        pairs = [pair.partition("=")[::2] for pair in text.split(",")]
     codes: dict[str, str] = {}
     for key, name in pairs:
         if not code(key) or cells.winner(name) < 0:

@@ -52,7 +52,7 @@ class Wager(NamedTuple):
     bet: str
     stake: Fraction
     paid: Fraction | None  # the amount in the log
-    sign: int | None  # or only that it won (1), pushed (0) lost (-1) or was NOT_WON
+    sign: int | None  # or only that it won (1), pushed (0), lost (-1) or was NOT_WON
 
 
 class Finding(NamedTuple):

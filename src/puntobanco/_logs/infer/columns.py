@@ -1,7 +1,6 @@
 """Working out which column holds what, from names and from contents."""
 
 import itertools
-import operator
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -22,7 +21,7 @@ from ..sources.sheet import Row
 from .draft import Draft
 from .headers import candidates
 from .notations import claim_cards, claim_runs, claim_winner, numbered_cards
-from .sample import Sample
+from .sample import Sample, share_fitting
 from .stated import is_patron, stated_columns
 from .wagers import claim_bets
 
@@ -31,6 +30,10 @@ _COUNTED = re.compile("count|share|freq|percent|pct|prob|rate|%|wins|total")
 
 def _how() -> str:
     return f"name the columns with {option('--column ROLE=NAME')}"
+
+
+def _not_read(draft: Draft, place: int, why: str) -> None:
+    draft.doubt("columns", f"{draft.name(place)} was not read: {why}.")
 
 
 def _drop_false_totals(draft: Draft, data: Sample) -> None:
@@ -134,8 +137,8 @@ def _possible(draft: Draft, data: Sample, suggested: list[list[str]]) -> dict[in
     return possible | {place: [role for role, at in taken if at == place] for _, place in taken}
 
 
-def _by_names(draft: Draft, data: Sample, names: Row, suggested: list[list[str]]) -> None:
-    header, columns = names, draft.columns
+def _by_names(draft: Draft, data: Sample, header: Row, suggested: list[list[str]]) -> None:
+    columns = draft.columns
     exported = "winner" in header and "player_cards" in header
     claims: dict[str, list[int]] = {}
     for place, roles in enumerate(suggested):
@@ -146,13 +149,10 @@ def _by_names(draft: Draft, data: Sample, names: Row, suggested: list[list[str]]
             fitting = [role for role in roles if data.share(place, role) >= 0.5]
             if "payout" in fitting and data.share(place, "payout") > data.share(place, "results"):
                 fitting = [role for role in fitting if role not in ("winner", "results")]
-            if _is_flag(data, suggested, place):
-                draft.doubt(
-                    "columns",
-                    f"{draft.name(place)} was not read: it says whether a card was drawn.",
-                )
+            if _says_whether_drawn(data, suggested, place):
+                _not_read(draft, place, "it says whether a card was drawn")
             elif fitting[:1] == ["payout"] and _is_a_sides_flag(draft, data, place):
-                draft.doubt("columns", f"{draft.name(place)} was not read: it is a yes or a no.")
+                _not_read(draft, place, "it is a yes or a no")
             elif fitting and (data.filled(place) or re.search(r"\d", fitting[0])):
                 claims.setdefault(fitting[0], []).append(place)
             elif data.filled(place) and roles[0] != "round":
@@ -161,10 +161,7 @@ def _by_names(draft: Draft, data: Sample, names: Row, suggested: list[list[str]]
                     raise ValueError(
                         f"{draft.name(place)} has {example}, which is neither a card nor a blank"
                     )
-                draft.doubt(
-                    "columns",
-                    f"{draft.name(place)} was not read: {example} does not fit {roles[0]}.",
-                )
+                _not_read(draft, place, f"{example} does not fit {roles[0]}")
     for role, places in claims.items():
         if role not in columns:
             columns[role] = _choose(draft, data, role, places)
@@ -175,7 +172,7 @@ def _is_a_sides_flag(draft: Draft, data: Sample, place: int) -> bool:
     return cells.winner(draft.name(place)) >= 0 and data.is_flag(place)
 
 
-def _is_flag(data: Sample, suggested: list[list[str]], place: int) -> bool:
+def _says_whether_drawn(data: Sample, suggested: list[list[str]], place: int) -> bool:
     """Under a third card's name, 0 and 1 are no and yes if the card itself is elsewhere."""
     role, filled = suggested[place][0], data.filled(place)
     if role not in SLOTS[4:] or not filled or not data.is_flag(place):
@@ -203,9 +200,7 @@ def _choose(draft: Draft, data: Sample, role: str, places: list[int]) -> int:
                 f"both {draft.name(first)} and {draft.name(other)} could be {role}; "
                 f"choose with {option(f'--column {role}=NAME')}"
             )
-        draft.doubt(
-            "columns", f"{draft.name(other)} was not read: {draft.name(first)} is taken as {role}."
-        )
+        _not_read(draft, other, f"{draft.name(first)} is taken as {role}")
     if role == "round":  # of an id and a counter, the counter
         return min(places, key=lambda place: max(map(cells.whole_number, data.filled(place))))
     return first
@@ -219,20 +214,15 @@ def _by_contents(draft: Draft, data: Sample) -> None:
     """Where no name says so, the one column that can only be the winner, cards or balance."""
     columns = draft.columns
     if "results" in columns.keys() - draft.stated_roles and any(
-        len(data.filled(p)) > 3
-        and data.share(p, "winner") >= 0.8
-        and data.lags(columns["results"], p)
+        len(data.filled(p)) > 3 and data.holds(p, "winner") and data.lags(columns["results"], p)
         for p in _free(draft, data)
     ):
         del columns["results"]  # not a shoe's, but those before each round
     for role in ("winner", "cards"):
         if role in columns or (_has_cards(columns) if role == "cards" else "results" in columns):
             continue
-        fitting = [
-            p
-            for p in _free(draft, data)
-            if len(set(data.filled(p))) > 1 and data.share(p, role) >= 0.8
-        ]
+        varied = (p for p in _free(draft, data) if len(set(data.filled(p))) > 1)
+        fitting = [p for p in varied if data.holds(p, role)]
         fitting = [p for p in fitting if not re.search("predict|bet|pick", draft.name(p).lower())]
         fitting = [p for p in fitting if not any(data.lags(p, q) for q in set(fitting) - {p})]
         if len(fitting) == 1:
@@ -247,7 +237,7 @@ def _by_contents(draft: Draft, data: Sample) -> None:
         draft.doubts.extend(
             ("columns", f"The results in {draft.name(place)} were not read.")
             for place in _free(draft, data)
-            if "winner" in columns and data.filled(place) and data.share(place, "results") >= 0.8
+            if "winner" in columns and data.holds(place, "results")
         )
 
 
@@ -257,6 +247,10 @@ def _free(draft: Draft, data: Sample) -> list[int]:
 
 def _has_hands(columns: Mapping[str, int]) -> bool:
     return _has_cards(columns) or {"player_total", "banker_total"} <= set(columns)
+
+
+def _is_a_counter(column: Sequence[str]) -> bool:
+    return {b - a for a, b in itertools.pairwise(map(cells.whole_number, column))} in ({1}, {-1})
 
 
 def _is_a_summary(draft: Draft, data: Sample) -> bool:
@@ -269,10 +263,7 @@ def _is_a_summary(draft: Draft, data: Sample) -> bool:
         for place in _free(draft, data) + [columns[r] for r in ("payout", "round") if r in columns]
         if (filled := data.filled(place))
         and all(is_amount(cell.replace("%", "")) for cell in filled)
-        and set(
-            itertools.starmap(operator.sub, itertools.pairwise(map(cells.whole_number, filled)))
-        )
-        not in ({1}, {-1})  # a counter
+        and not _is_a_counter(filled)
     ]
     if "winner" not in columns:
         counted = {side_counted(draft.name(p)) for p in figures if not data.is_flag(p)}
@@ -319,7 +310,7 @@ def _check_complete(draft: Draft, data: Sample) -> None:
     if _has_cards(columns):
         return
     free = _free(draft, data)
-    hands = [p for p in free if data.filled(p) and data.share(p, "player_cards") >= 0.8]
+    hands = [p for p in free if data.holds(p, "player_cards")]
     if len(hands) >= 2:
         raise ValueError(
             f"{draft.name(hands[0])} and {draft.name(hands[1])} hold hands, but whose? {_how()}"
@@ -327,20 +318,10 @@ def _check_complete(draft: Draft, data: Sample) -> None:
     if not ({"winner", "results"} & set(columns) or _has_hands(columns)):
         if any(are_codes(data.filled(place)) for place in free) and len(free) < 4:
             raise ValueError(unknown_codes())
-        names = ", ".join(
-            draft.name(p)
-            for p in range(min(data.width, 8))
-            if not draft.name(p).startswith(f"'{MARK}")
-        )
-        raise ValueError(
-            " ".join(
-                [
-                    *doubts,
-                    f"found no cards, totals or winners among {names}; if it is a baccarat "
-                    f"log, {_how()}",
-                ]
-            )
-        )
+        first = map(draft.name, range(min(data.width, 8)))
+        names = ", ".join(name for name in first if not name.startswith(f"'{MARK}"))
+        cause = f"found no cards, totals or winners among {names}; if it is a baccarat log"
+        raise ValueError(" ".join([*doubts, f"{cause}, {_how()}"]))
 
 
 def _first_record(draft: Draft) -> int:
@@ -352,12 +333,8 @@ def _first_record(draft: Draft) -> int:
         told = [(r, at) for r, at in layout.columns.items() if r not in ("shoe", "table", "bet")]
 
         def is_record(row: Row) -> bool:
-            spelled = (
-                (r, layout.spellings.get(r, str)(row[at])) for r, at in told if at < len(row)
-            )
-            return any(
-                not cells.is_blank(cell) and Sample([[cell]]).share(0, r) for r, cell in spelled
-            )
+            spelled = {r: layout.spellings.get(r, str)(row[at]) for r, at in told if at < len(row)}
+            return any(not cells.is_blank(c) and share_fitting([c], r) for r, c in spelled.items())
 
         first = next((at for at, row in enumerate(rows) if is_record(row)), 0)
     early = (at for at, row in enumerate(rows[:first]) if resembles_round(row))

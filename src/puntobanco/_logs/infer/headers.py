@@ -32,6 +32,8 @@ _MEANING = {word: meaning for meaning, words in _VOCABULARY.items() for word in 
 # The longest first; but "playerscore" does not begin with "players".
 _WORD = re.compile(f"(?:{'|'.join(sorted(_MEANING, key=len, reverse=True))})(?!core|uit)|[0-9]+")
 
+FEWEST_CARDS = {"cards": 4, "player_cards": 2, "banker_cards": 2}  # in a cell of each role
+
 _NET = re.compile(r"\b(p ?[&/n] ?l|w ?/ ?l)\b", re.IGNORECASE)
 _CODED = re.compile(r"res|(win|winner|result|res|outcome)[ _-]?code")
 _RESULTS = re.compile(r"[pbt](?:\W*[pbt])+", re.IGNORECASE)  # such as "BBB", which is no name
@@ -51,6 +53,7 @@ def _meanings(name: str) -> set[str] | None:
     return found
 
 
+@remembered
 def candidates(header: str) -> list[str]:
     """The roles that the column may have, likeliest first. JSON gives names such as "a.b.c"."""
     parts = [part for part in header.split(".") if part.strip()] or [""]

@@ -15,7 +15,7 @@ from .cards import infer_cards, infer_totals
 from .columns import infer_columns
 from .draft import Draft
 from .notations import explain_codes
-from .sample import Sample
+from .sample import first_filled, share_fitting
 from .source import open_sheet
 from .wagers import infer_amounts
 
@@ -61,8 +61,8 @@ def _check_stated(draft: Draft, decoder: Decoder) -> None:
     for role in sorted(draft.stated_roles & decoder.layout.columns.keys()):
         kind, _, bet = role.partition(ON)
         if _MUST_FIT.fullmatch(kind) and draft.columns[role] not in decoder.layout.listed["signs"]:
-            data = Sample([[cell] for cell in decoder.sample.column(role)])
-            if len(data.filled(0)) > 2 and not data.share(0, kind):
+            filled = first_filled(decoder.sample.column(role))
+            if len(filled) > 2 and not share_fitting(filled, kind):
                 key = f"{kind}s.{bet}" if bet else f"columns.{role}"
                 example = next(filter(None, decoder.sample.at(draft.columns[role])))
                 raise ValueError(

@@ -19,13 +19,12 @@ from ..mapping import TOTALS
 from ..notations import WinnerCodes
 from ..sources.results import results_or_rubbish, share_of_results
 from .draft import Draft
-from .headers import candidates
-from .sample import Sample
+from .headers import FEWEST_CARDS, candidates
+from .sample import Sample, share_fitting
 
 Possible: TypeAlias = Mapping[int, list[str]]  # by column, the roles that its name allows
 
 _THIRDS = {"player3", "banker3", "card5", "card6"}
-_FEWEST = {"cards": 4, "player_cards": 2, "banker_cards": 2}  # cards in a cell
 
 
 def _card_roles(possible: Possible) -> dict[int, str]:
@@ -41,7 +40,7 @@ def _with_numbers(data: Sample, possible: Possible) -> dict[str, tuple[int, list
             break
         role = named.get(place, "cards")
         numbers = list(map(notations.numbers_in, data.filled(place)))
-        fitting = [each for each in numbers if _FEWEST.get(role, 1) <= len(each) <= 8]
+        fitting = [each for each in numbers if FEWEST_CARDS.get(role, 1) <= len(each) <= 8]
         if len(fitting) >= 0.8 * len(numbers) > 0:
             found.setdefault(role, (place, fitting))
     return found
@@ -81,7 +80,7 @@ def claim_cards(draft: Draft, data: Sample, possible: Possible) -> dict[str, int
     keys = [f"cards.{key}" for key in ("rank", "suit", "ranks", "suits") if key in draft.cards]
     spelling, claims = notations.card_spelling(draft.cards) or str, {}
     for place, role in _card_roles(possible).items() if keys else ():
-        if Sample([[spelling(cell)] for cell in data.filled(place)]).share(0, role) >= 0.5:
+        if share_fitting(map(spelling, data.filled(place)), role) >= 0.5:
             claims.setdefault(role, place)
     if keys and not claims.keys() - _THIRDS:
         raise ValueError(f"no column that is named for cards can be read by {', '.join(keys)}")
@@ -121,7 +120,7 @@ def claim_winner(draft: Draft, data: Sample, possible: Possible) -> dict[str, in
     named = [place for place, roles in possible.items() if {"winner", "results"} & set(roles)]
     unnamed = [place for place, roles in possible.items() if not roles]
     if not codes:
-        if any(data.filled(p) and data.share(p, "results") >= 0.8 for p in named + unnamed):
+        if any(data.holds(p, "results") for p in named + unnamed):
             return {}
         every = [role for roles in possible.values() for role in roles]
         is_paid = "stake" in every and every.count("payout") == 1  # the wager's only result

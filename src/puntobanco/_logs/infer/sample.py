@@ -2,13 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from ..._game.cards import ABSENT
 from ..._support.lazy import cached_property
 from .. import cells
 from ..amounts import is_amount, parse_amount
-from ..sources.results import results_or_rubbish, share_of_results
+from ..sources.results import holds_results
 from ..sources.sheet import Row
 
 _CHECKED = 300  # cells of a column that are tried
@@ -27,7 +27,7 @@ _FITS: dict[str, Callable[[str], bool]] = {
     r"(player|banker|card)\d": lambda cell: cells.card(cell) != cells.BAD,
     r"\w+_total": lambda cell: cells.total(cell) >= 0,
     r"winner": lambda cell: cells.winner(cell) >= 0,
-    r"results": lambda cell: share_of_results(results_or_rubbish(cell[:1000])) >= 0.75,
+    r"results": lambda cell: holds_results(cell[:1000]),
     r"round": lambda cell: cells.whole_number(cell) >= 0,
     r"bet\d*": lambda cell: not is_amount(cell),
     r"(stake|net)\d*": is_amount,
@@ -38,6 +38,18 @@ _FITS: dict[str, Callable[[str], bool]] = {
 
 def _test_for(role: str) -> Callable[[str], bool]:
     return next(test for pattern, test in _FITS.items() if re.fullmatch(pattern, role))
+
+
+def first_filled(column: Iterable[str]) -> list[str]:
+    """The cells of a column that are tried."""
+    texts = (cell[:2000] for cell in column if cell)
+    return list(itertools.islice(itertools.filterfalse(cells.is_blank, texts), _CHECKED))
+
+
+def share_fitting(column: Iterable[str], role: str) -> float:
+    """Of the cells that are tried, the share that could have the role; 1 if there are none."""
+    filled = [cell for cell in first_filled(column) if not cells.marks_shoe(cell)]
+    return sum(map(_test_for(role), filled)) / len(filled) if filled else 1
 
 
 class Sample:
@@ -54,18 +66,18 @@ class Sample:
 
     def filled(self, place: int) -> list[str]:
         if place not in self._filled:
-            column = (row[place][:2000] for row in self._rows if place < len(row))
-            filled = itertools.filterfalse(cells.is_blank, filter(None, column))
-            self._filled[place] = list(itertools.islice(filled, _CHECKED))
+            self._filled[place] = first_filled(row[place] for row in self._rows if place < len(row))
         return self._filled[place]
 
     def misfit(self, place: int, role: str) -> str:
         return next(itertools.filterfalse(_test_for(role), self.filled(place)))
 
     def share(self, place: int, role: str) -> float:
-        """Of the column's filled cells that fit the role; 1 for an empty column."""
-        filled = [cell for cell in self.filled(place) if not cells.marks_shoe(cell)]
-        return sum(map(_test_for(role), filled)) / len(filled) if filled else 1
+        return share_fitting(self.filled(place), role)
+
+    def holds(self, place: int, role: str) -> bool:
+        """Whether the column has cells, and nearly all could have the role."""
+        return bool(self.filled(place)) and self.share(place, role) >= 0.8
 
     def is_flag(self, place: int) -> bool:
         """Whether the column says only yes or no."""

@@ -42,9 +42,7 @@ def _best_row(rows: Sequence[Row], wanted: set[str]) -> int | None:
         found = len(named) + len(sides) if named or len(sides) == 2 else 0
         if not found and not all_results([cell for cell in row if side_counted(cell) >= 0]):
             found = int(set(map(side_counted, row)) >= set(Winner))  # as over a table of counts
-        is_data = any(
-            cell.strip() and cells.is_hand(cell) and not cells.is_blank(cell) for cell in row
-        )
+        is_data = any(cells.is_hand(cell) and not cells.is_blank(cell) for cell in row)
         return len(wanted & set(map(unspaced, row))), 0 if is_data else found
 
     def all_results(row: Row) -> bool:

@@ -1,6 +1,5 @@
 """Inferring where the records are in JSON, or in other nested data."""
 
-import functools
 import itertools
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
@@ -20,15 +19,13 @@ from ..sources.nested import (
     sheet_of_records,
     sheet_of_rows,
 )
-from ..sources.results import results_or_rubbish, share_of_results
+from ..sources.results import holds_results
 from ..sources.settings import SAMPLE, as_list
 from ..sources.sheet import Sheet
-from .headers import candidates
+from .headers import FEWEST_CARDS, candidates
 
 _ITEMS = 200  # of each list, that are searched for records
 _NAMED = 20  # lists in one object that a path names one by one, and not as "*"
-
-_roles = functools.lru_cache(4096)(candidates)
 
 
 def open_trees(
@@ -42,7 +39,7 @@ def open_trees(
     if shape is None:
         table = as_rows(next(iter(trees()), None), paths[0] if paths else "") or []
         names = [name for row in table[:1] for name in row if isinstance(name, str)]
-        if any(name in wanted or (_roles(name) and cells.winner(name) < 0) for name in names):
+        if any(name in wanted or (candidates(name) and cells.winner(name) < 0) for name in names):
             shape = "rows"
     if shape == "rows":
         return sheet_of_rows(kind, trees, paths or [""], flattener)
@@ -67,25 +64,21 @@ def open_trees(
 
 def _has_cards(flat: Flat) -> bool:
     for key, text in flat.items():
-        roles = _roles(key)
+        roles = candidates(key)
         if roles and roles[0].startswith(("banker", "cards")) and "total" not in roles[0]:
             codes = list(map(cells.card, cells.slots(text[:200])))
-            if cells.BAD not in codes and len(codes) >= {"cards": 4, "banker_cards": 2}.get(
-                roles[0], 1
-            ):
+            if cells.BAD not in codes and len(codes) >= FEWEST_CARDS.get(roles[0], 1):
                 return True
     return False
 
 
 def _is_round(flat: Flat) -> bool:
-    winners = (text for key, text in flat.items() if "winner" in _roles(key))
-    return _has_cards(flat) or any(
-        share_of_results(results_or_rubbish(text[:100])) >= 0.75 for text in winners
-    )
+    winners = (text for key, text in flat.items() if "winner" in candidates(key))
+    return _has_cards(flat) or any(holds_results(text[:100]) for text in winners)
 
 
 def _is_about_round(key: str) -> bool:
-    return any(role.startswith(("winner", "player", "banker", "card")) for role in _roles(key))
+    return any(role.startswith(("winner", "player", "banker", "card")) for role in candidates(key))
 
 
 def _is_coded_round(flat: Flat) -> bool:

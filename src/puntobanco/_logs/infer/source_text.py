@@ -11,6 +11,7 @@ from ..other_rows import COUNTS, tally
 from ..sources.delimited import DELIMITERS, DIVIDED, Lines, split
 from ..sources.results import (
     is_footer,
+    is_title,
     line_results,
     results_in,
     results_or_rubbish,
@@ -39,12 +40,13 @@ def results_format(lines: Lines, codes: WinnerCodes) -> str | None:
         raise ValueError(COUNTS)
     has_footer = len(sums) < len(texts) / 2 or len(set(sums.values())) == len(sums)
     texts = [text for text in texts if not (has_footer and is_footer(text))]
-    found = cells.remembered(lambda text: line_results(text, codes))
-    titles = list(itertools.takewhile(lambda text: share_of_results(found(text)) <= 0.6, texts))
-    if any(_is_header(title, codes) for title in titles):
-        return None
-    texts = texts[len(titles) :]
-    head = list(map(found, texts))
+    titles = 0
+    while titles < len(texts) and is_title(texts[titles], codes):
+        if _is_header(texts[titles], codes):
+            return None
+        titles += 1
+    texts = texts[titles:]
+    head = [line_results(text, codes) for text in texts]
     words = list(itertools.chain.from_iterable(head))
     good = round(share_of_results(words) * len(words))
     if good < 0.9 * len(words) - (len(words) > 3) or not good or _are_windows(texts, head):
@@ -87,24 +89,18 @@ def _filled(row: list[str]) -> list[str]:
     return list(itertools.islice(filter(None, row), 100))
 
 
-def _usual_width(rows: list[list[str]]) -> int:
+def _of_usual_width(rows: list[list[str]]) -> tuple[list[list[str]], int]:
+    """The rows that have the commonest number of cells, more than one; and that number."""
     widths = [len(row) for row in rows if len(row) > 1]
-    return max(widths, key=widths.count, default=0)
+    usual = max(widths, key=widths.count, default=0)
+    return [row for row in rows if len(row) == usual > 0], usual
 
 
 def _fit(head: list[str], delimiter: str) -> tuple[int, int, int]:
     """The most column names recognised in any row; then how evenly, and finely, rows divide."""
-    rows = _split(head, delimiter)
-    usual = _usual_width(rows)
-    named = max(
-        (
-            sum(bool(candidates(cell)) for cell in set(_filled(row)))
-            for row in rows
-            if len(row) == usual
-        ),
-        default=0,
-    )
-    return named if named > 2 else 0, sum(len(row) == usual > 0 for row in rows), usual
+    even, usual = _of_usual_width(_split(head, delimiter))
+    named = max((sum(map(bool, map(candidates, set(_filled(row))))) for row in even), default=0)
+    return named if named > 2 else 0, len(even), usual
 
 
 def _spacing(head: list[str], delimiter: str) -> str | None:
@@ -118,8 +114,7 @@ def _spacing(head: list[str], delimiter: str) -> str | None:
 
     def fit(name: str) -> tuple[int, int]:
         rows = _split(head, name)
-        usual = _usual_width(rows)
-        even = [row for row in rows if len(row) == usual]
+        even, usual = _of_usual_width(rows)
         short = [row for row in rows[:1] if len(row) == usual - 1]  # as R writes a header
         return (telling(even + short), len(even)) if len(even) > len(rows) / 2 else (0, 0)
 

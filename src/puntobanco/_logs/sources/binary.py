@@ -63,6 +63,32 @@ def _has_formulas(path: Path) -> bool:
     return False
 
 
+@contextmanager
+def _worksheets(path: Path, *, values: bool = True) -> Iterator[dict[str, Any]]:
+    """By title, with the saved values of their formulas, or else the formulas themselves."""
+    with path.open("rb") as file:  # by name, openpyxl would insist on the ending .xlsx
+        book = require("openpyxl").load_workbook(file, read_only=True, data_only=values)
+        for worksheet in book.worksheets:
+            worksheet.reset_dimensions()  # some programs write them wrongly
+        yield {worksheet.title: worksheet for worksheet in book.worksheets}
+
+
+def _cells(worksheet: Any) -> Iterator[Row]:
+    for row in worksheet.iter_rows(values_only=True):
+        yield ["" if value is None else str(value) for value in row[: MAX_COLUMNS + 1]]
+
+
+def _unsaved(path: Path, titles: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """The address and the column's place of each formula that was never worked out."""
+    with _worksheets(path) as values, _worksheets(path, values=False) as formulas:
+        for title in titles:
+            both = map(itertools.chain.from_iterable, (values[title], formulas[title]))
+            for saved, written in zip(*both, strict=True):
+                # A formula that gave empty text has the type "str".
+                if written.data_type == "f" and saved.value is None and saved.data_type != "str":
+                    yield f"{written.coordinate} of sheet {shown(title)}", written.column - 1
+
+
 def _check_tables(stated: Sequence[str], present: Collection[str], kind: str) -> None:
     for name in stated:
         if name not in present:
@@ -87,54 +113,25 @@ def workbook(path: Path, stated: Sequence[str], is_name: Callable[[str], bool]) 
         raise ValueError(
             f"the workbook unpacks to {unpacked:,} bytes; the limit is {MAX_UNPACKED:,}"
         )
-    openpyxl = require("openpyxl")
-
-    @contextmanager
-    def worksheets(*, values: bool = True) -> Iterator[list[Any]]:
-        with path.open("rb") as file:  # by name, openpyxl would insist on the ending .xlsx
-            yield openpyxl.load_workbook(file, read_only=True, data_only=values).worksheets
-
-    def cells(worksheet: Any) -> Iterator[Row]:
-        worksheet.reset_dimensions()  # some programs write them wrongly
-        for row in worksheet.iter_rows(values_only=True):
-            yield ["" if value is None else str(value) for value in row[: MAX_COLUMNS + 1]]
 
     def named(row: Row) -> list[tuple[int, str]]:
         return [(place, cell) for place, cell in enumerate(row) if is_name(cell)]
 
-    with _damage("workbook"), worksheets() as sheets:
+    with _damage("workbook"), _worksheets(path) as sheets:
         headers = {
-            s.title: max(map(named, itertools.islice(cells(s), 50)), key=len, default=[])
-            for s in sheets
+            title: max(map(named, itertools.islice(_cells(worksheet), 50)), key=len, default=[])
+            for title, worksheet in sheets.items()
         }
     _check_tables(stated, headers, "sheet")
     best = max((headers[title] for title in stated or headers), key=len, default=[])
     chosen = list(stated or (title for title, header in headers.items() if header == best))
 
-    def unsaved() -> Iterator[tuple[str, Any]]:
-        """Formulas that were never worked out. One that gave empty text has the type "str"."""
-        with worksheets() as sheets, worksheets(values=False) as formulas:
-            for pair in zip(sheets, formulas, strict=True):
-                if pair[0].title in chosen:
-                    for each in pair:
-                        each.reset_dimensions()
-                    for saved, written in zip(
-                        *map(itertools.chain.from_iterable, pair), strict=True
-                    ):
-                        if (
-                            written.data_type == "f"
-                            and saved.value is None
-                            and saved.data_type != "str"
-                        ):
-                            yield f"{written.coordinate} of sheet {shown(pair[0].title)}", written
-
     def rows() -> Iterator[Row]:
-        with worksheets() as sheets:
-            by_title = {sheet.title: sheet for sheet in sheets}
+        with _worksheets(path) as sheets:
             for title in chosen:
                 if title != chosen[0]:
                     yield Unparsed(["new shoe"])
-                yield from cells(by_title[title])
+                yield from _cells(sheets[title])
 
     sheet = Sheet(
         f"a workbook, sheet {', '.join(map(shown, chosen[:5]))}",
@@ -143,8 +140,8 @@ def workbook(path: Path, stated: Sequence[str], is_name: Callable[[str], bool]) 
         ragged=True,
     )
     with _damage("workbook"):
-        blanks = list(itertools.islice(unsaved(), 1000)) if _has_formulas(path) else []
-    read = [where for where, cell in blanks if not best or cell.column - 1 in dict(best)]
+        blanks = list(itertools.islice(_unsaved(path, chosen), 1000)) if _has_formulas(path) else []
+    read = [where for where, place in blanks if not best or place in dict(best)]
     if len(read) > 1:
         raise ValueError(f"formulas have no saved (cached) values, such as {read[0]}; {_RESAVE}")
     if blanks:
@@ -201,10 +198,9 @@ def parquet(parts: Sequence[Path], flattener: Flattener, folder: Path | None = N
     noise: dict[str, Fraction] = {}
     for part in parts:
         with _damage(kind(part)), library.ParquetFile(part) as file:
-            origins.add(
-                (file.schema_arrow.metadata or {}).get(b"origin", b"").decode("latin-1")  # ASCII
-            )
+            metadata = file.schema_arrow.metadata or {}
             schema = flat_table(file.schema_arrow.empty_table()).schema
+        origins.add(metadata.get(b"origin", b"").decode("latin-1"))  # ASCII
         names = [*schema.names, *partition(part, schema.names)]
         header = header or names
         if differing := sorted(map(shown, set(header) ^ set(names))):
@@ -234,16 +230,10 @@ def parquet(parts: Sequence[Path], flattener: Flattener, folder: Path | None = N
     # Exports that differ have no one origin, but each still states its decks.
     decks = [("decks", str(o.procedure.decks)) for o in map(read_origin, origins) if o]
     first, last = shown(parts[0].name), shown(parts[-1].name)
-    return Sheet(
-        f"a folder of {len(parts):,} Parquet parts, from {first} to {last}"
-        if folder
-        else "Parquet",
-        rows,
-        header=header,
-        origin=origins.pop() if len(origins) == 1 else "",
-        figures=decks,
-        noise=noise,
-    )
+    several = f"a folder of {len(parts):,} Parquet parts, from {first} to {last}"
+    origin = origins.pop() if len(origins) == 1 else ""
+    description = several if folder else "Parquet"
+    return Sheet(description, rows, header=header, origin=origin, figures=decks, noise=noise)
 
 
 def sqlite(path: Path, stated: Sequence[str], encoding: str | None) -> Sheet:

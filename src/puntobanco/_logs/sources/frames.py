@@ -160,6 +160,8 @@ def dicts(given: object) -> Trees:
 
 
 class _Spool:
+    """Records in a temporary file, to be read any number of times."""
+
     def __init__(self, trees: Iterator[Any]) -> None:
         self._file = tempfile.SpooledTemporaryFile(2**22)  # noqa: SIM115
         weakref.finalize(self, self._file.close)

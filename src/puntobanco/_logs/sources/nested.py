@@ -13,7 +13,7 @@ from ..._support.checks import shown, suggestion
 from .. import cells
 from ..other_rows import resembles_round
 from .delimited import Lines, read_text
-from .results import results_or_rubbish, share_of_results
+from .results import holds_results
 from .sheet import MAX_COLUMNS, MAX_FIELD, SAMPLE, Row, Sheet, Unparsed, check_size, check_width
 
 MAX_DOCUMENT = 2**28  # bytes of one JSON document, which is read whole
@@ -102,12 +102,8 @@ def _named(items: list[Any]) -> Iterator[tuple[str, Any]]:
     """A list's items by number; but a hand that says whose it is goes by that."""
     for number, item in enumerate(items, 1):
         is_hand = isinstance(item, dict) and "cards" in map(str.lower, item)
-        owners = (
-            [v for v in item.values() if isinstance(v, str) and cells.winner(v) >= 0]
-            if is_hand
-            else []
-        )
-        yield owners[0] if owners else str(number), item
+        texts = (v for v in item.values() if isinstance(v, str)) if is_hand else ()
+        yield next((text for text in texts if cells.winner(text) >= 0), str(number)), item
 
 
 def below(path: str, key: str) -> str:
@@ -298,7 +294,7 @@ def sheet_of_records(
 def _is_marker(record: Flat) -> bool:
     """Such as {"new_shoe": true}, which says it all in its keys."""
     return any(cells.marks_shoe(key) for key in record if key != GROUP) and not any(
-        share_of_results(results_or_rubbish(text[:100])) >= 0.75 or resembles_round([text])
+        holds_results(text[:100]) or resembles_round([text])
         for key, text in record.items()
         if key != GROUP
     )

@@ -53,6 +53,11 @@ def share_of_results(words: Sequence[str]) -> float:
     return sum(cells.winner(word) >= 0 for word in words) / max(len(words), 1)
 
 
+def holds_results(text: str) -> bool:
+    """Whether a cell is a result, or mostly a run of them."""
+    return share_of_results(results_or_rubbish(text)) >= 0.75
+
+
 def shoe_texts(lines: Lines, *, coded: bool) -> Iterator[str]:
     """Each shoe on each line, without its label; nearly always, a line has just one."""
     label = _LABEL_OF_CODES if coded else _LABEL
@@ -73,6 +78,10 @@ def line_results(text: str, codes: WinnerCodes) -> list[str]:
     return words[:-1] if len(words) > 2 and words[-1] == str(len(words) - 1) else words
 
 
+def is_title(text: str, codes: WinnerCodes) -> bool:
+    return share_of_results(line_results(text, codes)) <= 0.6
+
+
 def is_footer(text: str) -> bool:
     return tally([text]) is not None or stated_count([text]) is not None
 
@@ -84,9 +93,6 @@ def result_strings(
     by_shoe, header = form == "results-by-shoe", ["shoe", "winner"]
     found = cells.remembered(lambda text: line_results(text, codes))
 
-    def is_title(text: str) -> bool:
-        return share_of_results(found(text)) <= 0.6
-
     def is_sum(text: str) -> bool:
         return form != "results-with-totals" and is_footer(text)  # there, "Banker 9" is a round
 
@@ -96,7 +102,7 @@ def result_strings(
         if not by_shoe:
             spelled = decoded(text, codes) if codes else text
             return [(word,) for word in results_in(spelled) or [text]]
-        if cells.marks_shoe(text) and is_title(text):
+        if cells.marks_shoe(text) and is_title(text, codes):
             return []
         return zip(itertools.repeat(shoe), found(text))
 
@@ -108,8 +114,9 @@ def result_strings(
             each = map(cells.remembered(rows_of), body)
         return itertools.chain([sheet.header], itertools.chain.from_iterable(each))
 
-    head = itertools.islice(shoe_texts(lines, coded=bool(codes)), SAMPLE)
-    titles = list(itertools.takewhile(is_title, itertools.filterfalse(is_sum, head)))
+    first = itertools.islice(shoe_texts(lines, coded=bool(codes)), SAMPLE)
+    head = itertools.filterfalse(is_sum, first)
+    titles = list(itertools.takewhile(lambda text: is_title(text, codes), head))
     kind = f"results in {encoding}, a line a {'shoe' if by_shoe else 'round'}"
     sheet = Sheet(kind, rows, header=header if by_shoe else header[1:])
     if unread := [[title] for title in titles if not is_name(title)]:
