@@ -153,7 +153,7 @@ class Log:
         return Stated([*self._decoder.sheet.figures, *in_titles(self._decoder.layout.titles)])
 
     def _final_balance(self) -> int | None:
-        """One that the latest reading found below the last record."""
+        """The final balance, if the latest reading found one below the last record."""
         figures = Stated(in_titles(self._decoder.passed.footer)).take("balance_after", most=1)
         return next(map(self._decoder.accounts.units, figures), None)
 
@@ -178,8 +178,9 @@ class Log:
         self._decoder.sheet.note(f"The {late}, and was not read (see {option('--mapping')}).")
 
     def _counts(self) -> tuple[dict[str, int], int]:
-        """Those that the latest reading found for the whole log, and not one for each shoe; and
-        the number of other rows that held no round.
+        """The footer's counts of rounds and wins, and how many other rows held no round.
+
+        Counts that come once a shoe, and not once for the whole log, are left out.
         """
         passed = self._decoder.passed
         counts = {} if None in passed.totals.values() else passed.totals
@@ -188,7 +189,7 @@ class Log:
         return stated, passed.count - len(stated)
 
     def _not_read(self) -> list[str]:
-        """As of the latest reading."""
+        """A sentence on each thing that the latest reading left unread."""
         decoder = self._decoder
         count, rows = decoder.passed.count, decoder.passed.first
         hold = "row holds no round, and was" if count == 1 else "rows hold no round, and were"
@@ -202,7 +203,7 @@ class Log:
         return [*money, *decoder.cards.gaps, *self._doubts(), *decoder.sheet.notes, *skipped]
 
     def _doubts(self, keys: str | tuple[str, ...] = "") -> list[str]:
-        """Those whose keys begin so."""
+        """The doubts whose keys begin with one of `keys`, as a report words them."""
         return [
             f"{text.removesuffix('.')} (see {key} in {option('--mapping')})."
             for key, text in self.mapping.doubts

@@ -1,6 +1,7 @@
 """The tableau on recorded cards, which may not follow it."""
 
 import functools
+import itertools
 
 import numpy as np
 
@@ -14,15 +15,9 @@ from .records import Records, Small
 @functools.cache
 def _tableau() -> Mask:
     """Whether [Player, Banker] should draw, by both starts and Player's third card."""
-    return np.array(
-        [
-            [
-                [(player_draws(p, b), banker_draws(p, b, third)) for third in THIRDS]
-                for b in range(10)
-            ]
-            for p in range(10)
-        ]
-    )
+    cases = itertools.product(range(10), range(10), THIRDS)
+    draws = [(player_draws(p, b), banker_draws(p, b, third)) for p, b, third in cases]
+    return np.array(draws).reshape(10, 10, len(THIRDS), 2)
 
 
 def starts(cards: Small) -> Small:

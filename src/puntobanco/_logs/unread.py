@@ -13,7 +13,7 @@ _EXPORTS_OWN = (MARK, UNSEEN, "origin")
 
 
 def unread_columns(decoder: Decoder, *, exported: bool) -> Iterator[str]:
-    """Those that no other note names, with those of money first."""
+    """Notes on the unread columns that no other note names, with columns of money first."""
     layout, accounts = decoder.layout, decoder.accounts
     used = {*layout.columns.values(), *layout.unit_nets.values(), *accounts.patron_places}
     followed = {at for places in accounts.places.values() for at in places}

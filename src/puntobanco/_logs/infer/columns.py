@@ -22,7 +22,7 @@ from .draft import Draft
 from .headers import candidates
 from .notations import claim_cards, claim_runs, claim_winner, numbered_cards
 from .sample import Sample, share_fitting
-from .stated import is_patron, stated_columns
+from .stated import claim_accounts, is_patron
 from .wagers import claim_bets
 
 _COUNTED = re.compile("count|share|freq|percent|pct|prob|rate|%|wins|total")
@@ -100,7 +100,7 @@ def infer_columns(draft: Draft) -> None:
 def _claim_all(draft: Draft, data: Sample, body: Sequence[Row]) -> None:
     columns, stated = draft.columns, draft.stated_roles
     names = ["" if at in draft.closed else name for at, name in enumerate(draft.header)]
-    columns |= stated_columns(names, body, columns)
+    columns |= claim_accounts(names, body, columns)
     columns |= claim_bets(names, data, columns)
     # Where some cards are stated, those of another form must not take their place.
     rival = CARD_ROLES.difference(SLOTS[4:], *(g for g in CARD_GROUPS if stated.intersection(g)))

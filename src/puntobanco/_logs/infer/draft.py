@@ -26,7 +26,7 @@ class Draft:
         self.doubts: list[tuple[str, str]] = []
 
     def begin(self, sheet: Sheet) -> None:
-        self.tables["source"] = sheet.source
+        self.tables["source"] = sheet.source  # the same table, to which first_row is added
         self.tables["ignore"] = list(sheet.ignore)
         self.doubts += sheet.doubts.items()
         self.sheet, self.header = sheet, sheet.header

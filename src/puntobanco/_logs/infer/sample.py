@@ -53,6 +53,8 @@ def share_fitting(column: Iterable[str], role: str) -> float:
 
 
 class Sample:
+    """The first records, by the place of each column."""
+
     def __init__(self, rows: Sequence[Row], unread: Collection[int] = ()) -> None:
         """The `unread` columns are as if empty."""
         self._rows = [row for row in rows if sum(map(bool, row)) > 1] or rows  # not markers

@@ -14,8 +14,8 @@ from ..mapping import LogMapping
 from ..sources import binary, frames, nested
 from ..sources.delimited import HOW_TO_STATE, Lines, delimited, line_reader, patterned, read_text
 from ..sources.results import result_strings
-from ..sources.settings import RESULTS, SAMPLE, as_list
-from ..sources.sheet import Sheet
+from ..sources.settings import RESULTS, as_list
+from ..sources.sheet import SAMPLE, Sheet
 from .headers import candidates
 from .source_header import find_header
 from .source_records import open_trees
@@ -46,11 +46,12 @@ def open_sheet(given: object, mapping: LogMapping) -> Sheet:
         if key in ("first_row", "keep"):  # which apply to any source
             sheet.source[key] = stated[key]
         elif key not in sheet.source:
-            other = ", or change source.format" if "format" in {*sheet.source} & {*stated} else ""
+            has_format = "format" in stated and "format" in sheet.source
+            other = ", or change source.format" if has_format else ""
             raise ValueError(f"source.{key} does not apply to {sheet.kind}; leave it out{other}")
-    if stated.get("keep"):
-        sheet.keep_only(stated["keep"])
-    if stated.get("keep") or not sheet.sample:
+    if keep := stated.get("keep"):
+        sheet.keep_only({column: as_list(values) for column, values in keep.items()})
+    if keep or not sheet.sample:
         sheet.sample = list(itertools.islice(sheet.rows(), SAMPLE))
     sheet.leave_unread(mapping.ignore)
     return sheet

@@ -20,8 +20,8 @@ from ..sources.nested import (
     sheet_of_rows,
 )
 from ..sources.results import holds_results
-from ..sources.settings import SAMPLE, as_list
-from ..sources.sheet import Sheet
+from ..sources.settings import as_list
+from ..sources.sheet import SAMPLE, Sheet
 from .headers import FEWEST_CARDS, candidates
 
 _ITEMS = 200  # of each list, that are searched for records

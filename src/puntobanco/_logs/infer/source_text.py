@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from .. import cells
 from ..notations import WinnerCodes, are_codes, unknown_codes
 from ..other_rows import COUNTS, tally
-from ..sources.delimited import DELIMITERS, DIVIDED, Lines, split
+from ..sources.delimited import DELIMITERS, DIVIDED, GAPS, Lines, split
 from ..sources.results import (
     is_footer,
     is_title,
@@ -18,8 +18,7 @@ from ..sources.results import (
     share_of_results,
     shoe_texts,
 )
-from ..sources.settings import GAPS, SAMPLE
-from ..sources.sheet import MAX_FIELD
+from ..sources.sheet import MAX_FIELD, SAMPLE
 from .headers import candidates
 
 

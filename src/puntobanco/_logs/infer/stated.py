@@ -66,7 +66,7 @@ def role_of(name: str) -> str | None:
     return None if (rank := _rank(name)) is None else _NAMES[rank][0]
 
 
-def stated_columns(header: Row, rows: Sequence[Row], taken: Mapping[str, int]) -> dict[str, int]:
+def claim_accounts(header: Row, rows: Sequence[Row], taken: Mapping[str, int]) -> dict[str, int]:
     """The columns of patrons, balances, transfers and decks, among those not yet taken."""
     found: dict[str, int] = {}
     ranked = [(rank, at) for at, name in enumerate(header) if (rank := _rank(name)) is not None]

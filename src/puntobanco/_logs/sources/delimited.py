@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..._support.checks import shown
-from .settings import FIELD, SAMPLE
-from .sheet import Row, Sheet, Unparsed, check_size, check_width
+from .sheet import SAMPLE, Row, Sheet, Unparsed, check_size, check_width
 
 Lines: TypeAlias = Callable[[], Iterator[str]]
 
@@ -20,10 +19,11 @@ MAX_LINE = 2**24  # characters
 HOW_TO_STATE = 'state the encoding in a mapping, such as encoding = "gbk" under [source]'
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+FIELD = re.compile(r"\{([^{}]*)\}")  # in source.line
 DIVIDED = re.compile("[,;\t|]")
 # Gaps that divide a line where no delimiter does, the most marked first. Each may begin only at
 # the start of a run of spaces, or time would be quadratic.
-_SPACINGS = {
+GAPS = {
     "dashes": re.compile(r"(?<! ) +(?:-+|[\u2013\u2014:/~]|[-=]>|\u2192|vs?\.?) +", re.IGNORECASE),
     "wide spaces": re.compile(r"(?<![ \t])(?:[ \t]{2,}|\t)"),
     "spaces": re.compile(r"(?<![ \t,])[ \t]+(?![^\[\]()\n]{0,20}[\])])"),  # outside brackets
@@ -79,7 +79,7 @@ def _undecodable(path: Path, encoding: str) -> ValueError:
 
 def split(lines: Iterable[str], separator: str) -> Any:
     """A reader of the csv module's."""
-    if gap := _SPACINGS.get(separator):
+    if gap := GAPS.get(separator):
         lines = (line if line == _END else gap.sub(_GAP, line.strip()) + "\n" for line in lines)
     return csv.reader(lines, delimiter=_GAP if gap else separator, skipinitialspace=True)
 
@@ -103,7 +103,7 @@ def delimited(lines: Lines, encoding: str, separator: str) -> Sheet:
         except csv.Error as error:
             raise ValueError(f"line {reader.line_num}: {error}") from None
 
-    name = separator if separator in _SPACINGS else DELIMITERS.get(separator, shown(separator))
+    name = separator if separator in GAPS else DELIMITERS.get(separator, shown(separator))
     return Sheet(
         f"text in {encoding}, divided by {name}",
         lambda: itertools.chain.from_iterable(blocks()),

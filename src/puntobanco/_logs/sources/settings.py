@@ -1,21 +1,17 @@
 """A mapping's [source] table: how a file or a frame becomes rows of text."""
 
-import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import partial
 from typing import Any
 
 from ..._support.checks import about, checked_table, one_of, shown, whole
-
-MAX_COLUMNS = 2_000
-SAMPLE = 5_000  # the rows from which a mapping is inferred
+from .delimited import FIELD, GAPS
+from .sheet import MAX_COLUMNS, SAMPLE
 
 # Of text. Workbooks, Parquet and SQLite say what they are in their first bytes.
 RESULTS = ("results-by-round", "results-by-shoe", "results-with-totals")
 FORMATS = ("delimited", "lines", "json", "json-lines", *RESULTS)
-GAPS = ("dashes", "wide spaces", "spaces", "colons", "slashes", "hyphens")
-FIELD = re.compile(r"\{([^{}]*)\}")  # in `line`
 
 
 def checked_source(table: object) -> dict[str, Any]:

@@ -11,10 +11,9 @@ from ..._support.checks import shown, suggestion
 from ..._support.words import counted
 from .. import cells
 from ..cells import unspaced
-from .settings import MAX_COLUMNS as MAX_COLUMNS
-from .settings import SAMPLE as SAMPLE
-from .settings import as_list
 
+SAMPLE = 5_000  # the rows from which a mapping is inferred
+MAX_COLUMNS = 2_000
 MAX_FIELD = 131_072  # characters, as the csv module allows
 
 Row: TypeAlias = Sequence[str]
@@ -94,11 +93,11 @@ class Sheet:
         if text not in self.notes and len(self.notes) < 20:
             self.notes.append(text)
 
-    def keep_only(self, keep: Mapping[str, Any]) -> None:
+    def keep_only(self, keep: Mapping[str, Sequence[str]]) -> None:
         """From now on, `rows` leaves out the records that lack the values wanted."""
         every_row, above = self.rows, max(self.header_rows.stop, self.rows_above)
         value = cells.remembered(lambda cell: cells.plain_number(cell.strip().casefold()))
-        tests = [(self.place("source.keep", c), set(map(value, as_list(keep[c])))) for c in keep]
+        tests = [(self.place("source.keep", c), set(map(value, keep[c]))) for c in keep]
         # A row that stops short of the columns is cut short, or marks a shoe.
         narrowest = 0 if self.ragged else max(place for place, _ in tests) + 1
 
@@ -142,7 +141,7 @@ class Sheet:
 
     def _no_column(self, key: str, name: str | int) -> ValueError:
         names = [cell[:40] for cell in self.header if cell]
-        advice = suggestion(name, names) if names else "give a column's number, from 1"
+        advice = suggestion(name, names) if names else "the columns have only numbers, from 1"
         return ValueError(f"{key}: there is no column {shown(name)}; {advice}")
 
 
