@@ -292,6 +292,16 @@ def test_a_total_in_square_brackets(file, row):
     assert (result.checked, faults(result)) == (60, [(5, "total")])
 
 
+@pytest.mark.parametrize("way", ["score", "after-cards", "with-winner"])
+@pytest.mark.parametrize("columns", [2, 4])
+def test_a_way_to_write_totals_that_finds_none_is_refused(file, way, columns):
+    header = ["player", "banker", "player total", "banker total"]
+    rows = [header, *([*hands(e), e.player_total, e.banker_total] for e in fair())]
+    path = file(table([row[:columns] for row in rows]))
+    with pytest.raises(ValueError, match=r"cards\.totals: no column has totals"):
+        pb.read_log(path, mapping={"cards": {"totals": way}})
+
+
 def test_a_header_all_in_capitals(file):
     rows = ([e.player_total, e.banker_total, e.winner] for e in fair())
     assert pb.audit(file(table([["PLAYERSCORE", "BANKERSCORE", "WINNER"], *rows]))).checked == 60

@@ -116,5 +116,11 @@ def infer_totals(draft: Draft, decoder: Decoder) -> None:
         if places[0] in draft.columns.values():
             text = f"The figures in {draft.name(places[0])} were not read: most are not the totals."
             draft.doubt("cards.totals", text)
-    if asked not in (None, "alone"):
-        raise ValueError(f"cards.totals: no column has totals that are written {asked!r}")
+    check_totals(draft, decoder)
+
+
+def check_totals(draft: Draft, decoder: Decoder) -> None:
+    """Refuses a stated way to write totals that finds none, since none would be checked."""
+    way = draft.stated.cards.get("totals", "alone")
+    if way != "alone" and not any(any(decoder.sample.column(role)) for role in TOTALS):
+        raise ValueError(f"cards.totals: no column has totals that are written {way!r}")

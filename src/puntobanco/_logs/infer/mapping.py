@@ -11,7 +11,7 @@ from ..decode.layout import ON
 from ..decode.rows import continued
 from ..mapping import BALANCES, TOTALS
 from ..sources.sheet import SAMPLE
-from .cards import infer_cards, infer_totals
+from .cards import check_totals, infer_cards, infer_totals
 from .columns import infer_columns
 from .draft import Draft
 from .notations import explain_codes
@@ -45,6 +45,8 @@ def _infer(draft: Draft) -> None:
     decoder = draft.decoder()
     if decoder.cards.roles and draft.columns.keys().isdisjoint(TOTALS):
         infer_totals(draft, decoder)
+    else:
+        check_totals(draft, decoder)
     if decoder.cards.roles or not draft.columns.keys().isdisjoint(TOTALS):
         draft.cards.setdefault("totals", "alone")
     _check_stated(draft, decoder)
