@@ -15,7 +15,7 @@ def likely_encoding(sample: bytes, *code_pages: str) -> str:
 
     # chardet expects prose, and a column that repeats three words misleads it. UTF-16 has zeros.
     if b"\0" not in sample:
-        sample = b" ".join(dict.fromkeys(_WORD.findall(sample)))
+        sample = b"".join(dict.fromkeys(_WORD.findall(sample)))
     name = chardet.detect(
         sample,
         max_bytes=len(sample) + 1,
