@@ -130,6 +130,45 @@ def test_a_footer_counts_rounds_and_not_their_wagers(audit, label, more, lacking
     assert found(result) == [(240, "count")] * bool(more)
 
 
+FOOTER = [["Banker wins", sum(r["winner"] == "banker" for r in ROUNDS)], ["Total rounds", 120]]
+
+
+@pytest.mark.parametrize("lacking", [(), ("roundNo",), ("shoeId", "playerCards", "bankerCards")])
+@pytest.mark.parametrize("keys", [("patron",), ("shoeId", "patron")])
+def test_a_footer_is_not_faulted_for_rounds_listed_under_each_patron(audit, keys, lacking):
+    log = [wager(row, patron=who) for row in ROUNDS for who in ("Ann", "Bo")]
+    log = rows(without(sorted(log, key=lambda row: [row[key] for key in keys]), *lacking))
+    result = audit(table([*log, *FOOTER]))
+    assert result.passed
+    assert "rounds 120) could not be checked" in gaps(result)
+    assert found(audit(table([*log, ["Total rounds", 241]]))) == [(240, "count")]
+
+
+@pytest.mark.parametrize(
+    ("most", "count", "faults", "unchecked"),
+    [(120, 120, 0, False), (120, 119, 1, False), (50, 120, 0, False), (50, 119, 0, True)],
+)
+def test_a_footer_of_patrons_in_the_order_played(
+    audit, monkeypatch, most, count, faults, unchecked
+):
+    monkeypatch.setattr("puntobanco._studies.audit.footer._MAX_ROUNDS", most)
+    log = [wager(row, patron=f"P{n % 3}") for n, row in enumerate(ROUNDS)]
+    result = audit(table([*rows(log), ["Total rounds", count]]))
+    assert (len(result.faults), bool(result.not_checked)) == (faults, unchecked)
+
+
+def test_a_footer_that_was_checked_is_not_listed_as_unchecked(audit):
+    log = list(with_balances([wager(row) for row in ROUNDS]))
+    wins = [sum(row["winner"] == side for row in log) for side in ("banker", "player", "tie")]
+    final = ["Final balance", log[-1]["balance"]]
+    for footer in (FOOTER, [["Banker", "Player", "Ties"], wins, FOOTER[1], final]):
+        result = audit(table([*rows(log), *footer]))
+        assert (result.passed, result.not_checked) == (True, ())
+    assert found(audit(table([*rows(log), final, ["Total rounds", 121]]))) == [(120, "count")]
+    result = audit(table([*rows(without(log, "balance")), *FOOTER, final]))
+    assert result.not_checked[-1].startswith("1 row holds no round, and was passed over: 'Final")
+
+
 @pytest.mark.parametrize("lacking", [(), ("playerCards", "bankerCards")])
 @pytest.mark.parametrize("at", [5, 100])
 def test_one_round_number_with_two_deals(audit, at, lacking):

@@ -1,7 +1,7 @@
 """Choosing the conventions of money that a sample's wagers fit best. What is stated stands."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from fractions import Fraction
 
@@ -31,22 +31,13 @@ _MAY_BE = {"balance_before": ["before", "staked"], "balance_after": ["after", "s
 
 
 def money_of(decoder: Decoder, terms: Terms) -> tuple[Settler, MoneyColumns]:
-    layout, sheet, wagers, accounts = (
-        decoder.layout,
-        decoder.sheet,
-        decoder.wagers,
-        decoder.accounts,
-    )
+    layout, sheet, accounts = decoder.layout, decoder.sheet, decoder.accounts
     places = [at for role, at in layout.columns.items() if role.startswith(_MONEY)]
     names = {layout.header[at] for at in (*places, *layout.unit_nets.values()) if sheet.noise}
     noise = max([_DOUBLE, *(share for name, share in sheet.noise.items() if name in names)])
     stated = Stated([*sheet.figures, *in_titles(layout.titles)])
     start, final = (next(map(accounts.units, stated.take(role, most=1)), None) for role in ENDS)
-    has_main = any(bet == "bet" for bet, _, _ in wagers.sets)
-    has_transfers = "deposit" in accounts.places
-    columns = MoneyColumns(
-        wagers.all_net, has_main, has_transfers, decoder.direction, noise, (start, final)
-    )
+    columns = MoneyColumns("deposit" in accounts.places, decoder.direction, (start, final))
     changed = changed_bets(decoder.origin)
     bets = [bet for bet in catalogue.values() if bet.name not in changed]
     bets += [bet for bet in terms.bets if bet != catalogue.get(bet.name)]
@@ -65,37 +56,32 @@ def with_money(decoder: Decoder, terms: Terms) -> LogMapping:
     elif decoder.wagers.sets:
         samples = itertools.chain([decoder.sampled_records()], decoder.batches(SAMPLE))
         if sample := next((each for each in samples if any(map(any, each.wagers))), None):
-            settler, columns = money_of(decoder, terms)
-            more = len(decoder.sheet.sample) >= SAMPLE
-            found, doubts = _fit(sample, found, columns, settler, more=more)
+            found, doubts = _fit(sample, found, decoder, terms)
     money = {key: value for key, value in asdict(found).items() if value}
     noted = (*mapping.doubts, *(("money.payout", doubt) for doubt in doubts))
     return replace(mapping, money={**mapping.money, **money}, doubts=noted)
 
 
 def _fit(
-    sample: Records, stated: Conventions, columns: MoneyColumns, settler: Settler, *, more: bool
+    sample: Records, stated: Conventions, decoder: Decoder, terms: Terms
 ) -> tuple[Conventions, list[str]]:
-    """The conventions, and doubts about the payout. `more` says that records follow the sample.
-
-    The balance is left None if no convention fits it.
-    """
-    legal, rounds = (
-        sample.has_cards & ~misdrawn(sample).any(axis=1),
-        np.cumsum(~sample.repeat, dtype=np.int64),
-    )
+    """The conventions, and doubts about the payout. The balance is None if no convention fits."""
+    (settler, columns), named_net = money_of(decoder, terms), decoder.wagers.all_net
+    legal = sample.has_cards & ~misdrawn(sample).any(axis=1)
+    rounds = np.cumsum(~sample.repeat, dtype=np.int64)
     cases, found, doubts = settler.cases(sample, legal, stated.payout), stated, []
     orders = [stated.balance_order] if stated.balance_order else [*ORDERS][:: columns.direction]
     rows = ["each", "last", "first"] if sample.repeat.any() else ["each"]
     rows = [stated.balance_row] if stated.balance_row else rows
 
     misfits: dict[Conventions, int] = {}
-    payouts = [stated.payout] if stated.payout else ["net"] if columns.named_net else [*AMOUNT_DUE]
+    payouts = [stated.payout] if stated.payout else ["net"] if named_net else [*AMOUNT_DUE]
     scopes = [stated.payout_covers]
     if sample.sums is not None and not stated.payout_covers:
-        scopes = ["all", "main"] if columns.has_main else ["all"]
+        has_main = any(bet == "bet" for bet, _, _ in decoder.wagers.sets)
+        scopes = ["all", "main"] if has_main else ["all"]
     paid = any(c.line != UNKNOWN and (sample.sums or c.wager.paid is not None) for c in cases)
-    if columns.named_net and not paid:
+    if named_net and not paid:
         found = replace(found, payout=payouts[0])
     if stated.payout != "running" and paid:
         for covers, payout in itertools.product(scopes, payouts):
@@ -105,7 +91,7 @@ def _fit(
             misfits[replace(stated, payout=payout, payout_covers=covers)] = wrong
         found = min(misfits, key=misfits.__getitem__)
         tied = dict.fromkeys(each.payout for each in misfits if misfits[each] == misfits[found])
-        if len(tied) > 1 and (more or misfits[found]):
+        if len(tied) > 1 and (len(decoder.sheet.sample) >= SAMPLE or misfits[found]):
             names = " and ".join(map(repr, tied))
             doubts.append(f"Payouts: the first wagers fit {names} equally; the first is taken.")
 
@@ -117,11 +103,8 @@ def _fit(
             replace(stated, payout="running", balance_order=order, balance_row=row)
             for order, row in itertools.product(orders, rows)
         ]
-        best, ledger = _best(
-            trials,
-            lambda each: RunningLedger(each, columns, settler),
-            moves_of(sample, running_nets(sample), settled, rounds),
-        )
+        moves = moves_of(sample, running_nets(sample), settled, rounds)
+        best, ledger = _best({t: RunningLedger(t, columns, settler) for t in trials}, moves)
         if stated.payout or (ledger.agreed > ledger.differed and ledger.differed < misfits[found]):
             found, cases, doubts = best, unpaid, []
             orders, rows = [str(best.balance_order)], [str(best.balance_row)]
@@ -138,24 +121,20 @@ def _fit(
         settled = settler.settle(sample, cases, found.payout or "net")
         moves = moves_of(sample, accounts, settled, rounds)
         patrons = {move[2] for move in moves}
-        best, ledger = _best(
-            trials, lambda each: Ledger(each, columns, settler).open(patrons, both=both), moves
-        )
+        ledgers = {t: Ledger(t, columns, settler).open(patrons, both=both) for t in trials}
+        best, ledger = _best(ledgers, moves)
         if stated.balance or ledger.counts["unlike"] <= max(ledger.compared / 4, 2):
             found = best
     return found, doubts
 
 
-def _best(
-    trials: Sequence[Conventions], start: Callable[[Conventions], Ledger], moves: Sequence[Move]
-) -> tuple[Conventions, Ledger]:
+def _best(ledgers: dict[Conventions, Ledger], moves: Sequence[Move]) -> tuple[Conventions, Ledger]:
     """The first of the trials under which the smallest share of balances differ."""
-    ledgers = {trial: start(trial) for trial in trials}
     for end in range(_STRETCH, len(moves) + _STRETCH, _STRETCH):
         for ledger in ledgers.values():
             ledger.follow(moves[end - _STRETCH : end])
             if end >= len(moves):
-                ledger.anchor(None)
+                ledger.close()
         shares = {t: e.differed / e.compared if e.agreed else 1 for t, e in ledgers.items()}
         # Until there are enough rows, only those that are far behind drop out.
         limit = min(shares.values()) + (0 if end >= min(_ENOUGH, len(moves)) else 20 / end)

@@ -48,9 +48,6 @@ CATALOGUE_TERMS = Terms()
 class MoneyColumns(NamedTuple):
     """What the columns, and the figures outside the records, say about the money."""
 
-    named_net: bool  # whether the results' column is called a net or a profit
-    has_main: bool  # whether there are a bet and a stake, beside any column of stakes for one bet
     has_transfers: bool  # whether there is a column of deposits
     direction: int  # -1 if the newest round is first
-    noise: Fraction  # the share of an amount that the file's way of storing it may lose
     ends: tuple[int | None, int | None]  # the starting and final balances in UNITs, if stated

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, Self
 
 from ..._game.money import written
-from ..records import CENT, UNIT, Finding
+from ..records import CENT, UNIT, FaultKind, Finding
 from .conventions import Conventions, MoneyColumns
 from .moves import Move, Results
 from .settling import Settler
@@ -41,7 +41,7 @@ class Ledger:
     """Follows every patron's balance under given conventions. Findings are placed by row."""
 
     timing = "after"  # or another of TIMINGS, or "both" for a column of each
-    _opening_level: int | None = None  # of an account, before any balance is stated
+    _starts_at_zero = False  # whether an account does, before any balance is stated
 
     def __init__(self, conventions: Conventions, columns: MoneyColumns, settler: Settler) -> None:
         self._conventions, self._columns, self._settler = conventions, columns, settler
@@ -78,14 +78,14 @@ class Ledger:
                 if len(self.accounts) == MAX_PATRONS:
                     self.counts["unknown"] += 1
                     continue
-                account = self.accounts[patron] = Account(self._opening_level)
-            if timing != "both":  # one column, given as both
-                if timing == "after":
-                    opening = None
-                else:
-                    closing = None
-                    if timing == "staked" and opening is not None:
-                        opening += stake
+                level = 0 if self._starts_at_zero and direction > 0 else None
+                account = self.accounts[patron] = Account(level)
+            if timing == "after":  # a lone column is given as both the opening and the closing
+                opening = None
+            elif timing != "both":
+                closing = None
+                if timing == "staked" and opening is not None:
+                    opening += stake
             near, far = (opening, closing) if direction > 0 else (closing, opening)
             if transfer and account.level is not None:
                 account.level += direction * transfer
@@ -136,16 +136,19 @@ class Ledger:
             timing != "both" or column(6)[1:] == levels[:-1]
         )
 
-    def anchor(self, balance: int | None) -> None:
-        """A balance that the file states outside its records, for its only patron."""
+    def close(self, balance: int | None = None) -> bool:
+        """Ends the last round. Returns whether a lone patron was held to the file's `balance`."""
         self.follow([(0, -1, "", 0, 0, None, None, None, ())] if self._round else [])
-        if balance is not None and len(self.accounts) == 1:
-            (account,) = self.accounts.values()
-            account.anchored = True
-            self._compare(account, balance)
+        if balance is None or len(self.accounts) != 1:
+            return False
+        (account,) = self.accounts.values()
+        account.anchored, known = True, account.level is not None
+        self._compare(account, balance)
+        return known
 
     def _by_round(self, moves: Iterable[Move], pick: int) -> Iterator[Move]:
         """A move for each patron in each round. A move of round -1 only closes the last."""
+        picks = -1 - pick if self.timing == "both" else pick, pick  # for opening, and closing
         for move in moves:
             if self._round and move[1] != self._round[0][1]:
                 self._round.sort(key=lambda each: each[2])
@@ -153,7 +156,7 @@ class Ledger:
                     rows, rounds, _, nets, stakes, transfers, *ends, made = zip(*mine, strict=True)
                     opening, closing = (
                         ([b for b in column if b is not None] or [None])[end]
-                        for column, end in zip(ends, self._ends(pick), strict=True)
+                        for column, end in zip(ends, picks, strict=True)
                     )
                     net = None if None in nets else sum(nets)
                     money = net, sum(stakes), sum(filter(None, transfers)), opening, closing
@@ -162,15 +165,12 @@ class Ledger:
             if move[1] >= 0:
                 self._round.append(move)
 
-    def _ends(self, pick: int) -> tuple[int, int]:
-        return (-1 - pick if self.timing == "both" else pick), pick
-
     def _compare(self, account: Account, stated: int) -> None:
         level = account.level
         if level == stated:
             self.agreed += 1
         elif level is not None:
-            noise = int(self._columns.noise * max(abs(stated), abs(level)))
+            noise = int(self._settler.noise * max(abs(stated), abs(level)))
             slack = account.slack + _MILLIONTH + noise
             if abs(stated - level) <= slack:
                 self.agreed += 1
@@ -211,27 +211,24 @@ class Ledger:
             pattern = "a stake that should push is taken from the balance"
         elif as_won:
             pattern = "a wager that did not win is credited to the balance as won"
-        self._fault(Finding(account.row, "balance", pattern, ""), before, after, after - excess)
+        self._fault(account.row, "balance", pattern, before, after, after - excess)
 
     def _top_up(self, account: Account) -> None:
         self.counts["top-ups"] += 1
         if len(self.top_ups) < 5:
             self.top_ups.append(account.row)
 
-    def _fault(self, finding: Finding, *amounts: int) -> None:
+    def _fault(self, row: int, kind: FaultKind, pattern: str, *amounts: int) -> None:
         self.counts["faults"] += 1
         figures = (written(Fraction(each, UNIT)) for each in amounts)
-        self.findings.append(
-            finding._replace(detail="it goes from {} to {}, not {}".format(*figures))
-        )
+        detail = "it goes from {} to {}, not {}".format(*figures)
+        self.findings.append(Finding(row, kind, pattern, detail))
 
 
 class RunningLedger(Ledger):
     """Follows a net so far. It may start again from 0, or begin at a sum brought forward."""
 
-    def __init__(self, conventions: Conventions, columns: MoneyColumns, settler: Settler) -> None:
-        super().__init__(conventions, columns, settler)
-        self._opening_level = 0 if self.direction > 0 else None
+    _starts_at_zero = True
 
     def _judge(self, account: Account, stated: int, excess: int) -> None:
         before, after = (account.stated, stated)[:: self.direction]
@@ -239,4 +236,4 @@ class RunningLedger(Ledger):
             self._top_up(account)
         else:
             pattern = "the net so far does not follow from the wagers"
-            self._fault(Finding(account.row, "payout", pattern, ""), before, after, after - excess)
+            self._fault(account.row, "payout", pattern, before, after, after - excess)

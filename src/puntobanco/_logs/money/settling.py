@@ -38,6 +38,10 @@ class Case(NamedTuple):
     places: NDArray[np.intp]
     column: int
 
+    @property
+    def has_result(self) -> bool:
+        return self.wager.paid is not None or self.wager.sign is not None
+
     def patron_column(self, records: Records) -> int:
         """Its place in `records.patrons`."""
         return min(self.column, len(records.patrons) - 1)

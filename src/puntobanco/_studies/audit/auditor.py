@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from ..._logs.log import Log
 from ..._logs.money.settling import Settler
 from ..._logs.records import FaultKind, Finding, Records
 from ..._logs.tableau import misdrawn
@@ -21,70 +23,43 @@ def batches(
     log: Iterable[Records], settler: Settler, payout: str, direction: int
 ) -> Iterator[Batch]:
     tables, count = Tables(direction), 0
-    for records in log:
+    for read in log:
+        # NumPy sums a round's few cards much faster when each slot is stored as one column.
+        records = replace(read, cards=np.asfortranarray(read.cards))
         rounds, wrong = count + np.cumsum(~records.repeat), misdrawn(records)
-        count, legal = int(rounds[-1]), records.has_cards & ~wrong.any(axis=1)
+        count, legal = int(rounds[-1]), records.has_cards & ~(wrong[:, 0] | wrong[:, 1])
         settled = settler.settle(records, settler.cases(records, legal, payout), payout)
         placed, checked = tables.place(records, rounds), np.zeros(len(records), np.bool_)
         yield Batch(records, placed, rounds, wrong, legal, settled, checked)
 
 
-class Auditor:
-    """Gathers what the checks find."""
+class Faults:
+    """Counts every fault, and keeps the first MAX_FAULTS."""
 
-    def __init__(self, checks: Sequence[Check], on_fault: Callable[[Fault], object] | None) -> None:
-        self._checks, self._on_fault = checks, on_fault
-        self._faults: list[Fault] = []
+    def __init__(self, on_fault: Callable[[Fault], object] | None) -> None:
+        self._on_fault, self._faulty_records = on_fault, 0
         self._patterns: Counter[tuple[FaultKind, str]] = Counter()
-        self._records = self._faulty = self._rounds = self._checked = 0
-        self._last_checked = 0  # a round's number
+        self.by_kind: Counter[FaultKind] = Counter()
+        self.kept: list[Fault] = []
 
-    def add(self, batch: Batch) -> None:
-        records, fresh = batch.records, batch.placed.fresh
-        self._report([f for check in self._checks for f in check.add(batch)], records.first_row)
-        # A round that another table's rows interrupt is counted only in its first part.
-        first_part = ~np.isin(batch.rounds, batch.rounds[~fresh & ~records.repeat])
-        numbers = np.append(self._last_checked, batch.rounds[batch.checked & first_part])
-        self._last_checked = int(numbers[-1])
-        self._checked += int(np.count_nonzero(np.diff(numbers)))
-        self._rounds += int(np.count_nonzero(fresh))
-        self._records += len(records)
-
-    def _report(self, findings: Sequence[Finding], first_row: int) -> None:
+    def add(self, findings: Sequence[Finding], first_row: int) -> None:
         self._patterns.update((finding.kind, finding.pattern) for finding in findings)
-        self._faulty += len({finding.place for finding in findings})
+        self.by_kind.update(finding.kind for finding in findings)
+        self._faulty_records += len({finding.place for finding in findings})
         for place, kind, pattern, detail in sorted(findings, key=lambda finding: finding.place):
             fault = Fault(first_row + place, kind, f"{pattern}: {detail}")
-            if len(self._faults) < MAX_FAULTS:
-                self._faults.append(fault)
+            if len(self.kept) < MAX_FAULTS:
+                self.kept.append(fault)
             if self._on_fault is not None:
                 self._on_fault(fault)
 
-    def finish(self, reading: Sequence[str], not_read: Sequence[str], *, in_doubt: bool) -> Audit:
-        """`reading`, `not_read` and `in_doubt` are what the reader says of its own work."""
-        outcomes = [check.finish() for check in self._checks]
-        self._report([fault for outcome in outcomes for fault in outcome.faults], 0)
-        by_kind: Counter[FaultKind] = Counter()
-        for (kind, _), count in self._patterns.items():
-            by_kind[kind] += count
-        return Audit(
-            rounds=self._rounds,
-            checked=min(self._checked, self._rounds),
-            faults=tuple(sorted(self._faults, key=lambda fault: fault.row)),
-            fault_counts=dict(by_kind),
-            diagnosis=self._diagnosis(in_doubt=in_doubt),
-            reading=(*reading, *(line for outcome in outcomes for line in outcome.reading)),
-            not_checked=(*(gap for outcome in outcomes for gap in outcome.gaps), *not_read),
-            **{name: value for outcome in outcomes for name, value in outcome.results.items()},
-        )
-
-    def _diagnosis(self, *, in_doubt: bool) -> str | None:
+    def diagnosis(self, records: int, *, in_doubt: bool) -> str | None:
         causes = []
-        if self._faulty >= max(_LARGE_SHARE * self._records, _FEWEST_FOR_A_SHARE):
+        if self._faulty_records >= max(_LARGE_SHARE * records, _FEWEST_FOR_A_SHARE):
             (kind, pattern), count = self._patterns.most_common(1)[0]
             causes.append(
-                f"{min(self._faulty / self._records, 1):.0%} of the records fail, so the generator "
-                "or the column mapping is probably wrong. The commonest fault "
+                f"{min(self._faulty_records / records, 1):.0%} of the records fail, so the "
+                "generator or the column mapping is probably wrong. The commonest fault "
                 f"({kind}, {count:,} times): {pattern}."
             )
         if in_doubt:
@@ -92,3 +67,28 @@ class Auditor:
         draft = option("--save-mapping FILE", "read_log(...).mapping")
         advice = f"State how to read the log with {option('--mapping')}; {draft} gives a draft."
         return " ".join([*causes, advice]) if causes else None
+
+
+def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults: Faults) -> Audit:
+    records = rounds = checked = last_checked = 0
+    for batch in parts:
+        faults.add([f for check in checks for f in check.add(batch)], batch.records.first_row)
+        # A round that another table's rows interrupt is counted only in its first part.
+        later_parts = batch.rounds[~batch.placed.fresh & ~batch.records.repeat]
+        numbers = batch.rounds[batch.checked & ~np.isin(batch.rounds, later_parts)]
+        checked += int(np.count_nonzero(np.diff(numbers, prepend=last_checked)))
+        last_checked = numbers.max(initial=last_checked)
+        rounds += int(np.count_nonzero(batch.placed.fresh))
+        records += len(batch.records)
+    outcomes = [check.finish() for check in checks]
+    faults.add([fault for outcome in outcomes for fault in outcome.faults], 0)
+    return Audit(
+        rounds=rounds,
+        checked=min(checked, rounds),
+        faults=tuple(sorted(faults.kept, key=lambda fault: fault.row)),
+        fault_counts=dict(faults.by_kind),
+        diagnosis=faults.diagnosis(records, in_doubt=bool(log.mapping.doubts)),
+        reading=(*log.reading, *(line for outcome in outcomes for line in outcome.reading)),
+        not_checked=(*(gap for outcome in outcomes for gap in outcome.gaps), *log._not_read()),
+        **{name: value for outcome in outcomes for name, value in outcome.results.items()},
+    )

@@ -1,16 +1,20 @@
 """Balances, and nets so far, that do not follow from the wagers."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from ..._logs.infer.stated import Stated, in_titles
+from ..._logs.log import Log
 from ..._logs.money.conventions import TIMINGS, Conventions, MoneyColumns
 from ..._logs.money.ledger import Ledger, RunningLedger
 from ..._logs.money.moves import moves_of, running_nets
 from ..._logs.money.settling import Settler
 from ..._logs.records import Accounts, Finding
+from ..._logs.sources.sheet import Row
 from ..._support.caller import option
 from ..._support.checks import shown
 from .batch import Batch, Outcome
+from .footer import mark_checked
 from .rounds import at_rows
 
 
@@ -32,17 +36,17 @@ def _gaps(ledger: Ledger, subject: str, changes: str) -> Iterator[str]:
         yield f"{subject}: steps over a row whose money is wrong or not known ({count:,})."
 
 
+def _is_final_balance(row: Row) -> bool:
+    figures = list(in_titles([row]))
+    return len(figures) == 1 and bool(Stated(figures).take("balance_after"))
+
+
 class Balances:
     def __init__(
-        self,
-        conventions: Conventions,
-        columns: MoneyColumns,
-        settler: Settler,
-        in_footer: Callable[[], int | None],
+        self, conventions: Conventions, columns: MoneyColumns, settler: Settler, log: Log
     ) -> None:
-        """Once the log is read, `in_footer` gives any final balance that is stated below it."""
         self._ledger = Ledger(conventions, columns, settler) if conventions.balance else None
-        self._ends, self._in_footer, self._opened = columns.ends, in_footer, False
+        self._ends, self._log, self._opened = columns.ends, log, False
 
     def add(self, batch: Batch) -> Iterator[Finding]:
         if not (accounts := batch.records.accounts):
@@ -69,10 +73,11 @@ class Balances:
                     f"need {option('--mapping')}."
                 ]
             )
-        ends = self._ends
-        if ledger.direction > 0 and (final := self._in_footer()) is not None:
+        ends, final = self._ends, self._log._final_balance() if ledger.direction > 0 else None
+        if final is not None:
             ends = ends[0], final
-        ledger.anchor(ends[:: ledger.direction][1])
+        if ledger.close(ends[:: ledger.direction][1]) and final is not None:
+            mark_checked(self._log, list(filter(_is_final_balance, self._log._decoder.footer)))
         changes = "changes that no wager explains are taken as top-ups or transfers"
         gaps = list(_gaps(ledger, "Balances", changes))
         if len(ledger.accounts) > 1 and ends != (None, None):
@@ -94,7 +99,7 @@ class RunningNets:
 
     def finish(self) -> Outcome:
         ledger = self._ledger
-        ledger.anchor(None)
+        ledger.close()
         gaps = list(_gaps(ledger, "Running nets", "fresh starts, and sums brought forward"))
         if ledger.direction < 0 and any(account.level for account in ledger.accounts.values()):
             gaps.append("Running nets: the oldest is not its own wager's net alone.")

@@ -41,7 +41,7 @@ class Evidence:
         """`direction` is -1 if the newest round comes first."""
         self._bets, self._decks, self._direction = bets, decks, direction
         self._is_side = np.array([bet.name in _SIDES for bet in bets])
-        self._scores: dict[int, Scores] = {}
+        self.scored: dict[int, Scores] = {}  # of the bets that were made
         self._cells: dict[int, int] = defaultdict(itertools.count().__next__)
         self._sums = np.zeros((2, len(TESTS), 0))
         self._wagers, self._rounds = [np.zeros(0, WAGER)], [np.zeros(0, ROUND)]
@@ -49,9 +49,9 @@ class Evidence:
         self._waiting = 0
 
     def scores(self, bet: int) -> Scores:
-        if bet not in self._scores:
-            self._scores[bet] = scores_of(self._bets[bet], self._decks)
-        return self._scores[bet]
+        if bet not in self.scored:
+            self.scored[bet] = scores_of(self._bets[bet], self._decks)
+        return self.scored[bet]
 
     def add_rounds(self, shoe: Counts, cards: CardCodes, legal: Mask) -> None:
         """The next rounds, which are numbered from 0."""
@@ -97,8 +97,8 @@ class Evidence:
         terms = np.zeros((2, len(TESTS), len(wagers)))
         terms[0, 0], terms[1, 0] = scores.luck[wagers["line"]], 1
         if scores.reads_values:
-            legal, sights = rounds["legal"][places], slice(1, 1 + len(SIGHTS))
-            terms[0, sights], terms[1, sights] = scores.sights(views, places) * legal, legal
+            legal, peeks = rounds["legal"][places], slice(1, 1 + len(SIGHTS))
+            terms[0, peeks], terms[1, peeks] = scores.peeks(views, places) * legal, legal
             if not self._is_side[bet]:
                 turns = scores.turns(views, rounds["legal"])
                 terms[:, -1] = self._changes(wagers, places, turns, rounds["shoe"])
@@ -113,10 +113,8 @@ class Evidence:
         between = np.pad(between * (np.diff(shoe) == 0), [(0, 0), (1, 1)])
         adjoin = (np.diff(wagers["patron"]) == 0) & (np.diff(places) == 1)
         steps = np.diff(wagers["stake"])
-        rises, falls = (
-            np.append(True, ~adjoin | (steps > 0)),
-            np.append(~adjoin | (steps < 0), True),
-        )
+        rises = np.append(True, ~adjoin | (steps > 0))
+        falls = np.append(~adjoin | (steps < 0), True)
         return np.asarray(between[:, places] * rises + between[:, places + 1] * falls * [[-1], [1]])
 
     def _tally(self, wagers: np.ndarray, terms: Floats) -> None:
@@ -132,9 +130,8 @@ class Evidence:
     def verdicts(self, patrons: int) -> Verdicts:
         """Bonferroni's correction is over the tilts, the stakes, and every test of every patron."""
         self._score(held=0)
-        found = Verdicts(
-            np.full((patrons, len(TESTS)), -np.inf), np.zeros((patrons, len(TESTS)), np.int64)
-        )
+        shape = patrons, len(TESTS)
+        found = Verdicts(np.full(shape, -np.inf), np.zeros(shape, np.int64))
         if not self._cells:
             return found
         sizes = patrons, len(self._bets), _LEVELS
@@ -150,7 +147,7 @@ class Evidence:
         cost = np.where(ends, np.log(2), np.log(2 * _LEVELS)) + np.log(len(TILTS))
         cost[~ends & (level == np.roll(level, -1))] = np.inf
         cumulants = np.zeros((len(self._bets), len(TESTS), len(TILTS)))
-        for place, scores in self._scores.items():
+        for place, scores in self.scored.items():
             cumulants[place] = scores.cumulants
 
         def running(amounts: Floats) -> Floats:

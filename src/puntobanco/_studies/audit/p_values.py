@@ -9,10 +9,8 @@ def binomial(hits: int, trials: int, chance: float) -> float:
     if hits > trials * chance:
         hits, chance = trials - hits, 1 - chance
     ways = math.lgamma(trials + 1) - math.lgamma(hits + 1) - math.lgamma(trials - hits + 1)
-    term, tail = (
-        math.exp(ways + hits * math.log(chance) + (trials - hits) * math.log1p(-chance)),
-        0.0,
-    )
+    term = math.exp(ways + hits * math.log(chance) + (trials - hits) * math.log1p(-chance))
+    tail = 0.0
     while term > tail * 1e-12:
         tail += term
         term *= hits / (trials - hits + 1) * (1 - chance) / chance
@@ -45,7 +43,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
     """The p-values, corrected for their number by Holm's method."""
     corrected, highest = [0.0] * len(p_values), 0.0
     for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        corrected[place] = highest = max(
-            highest, min((len(p_values) - rank) * p_values[place], 1.0)
-        )
+        highest = max(highest, (len(p_values) - rank) * p_values[place])
+        corrected[place] = min(highest, 1.0)
     return corrected

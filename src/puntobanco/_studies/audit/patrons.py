@@ -3,7 +3,7 @@
 import itertools
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -37,7 +37,7 @@ class Patron:
         test: The test that gave `p_value`; None if that is 1.
         bet: What that test's wagers were on; None if `p_value` is 1.
         tests: The p-value of each test made, corrected for all patrons, bets and tests. They are
-            "luck", "counting", and sights of the round such as "first card".
+            "luck", "counting", and cards seen early, such as "first card".
     """
 
     wagers: int
@@ -71,7 +71,6 @@ class Patrons:
         self._money = np.zeros((2, 0), object)  # staked and net, in UNITs
         self._wagers, self._expected = np.zeros(0, np.int64), np.zeros(0)
         self._counts: dict[str, int] = defaultdict(int)
-        self._made: set[str] = set()  # bets
         self._latest, self._shoe = _NOBODY, 0
 
     def _number(self, names: list[str]) -> Counts:
@@ -85,7 +84,7 @@ class Patrons:
             self._expected = np.pad(self._expected, (0, more))
         return np.fromiter(map(self._numbers.get, names, itertools.repeat(_NOBODY)), np.int64)
 
-    def add(self, batch: Batch) -> Iterator[Finding]:
+    def add(self, batch: Batch) -> Iterable[Finding]:
         records, settled, legal = batch.records, batch.settled, batch.legal
         numbers, fresh = np.array(list(map(self._number, records.patrons))), ~records.repeat
         self._evidence.add_rounds(records.shoe[fresh], records.cards[fresh], legal[fresh])
@@ -118,10 +117,9 @@ class Patrons:
         for sums, amounts in zip(self._money, np.array(money, object), strict=True):
             np.add.at(sums, patrons, amounts[which])
         self._evidence.add_wagers(wagers[wagers["bet"] != _NO_TERMS])
-        self._made |= made
         self._counts["no cards"] += int(np.count_nonzero(~legal[places]))
         self._counts["unsettled"] += int(np.count_nonzero(which >= len(settled.nets)))
-        return iter(())
+        return ()
 
     def _follow(self, patrons: Counts, records: Records) -> None:
         """Counts what shows the order of the rows."""
@@ -185,8 +183,8 @@ class Patrons:
         ):
             if counts[key]:
                 yield f"Patrons: {counted(counts[key], 'wager')} {why}."
-        scores = {name: self._evidence.scores(self._bets[name]) for name in sorted(self._made)}
-        if finer := [name for name, each in scores.items() if not each.reads_values]:
+        on_ranks = {at for at, scores in self._evidence.scored.items() if not scores.reads_values}
+        if finer := sorted(name for name, at in self._bets.items() if at in on_ranks):
             yield f"Patrons: bets on ranks or suits are tested for luck alone ({listed(finer)})."
         if 1 < patrons == counts["runs"] < counts["rows"] / 2:
             yield (

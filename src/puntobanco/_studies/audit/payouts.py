@@ -34,10 +34,11 @@ class Payouts:
         records, settled, counts = batch.records, batch.settled, self._counts
         counts["columns"] += len(records.wagers)
         has_wager = np.zeros(len(records), np.bool_)
+        for case, _ in (*settled.nets, *settled.unsettled):
+            has_wager[case.places] = True
+            counts["wagers"] += len(case.places)
         for case, _ in settled.unsettled:
             name, count = case.wager.bet, len(case.places)
-            has_wager[case.places] = True
-            counts["wagers"] += count
             if name in self._settler.bets:
                 self._unsettled[name] += count
             else:
@@ -48,9 +49,7 @@ class Payouts:
             columns = records.accounts.balances.values()
             counts["followed"] += any(len(each) - each.count(None) > 1 for each in columns)
         for case, _ in settled.nets:
-            has_wager[case.places] = True
-            counts["wagers"] += len(case.places)
-            if case.wager.paid is not None or case.wager.sign is not None:
+            if case.has_result:
                 batch.checked[case.places] = True
             else:
                 counts["no result"] += len(case.places)
@@ -64,10 +63,8 @@ class Payouts:
             known = np.array([each is not None for each in records.sums]) & ~settled.unknown
             counts["unknown sums"] += int(np.count_nonzero(has_wager & ~known))
             batch.checked[known & has_wager] = True
-            covers = self._conventions.payout_covers
-            for at, part in self._settler.wrong_sums(
-                records, settled, self._payout, covers
-            ).items():
+            payout, covers = self._payout, self._conventions.payout_covers
+            for at, part in self._settler.wrong_sums(records, settled, payout, covers).items():
                 amounts = (written(Fraction(each or 0, UNIT)) for each in (records.sums[at], part))
                 detail = "the log has {}, not {}".format(*amounts)
                 yield Finding(at, "payout", "the wagers together are settled wrongly", detail)

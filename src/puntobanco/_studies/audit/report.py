@@ -66,9 +66,8 @@ class Audit(MigratedPickle, Displayed):
 
 def reservations(result: Audit) -> list[str]:
     """What keeps an audit with no faults from being a clean pass, such as "2 alarms"."""
+    gaps = len(result.not_checked)
     alarms = sum(each.alarm for each in result.comparisons)
     alarms += sum(each.alarm for each in result.patrons.values())
-    found = (
-        [f"{counted(len(result.not_checked), 'thing')} not checked"] if result.not_checked else []
-    )
+    found = [f"{counted(gaps, 'thing')} not checked"] if gaps else []
     return [*found, counted(alarms, "alarm")] if alarms else found

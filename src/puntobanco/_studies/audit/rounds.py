@@ -40,7 +40,7 @@ class Hands:
 
     def add(self, batch: Batch) -> Iterator[Finding]:
         records = batch.records
-        stated, totalled = records.winner != UNKNOWN, (records.totals != UNKNOWN).all(axis=1)
+        stated, totalled = records.winner != UNKNOWN, np.minimum(*records.totals.T) != UNKNOWN
         batch.checked[records.has_cards | (totalled & stated)] = True
         self._counts.update(
             readable=len(records) - len(records.unreadable),
@@ -65,41 +65,29 @@ class Hands:
 
 
 def _faults(records: Records, wrong: Mask) -> Iterator[Finding]:
-    two_cards = starts(records.cards)
-    for place in np.flatnonzero(wrong.any(axis=1)).tolist():
-        side, start = int(wrong[place].argmax()), two_cards[place].tolist()
-        player = records.hand(place, 0)
+    places = np.flatnonzero(np.logical_or(*wrong.T))
+    for place, start in zip(places.tolist(), starts(records.cards[places]).tolist(), strict=True):
+        side, third = int(wrong[place].argmax()), records.hand(place, 0)[2:]
         move = "drew" if len(records.hand(place, side)) == 3 else "stood"
         pattern = f"{_SIDES[side]} {move} on {start[side]}"
         if any(map(is_natural, start)):
             pattern = f"{_SIDES[side]} drew after a natural"
         elif side == Winner.BANKER:
-            pattern += (
-                f" against a third card of {player[2].value}"
-                if player[2:]
-                else " after Player stood"
-            )
+            when = f"against a third card of {third[0].value}" if third else "after Player stood"
+            pattern += f" {when}"
         yield Finding(place, "drawing", pattern, hands(records, place))
 
-    off = (records.totals != records.true_totals) & (records.totals != UNKNOWN) | (
-        records.totals > 9
-    )
-    for place in np.flatnonzero(off.any(axis=1)).tolist():
+    totals, true_totals = records.totals, records.true_totals
+    off = (totals != true_totals) & (totals != UNKNOWN) | (totals > 9)
+    for place in np.flatnonzero(np.logical_or(*off.T)).tolist():
         side = int(off[place].argmax())
-        detail = f"{records.totals[place, side]} is written"
+        detail = f"{totals[place, side]} is written"
         if records.has_cards[place]:
-            detail += (
-                f", but {spell(records.hand(place, side))} makes {records.true_totals[place, side]}"
-            )
+            detail += f", but {spell(records.hand(place, side))} makes {true_totals[place, side]}"
         yield Finding(place, "total", f"{_SIDES[side]}'s total is wrong", detail)
 
-    for place in np.flatnonzero(records.stated_winner != records.true_winner).tolist():
-        stated, true = (
-            Winner(w[place]).name.lower() for w in (records.winner, records.true_winner)
-        )
-        yield Finding(
-            place,
-            "winner",
-            f"{stated} is written, but the result is {true}",
-            hands(records, place),
-        )
+    winners = records.stated_winner, records.true_winner
+    for place in np.flatnonzero(np.not_equal(*winners)).tolist():
+        stated, true = (Winner(each[place]).name.lower() for each in winners)
+        pattern = f"{stated} is written, but the result is {true}"
+        yield Finding(place, "winner", pattern, hands(records, place))

@@ -17,6 +17,7 @@ from ..._game.cards import CARDS
 from ..._game.composition import KINDS, Composition, kind_of, merged
 from ..odds.study import odds
 
+# The cards of a round that a cheat might see before wagering on it.
 SIGHTS = (
     "first card",
     "second card",
@@ -43,7 +44,7 @@ _POINTS = np.array([*(card.value for card in KINDS[_VALUES]), 0], np.int16)
 class Views(NamedTuple):
     """Rounds, as numbers for what can be seen of them."""
 
-    sights: NDArray[np.int16]  # [sight, round]; the first six are the cards' kinds
+    peeks: NDArray[np.int16]  # [peek, round]; the first six are the cards' kinds
     board: NDArray[np.int16]  # what a scoreboard shows: totals, hands' sizes and pairs
 
     @classmethod
@@ -114,9 +115,9 @@ class Scores:
         self.cumulants += np.outer(ALLOWANCES, TILTS)
 
     def _study(self, pays: Floats, rounds: Views, chances: Floats) -> None:
-        given = [_means(sight, pays.ravel(), chances) for sight in rounds.sights]
-        self._sights = np.array([_standard(*each) for each in given])
-        for test, (scores, (_, shares)) in enumerate(zip(self._sights, given, strict=True), 1):
+        given = [_means(peek, pays.ravel(), chances) for peek in rounds.peeks]
+        self._peeks = np.array([_standard(*each) for each in given])
+        for test, (scores, (_, shares)) in enumerate(zip(self._peeks, given, strict=True), 1):
             self.cumulants[test] = _cumulants(scores, shares)
 
         # Removing a card is worth the opposite of its being among the next six.
@@ -131,11 +132,11 @@ class Scores:
         self._variances = variances / self._spread**2
 
     def _count(self, rounds: Views) -> Floats:
-        return np.asarray(sum(self._tags[kinds] for kinds in rounds.sights[:6]))
+        return np.asarray(sum(self._tags[kinds] for kinds in rounds.peeks[:6]))
 
-    def sights(self, rounds: Views, places: Counts) -> Floats:
-        """[sight, place]: the bet's expectation given what was seen, in standard units."""
-        return np.take_along_axis(self._sights, rounds.sights[:, places], axis=1)
+    def peeks(self, rounds: Views, places: Counts) -> Floats:
+        """[peek, place]: the bet's expectation given what was seen, in standard units."""
+        return np.take_along_axis(self._peeks, rounds.peeks[:, places], axis=1)
 
     def turns(self, rounds: Views, usable: Mask) -> Floats:
         """[2, round]: how far a round's cards turned the shoe towards the bet, and a weight.

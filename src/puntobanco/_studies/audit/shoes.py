@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._engine.arrays import Counts, Mask
 from ..._game.cards import UNKNOWN
-from ..._logs.records import Records
+from ..._logs.records import Records, Small
 
 MAX_TABLES = 2_000  # followed at once
 _TURN = 10  # rounds: shoes that take turns in shorter stretches than this are in play together
@@ -25,12 +25,36 @@ class Placed(NamedTuple):
     numbered: bool  # whether two records so far have shared a number, so that it counts rounds
 
 
-def remember(latest: dict[int, Any], table: int, state: object) -> None:
-    """Forgets the table that has been idle for longest, if there are too many."""
+def _as_numbers(rows: Small) -> Counts:
+    """Each row of up to eight bytes as one number. `cards_of` undoes it for a deal."""
+    padded = np.zeros((len(rows), 8), np.int8)
+    padded[:, : rows.shape[1]] = rows
+    return padded.view(np.int64)[:, 0]
+
+
+def cards_of(deals: Counts) -> Small:
+    return deals.copy().view(np.int8).reshape(-1, 8)[:, :6]
+
+
+def remember(latest: dict[int, Any], table: int, state: object) -> bool:
+    """Returns whether there were too many tables, so that the longest idle was forgotten."""
     latest.pop(table, None)
     latest[table] = state
-    if len(latest) > MAX_TABLES:
+    if too_many := len(latest) > MAX_TABLES:
         del latest[next(iter(latest))]
+    return too_many
+
+
+def _changes(values: Counts) -> Mask:
+    return np.concatenate([[True], values[1:] != values[:-1]])
+
+
+def _before(values: Counts) -> Counts:
+    return np.concatenate([values[:1], values[:-1]])
+
+
+def _filled(values: Counts, stated: Mask) -> Counts:
+    return values[np.maximum.accumulate(np.arange(len(values)) * stated)]
 
 
 class Tables:
@@ -44,44 +68,36 @@ class Tables:
         count = len(records)
         tables = np.where(records.table != 0, records.table, records.shoe_label)
         rows = records.first_row + np.arange(count)
-        deals = np.where(records.has_cards, records.cards @ 128 ** np.arange(6), UNKNOWN)
-        results = (records.totals + 1) @ np.array([1, 256])
+        deals = np.where(records.has_cards, _as_numbers(records.cards), UNKNOWN)
+        results = _as_numbers(records.totals)
         numbers = np.maximum(records.number, UNKNOWN)
         marks = records.shoe, records.shoe_label, records.markers
         said = deals, results, records.stated_winner
         facts = np.array([tables, rows, rounds, *marks, *said, numbers, numbers, rows])
-        earlier = [self._latest[t] for t in np.unique(tables).tolist() if t in self._latest]
+        present = set(tables[_changes(tables)].tolist())
+        earlier = [self._latest[table] for table in present if table in self._latest]
         facts = np.hstack([np.array(earlier, np.int64).reshape(-1, len(facts)).T, facts])
         order = np.argsort(facts[0], kind="stable")
         facts, is_old = facts.take(order, axis=1), order < len(earlier)
         table, row, round_, stretch, label, marker, deal, result, winner, number, last, shoe = facts
 
-        def changes(values: Counts) -> Mask:
-            return np.concatenate([[True], values[1:] != values[:-1]])
-
-        def before(values: Counts) -> Counts:
-            return np.concatenate([values[:1], values[:-1]])
-
-        def filled(values: Counts, stated: Mask) -> Counts:
-            return values[np.maximum.accumulate(np.arange(len(values)) * stated)]
-
-        first, adjacent = changes(table), row - before(row) == 1
-        last[:] = filled(last, first | (last != UNKNOWN))  # the latest number that was written
-        step = np.where(before(last) == UNKNOWN, 0, last - before(last)) * self._direction
+        first, adjacent = _changes(table), row - _before(row) == 1
+        last[:] = _filled(last, first | (last != UNKNOWN))  # the latest number that was written
+        step = np.where(_before(last) == UNKNOWN, 0, last - _before(last)) * self._direction
         # With no table's name, a shoe's name may come back because the name is used again.
-        in_turn = round_ - before(round_) <= _TURN * (stretch - before(stretch))
+        in_turn = round_ - _before(round_) <= _TURN * (stretch - _before(stretch))
         resumed = ~first & ~adjacent & (table == label) & (step >= 0) & (step != 1) & ~in_turn
-        begins = changes(label) | (step < 0) | (changes(marker) & (label == 0)) | resumed
-        begins = first | np.where(adjacent, changes(stretch), begins)
-        shoe[:] = filled(shoe, begins)
+        begins = _changes(label) | (step < 0) | (_changes(marker) & (label == 0)) | resumed
+        begins = first | np.where(adjacent, _changes(stretch), begins)
+        shoe[:] = _filled(shoe, begins)
 
-        follows = ~begins & (number != UNKNOWN) & (before(number) != UNKNOWN)
-        again = follows & (step == 0) & (winner != UNKNOWN) & (before(winner) != UNKNOWN)
-        dealt, bare = (deal >= 0) & (before(deal) >= 0), (deal < 0) & (before(deal) < 0)
-        differs = np.where(dealt, changes(deal), changes(winner) | (bare & changes(result)))
+        follows = ~begins & (number != UNKNOWN) & (_before(number) != UNKNOWN)
+        again = follows & (step == 0) & (winner != UNKNOWN) & (_before(winner) != UNKNOWN)
+        dealt, bare = (deal >= 0) & (_before(deal) >= 0), (deal < 0) & (_before(deal) < 0)
+        differs = np.where(dealt, _changes(deal), _changes(winner) | (bare & _changes(result)))
         repeat = again & ~differs & bool(records.wagers or records.patrons)
         self._numbered |= bool(repeat.any())
-        ends = np.flatnonzero(np.roll(first, -1))
+        ends = np.flatnonzero(np.append(first[1:], True))
         for state in facts[:, ends[np.argsort(row[ends])]].T.tolist():
             remember(self._latest, state[0], state)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -84,35 +84,34 @@ class Statistics:
         self._by_bet: dict[str, Returns] = defaultdict(Returns)
         self._wins = np.zeros(len(Winner), np.int64)
         self._cards = np.zeros(ABSENT + 1, np.int64)
-        self._with_cards = self._naturals = 0
-        self._streaks = self._longest = 0
+        self._with_cards = self._naturals = self._streaks = self._longest = 0
         self._side, self._length = UNKNOWN, 0  # of the streak still going
 
-    def add(self, batch: Batch) -> Iterator[Finding]:
+    def add(self, batch: Batch) -> Iterable[Finding]:
         records, fresh = batch.records, batch.placed.fresh
         self._add_wagers(batch)
         winner = records.stated_winner[fresh]
         self._wins += np.bincount(winner[winner != UNKNOWN], minlength=len(Winner))
-        cards = records.cards[records.has_cards & fresh]
+        cards = records.cards.compress(records.has_cards & fresh, axis=0)
         self._cards += np.bincount(cards.ravel(), minlength=ABSENT + 1)
         self._with_cards += len(cards)
-        self._naturals += int(np.count_nonzero(is_natural(starts(cards).max(axis=1))))
+        self._naturals += int(np.count_nonzero(is_natural(np.maximum(*starts(cards).T))))
 
-        decided = winner[(winner == Winner.PLAYER) | (winner == Winner.BANKER)]
+        decided = winner.compress((winner != UNKNOWN) & (winner != Winner.TIE))
         if len(decided):
             begins = np.flatnonzero(np.diff(decided, prepend=self._side))
-            lengths = np.diff([-self._length, *begins.tolist(), len(decided)])
+            lengths = np.diff(begins, prepend=-self._length, append=len(decided))
             self._streaks += len(begins)
             self._longest = max(self._longest, int(lengths.max()))
             self._side, self._length = int(decided[-1]), int(lengths[-1])
-        return iter(())
+        return ()
 
     def _add_wagers(self, batch: Batch) -> None:
         """Those with a result, or with a balance or a sum that answers for them."""
         records, by_bet = batch.records, defaultdict(list)
         answered = self._running or records.accounts or records.sums
         for case, net in batch.settled.nets:
-            if answered or case.wager.paid is not None or case.wager.sign is not None:
+            if answered or case.has_result:
                 self._by_bet[case.wager.bet].net += len(case.places) * float(net)
                 by_bet[case.wager.bet].append(case)
         for bet, mine in by_bet.items():
@@ -131,14 +130,8 @@ class Statistics:
             (f"{side.name.lower()} rate", int(self._wins[side]), rounds, float(chance))
             for side, chance in theory.win_probabilities.items()
         ]
-        rates.append(
-            (
-                "natural rate",
-                self._naturals,
-                self._with_cards,
-                float(theory.bets["natural"].hit_rate),
-            )
-        )
+        natural = float(theory.bets["natural"].hit_rate)
+        rates.append(("natural rate", self._naturals, self._with_cards, natural))
         for name, hits, trials, chance in rates:
             if trials:
                 error = math.sqrt(chance * (1 - chance) / trials)
@@ -161,27 +154,19 @@ class Statistics:
 
     def _frequencies(self) -> Iterator[_Test]:
         """Dealing without replacement evens the cards out, so these raise too few alarms."""
+        dealt = {card: n for card, n in zip(CARDS, self._cards.tolist(), strict=False) if n}
         for kinds, name in zip(KINDS, ("point values", "ranks", "cards"), strict=True):
             # A log that mixes finer cards with coarser ones may give the finer only for some.
-            if any(
-                count and kinds_known(card) < kinds
-                for card, count in zip(CARDS, self._cards, strict=False)
-            ):
+            if any(kinds_known(card) < kinds for card in dealt):
                 return
             seen = np.zeros(kinds)
-            for card, count in zip(CARDS, self._cards.tolist(), strict=False):
-                if count:
-                    seen[kind_of(card, kinds)] += count
+            for card, count in dealt.items():
+                seen[kind_of(card, kinds)] += count
             expected = seen.sum() * np.array(merged([1] * DECK, kinds)) / DECK
             if expected.min() >= _FEWEST_EXPECTED:
                 statistic = float(((seen - expected) ** 2 / expected).sum())
-                yield (
-                    f"chi-square of {name}",
-                    statistic,
-                    kinds - 1,
-                    None,
-                    p_values.chi_square(statistic, kinds - 1),
-                )
+                p = p_values.chi_square(statistic, kinds - 1)
+                yield f"chi-square of {name}", statistic, kinds - 1, None, p
 
     def _returns(self) -> Iterator[_Test]:
         for name, wagers in sorted(self._by_bet.items()):
@@ -189,15 +174,8 @@ class Statistics:
                 sheet = odds(self._bets[name], decks=self._decks).bets[self._bets[name].name]
                 variance = float(sheet.variance) * wagers.squares
                 reach = wagers.largest * float(max(abs(pay - sheet.ev) for pay in sheet.bet.pays))
-                p = p_values.bernstein(
-                    wagers.net - float(sheet.ev) * wagers.staked, variance, reach
-                )
-                observed = 1 + wagers.net / wagers.staked
+                excess = wagers.net - float(sheet.ev) * wagers.staked
+                observed, expected = 1 + wagers.net / wagers.staked, float(sheet.return_to_player)
                 error = math.sqrt(variance) / wagers.staked
-                yield (
-                    f"return to player on {name}",
-                    observed,
-                    float(sheet.return_to_player),
-                    error,
-                    p,
-                )
+                p = p_values.bernstein(excess, variance, reach)
+                yield f"return to player on {name}", observed, expected, error, p

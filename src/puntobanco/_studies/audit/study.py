@@ -12,10 +12,11 @@ from ..._logs.mapping import LogMapping, as_mapping
 from ..._logs.money.conventions import PAYOUTS, Conventions, Terms
 from ..._support.atomic import PathLike
 from ..._support.checks import one_of
-from .auditor import Auditor, batches
+from .auditor import Faults, batches, run_checks
 from .balances import Balances, RunningNets
 from .batch import Check
-from .numbering import Footer, RoundNumbers
+from .footer import Footer
+from .numbering import RoundNumbers
 from .patrons import Patrons
 from .payouts import Payouts
 from .report import Audit, Fault
@@ -78,15 +79,13 @@ def audit(
         Supply(used, outside, fixed=asked is not None, shoes_marked=marked),
         RoundNumbers(),
         Payouts(money, settler),
-        Balances(money, columns, settler, log._final_balance),
-        Footer(log._counts),
+        Balances(money, columns, settler, log),
+        Footer(log),  # after Balances, which accounts for the row of a final balance
         Statistics(used, settler.bets, running=running),
     ]
     if running:
         checks.append(RunningNets(money, columns, settler))
     if "patron" in log.mapping.columns:
         checks.append(Patrons(settler.bets, used, columns.direction))
-    auditor = Auditor(checks, on_fault)
-    for batch in batches(log._batches(), settler, money.payout or "net", columns.direction):
-        auditor.add(batch)
-    return auditor.finish(log.reading, log._not_read(), in_doubt=bool(log.mapping.doubts))
+    parts = batches(log._batches(), settler, money.payout or "net", columns.direction)
+    return run_checks(log, parts, checks, Faults(on_fault))

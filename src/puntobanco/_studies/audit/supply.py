@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ..._logs.records import Finding, Records
 from ..._support.caller import option
 from ..._support.words import counted, listed
 from .batch import Batch, Outcome
-from .shoes import MAX_TABLES, remember
+from .shoes import MAX_TABLES, cards_of, remember
 
 # _COUNTS_AS[code, other]: a card counts as itself, as its rank, and as a zero if it is worth none.
 _COUNTS_AS = np.array(
@@ -32,17 +32,13 @@ _COUNTS_AS = np.array(
 )
 _A_DECK = _COUNTS_AS[:DECK].sum(axis=0)
 _MAX_ROUNDS = 1_000  # kept of a shoe; by then it has been faulted, however many decks it has
-_PLACES = 7 * np.arange(6)  # of the cards in a deal, in bits
 
 
-class _Shoe(NamedTuple):
+@dataclass(slots=True)
+class _Shoe:
     begun: int  # the row
     rounds: Counts  # [round, 2]: the deal, and a hash of its wagers
-    merged: bool  # whether rounds with the same deal are counted once
-
-
-def _cards(deals: Counts) -> Counts:
-    return deals[:, None] >> _PLACES & 127
+    merged: bool = False  # whether rounds with the same deal are counted once
 
 
 class Supply:
@@ -82,55 +78,55 @@ class Supply:
         places = places[np.argsort(shoe[places], kind="stable")]
         begins = np.diff(shoe[places], prepend=-1) != 0
         firsts, number = np.flatnonzero(begins), np.cumsum(begins) - 1
-        cells = (number[:, None] * len(_COUNTS_AS) + batch.records.cards[places]).ravel()
+        cells = (number * len(_COUNTS_AS) + batch.records.cards.T.take(places, axis=1)).ravel()
         by_code = np.bincount(cells, minlength=len(firsts) * len(_COUNTS_AS))
         seen = by_code.reshape(len(firsts), -1).astype(np.float32) @ _COUNTS_AS.astype(np.float32)
         ends = np.append(firsts[1:], len(places))
         decks = decks[places[ends - 1]]
         over = (seen > decks[:, None] * _A_DECK).any(axis=1)
 
-        rounds = np.column_stack([placed.deal, batch.wagered])[places]
-        shoes = np.array([firsts, ends, placed.table[places[firsts]], shoe[places[firsts]], decks])
-        for at in range(len(firsts)) if self._marked else np.flatnonzero(over).tolist():
-            first, end, table, begun, held = shoes[:, at].tolist()
-            old = self._shoes.get(table)
-            if not old or old.begun != begun:
-                old = _Shoe(begun, rounds[:0], merged=False)
-            if len(old.rounds) >= _MAX_ROUNDS:
+        rounds = np.column_stack([placed.deal[places], batch.wagered[places]])
+        tables, begun = placed.table[places[firsts]], shoe[places[firsts]]
+        shoes = np.column_stack([firsts, ends, tables, begun, decks, over])
+        for first, end, table, row, held, suspect in shoes[over | self._marked].tolist():
+            kept = self._shoes.get(table)
+            if kept is None or kept.begun != row:
+                kept = _Shoe(row, rounds[first:end].copy())
+            elif len(kept.rounds) < _MAX_ROUNDS:
+                kept.rounds, suspect = np.concatenate([kept.rounds, rounds[first:end]]), True
+            else:
                 continue
-            new = old._replace(rounds=np.concatenate([old.rounds, rounds[first:end]]))
-            if over[at] or len(old.rounds):
-                new, faults = self._count(new, places[first:end], held, numbered=placed.numbered)
-                yield from faults
-            if self._marked:
-                if len(self._shoes) == MAX_TABLES and table not in self._shoes:
-                    self._counts["forgotten"] += bool(batch.records.table[places[first]])
-                remember(self._shoes, table, new._replace(rounds=new.rounds[:_MAX_ROUNDS].copy()))
+            if suspect:
+                yield from self._count(kept, places[first:end], held, numbered=placed.numbered)
+            if len(kept.rounds) > _MAX_ROUNDS:
+                kept.rounds = kept.rounds[:_MAX_ROUNDS].copy()
+            if self._marked and remember(self._shoes, table, kept):
+                self._counts["forgotten"] += bool(batch.records.table[places[first]])
 
     def _count(
         self, shoe: _Shoe, places: Counts, decks: int, *, numbered: bool
-    ) -> tuple[_Shoe, list[Finding]]:
+    ) -> Iterator[Finding]:
         """The faults in a shoe's last rounds, which are at `places` in the batch."""
         held, deals = decks * _A_DECK, shoe.rounds[:, 0]
-        if (np.bincount(_cards(deals).ravel(), None, len(_COUNTS_AS)) @ _COUNTS_AS <= held).all():
-            return shoe, []
+        by_code = np.bincount(cards_of(deals).ravel(), minlength=len(_COUNTS_AS))
+        if (by_code @ _COUNTS_AS <= held).all():
+            return
         places = np.append(np.full(len(deals) - len(places), -1), places)
         # If one deal comes with different wagers, and no round number says that those are two
         # rounds, then rows cannot be told from rounds. Each different deal was dealt at least once.
         once = np.sort(np.unique(deals, return_index=True)[1])
         if shoe.merged or (not numbered and len(once) < len(np.unique(shoe.rounds, axis=0))):
             self._counts["merged"] += not shoe.merged
-            shoe, places = _Shoe(shoe.begun, shoe.rounds[once], merged=True), places[once]
-        added = _COUNTS_AS[_cards(shoe.rounds[:_MAX_ROUNDS, 0])].sum(axis=1)
-        after, faults = added.cumsum(axis=0), []
+            shoe.rounds, shoe.merged, places = shoe.rounds[once], True, places[once]
+        added = _COUNTS_AS[cards_of(shoe.rounds[:_MAX_ROUNDS, 0])].sum(axis=1)
+        after = added.cumsum(axis=0)
         runs_out = (after > held) & (after - added <= held)
         for at in np.flatnonzero(runs_out.any(axis=1) & (places[:_MAX_ROUNDS] >= 0)).tolist():
             code = int(runs_out[at].argmax())
             name = "tens and faces" if code == ZERO_POINTS else f"of {CARDS[code]}"
             detail = f"{after[at, code]} {name} so far, and {decks} decks have {held[code]}"
             pattern = "more of a card than the shoe holds"
-            faults.append(Finding(int(places[at]), "supply", pattern, detail))
-        return shoe, faults
+            yield Finding(int(places[at]), "supply", pattern, detail)
 
     def finish(self) -> Outcome:
         stated = self._outside | self._in_records
