@@ -1,8 +1,10 @@
 """Logs of a whole floor: bad ones that must not pass, and honest ones that must."""
 
+import functools
 import itertools
 import json
 import pickle
+import sys
 import unicodedata
 from decimal import Decimal
 
@@ -13,7 +15,9 @@ from made_logs import FORMATS, PAYS, fair, records, rows, table
 from rooms import HEADER, Room
 
 import puntobanco as pb
+from puntobanco._logs import amounts, cells, notations
 from puntobanco._logs.money.conventions import CATALOGUE_TERMS
+from puntobanco._logs.sources import results
 from puntobanco._studies.audit.auditor import batches
 from puntobanco._studies.audit.supply import Supply
 
@@ -25,6 +29,23 @@ NINES |= {"winner": "tie"}
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     monkeypatch.setattr("puntobanco._logs.decode.decoder._CELLS_A_BATCH", 1)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def cells_parsed_once():
+    """These logs share their cells, and parsing them anew for each took much of the time.
+
+    Each of these functions depends on its arguments alone, so the same code still runs.
+    """
+    modules = [each for name, each in sys.modules.items() if name.startswith("puntobanco._logs.")]
+    parsers = amounts.parse_amount, cells.hand, cells.tidy, notations.numbers_in, results.results_in
+    with pytest.MonkeyPatch.context() as patch:
+        for parser in parsers:
+            cached = functools.cache(parser)
+            for module in modules:
+                if vars(module).get(parser.__name__) is parser:
+                    patch.setattr(module, parser.__name__, cached)
+        yield
 
 
 @pytest.fixture
@@ -155,6 +176,14 @@ def test_a_footer_of_patrons_in_the_order_played(
     log = [wager(row, patron=f"P{n % 3}") for n, row in enumerate(ROUNDS)]
     result = audit(table([*rows(log), ["Total rounds", count]]))
     assert (len(result.faults), bool(result.not_checked)) == (faults, unchecked)
+
+
+@pytest.mark.parametrize(("count", "unchecked"), [(120, False), (240, True)])
+def test_a_footer_of_wagers_that_each_have_a_number(audit, count, unchecked):
+    log = [wager(row, bet) for row in ROUNDS for bet in ("banker", "tie")]
+    log = [row | {"roundNo": n} for n, row in enumerate(log, 1)]
+    result = audit(table([*rows(log), ["Total rounds", count]]))
+    assert (result.passed, "could not be checked" in gaps(result)) == (True, unchecked)
 
 
 def test_a_footer_that_was_checked_is_not_listed_as_unchecked(audit):

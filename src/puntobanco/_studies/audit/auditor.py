@@ -27,7 +27,7 @@ def batches(
         # NumPy sums a round's few cards much faster when each slot is stored as one column.
         records = replace(read, cards=np.asfortranarray(read.cards))
         rounds, wrong = count + np.cumsum(~records.repeat), misdrawn(records)
-        count, legal = int(rounds[-1]), records.has_cards & ~(wrong[:, 0] | wrong[:, 1])
+        count, legal = int(rounds[-1]), records.has_cards & ~np.logical_or(*wrong.T)
         settled = settler.settle(records, settler.cases(records, legal, payout), payout)
         placed, checked = tables.place(records, rounds), np.zeros(len(records), np.bool_)
         yield Batch(records, placed, rounds, wrong, legal, settled, checked)

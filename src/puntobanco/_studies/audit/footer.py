@@ -40,8 +40,9 @@ class Footer:
         self._log, self._last_row = log, 0
         self._least, self._most = np.zeros((2, len(Winner) + 1), np.int64)  # the last is of rounds
         self._deal = UNKNOWN  # of the last record
-        self._rounds = np.zeros((0, 5), np.int64)  # patron, number, shoe, deal and winner
+        self._rounds = np.zeros((0, 5), np.int64)  # patron, number, table and shoe, deal, winner
         self._numbered, self._not_kept = False, 0
+        self._same_again = False  # whether a round's cards were those of the round before
 
     def add(self, batch: Batch) -> Iterable[Finding]:
         records, placed = batch.records, batch.placed
@@ -49,6 +50,7 @@ class Footer:
         if not placed.numbered and (records.wagers or records.patrons):
             # The same cards again may be one round, with a number for each of its wagers.
             same = (np.diff(placed.deal, prepend=self._deal) == 0) & records.has_cards
+            self._same_again |= bool((sure & same).any())
             sure = sure & ~same
             self._deal = int(placed.deal[-1])
         for side in range(len(Winner)):
@@ -91,14 +93,14 @@ class Footer:
                 has = f"{least:,} to {most:,}" if most > least else f"{least:,}"
                 pattern, detail = f"the log miscounts its {what}", f"{number:,}, and has {has}"
                 faults.append(Finding(self._last_row, "count", pattern, f"it states {detail}"))
-            elif again or number < least:
+            elif again or number < least or (number > least and self._same_again):
                 unsure = True
         counts = ", ".join(f"{name} {number:,}" for name, number in stated.items())
         if unsure:
             gap = (
                 f"Counts: those that the file states ({counts}) could not be checked, since a "
-                "round that patrons share may be listed once for each. Sort the log by shoe and "
-                "round, and give all of a round's rows the same round number."
+                "round may be counted again for each of its patrons or wagers. Sort the log by "
+                "shoe and round, and give all of a round's rows the same round number."
             )
             return Outcome([gap], faults)
         reading = f"The rounds are held to the counts that the file states: {counts}."

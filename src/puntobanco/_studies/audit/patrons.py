@@ -22,6 +22,8 @@ from .statistics import LEVEL
 
 _NOBODY = -1
 _NO_TERMS = -1  # in place of a bet's number
+# The exact sums, which are the last two, are in UNITs.
+_SUMS = np.dtype([("wagers", "i8"), ("expected", "f8"), ("staked", "O"), ("net", "O")])
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,7 @@ class Patrons:
         self._bets = {name: place for place, name in enumerate(bets)}
         self._evidence = Evidence(list(bets.values()), decks, direction)
         self._numbers: dict[str, int] = {}
-        self._money = np.zeros((2, 0), object)  # staked and net, in UNITs
-        self._wagers, self._expected = np.zeros(0, np.int64), np.zeros(0)
+        self._sums = np.zeros(0, _SUMS)  # by patron
         self._counts: dict[str, int] = defaultdict(int)
         self._latest, self._shoe = _NOBODY, 0
 
@@ -77,11 +78,8 @@ class Patrons:
         for name in dict.fromkeys(names):
             if name and len(self._numbers) < MAX_PATRONS:
                 self._numbers.setdefault(name, len(self._numbers))
-        if (lacking := len(self._numbers) - len(self._wagers)) > 0:
-            more = lacking + len(self._numbers) // 4
-            self._money = np.hstack([self._money, np.zeros((2, more), object)])
-            self._wagers = np.pad(self._wagers, (0, more))
-            self._expected = np.pad(self._expected, (0, more))
+        if (lacking := len(self._numbers) - len(self._sums)) > 0:
+            self._sums = np.append(self._sums, np.zeros(lacking + len(self._numbers) // 4, _SUMS))
         return np.fromiter(map(self._numbers.get, names, itertools.repeat(_NOBODY)), np.int64)
 
     def add(self, batch: Batch) -> Iterable[Finding]:
@@ -105,17 +103,14 @@ class Patrons:
         terms["bet"] = [self._bets.get(case.wager.bet, _NO_TERMS) for case, _ in cases]
         terms["line"] = [case.line for case, _ in cases]
         terms["stake"] = [float(case.wager.stake) for case, _ in cases]
-        rates = [evs.get(case.wager.bet, 0) for case, _ in cases]
-        money = [
-            [_exact_units(case.wager.stake) for case, _ in cases],
-            [_exact_units(net) for _, net in cases],
-        ]
+        amounts = np.ones(len(cases), _SUMS)
+        amounts["expected"] = terms["stake"] * [evs.get(case.wager.bet, 0) for case, _ in cases]
+        amounts["staked"] = [_exact_units(case.wager.stake) for case, _ in cases]
+        amounts["net"] = [_exact_units(net) for _, net in cases]
+        for name in ("wagers", "expected", "staked", "net"):
+            np.add.at(self._sums[name], patrons, amounts[name][which])
         wagers = terms[which]
         wagers["round"], wagers["patron"] = batch.rounds[places] - 1, patrons
-        np.add.at(self._wagers, patrons, 1)
-        np.add.at(self._expected, patrons, (terms["stake"] * rates)[which])
-        for sums, amounts in zip(self._money, np.array(money, object), strict=True):
-            np.add.at(sums, patrons, amounts[which])
         self._evidence.add_wagers(wagers[wagers["bet"] != _NO_TERMS])
         self._counts["no cards"] += int(np.count_nonzero(~legal[places]))
         self._counts["unsettled"] += int(np.count_nonzero(which >= len(settled.nets)))
@@ -137,18 +132,19 @@ class Patrons:
         surprise, bets = self._evidence.verdicts(len(self._numbers))
         p_values, tests = np.exp(-np.maximum(surprise, 0)), surprise.argmax(axis=1)
         names, found = list(self._numbers), {}
-        staked, net = self._money
+        sums = self._sums[: len(names)]
         # Where there is no evidence to speak of, those who are furthest ahead come first.
-        ahead = net[: len(names)].astype(np.float64) / UNIT - self._expected[: len(names)]
+        ahead = sums["net"].astype(np.float64) / UNIT - sums["expected"]
         for at in np.lexsort((-ahead, -np.maximum(surprise.max(axis=1), 0))).tolist():
-            if self._wagers[at]:
+            wagers, expected, staked, net = sums[at].item()
+            if wagers:
                 p_value = float(p_values[at, tests[at]])
                 each = zip(TESTS, p_values[at].tolist(), surprise[at] > -np.inf, strict=True)
                 found[names[at]] = Patron(
-                    wagers=int(self._wagers[at]),
-                    staked=Fraction(staked[at], UNIT),
-                    net=Fraction(net[at], UNIT),
-                    expected=float(self._expected[at]),
+                    wagers=wagers,
+                    staked=Fraction(staked, UNIT),
+                    net=Fraction(net, UNIT),
+                    expected=expected,
                     p_value=p_value,
                     test=TESTS[tests[at]] if p_value < 1 else None,
                     bet=self._evidence.name(bets[at, tests[at]]) if p_value < 1 else None,
