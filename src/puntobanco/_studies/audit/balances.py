@@ -77,7 +77,8 @@ class Balances:
         if final is not None:
             ends = ends[0], final
         if ledger.close(ends[:: ledger.direction][1]) and final is not None:
-            mark_checked(self._log, list(filter(_is_final_balance, self._log._decoder.footer)))
+            passed = self._log._decoder.passed
+            mark_checked(passed, list(filter(_is_final_balance, passed.footer)))
         changes = "changes that no wager explains are taken as top-ups or transfers"
         gaps = list(_gaps(ledger, "Balances", changes))
         if len(ledger.accounts) > 1 and ends != (None, None):

@@ -8,7 +8,7 @@ import numpy as np
 from ..._game.cards import UNKNOWN
 from ..._game.rules import Winner
 from ..._logs.log import Log
-from ..._logs.other_rows import sides_in, stated_count, text_of
+from ..._logs.other_rows import PassedOver, sides_in, stated_count, text_of
 from ..._logs.records import Finding
 from ..._logs.sources.sheet import Row
 from .batch import Batch, Outcome
@@ -16,16 +16,20 @@ from .batch import Batch, Outcome
 _MAX_ROUNDS = 100_000  # of a log with patrons, that are kept to see whether any is listed twice
 
 
-def mark_checked(log: Log, rows: Sequence[Row]) -> None:
+def _known_rows(passed: PassedOver) -> list[Row]:
+    return [*passed.first, *(r for r in passed.footer if text_of(r) and r not in passed.first)]
+
+
+def mark_checked(passed: PassedOver, rows: Sequence[Row]) -> None:
     """Takes rows whose figures were checked off the reader's list of those passed over."""
-    decoder = log._decoder
-    decoder.skipped -= len(rows)
-    decoder.first_skipped = [row for row in decoder.first_skipped if row not in rows]
+    passed.count -= len(rows)
+    passed.first = [row for row in _known_rows(passed) if row not in rows][: passed.count]
+    passed.footer = [row for row in passed.footer if row not in rows]
 
 
-def _rows_stating(counts: Mapping[str, int], footer: Sequence[Row]) -> Iterator[Row]:
+def _rows_stating(counts: Mapping[str, int], rows: Sequence[Row]) -> Iterator[Row]:
     """Such as "Banker wins, 27", or "Banker, Player, Ties" and the row of counts below it."""
-    for row, below in itertools.pairwise([*filter(text_of, footer), []]):
+    for row, below in itertools.pairwise([*rows, []]):
         sides, figures = sides_in(text_of(row).split(", ")), text_of(below).split(", ")
         if (count := stated_count(row)) and count in counts.items():
             yield row
@@ -78,16 +82,15 @@ class Footer:
         return len(rounds) - different if different < len(np.unique(rounds, axis=0)) else 0
 
     def finish(self) -> Outcome:
-        stated, decoder = self._log._counts()[0], self._log._decoder
+        stated, passed = self._log._counts()[0], self._log._decoder.passed
         if not stated:
             return Outcome()
-        above = [row for row in decoder.first_skipped if row not in decoder.footer]
-        mark_checked(self._log, list(_rows_stating(stated, above + decoder.footer)))
+        mark_checked(passed, list(_rows_stating(stated, _known_rows(passed))))
         again, faults, unsure = self._listed_again(), [], False
         for name, number in stated.items():
             at = -1 if name == "rounds" else Winner[name.upper()]
             least, most = max(self._least[at] - again, 0), self._most[at]
-            void = decoder.skipped if name == "rounds" else 0  # the other rows may be void rounds
+            void = passed.count if name == "rounds" else 0  # the other rows may be void rounds
             if not least - self._not_kept <= number <= most + void:
                 what = name if name == "rounds" else f"{name} wins"
                 has = f"{least:,} to {most:,}" if most > least else f"{least:,}"

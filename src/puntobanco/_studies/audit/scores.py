@@ -116,8 +116,8 @@ class Scores:
 
     def _study(self, pays: Floats, rounds: Views, chances: Floats) -> None:
         given = [_means(peek, pays.ravel(), chances) for peek in rounds.peeks]
-        self._peeks = np.array([_standard(*each) for each in given])
-        for test, (scores, (_, shares)) in enumerate(zip(self._peeks, given, strict=True), 1):
+        self._sights = np.array([_standard(*each) for each in given])
+        for test, (scores, (_, shares)) in enumerate(zip(self._sights, given, strict=True), 1):
             self.cumulants[test] = _cumulants(scores, shares)
 
         # Removing a card is worth the opposite of its being among the next six.
@@ -136,7 +136,7 @@ class Scores:
 
     def peeks(self, rounds: Views, places: Counts) -> Floats:
         """[peek, place]: the bet's expectation given what was seen, in standard units."""
-        return np.take_along_axis(self._peeks, rounds.peeks[:, places], axis=1)
+        return np.take_along_axis(self._sights, rounds.peeks[:, places], axis=1)
 
     def turns(self, rounds: Views, usable: Mask) -> Floats:
         """[2, round]: how far a round's cards turned the shoe towards the bet, and a weight.
