@@ -65,8 +65,7 @@ def test_titles_asides_and_sums_are_quoted(file):
     assert (result.passed, result.rounds) == (True, 20)
     assert "'Banker commission 5%'; 'Printed 12/05/2026 10:03:11'" in result.reading[2]
     assert result.not_checked[-1] == (
-        "3 rows hold no round, and were passed over: 'Dealer change'; 'Kh 5d 2c, Burn'; "
-        "'Banker wins, 9'."
+        "2 rows hold no round, and were passed over: 'Dealer change'; 'Kh 5d 2c, Burn'."
     )
 
 

@@ -210,7 +210,7 @@ def test_other_ways_to_know():
     lead = (room.values[:, :2] + room.values[:, 2:4]) % 10 @ [1, -1]
     favoured = room.counter()["dragon7"] > 0
     ways = [
-        *((sight, room.peeker(place)) for place, sight in enumerate(scores.SIGHTS[:4])),
+        *((peek, room.peeker(place)) for place, peek in enumerate(scores.PEEKS[:4])),
         ("first four cards", {"player": 50 * (lead > 0), "banker": 50 * (lead < 0)}),
         ("first card", {"player": 100 + 50 * good}),  # by size alone
         ("first card", {"player": room.martingale("player")["player"] * good}),
@@ -247,5 +247,5 @@ def test_scores_follow_the_exact_odds(bet):
     given = [float(pb.odds(bet, known=value).bets[bet].ev) for value in values]
     full = pb.Composition.full()
     removed = [float(pb.odds(bet, composition=full.without(v)).bets[bet].ev) for v in values]
-    assert np.corrcoef(given, made._sights[0, :10])[0, 1] == pytest.approx(1)
+    assert np.corrcoef(given, made._peeks[0, :10])[0, 1] == pytest.approx(1)
     assert np.corrcoef(removed, made._tags[:10])[0, 1] == pytest.approx(1)

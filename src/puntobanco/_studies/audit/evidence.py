@@ -15,7 +15,7 @@ import numpy as np
 from ..._engine.arrays import Counts, Floats, Mask
 from ..._engine.pricing.tables.lines import CardCodes
 from ..._game.bets import Bet
-from .scores import SIGHTS, TESTS, TILTS, Scores, Views, scores_of
+from .scores import PEEKS, TESTS, TILTS, Scores, Views, scores_of
 
 _LEVELS, _LEVEL_OF_ONE = 128, 48  # stakes are told apart by half-doublings
 _SIDES = ("player", "banker")  # one wins as the other loses, so their evidence may be added
@@ -97,7 +97,7 @@ class Evidence:
         terms = np.zeros((2, len(TESTS), len(wagers)))
         terms[0, 0], terms[1, 0] = scores.luck[wagers["line"]], 1
         if scores.reads_values:
-            legal, peeks = rounds["legal"][places], slice(1, 1 + len(SIGHTS))
+            legal, peeks = rounds["legal"][places], slice(1, 1 + len(PEEKS))
             terms[0, peeks], terms[1, peeks] = scores.peeks(views, places) * legal, legal
             if not self._is_side[bet]:
                 turns = scores.turns(views, rounds["legal"])

@@ -18,7 +18,7 @@ from ..._game.composition import KINDS, Composition, kind_of, merged
 from ..odds.study import odds
 
 # The cards of a round that a cheat might see before wagering on it.
-SIGHTS = (
+PEEKS = (
     "first card",
     "second card",
     "third card",
@@ -27,14 +27,14 @@ SIGHTS = (
     "Banker's draw",
     "first four cards",
 )
-TESTS = ("luck", *SIGHTS, "counting")
+TESTS = ("luck", *PEEKS, "counting")
 
 # The exponents that are tried, in standard deviations: from a slight edge to a sure thing.
 TILTS = np.geomspace(0.01, 4, 13)
 
 # Honest wagers follow earlier results, which say a little about the cards left. So each test
 # allows a score this mean, in standard deviations.
-ALLOWANCES = np.array([0.002, *[0.02] * len(SIGHTS), 0.05])
+ALLOWANCES = np.array([0.002, *[0.02] * len(PEEKS), 0.05])
 
 _VALUES = SIX_VALUES.kinds
 _KIND = np.array([*(kind_of(card, _VALUES) for card in CARDS), _VALUES])  # by code; then no card
@@ -116,8 +116,8 @@ class Scores:
 
     def _study(self, pays: Floats, rounds: Views, chances: Floats) -> None:
         given = [_means(peek, pays.ravel(), chances) for peek in rounds.peeks]
-        self._sights = np.array([_standard(*each) for each in given])
-        for test, (scores, (_, shares)) in enumerate(zip(self._sights, given, strict=True), 1):
+        self._peeks = np.array([_standard(*each) for each in given])
+        for test, (scores, (_, shares)) in enumerate(zip(self._peeks, given, strict=True), 1):
             self.cumulants[test] = _cumulants(scores, shares)
 
         # Removing a card is worth the opposite of its being among the next six.
@@ -136,7 +136,7 @@ class Scores:
 
     def peeks(self, rounds: Views, places: Counts) -> Floats:
         """[peek, place]: the bet's expectation given what was seen, in standard units."""
-        return np.take_along_axis(self._sights, rounds.peeks[:, places], axis=1)
+        return np.take_along_axis(self._peeks, rounds.peeks[:, places], axis=1)
 
     def turns(self, rounds: Views, usable: Mask) -> Floats:
         """[2, round]: how far a round's cards turned the shoe towards the bet, and a weight.
