@@ -90,6 +90,7 @@ _KEYS: dict[str, dict[str, tuple[Check, str]]] = {
         "suit": (_text, "and the field with the suit"),
         "ranks": (partial(_words, count=len(RANKS)), "a list of how A to K are written"),
         "suits": (partial(_words, count=len(SUITS)), "a list of how c, d, h and s are written"),
+        "suit_first": (flag, "whether a card that is written by those lists has its suit first"),
         "numbers": (_numbers, 'how cards are numbered through the deck, such as "1,cdhs,A-K"'),
         "joined": (_choice("no", "characters", "with-10"), 'hands such as "K5A", or "K10"'),
         "zero": (_choice("ten", "none"), 'a third card of 0 is a "ten", or "none"'),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from .._game.cards import DECK, RANKS, SUIT_SYMBOLS, SUITS
+from .._game.cards import RANKS, SUIT_SYMBOLS, SUITS
 from .._game.rules import Winner
 from .._support.caller import option
 from .._support.checks import of_type, shown
@@ -115,30 +115,35 @@ def by_number(deck: Mapping[int, str]) -> Spelling:
     return spelling
 
 
-def card_spelling(style: Mapping[str, Any]) -> Spelling | None:
+def _as_written(word: object) -> str:
+    """Without the ".0" of a float. A leading zero stays, since it shows where a rank begins."""
+    return re.sub(r"\.0+(?!\d)", "", cells.tidy(str(word)))
+
+
+def card_spelling(style: Mapping[str, Any], *, suits_apart: bool = False) -> Spelling | None:
     """By a mapping's [cards] table; None if cards are written in the usual ways."""
     if "numbers" in style:
         return by_number(parse_numbering(style["numbers"]))
-    if "ranks" not in style and "suits" not in style:
+    ranks = dict(zip(map(_as_written, style.get("ranks", ())), RANKS, strict=False))
+    suits = dict(zip(map(_as_written, style.get("suits", ())), SUITS, strict=False))
+    suits = {} if suits_apart else suits
+    if not ranks and not suits:
         return None
-    ranks, suits = (
-        dict(zip(map(code, map(str, style.get(key, ()))), usual, strict=False))
-        for key, usual in (("ranks", RANKS), ("suits", SUITS))
-    )
+    step = -1 if style.get("suit_first") and "rank" not in style else 1
 
     def card(found: re.Match[str]) -> str:
-        """A rank and a suit, in either order and perhaps with a mark between; or a rank alone."""
-        word = code(found[0])
-        cuts = [word.split("_")] if word.count("_") == 1 else []
-        cuts = cuts or [[word[:at], word[at:]] for at in range(len(word) - 1, 0, -1)]
-        for parts in (*cuts, *(pair[::-1] for pair in cuts), [word, ""]):
-            rank, suit = (code(part.strip("-:") if parts[1] else part) for part in parts)
-            rank = ranks.get(rank, "?") if ranks else rank
-            text = f"{rank}_{suits.get(suit, '?') if suits else suit}" if suit else rank
-            has_other_suit = suits and not suit and cells.card(text) in range(DECK)
-            if "?" not in text and cells.card(text) != cells.BAD and not has_other_suit:
-                return text
-        return "x" if cells.is_blank(word) or word in ("-1", "0") else "?"
+        """A rank and a suit, perhaps with a mark between; or, with no suits stated, a rank."""
+        word = _as_written(found[0])
+        cuts = [(word[:at], word[at:].lstrip("_-:"))[::step] for at in range(1, len(word))]
+        texts = [] if suits else [ranks.get(word, "?")]
+        for rank, suit in cuts:
+            usual = ranks.get(rank, "?") if ranks else code(rank)
+            texts.append(f"{usual}_{suits.get(suit, '?') if suits else suit}")
+        cards = {cells.card(text): text for text in texts if "?" not in text}
+        cards.pop(cells.BAD, None)
+        if len(cards) == 1:
+            return cards.popitem()[1]
+        return "x" if cells.is_blank(word) or code(word) in ("-1", "0") else "?"
 
     return lambda cell: _TOKEN.sub(card, cell) if len(cell) < 200 else cell
 

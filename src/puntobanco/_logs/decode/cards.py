@@ -52,6 +52,8 @@ class CardColumns:
         if self.has_order:
             orders = {"dealt": "deal order", "hands": "order by hand, Player's first"}
             self.reading.append(f"Cards are in {orders.get(order, f'the slots {order}')}.")
+        if style.get("suit_first"):
+            self.reading.append("A card's suit is written before its rank.")
         if self._zero == "none":
             self.reading.append(f"A third card of 0 is no card ({option('--zero')}).")
             if self._tens_are_zeros:

@@ -61,10 +61,7 @@ class Layout:
         if role in CARD_GROUPS[0] and style.get("joined", "no") != "no":
             return notations.run_apart(style["joined"])
         if role in CARD_ROLES:
-            apart = f"{role}_suit" in self.columns
-            return notations.card_spelling(
-                {k: style[k] for k in style if k != "suits" or not apart}
-            )
+            return notations.card_spelling(style, suits_apart=f"{role}_suit" in self.columns)
         if role.endswith("_suit") and "suits" in style:
             return _by_code(dict(zip(map(str, style["suits"]), "cdhs", strict=True)))
         if role in TOTALS and style.get("totals", "alone") != "alone":

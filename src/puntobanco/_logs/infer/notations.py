@@ -78,13 +78,29 @@ def claim_cards(draft: Draft, data: Sample, possible: Possible) -> dict[str, int
             claims |= dict.fromkeys(TOTALS, claims["cards"])
         return claims
     keys = [f"cards.{key}" for key in ("rank", "suit", "ranks", "suits") if key in draft.cards]
-    spelling, claims = notations.card_spelling(draft.cards) or str, {}
+    spelling, claims = _stated_spelling(draft, data, possible), {}
     for place, role in _card_roles(possible).items() if keys else ():
         if share_fitting(map(spelling, data.filled(place)), role) >= 0.5:
             claims.setdefault(role, place)
     if keys and not claims.keys() - _THIRDS:
         raise ValueError(f"no column that is named for cards can be read by {', '.join(keys)}")
     return claims
+
+
+def _stated_spelling(draft: Draft, data: Sample, possible: Possible) -> notations.Spelling:
+    """With the order of rank and suit, for the whole log, in which more cards can be read."""
+    apart = any(role.endswith("_suit") for roles in possible.values() for role in roles)
+    ways = [
+        notations.card_spelling(draft.cards | {"suit_first": first}, suits_apart=apart) or str
+        for first in (False, True)
+    ]
+    if ways[0] is not str and draft.cards.keys().isdisjoint(["suit_first", "rank"]):
+        written = [cell for place in _card_roles(possible) for cell in data.filled(place)]
+        by_rank, by_suit = (" ".join(map(way, written)) for way in ways)
+        if by_rank != by_suit and by_rank.count("?") == by_suit.count("?"):
+            raise ValueError("cards.suit_first must be stated, since the cards fit either order")
+        draft.cards["suit_first"] = by_suit.count("?") < by_rank.count("?")
+    return ways[draft.cards.get("suit_first", False)]
 
 
 def claim_runs(draft: Draft, data: Sample, possible: Possible) -> dict[str, int]:
