@@ -25,7 +25,7 @@ def unread_columns(decoder: Decoder, *, exported: bool) -> Iterator[str]:
         if at not in used and name.strip() and not (exported and name.startswith(_EXPORTS_OWN))
         if not any(layout.name(at) in note for note in notes)
     }
-    if not layout.header and not decoder.cards.roles:  # the cards may be among those unread
+    if not layout.header:
         unread = {f"column {number}": False for number in decoder.mapping.unread}
     see = option("--mapping")
     if names := [name for name, checkable in unread.items() if checkable]:

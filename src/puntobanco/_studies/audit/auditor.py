@@ -82,7 +82,7 @@ def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults
         records += len(batch.records)
     outcomes = [check.finish() for check in checks]
     faults.add([fault for outcome in outcomes for fault in outcome.faults], 0)
-    return Audit(
+    result = Audit(
         rounds=rounds,
         checked=min(checked, rounds),
         faults=tuple(sorted(faults.kept, key=lambda fault: fault.row)),
@@ -92,3 +92,5 @@ def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults
         not_checked=(*(gap for outcome in outcomes for gap in outcome.gaps), *log._not_read()),
         **{name: value for outcome in outcomes for name, value in outcome.results.items()},
     )
+    vars(result)["_harmless"] = sum(outcome.harmless for outcome in outcomes)
+    return result

@@ -44,6 +44,7 @@ class Outcome:
     faults: Sequence[Finding] = ()  # placed by row
     reading: Sequence[str] = ()  # how it took the log
     results: dict[str, Any] = field(default_factory=dict)  # by the attribute of `Audit`
+    harmless: int = 0  # how many of the gaps say only that the log has nothing of a kind to check
 
 
 class Check(Protocol):

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, fields
 
 from ..._game.money import grouped, written
 from ..._support.display import blocks_of, json_of
@@ -96,7 +96,7 @@ def _figure(value: float | None) -> str:
 @json_of.register
 def _audit_json(result: Audit) -> Json:
     return {
-        **vars(result),
+        **{each.name: getattr(result, each.name) for each in fields(result)},
         "faults": [vars(fault) for fault in result.faults],
         "comparisons": [{**asdict(each), "alarm": each.alarm} for each in result.comparisons],
         "patrons": {name: _patron_json(patron) for name, patron in result.patrons.items()},

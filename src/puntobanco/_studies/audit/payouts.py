@@ -81,7 +81,8 @@ class Payouts:
     def finish(self) -> Outcome:
         payout, gaps = self._conventions.payout, [f"Payouts: {gap}." for gap in self._gaps()]
         reading = [f"A payout is {PAYOUTS[payout]} ({option('--payout')})."] if payout else []
-        return Outcome(gaps, reading=reading, results={"wagers": self._counts["wagers"]})
+        results, harmless = {"wagers": self._counts["wagers"]}, int(not self._counts["columns"])
+        return Outcome(gaps, reading=reading, results=results, harmless=harmless)
 
     def _gaps(self) -> Iterator[str]:
         if not self._counts["columns"]:

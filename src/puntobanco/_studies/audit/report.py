@@ -53,6 +53,7 @@ class Audit(MigratedPickle, Displayed):
     comparisons: tuple[Comparison, ...]
     wagers: int = 0
     patrons: dict[str, Patron] = field(default_factory=dict)
+    _harmless = 0  # not a field: the lines of `not_checked` that leave nothing in the log unchecked
 
     @property
     def passed(self) -> bool:
@@ -66,7 +67,7 @@ class Audit(MigratedPickle, Displayed):
 
 def reservations(result: Audit) -> list[str]:
     """What keeps an audit with no faults from being a clean pass, such as "2 alarms"."""
-    gaps = len(result.not_checked)
+    gaps = len(result.not_checked) - result._harmless
     alarms = sum(each.alarm for each in result.comparisons)
     alarms += sum(each.alarm for each in result.patrons.values())
     found = [f"{counted(gaps, 'thing')} not checked"] if gaps else []

@@ -61,7 +61,8 @@ class Hands:
             elif lacking:
                 have = "1 record has" if lacking == 1 else f"{lacking:,} records have"
                 gaps.append(f"{name}: {have} no {part}.")
-        return Outcome(gaps)
+        only_cards = self._counts["cards"] == readable > 0 and not self._counts["totals"]
+        return Outcome(gaps, harmless=int(only_cards))
 
 
 def _faults(records: Records, wrong: Mask) -> Iterator[Finding]:
