@@ -93,7 +93,7 @@ def test_the_sample_of_format_1():
     pickled = pickle.loads(sample.with_suffix(".pickle").read_bytes())
     assert pb.read_log(DATA / "more-logs/tieloss.json", mapping=pickled).mapping == log.mapping
     document = tomllib.loads(sample.read_text("utf-8"))
-    for name in ("source", "columns", "cards", "money", "rows"):
+    for name in ("source", "columns", "cards", "bets", "money", "rows"):
         assert tomllib.loads(str(log.mapping))[name].items() >= document[name].items()
 
 

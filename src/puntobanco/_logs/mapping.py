@@ -131,6 +131,7 @@ _TITLES = {
     "source": "how the file becomes rows",
     "columns": "role = a column's name, or its number from 1",
     "stakes": "bet = its column of stakes",
+    "bets": "bet = a list of the log's words or codes for it",
 }
 
 
@@ -151,8 +152,9 @@ def _checked(name: str, given: Any) -> Any:
                 for role, column in given.items()
             }
     checks = {key: check for key, (check, _) in _KEYS.get(name, {}).items()}
-    table = {str(k): checks.get(k, _column)(f"{name}.{k}", value) for k, value in given.items()}
-    if name == "winners":
+    usual: Check = _words if name == "bets" else _column
+    table = {str(k): checks.get(k, usual)(f"{name}.{k}", value) for k, value in given.items()}
+    if name in ("winners", "bets"):
         _distinct(name, [word for words in table.values() for word in words])
     return table
 
@@ -181,6 +183,7 @@ class LogMapping:
         unit_nets: By bet, the column of what a stake of 1 won, as in an export.
         cards: How cards and totals are written.
         winners: By side, the words or codes that stand for it.
+        bets: By bet, the words or codes that stand for it.
         money: What the amounts mean.
         rows: How rows make up rounds and shoes.
         doubts: Each doubt of the inference, as a key and a sentence.
@@ -201,6 +204,7 @@ class LogMapping:
     unit_nets: Mapping[str, Any] = field(default_factory=dict)
     cards: Mapping[str, Any] = field(default_factory=dict)
     winners: Mapping[str, Any] = field(default_factory=dict)
+    bets: Mapping[str, Any] = field(default_factory=dict)
     money: Mapping[str, Any] = field(default_factory=dict)
     rows: Mapping[str, Any] = field(default_factory=dict)
     doubts: tuple[tuple[str, str], ...] = field(default=(), compare=False)

@@ -68,6 +68,8 @@ class Layout:
             return functools.partial(notations.TOTAL_IN[style["totals"]], TOTALS.index(role))
         if role in ("winner", "results") and (codes := mapping._codes()):
             return functools.partial(notations.decoded, codes=codes)
+        if role.startswith("bet") and mapping.bets:
+            return _by_code({str(w): bet for bet, words in mapping.bets.items() for w in words})
         signed = (key for key in _SIGNS if self.columns[role] in self.listed[key])
         return next((_by_code(_SIGNS[key]) for key in signed), None)
 

@@ -91,7 +91,9 @@ class Payouts:
             yield f"{counted(count, 'wager')} with no result or balance to check"
         for name, count in self._unknown.items():
             bet = "other bets" if name is None else shown(name, 30)
-            see = option("--bets and --pays", "bets=")
+            see = option(
+                "[bets] in --mapping, or --bets and --pays", "[bets] in mapping=, or bets="
+            )
             yield f"{counted(count, 'wager')} on {bet}, whose terms are not known (see {see})"
         for name, count in self._unsettled.items():
             yield f"{counted(count, 'wager')} on {name}, where the record says too little"
