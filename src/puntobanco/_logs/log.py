@@ -17,7 +17,7 @@ from .._game.rules import Winner
 from .._support.atomic import PathLike
 from .._support.caller import option
 from .._support.checks import about, one_of, shown
-from .._support.words import listed, printable
+from .._support.words import listed, printable, sentence
 from .cells import whole_number
 from .decode.decoder import Decoder
 from .hands import rounds_of
@@ -286,13 +286,12 @@ def open_log(
             log = Log._of(name, draft, terms)
         except ValueError as refusal:
             suspects = [text for key, text in draft.doubts if key.startswith("source")]
-            draft.doubt("", f"This is only a draft, since the log was refused: {refusal}.")
+            draft.doubt("", f"This is only a draft, since the log was refused: {sentence(refusal)}")
             if draft.header:
                 names = listed([*map(shown, draft.header)], 100)
                 draft.doubt("columns", f"The columns are {names}.")
             save(draft.mapping())
-            causes = (text.removesuffix(".") for text in (str(refusal), *suspects))
-            raise ValueError(". ".join(causes)) from refusal.__cause__
+            raise ValueError(" ".join(map(sentence, (refusal, *suspects)))) from refusal.__cause__
     save(log.mapping)
     return log
 
@@ -306,5 +305,5 @@ def _refusals(name: str) -> Iterator[None]:
         except ValueError as error:
             advice = option("--mapping, of which --save-mapping writes a draft", "mapping=")
             raise ValueError(
-                f"{error}. To state how a log is read, use {advice}"
+                f"{sentence(error)} To state how a log is read, use {advice}"
             ) from error.__cause__

@@ -22,5 +22,10 @@ def listed(names: Sequence[str], most: int = 12, between: str = ", ") -> str:
     return f"{text} and {len(names) - most:,} more" if len(names) > most else text
 
 
+def sentence(text: object) -> str:
+    """With a full stop, unless it already ends as a sentence does."""
+    return f"{text}" if str(text).endswith((".", "?")) else f"{text}."
+
+
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -4,7 +4,7 @@ import copy
 
 from ..cells import Memo
 from ..decode.decoder import Decoder
-from ..decode.layout import ON, places_of
+from ..decode.layout import ON, cover_items, in_lists, places_of
 from ..mapping import BY_BET, LogMapping
 from ..sources.sheet import Row, Sheet
 
@@ -31,6 +31,7 @@ class Draft:
         self.doubts += sheet.doubts.items()
         self.sheet, self.header = sheet, sheet.header
         self.columns = places_of(sheet, self.stated)
+        cover_items(sheet.header, self.columns, in_lists(sheet))
         self.stated_roles = frozenset(self.columns)
         for role, place in self.columns.items():
             if place in sheet.ignored:

@@ -75,7 +75,7 @@ def infer_amounts(draft: Draft, decoder: Decoder) -> None:
     if not money.keys() >= {"signs", "flags"}:
         kinds = {r: _kind_of_signs(sample(stake), sample(r)) for _, stake, r in sets if r}
         for key in ("signs", "flags"):
-            places = [draft.columns[role] for role, kind in kinds.items() if kind == key]
+            places = [decoder.layout.columns[role] for role, kind in kinds.items() if kind == key]
             money.setdefault(key, list(map(draft.reference, places)))
     others = (at for at, name in enumerate(draft.header) if is_side_wager(name))
     unread = [draft.reference(at) for at in others if at not in draft.columns.values()]

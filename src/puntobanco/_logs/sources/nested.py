@@ -14,7 +14,17 @@ from .. import cells
 from ..other_rows import resembles_round
 from .delimited import Lines, read_text
 from .results import holds_results
-from .sheet import MAX_COLUMNS, MAX_FIELD, SAMPLE, Row, Sheet, Unparsed, check_size, check_width
+from .sheet import (
+    ITEM,
+    MAX_COLUMNS,
+    MAX_FIELD,
+    SAMPLE,
+    Row,
+    Sheet,
+    Unparsed,
+    check_size,
+    check_width,
+)
 
 MAX_DOCUMENT = 2**28  # bytes of one JSON document, which is read whole
 MAX_DEPTH = 32
@@ -263,7 +273,10 @@ def sheet_of_records(
     keys = dict.fromkeys(key for record in sample for key in record if key != _BROKEN)
     if len({record.get(GROUP) for record in sample}) < 2 and GROUP not in wanted:
         keys.pop(GROUP, None)
-    header, known = list(check_width(list(keys))), {*keys, GROUP}
+    # Where a list of objects is empty, it leaves a blank under its own name, which is no column.
+    lists = {key[: item.start()] for key in keys for item in ITEM.finditer(key)}
+    header = [key for key in keys if key not in lists or any(each.get(key) for each in sample)]
+    known = {*check_width(header), GROUP}
 
     def rows() -> Iterator[Row]:
         yield list(header)
@@ -274,7 +287,7 @@ def sheet_of_records(
             if max(map(len, record.values()), default=0) > MAX_FIELD and "results" not in record:
                 check_size(list(record.values()))
             if not record.keys() <= known:
-                late = [key for key in record if key not in known]
+                late = [k for k in record if k not in known and (record[k] or k not in lists)]
                 if len(header) + len(late) > MAX_COLUMNS:
                     sheet.note(f"Keys after the first {MAX_COLUMNS:,} were not read.")
                 else:

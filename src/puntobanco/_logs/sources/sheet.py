@@ -18,6 +18,8 @@ MAX_FIELD = 131_072  # characters, as the csv module allows
 
 Row: TypeAlias = Sequence[str]
 
+ITEM = re.compile(r"\.(?:[0-9]+|\*)(?=\.)")  # of a list, as in "bets.2.stake" or "bets.*.stake"
+
 
 class Unparsed(list[str]):
     """A row whose cells are not in the columns, such as a damaged line. `keep` lets it through."""
@@ -40,6 +42,7 @@ class Sheet:
     ignore: tuple[str | int, ...] = ()  # as stated, and any history that each round repeats
     ignored: frozenset[int] = frozenset()  # the places of those columns, and of all below them
     left_out: int = 0  # records that `keep` left out, in the latest reading
+    has_every_key: bool = False  # whether the header is known to have gained all that it will
 
     @property
     def description(self) -> str:
@@ -81,12 +84,21 @@ class Sheet:
         is_number = re.fullmatch(r"[0-9]{1,4}", str(column)) and 1 <= int(column) <= self.width
         return int(column) - 1 if is_number else None
 
-    def place(self, key: str, column: str | int) -> int:
-        """As `find`, for a column that a mapping's `key` states, and that must be there."""
+    def place(self, key: str, column: str | int, *, any_item: bool = False) -> int:
+        """As `find`, for a column that a mapping's `key` states, and that must be there.
+
+        With `any_item`, "bets.*.stake", "bets.stake" or a missing "bets.9.stake" is the first item.
+        """
         if (place := self.find(column)) is not None:
             return place
-        if self.gains_columns and any(column in self.header for _ in self.rows()):
-            return self.header.index(column)
+        path = ITEM.sub("", unspaced(str(column)))
+        items = [at for at, name in enumerate(self.header) if ITEM.sub("", unspaced(name)) == path]
+        may_come = not items or re.search(r"\.[0-9]", str(column))
+        if self.gains_columns and may_come and not self.has_every_key:
+            self.has_every_key = not any(column in self.header for _ in self.rows())
+            return self.place(key, column, any_item=any_item)
+        if any_item and items:
+            return items[0]
         raise self._no_column(key, column)
 
     def note(self, text: str) -> None:
@@ -130,7 +142,9 @@ class Sheet:
 
     def _under(self, name: str, names: Iterable[str] | None = None) -> set[int]:
         paths = (f"{unspaced(each)}." for each in (self.header if names is None else names))
-        return {at for at, path in enumerate(paths) if path.startswith(f"{unspaced(name)}.")}
+        start = f"{unspaced(name)}.".replace(".*.", ".")
+        ways = enumerate((path, ITEM.sub("", path)) for path in paths)
+        return {at for at, both in ways if any(path.startswith(start) for path in both)}
 
     def _is_elsewhere(self, name: str) -> bool:
         """Whether it is a key of JSON beside the records, or one that comes after the sample."""
