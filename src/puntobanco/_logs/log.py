@@ -286,7 +286,10 @@ def open_log(
             log = Log._of(name, draft, terms)
         except ValueError as refusal:
             suspects = [text for key, text in draft.doubts if key.startswith("source")]
-            draft.doubt("", f"This is only a draft, since the log was refused: {sentence(refusal)}")
+            key = "source" if str(refusal).startswith("source") else ""
+            draft.doubt(
+                key, f"This is only a draft, since the log was refused: {sentence(refusal)}"
+            )
             if draft.header:
                 names = listed([*map(shown, draft.header)], 100)
                 draft.doubt("columns", f"The columns are {names}.")

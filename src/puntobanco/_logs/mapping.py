@@ -17,7 +17,7 @@ from .._support.checks import about, checked_table, flag, of_type, one_of, shown
 from .._support.definitions import read_toml
 from .._support.words import printable
 from .notations import code, parse_numbering
-from .sources.settings import as_list, checked_source
+from .sources.settings import SOURCE_KEYS, as_list, checked_source
 
 FORMAT_VERSION = 1
 SIDES = ("player", "banker", "tie")
@@ -141,6 +141,8 @@ def _checked(name: str, given: Any) -> Any:
         return _columns(name, given)
     if not isinstance(given, Mapping):
         raise TypeError(f"{name}={shown(given)} is not a mapping of keys to values")
+    for key in given.keys() & {"format_version", "ignore", "unread"}:
+        raise ValueError(f"{key} is below [{name}]; move it to the top, above every table")
     if name == "source":
         return checked_source(given)
     with about(name):
@@ -259,7 +261,7 @@ class LogMapping:
             elif table or name in _TITLES or name in _KEYS:
                 yield f"\n[{name}]" + (f"  # {_TITLES[name]}" if name in _TITLES else "")
                 yield from self._comments(name)
-                for key in _KEYS.get(name, table):
+                for key in SOURCE_KEYS if name == "source" else _KEYS.get(name, table):
                     line = f"{_key(key)} = {_toml(table[key])}" if key in table else f"# {key} ="
                     yield f"{line}  # {_KEYS[name][key][1]}" if name in _KEYS else line
 

@@ -10,6 +10,7 @@ from ..._export.origin import MARK
 from ..._game.rules import Winner
 from ..._support.caller import option
 from ..._support.checks import shown
+from ..._support.words import listed
 from .. import cells
 from ..amounts import is_amount
 from ..bet_names import canonical
@@ -318,8 +319,8 @@ def _check_complete(draft: Draft, data: Sample) -> None:
     if not ({"winner", "results"} & set(columns) or _has_hands(columns)):
         if any(are_codes(data.filled(place)) for place in free) and len(free) < 4:
             raise ValueError(unknown_codes())
-        first = map(draft.name, range(min(data.width, 8)))
-        names = ", ".join(name for name in first if not name.startswith(f"'{MARK}"))
+        every = map(draft.name, range(data.width))
+        names = listed([name for name in every if not name.startswith(f"'{MARK}")], 8)
         cause = f"found no cards, totals or winners among {names}; if it is a baccarat log"
         raise ValueError(" ".join([*doubts, f"{cause}, {_how()}"]))
 

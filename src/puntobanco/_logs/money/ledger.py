@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any, Self
 
 from ..._game.money import written
+from ..._support.checks import shown
 from ..records import CENT, UNIT, FaultKind, Finding
 from .conventions import Conventions, MoneyColumns
 from .moves import Move, Results
@@ -24,6 +25,7 @@ _MAX_RESULTS = 20  # wagers between two balances that are remembered
 
 @dataclass(slots=True)
 class Account:
+    patron: str
     level: int | None = None  # the latest balance stated, with what has moved since
     stated: int = 0
     first: int | None = None
@@ -58,7 +60,8 @@ class Ledger:
         """A lone patron begins at the balance that the file states for its top, if any."""
         self.timing = "both" if both else self._conventions.balance or "after"
         if len(patrons) == 1 and (top := self._columns.ends[:: self.direction][0]) is not None:
-            self.accounts[next(iter(patrons))] = Account(top, top, top, anchored=True)
+            (patron,) = patrons
+            self.accounts[patron] = Account(patron, top, top, top, anchored=True)
         return self
 
     @property
@@ -79,7 +82,7 @@ class Ledger:
                     self.counts["unknown"] += 1
                     continue
                 level = 0 if self._starts_at_zero and direction > 0 else None
-                account = self.accounts[patron] = Account(level)
+                account = self.accounts[patron] = Account(patron, level)
             if timing == "after":  # a lone column is given as both the opening and the closing
                 opening = None
             elif timing != "both":
@@ -211,18 +214,19 @@ class Ledger:
             pattern = "a stake that should push is taken from the balance"
         elif as_won:
             pattern = "a wager that did not win is credited to the balance as won"
-        self._fault(account.row, "balance", pattern, before, after, after - excess)
+        self._fault(account, "balance", pattern, before, after, after - excess)
 
     def _top_up(self, account: Account) -> None:
         self.counts["top-ups"] += 1
         if len(self.top_ups) < 5:
             self.top_ups.append(account.row)
 
-    def _fault(self, row: int, kind: FaultKind, pattern: str, *amounts: int) -> None:
+    def _fault(self, account: Account, kind: FaultKind, pattern: str, *amounts: int) -> None:
         self.counts["faults"] += 1
         figures = (written(Fraction(each, UNIT)) for each in amounts)
         detail = "it goes from {} to {}, not {}".format(*figures)
-        self.findings.append(Finding(row, kind, pattern, detail))
+        whose = f" (patron {shown(account.patron, 40)})" if account.patron else ""
+        self.findings.append(Finding(account.row, kind, pattern, detail + whose))
 
 
 class RunningLedger(Ledger):
@@ -236,4 +240,4 @@ class RunningLedger(Ledger):
             self._top_up(account)
         else:
             pattern = "the net so far does not follow from the wagers"
-            self._fault(account.row, "payout", pattern, before, after, after - excess)
+            self._fault(account, "payout", pattern, before, after, after - excess)

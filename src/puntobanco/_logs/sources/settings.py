@@ -17,11 +17,11 @@ FORMATS = ("delimited", "lines", "json", "json-lines", *RESULTS)
 def checked_source(table: object) -> dict[str, Any]:
     """The table as a mapping keeps it. An error names the key, such as `source.encoding`."""
     with about("source"):
-        stated = checked_table(table, _CHECKS)
+        stated = checked_table(table, SOURCE_KEYS)
     for key, value in stated.items():
         with about(f"source.{key}"):
-            stated[key] = _CHECKS[key](value)
-    return {key: stated[key] for key in _CHECKS if key in stated}
+            stated[key] = SOURCE_KEYS[key](value)
+    return {key: stated[key] for key in SOURCE_KEYS if key in stated}
 
 
 def as_list(value: object) -> list[Any]:
@@ -100,7 +100,7 @@ def _keep(value: object) -> dict[str, Any]:
 
 
 _texts = partial(_one_or_more, _text)
-_CHECKS: dict[str, Callable[[Any], object]] = {
+SOURCE_KEYS: dict[str, Callable[[Any], object]] = {
     "format": partial(one_of, "format", known=FORMATS),
     "encoding": _encoding,
     "separator": _separator,  # one character, or one of GAPS

@@ -56,11 +56,12 @@ class Faults:
     def diagnosis(self, records: int, *, in_doubt: bool) -> str | None:
         causes = []
         if self._faulty_records >= max(_LARGE_SHARE * records, _FEWEST_FOR_A_SHARE):
-            (kind, pattern), count = self._patterns.most_common(1)[0]
+            ((kind, count),) = self.by_kind.most_common(1)
+            pattern = next(text for (of, text), _ in self._patterns.most_common() if of == kind)
             causes.append(
                 f"{min(self._faulty_records / records, 1):.0%} of the records fail, so the "
-                "generator or the column mapping is probably wrong. The commonest fault "
-                f"({kind}, {count:,} times): {pattern}."
+                "generator or the column mapping is probably wrong. The commonest kind of fault "
+                f"is {kind} ({count:,} times), most often this: {pattern}."
             )
         if in_doubt:
             causes.append("The reading of the log is in doubt: see what was not checked.")
