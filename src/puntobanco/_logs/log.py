@@ -177,16 +177,15 @@ class Log:
             raise ValueError(f"the {late}, and may hold stakes; give it a role, or ignore it")
         self._decoder.sheet.note(f"The {late}, and was not read (see {option('--mapping')}).")
 
-    def _counts(self) -> tuple[dict[str, int], int]:
-        """The footer's counts of rounds and wins, and how many other rows held no round.
+    def _counts(self) -> dict[str, int]:
+        """The footer's counts of rounds and wins.
 
         Counts that come once a shoe, and not once for the whole log, are left out.
         """
         passed = self._decoder.passed
         counts = {} if None in passed.totals.values() else passed.totals
         of_a_patron = "player" if self._decoder.wagers.sets and "banker" not in counts else ""
-        stated = {name: n for name, n in counts.items() if n is not None and name != of_a_patron}
-        return stated, passed.count - len(stated)
+        return {name: n for name, n in counts.items() if n is not None and name != of_a_patron}
 
     def _not_read(self) -> list[str]:
         """A sentence on each thing that the latest reading left unread."""

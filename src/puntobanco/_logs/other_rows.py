@@ -43,6 +43,16 @@ class PassedOver:
         for name, total in totals:
             self.totals[name] = None if name in self.totals else total
 
+    @property
+    def known(self) -> list[Row]:
+        return [*self.first, *(r for r in self.footer if text_of(r) and r not in self.first)]
+
+    def mark_checked(self, rows: Sequence[Row]) -> None:
+        """Takes off the list some rows whose figures were checked."""
+        self.count -= len(rows)
+        self.first = [row for row in self.known if row not in rows][: self.count]
+        self.footer = [row for row in self.footer if row not in rows]
+
 
 def text_of(row: Row) -> str:
     return ", ".join(cell.strip()[:300] for cell in row if cell.strip())[:300]

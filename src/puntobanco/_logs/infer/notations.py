@@ -100,7 +100,7 @@ def _stated_spelling(draft: Draft, data: Sample, possible: Possible) -> notation
         if by_rank != by_suit and by_rank.count("?") == by_suit.count("?"):
             raise ValueError("cards.suit_first must be stated, since the cards fit either order")
         draft.cards["suit_first"] = by_suit.count("?") < by_rank.count("?")
-    return ways[draft.cards.get("suit_first", False)]
+    return ways[bool(draft.cards.get("suit_first"))]
 
 
 def claim_runs(draft: Draft, data: Sample, possible: Possible) -> dict[str, int]:

@@ -14,7 +14,6 @@ from ..._logs.sources.sheet import Row
 from ..._support.caller import option
 from ..._support.checks import shown
 from .batch import Batch, Outcome
-from .footer import mark_checked
 from .rounds import at_rows
 
 
@@ -78,7 +77,7 @@ class Balances:
             ends = ends[0], final
         if ledger.close(ends[:: ledger.direction][1]) and final is not None:
             passed = self._log._decoder.passed
-            mark_checked(passed, list(filter(_is_final_balance, passed.footer)))
+            passed.mark_checked(list(filter(_is_final_balance, passed.footer)))
         changes = "changes that no wager explains are taken as top-ups or transfers"
         gaps = list(_gaps(ledger, "Balances", changes))
         if len(ledger.accounts) > 1 and ends != (None, None):

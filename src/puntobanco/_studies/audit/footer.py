@@ -8,23 +8,12 @@ import numpy as np
 from ..._game.cards import UNKNOWN
 from ..._game.rules import Winner
 from ..._logs.log import Log
-from ..._logs.other_rows import PassedOver, sides_in, stated_count, text_of
+from ..._logs.other_rows import sides_in, stated_count, text_of
 from ..._logs.records import Finding
 from ..._logs.sources.sheet import Row
 from .batch import Batch, Outcome
 
 _MAX_ROUNDS = 100_000  # of a log with patrons, that are kept to see whether any is listed twice
-
-
-def _known_rows(passed: PassedOver) -> list[Row]:
-    return [*passed.first, *(r for r in passed.footer if text_of(r) and r not in passed.first)]
-
-
-def mark_checked(passed: PassedOver, rows: Sequence[Row]) -> None:
-    """Takes rows whose figures were checked off the reader's list of those passed over."""
-    passed.count -= len(rows)
-    passed.first = [row for row in _known_rows(passed) if row not in rows][: passed.count]
-    passed.footer = [row for row in passed.footer if row not in rows]
 
 
 def _rows_stating(counts: Mapping[str, int], rows: Sequence[Row]) -> Iterator[Row]:
@@ -82,10 +71,10 @@ class Footer:
         return len(rounds) - different if different < len(np.unique(rounds, axis=0)) else 0
 
     def finish(self) -> Outcome:
-        stated, passed = self._log._counts()[0], self._log._decoder.passed
+        stated, passed = self._log._counts(), self._log._decoder.passed
         if not stated:
             return Outcome()
-        mark_checked(passed, list(_rows_stating(stated, _known_rows(passed))))
+        passed.mark_checked(list(_rows_stating(stated, passed.known)))
         again, faults, unsure = self._listed_again(), [], False
         for name, number in stated.items():
             at = -1 if name == "rounds" else Winner[name.upper()]
