@@ -66,6 +66,8 @@ def test_suits_in_columns_of_their_own():
     [
         (["shoe", "player", "banker", "winner"], [], 0),
         (["shoe", "player", "banker", "winner", "fee"], [5], 1),
+        (["shoe", "player", "banker", "winner", ""], [5], 1),
+        (["shoe", "player", "banker", "winner", ""], [""], 0),
         (["shoe", "player", "banker", "winner", "bet", "stake"], ["tie", 5], 1),
     ],
 )

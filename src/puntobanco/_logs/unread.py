@@ -22,7 +22,8 @@ def unread_columns(decoder: Decoder, *, exported: bool) -> Iterator[str]:
     unread = {
         layout.name(at): is_checkable(name)
         for at, name in enumerate(layout.header)
-        if at not in used and name.strip() and not (exported and name.startswith(_EXPORTS_OWN))
+        if at not in used and not (exported and name.startswith(_EXPORTS_OWN))
+        if name.strip() or any(map(str.strip, decoder.sample.at(at)))
         if not any(layout.name(at) in note for note in notes)
     }
     if not layout.header:
