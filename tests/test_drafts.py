@@ -47,3 +47,22 @@ def test_writers_of_one_file_do_not_remove_each_others_drafts(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(write, [tmp_path / "a"] * 100))
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"whole"]
+
+
+@posix_only
+def test_a_draft_that_is_made_anew_under_the_same_name_stays(tmp_path, monkeypatch):
+    """A writer does that if its draft was removed just before it was locked."""
+    import fcntl
+
+    draft, flock = tmp_path / ".a.0123abcd.part", fcntl.flock
+    draft.touch()
+
+    def replace_then_lock(file, how):
+        if how & fcntl.LOCK_SH:
+            draft.unlink()
+            draft.write_bytes(b"new")
+        flock(file, how)
+
+    monkeypatch.setattr(fcntl, "flock", replace_then_lock)
+    write(tmp_path / "a")
+    assert draft.read_bytes() == b"new"

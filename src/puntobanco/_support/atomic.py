@@ -126,7 +126,9 @@ def _remove_if_abandoned(draft: Path) -> None:
     else:
         with draft.open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            draft.unlink()
+            # Its writer may have made another draft of this name since it was opened.
+            if os.path.samestat(os.fstat(file.fileno()), draft.lstat()):
+                draft.unlink()
 
 
 def _replace(draft: Path, target: Path) -> None:
