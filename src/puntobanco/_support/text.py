@@ -13,7 +13,8 @@ def likely_encoding(sample: bytes, *code_pages: str) -> str:
     """Unicode or one of `code_pages`, as chardet judges. The last is for bytes that fit none."""
     import chardet  # few programs read files
 
-    # chardet expects prose, and a column that repeats three words misleads it. UTF-16 has zeros.
+    # chardet expects prose, and a column that repeats three words misleads it, so it is given each
+    # word once. A sample with zero bytes may be UTF-16, which must be left whole.
     if b"\0" not in sample:
         sample = b"".join(dict.fromkeys(_WORD.findall(sample)))
     name = chardet.detect(

@@ -143,6 +143,7 @@ class CountSetup:
         solved_as = bytes(COARSER[kinds, bet.table.shape.kinds])
         if bet.table.shape.kinds == 10:
             # Tags need every round's expectation, and perfect play alone only the positive ones.
+            # Opening a checkpoint runs one shoe to check its shapes, which needs no screens.
             skips = self.tags is None and self.screened and shoes > 1
             return ByValues(dealer, make_solver(bet), screens(bet, decks) if skips else ())
         weights = pair_weights(bet)

@@ -31,7 +31,7 @@ def pair_weights(bet: TabulatedBet) -> tuple[int, ...] | None:
     if bet.table.shape not in (FOUR_RANKS, FOUR_CARDS):
         return None
     entries = bet.table.entries
-    # Every order of the kinds is made of a turn and a swap.
+    # A bet treats all kinds alike if neither rotating them nor swapping two changes its table.
     for order in np.roll(range(len(entries)), 1), [1, 0, *range(2, len(entries))]:
         moved = entries
         for place in range(4):
