@@ -17,7 +17,7 @@ from puntobanco._game.rules import banker_draws
 from puntobanco._logs.money.conventions import CATALOGUE_TERMS
 from puntobanco._studies.audit import p_values
 from puntobanco._studies.audit.auditor import batches
-from puntobanco._studies.audit.statistics import Statistics
+from puntobanco._studies.audit.statistics import Statistics, corrected
 
 ENDINGS = [".csv", ".jsonl", ".parquet"]
 
@@ -214,7 +214,7 @@ def test_fair_logs_raise_alarms_no_more_than_one_time_in_a_hundred(tmp_path):
         for batch in batches(log._decoder.batches(82 * shoes), settler, "net", 1):
             check = Statistics(8, settler.bets, running=False)
             check.add(batch)
-            comparisons = check.finish().results["comparisons"]
+            comparisons = corrected(check.finish().tests)
             assert "return to player on tie2" in [each.name for each in comparisons]
             alarms += any(each.alarm for each in comparisons)
     assert alarms <= stats.binom.ppf(0.95, 300, 0.01)

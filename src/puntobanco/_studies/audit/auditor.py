@@ -14,6 +14,7 @@ from ..._support.caller import option
 from .batch import Batch, Check
 from .report import Audit, Fault
 from .shoes import Tables
+from .statistics import corrected
 
 MAX_FAULTS = 100_000  # kept in the result
 _LARGE_SHARE, _FEWEST_FOR_A_SHARE = 0.1, 5
@@ -91,6 +92,7 @@ def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults
         diagnosis=faults.diagnosis(records, in_doubt=bool(log.mapping.doubts)),
         reading=(*log.reading, *(line for outcome in outcomes for line in outcome.reading)),
         not_checked=(*(gap for outcome in outcomes for gap in outcome.gaps), *log._not_read()),
+        comparisons=corrected([test for outcome in outcomes for test in outcome.tests]),
         **{name: value for outcome in outcomes for name, value in outcome.results.items()},
     )
     vars(result)["_harmless"] = sum(outcome.harmless for outcome in outcomes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -36,6 +36,17 @@ class Batch:
         return hashes
 
 
+class Uncorrected(NamedTuple):
+    """A `Comparison` whose p-value is not yet corrected for the number of tests in the audit."""
+
+    name: str
+    observed: float
+    expected: float
+    standard_error: float | None
+    p_value: float  # exact for a fair log, or an upper bound
+    detail: str = ""  # what was seen and where; it is reported only with an alarm
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What a check has to say once it has seen the whole log."""
@@ -45,6 +56,7 @@ class Outcome:
     reading: Sequence[str] = ()  # how it took the log
     results: dict[str, Any] = field(default_factory=dict)  # by the attribute of `Audit`
     harmless: int = 0  # how many of the gaps say only that the log has nothing of a kind to check
+    tests: Sequence[Uncorrected] = ()  # only those that could be made
 
 
 class Check(Protocol):

@@ -39,6 +39,9 @@ def _audit_blocks(result: Audit, *, command: bool = False) -> Iterator[Block]:
                 for each in result.comparisons
             ],
         )
+        for each in result.comparisons:
+            if each.detail:
+                yield Paragraph(f"Alarm, {each.name}: {each.detail}.", "caution")
         yield Paragraph(f"A fair log raises any alarm at most {LEVEL:.0%} of the time.")
     if result.patrons:
         yield from _patrons(result.patrons, most, "--json" if command else ".patrons")

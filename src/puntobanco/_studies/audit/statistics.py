@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,14 +16,12 @@ from ..._logs.records import Finding
 from ..._logs.tableau import starts
 from ..odds.study import odds
 from . import p_values
-from .batch import Batch, Outcome
+from .batch import Batch, Outcome, Uncorrected
 
 LEVEL = 0.01  # the most that a fair log's chance of any alarm can be
 
 _NATURAL = Bet("natural", [Line({"natural": True}, pays=1)])
 _FEWEST_EXPECTED = 10  # in any cell of a chi-square, or of either side in the runs test
-
-_Test = tuple[str, float, float, float | None, float]  # a Comparison, before correction
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,8 @@ class Comparison:
         standard_error: That of the figure in such a log; None where the test uses none.
         p_value: The chance of so large a gap in a fair log, corrected for the number of
             comparisons.
+        detail: For an alarm, what was seen and where, such as "shoe 412, rounds 41-45, repeats 24
+            cards of shoe 411". Empty if there is no alarm, or if the figures say it all.
     """
 
     name: str
@@ -44,11 +44,21 @@ class Comparison:
     expected: float
     standard_error: float | None
     p_value: float
+    detail: str = ""
 
     @property
     def alarm(self) -> bool:
         """Whether `p_value` is under 1%."""
         return self.p_value < LEVEL
+
+
+def corrected(tests: Sequence[Uncorrected]) -> tuple[Comparison, ...]:
+    """Apply Holm's correction, once, to the tests of all of an audit's checks."""
+    holm = p_values.holm([test.p_value for test in tests])
+    return tuple(
+        Comparison(*test._replace(p_value=p, detail=test.detail if p < LEVEL else ""))
+        for test, p in zip(tests, holm, strict=True)
+    )
 
 
 @dataclass
@@ -120,11 +130,9 @@ class Statistics:
 
     def finish(self) -> Outcome:
         tests = [*self._rates(), *self._runs(), *self._frequencies(), *self._returns()]
-        corrected = p_values.holm([test[-1] for test in tests])
-        found = (Comparison(*test[:-1], p) for test, p in zip(tests, corrected, strict=True))
-        return Outcome(results={"comparisons": tuple(found)})
+        return Outcome(tests=tests)
 
-    def _rates(self) -> Iterator[_Test]:
+    def _rates(self) -> Iterator[Uncorrected]:
         theory, rounds = odds(_NATURAL, decks=self._decks), int(self._wins.sum())
         rates = [
             (f"{side.name.lower()} rate", int(self._wins[side]), rounds, float(chance))
@@ -135,24 +143,28 @@ class Statistics:
         for name, hits, trials, chance in rates:
             if trials:
                 error = math.sqrt(chance * (1 - chance) / trials)
-                yield name, hits / trials, chance, error, p_values.binomial(hits, trials, chance)
+                yield Uncorrected(
+                    name, hits / trials, chance, error, p_values.binomial(hits, trials, chance)
+                )
 
-    def _runs(self) -> Iterator[_Test]:
+    def _runs(self) -> Iterator[Uncorrected]:
         player, banker, _ = self._wins.tolist()
         decided = player + banker
         if min(player, banker) >= _FEWEST_EXPECTED:  # Wald and Wolfowitz's test
             mean = 1 + 2 * player * banker / decided
             variance = (mean - 1) * (mean - 2) / (decided - 1)
             p = p_values.normal(self._streaks - mean, variance)
-            yield "streaks", self._streaks, mean, math.sqrt(variance), p
+            yield Uncorrected("streaks", self._streaks, mean, math.sqrt(variance), p)
         if decided:
             chances = odds((), decks=self._decks).win_probabilities
             share = float(chances[Winner.BANKER] / (1 - chances[Winner.TIE]))
             # At most the number of places where so long a streak could begin, times its chance.
             bound = sum((1 + decided * (1 - q)) * q**self._longest for q in (share, 1 - share))
-            yield "longest streak", self._longest, math.log2(decided) + 1 / 3, None, min(bound, 1)
+            yield Uncorrected(
+                "longest streak", self._longest, math.log2(decided) + 1 / 3, None, min(bound, 1)
+            )
 
-    def _frequencies(self) -> Iterator[_Test]:
+    def _frequencies(self) -> Iterator[Uncorrected]:
         """Dealing without replacement evens the cards out, so these raise too few alarms."""
         dealt = {card: n for card, n in zip(CARDS, self._cards.tolist(), strict=False) if n}
         for kinds, name in zip(KINDS, ("point values", "ranks", "cards"), strict=True):
@@ -166,9 +178,9 @@ class Statistics:
             if expected.min() >= _FEWEST_EXPECTED:
                 statistic = float(((seen - expected) ** 2 / expected).sum())
                 p = p_values.chi_square(statistic, kinds - 1)
-                yield f"chi-square of {name}", statistic, kinds - 1, None, p
+                yield Uncorrected(f"chi-square of {name}", statistic, kinds - 1, None, p)
 
-    def _returns(self) -> Iterator[_Test]:
+    def _returns(self) -> Iterator[Uncorrected]:
         for name, wagers in sorted(self._by_bet.items()):
             if wagers.staked:
                 sheet = odds(self._bets[name], decks=self._decks).bets[self._bets[name].name]
@@ -178,4 +190,4 @@ class Statistics:
                 observed, expected = 1 + wagers.net / wagers.staked, float(sheet.return_to_player)
                 error = math.sqrt(variance) / wagers.staked
                 p = p_values.bernstein(excess, variance, reach)
-                yield f"return to player on {name}", observed, expected, error, p
+                yield Uncorrected(f"return to player on {name}", observed, expected, error, p)
