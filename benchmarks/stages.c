@@ -18,7 +18,10 @@ static const uint16_t slots[416 * 257];
 static const pb_planes planes = {cards, outcomes, waits};
 static uint64_t indices[LANES];
 static int64_t tally[256];
-static pb_shuffle job = {.key = {1}, .decks = 8, .kinds = 10, .cards = 414};
+static pb_shuffle job = {
+    .key = {1}, .size = 416, .kinds = 10, .cards = 414,
+    .bounds = {32, 64, 96, 128, 160, 192, 224, 256, 288, 416},
+};
 static pb_rules rules = {{4, 4, 5, 5, 6, 6, 7, 7, 3, 4, 6}, 6, 8, 9, {140, 40, 117, 0}};
 static pb_counter counter = {
     .tags = {0, 0, 0, -1, -1, -1, -1, 2, 2}, .slot_at = slots,
@@ -34,14 +37,15 @@ static void words_and_picks(void) { picks_with((pb_backlog){0}); }
 static void picks_and_tallying(void) {
     picks_with((pb_backlog){.plane = outcomes, .windows = WINDOWS, .tally = tally});
 }
-static void drawing(void) { draw(&job, picks, cards); }
+static void drawing(void) { draw(&job, picks, cards, job.cards); }
 static void resolving(void) { deal(&rules, &procedure, &planes); }
 static void counting(void) { count_in_parts(&counter, &procedure, &planes, outcomes, cells); }
 static void gathering(void) { gather(outcomes, outcomes, WINDOWS, scratch, rows, empty); }
 static void whole_cards(void) {
     pb_shuffle whole = job;
     whole.kinds = 52;
-    draw(&whole, picks, cards);
+    for (int card = 0; card < 52; card++) whole.bounds[card] = (uint16_t)(8 * (card + 1));
+    draw(&whole, picks, cards, whole.cards);
 }
 
 static void report(const char *name, void (*volatile stage)(void)) {

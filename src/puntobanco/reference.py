@@ -17,13 +17,21 @@ from ._engine.dealing.rounds import Rounds
 from ._game.cards import CARDS, NO_CARD
 from ._game.procedure import Procedure, deal_shoe
 from ._game.round import Round
-from ._game.stream import shuffled
+from ._game.stream import shuffled, starting_order
 from ._support.checks import Whole
 
 __all__ = ["deal", "resolve", "shuffle"]
 
 
-def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Bytes:
+def shuffle(
+    shoes: Whole,
+    *,
+    decks: int = 8,
+    seed: int,
+    start: Whole = 0,
+    by: str | None = None,
+    of: ArrayLike | None = None,
+) -> Bytes:
     """`puntobanco.shuffle`, in plain Python.
 
     Args:
@@ -31,10 +39,13 @@ def shuffle(shoes: Whole, *, decks: int = 8, seed: int, start: Whole = 0) -> Byt
         decks: The decks in each, 1 to 24.
         seed: 0 to 2^256 - 1. The same seed gives the same shoes on any machine.
         start: The index of the first shoe, among the seed's.
+        by: The steps of a shuffle by hand, such as "riffle*3 strip cut".
+        of: The cards to shuffle in place of new decks: one row for all, or a row for each shoe.
     """
-    seed, indices, out = _checks.shuffle_arguments(shoes, decks, seed, start)
+    seed, indices, steps, out = _checks.shuffle_arguments(shoes, decks, seed, start, by, of)
     for row, index in enumerate(indices):
-        out[row] = shuffled(seed, index, int(decks))
+        pack = starting_order(int(decks), steps) if of is None else out[row].tolist()
+        out[row] = shuffled(seed, index, pack, steps)
     return out
 
 
@@ -53,7 +64,8 @@ def deal(shoes: ArrayLike, *, procedure: Procedure | None = None) -> Rounds:
     """`puntobanco.deal`, in plain Python.
 
     Args:
-        shoes: Rows of `52 * decks` card bytes, from `shuffle` or stacked as you like.
+        shoes: Rows of card bytes, from `shuffle` or stacked as you like. A row is as long as the
+            procedure's shoe; for a continuous shuffler, it has six cards for each round.
         procedure: The decks, the burn and the cut; by default, `Procedure()`.
     """
     rows, procedure = _checks.deal_arguments(shoes, procedure)

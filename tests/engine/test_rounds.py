@@ -20,7 +20,7 @@ from puntobanco._game.cards import CARDS
 from puntobanco._game.composition import merged
 from puntobanco._game.conditions import ATTRIBUTES
 from puntobanco._game.procedure import deal_shoe
-from puntobanco._game.stream import shuffled
+from puntobanco._game.stream import shoe_of
 
 TAGS = (1, -2, 3, -4, 5, -6, 7, 30, -30, 2)
 FIELDS = [field.name for field in dataclasses.fields(pb.Rounds)]
@@ -66,7 +66,7 @@ def facts_of_a_shoe(index, played, decks, shown=()):
 def facts(procedure, seed, start, shoes, *, burn_is_known=True):
     found = []
     for index in range(start, start + shoes):
-        cards = [CARDS[card] for card in shuffled(seed, index, procedure.decks)]
+        cards = [CARDS[card] for card in shoe_of(procedure, seed, index)]
         shown = cards[: burn_is_known and procedure.burn == "first-card"]
         found += facts_of_a_shoe(index, deal_shoe(procedure, cards), procedure.decks, shown)
     return found

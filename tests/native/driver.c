@@ -38,7 +38,10 @@ static void resolve(void) {
 }
 
 static void start_shuffling(int decks, int kinds) {
-    job = (pb_shuffle){.decks = decks, .kinds = kinds, .cards = 52 * decks};
+    job = (pb_shuffle){.size = 52 * decks, .kinds = kinds, .cards = 52 * decks};
+    for (int kind = 0; kind < kinds; kind++) {
+        job.bounds[kind] = (uint16_t)((kind + 1) * decks * (kinds == 52 ? 1 : 4));
+    }
     if (!READ(job.key)) exit(2);
     pb_prepare(&job);
 }

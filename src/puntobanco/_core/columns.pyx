@@ -110,28 +110,30 @@ cdef class Cards:
                     &out[1, first, 0],
                 )
 
-    def unseen(self, int decks, int16_t[:, ::1] out):
+    def unseen(self, const int16_t[::1] starting, bint continuous, int16_t[:, ::1] out):
+        """`starting` has the shoe's cards of each kind before any is dealt."""
         cdef Py_ssize_t k
         cdef dealt_shoe shoe
         with nogil:
             for k in range(self.tops.shape[0]):
                 shoe = self.walk(k)
-                count_unseen(&shoe, decks, &out[self.offsets[k], 0])
+                count_unseen(&shoe, &starting[0], continuous, &out[self.offsets[k], 0])
 
-    def true_counts(self, const int64_t[::1] tags, int decks, double[::1] out):
-        """`tags` go by kind of card."""
+    def true_counts(self, const int64_t[::1] tags, int64_t running, int size, double[::1] out):
+        """`tags` go by kind of card. A shoe starts with `size` cards, at a count of `running`."""
         cdef Py_ssize_t k
         with nogil:
             for k in range(self.tops.shape[0]):
-                count_shoe(self.walk(k), &tags[0], 52 * decks, &out[self.offsets[k]])
+                count_shoe(self.walk(k), &tags[0], running, size, &out[self.offsets[k]])
 
 
 cdef inline void count_shoe(
-    dealt_shoe shoe, const int64_t *tags, int64_t unseen, double *counts
+    dealt_shoe shoe, const int64_t *tags, int64_t running, int64_t unseen, double *counts
 ) noexcept nogil:
-    cdef int64_t running = shoe.shown * tags[shoe.cards[0]], size
+    cdef int64_t size
     cdef const uint8_t *cards
     cdef Py_ssize_t number
+    running += shoe.shown * tags[shoe.cards[0]]
     unseen -= shoe.shown
     for number in range(shoe.rounds):
         counts[number] = <double>(52 * running) / unseen

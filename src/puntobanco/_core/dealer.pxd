@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from .kernel cimport *
 from .shoe cimport dealt_shoe
@@ -30,6 +30,11 @@ cdef class Setup:
     cdef pb_rules rules
     cdef pb_procedure procedure
     cdef uint8_t size_of[256]  # the cards that a round uses, by outcome
+    cdef int decks
+    cdef int16_t starting[52]  # the pool's cards of each kind
+    cdef bytes steps, pack  # for a shuffle by hand, and the new decks that it starts from
+    cdef const pb_step *first_step  # NULL for the ideal shuffle
+    cdef const uint8_t *top_card  # of the pack
 
 
 @cython.final
@@ -51,6 +56,10 @@ cdef class Dealer:
     cdef uint32_t starts[PB_WINDOWS]  # of the shoe that was last walked
 
     cdef void shuffle(self) noexcept nogil
+    cdef void shuffle_by_hand(self) noexcept nogil
+    cdef void shuffle_pack(
+        self, uint64_t index, const uint8_t *pack, uint8_t *row, int width
+    ) noexcept nogil
     cdef bint shuffle_next(self, shoe_range *shoes) noexcept nogil
     cdef void deal(self) noexcept nogil
     cdef const uint8_t *look_up(self, const pb_table *table) noexcept nogil

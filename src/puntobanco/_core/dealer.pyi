@@ -2,6 +2,8 @@ from typing import Any, Self, final
 
 KERNELS: tuple[str, ...]
 NO_ROUND: int
+IDEAL_STEP: int
+END_OF_STEPS: int
 __pyx_capi__: dict[str, object]
 
 @final
@@ -16,6 +18,9 @@ class Setup:
         rules: dict[str, Any],
         procedure: dict[str, int],
         sizes: bytes,
+        decks: int,
+        steps: bytes = ...,
+        pack: bytes = ...,
     ) -> Self: ...
 
 @final

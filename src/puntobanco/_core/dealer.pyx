@@ -9,6 +9,8 @@ cdef enum:
     SPARE_ROWS = 16  # dealing reads a little past the last card that it needs
 
 NO_ROUND = PB_NO_ROUND
+IDEAL_STEP = PB_IDEAL
+END_OF_STEPS = PB_DONE
 
 
 cdef const pb_kernel *USABLE[8]
@@ -55,9 +57,25 @@ cdef shoe_range start_range(uint64_t first, uint64_t count, uint64_t step, uint6
 cdef class Setup:
     """What dealers of one procedure share, whatever their kernel and seed. It never changes."""
 
-    def __cinit__(self, dict shuffling, dict rules, dict procedure, bytes sizes):
+    def __cinit__(
+        self,
+        dict shuffling,
+        dict rules,
+        dict procedure,
+        bytes sizes,
+        int decks,
+        bytes steps=b"",
+        bytes pack=b"",
+    ):
+        cdef int kind
         self.shuffling, self.rules, self.procedure = shuffling, rules, procedure
-        self.size_of = sizes
+        self.size_of, self.decks, self.steps, self.pack = sizes, decks, steps, pack
+        for kind in range(self.shuffling.kinds):
+            self.starting[kind] = self.shuffling.bounds[kind]
+            if kind:
+                self.starting[kind] -= self.shuffling.bounds[kind - 1]
+        if steps:
+            self.first_step, self.top_card = <const pb_step *><const char *>steps, pack
 
 
 @cython.final
@@ -83,9 +101,29 @@ cdef class Dealer:
         self.rows = self.lines + by_window
 
     cdef void shuffle(self) noexcept nogil:
+        if self.setup.first_step != NULL:
+            self.shuffle_by_hand()
+            return
         self.kernel.shuffle(
             &self.shuffling, self.indices, self.picks, self.planes.cards, &self.backlog
         )
+        if self.shuffling.continuous:
+            self.kernel.close_up(
+                &self.setup.rules, &self.shuffling, <uint8_t *>self.picks, self.planes.cards
+            )
+
+    cdef void shuffle_by_hand(self) noexcept nogil:
+        cdef uint8_t *rows = <uint8_t *>self.picks
+        cdef int width = max(self.shuffling.cards, 16), lane
+        self.kernel.clear_backlog(&self.backlog)
+        for lane in range(self.lanes):
+            self.shuffle_pack(self.indices[lane], self.setup.top_card, rows + lane * width, width)
+        self.kernel.to_plane(rows, self.planes.cards, width, self.lanes)
+
+    cdef void shuffle_pack(
+        self, uint64_t index, const uint8_t *pack, uint8_t *row, int width
+    ) noexcept nogil:
+        pb_shuffle_pack(&self.shuffling, self.setup.first_step, index, pack, row, width)
 
     cdef void deal(self) noexcept nogil:
         self.kernel.deal(&self.setup.rules, &self.procedure, &self.planes)

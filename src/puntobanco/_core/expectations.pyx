@@ -46,7 +46,7 @@ cdef class ByValues(Expectations):
         cdef const float[:, ::1] bounds
         self.solver, self.arrays = solver, screens
         self.unseen_memory = Memory(room * (PB_PIPS + sizeof(uint16_t)))
-        self.unseen.decks = dealer.shuffling.decks
+        self.unseen.decks = dealer.setup.decks
         self.unseen.sizes = <uint16_t *>self.unseen_memory.at
         self.unseen.pips = <uint8_t *>(self.unseen.sizes + room)
         for at, (coefficients, bounds) in enumerate(screens):
@@ -105,7 +105,9 @@ cdef class ByProgram(Expectations):
         self.dealer.gather(self.dealer.planes.outcomes, self.dealer.rows)
         for lane in range(filled):
             shoe = self.dealer.walk(lane)
-            count_unseen(&shoe, self.dealer.shuffling.decks, unseen)
+            count_unseen(
+                &shoe, self.dealer.setup.starting, self.dealer.shuffling.continuous, unseen
+            )
             for number in range(shoe.rounds):
                 for kind in range(self.solver.kinds):
                     counts[kind * PB_BLOCK + waiting] = 0
@@ -171,7 +173,7 @@ cdef class ByPairs(Expectations):
         return count
 
     cdef void solve_shoe(self, const dealt_shoe *shoe, double *returns) noexcept nogil:
-        cdef int cards = 52 * self.dealer.shuffling.decks, each = cards // self.kinds
+        cdef int cards = 52 * self.dealer.setup.decks, each = cards // self.kinds
         cdef Py_ssize_t first = shoe.starts[0], stride = shoe.stride, at, number, kind
         cdef const uint8_t *card = shoe.cards + first * stride
         cdef uint16_t left[MAX_KINDS]

@@ -14,12 +14,19 @@ cdef extern from "kernel.h" nogil:
         PB_BLOCK
         PB_PIPS
         PB_SECOND_PART
+        PB_IDEAL
+        PB_DONE
 
     ctypedef struct pb_shuffle:
         uint32_t key[8]
-        int decks
+        int size
         int kinds
         int cards
+        int continuous
+        uint16_t bounds[52]
+
+    ctypedef struct pb_step:
+        pass
 
     ctypedef struct pb_rules:
         uint8_t banker_stands[16]
@@ -128,6 +135,10 @@ cdef extern from "kernel.h" nogil:
             uint16_t *,
         ) noexcept nogil
         void (*play_sessions)(pb_sessions *) noexcept nogil
+        void (*close_up)(const pb_rules *, const pb_shuffle *, uint8_t *, uint8_t *) noexcept nogil
 
     const pb_kernel *pb_kernel_at(int place)
     void pb_prepare(pb_shuffle *)
+    void pb_shuffle_pack(
+        const pb_shuffle *, const pb_step *, uint64_t, const uint8_t *, uint8_t *, int
+    )

@@ -7,6 +7,9 @@ from .lookup import Lookup
 MAX_LANES: int
 
 def shuffle(dealer: Dealer, indices: NDArray[np.uint64], shoes: NDArray[np.uint8]) -> None: ...
+def shuffle_packs(
+    dealer: Dealer, indices: NDArray[np.uint64], packs: NDArray[np.uint8]
+) -> None: ...
 def deal(
     dealer: Dealer,
     indices: NDArray[np.uint64] | None,

@@ -16,7 +16,7 @@ cdef void shuffle_from(Dealer dealer, const uint64_t[::1] indices, Py_ssize_t ro
 
 
 def shuffle(Dealer dealer, const uint64_t[::1] indices, uint8_t[:, ::1] shoes):
-    """Fill each row with the top of a shoe: 16 cards or more, and no more than are drawn."""
+    """Fill each row with the top of a shoe. A row has 16 cards, or more if as many are drawn."""
     cdef Py_ssize_t row = 0, count
     with nogil:
         while row < shoes.shape[0]:
@@ -24,6 +24,14 @@ def shuffle(Dealer dealer, const uint64_t[::1] indices, uint8_t[:, ::1] shoes):
             shuffle_from(dealer, indices, row)
             dealer.kernel.to_rows(dealer.planes.cards, &shoes[row, 0], shoes.shape[1], count)
             row += count
+
+
+def shuffle_packs(Dealer dealer, const uint64_t[::1] indices, uint8_t[:, ::1] packs):
+    """Take each row through the dealer's steps, in place. The rows are as long as its pool."""
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(packs.shape[0]):
+            dealer.shuffle_pack(indices[row], &packs[row, 0], &packs[row, 0], packs.shape[1])
 
 
 def deal(

@@ -25,17 +25,18 @@ cdef inline void find_starts(
     starts[shoe.rounds] = burned
 
 
-cdef inline void count_unseen(const dealt_shoe *shoe, int decks, int16_t *counts) noexcept nogil:
+cdef inline void count_unseen(
+    const dealt_shoe *shoe, const int16_t *starting, bint continuous, int16_t *counts
+) noexcept nogil:
     """Fill counts[round, kind] with the cards not yet shown before each round."""
-    cdef Py_ssize_t kinds = shoe.kinds, number, at, kind
-    cdef int each = decks * (1 if kinds == 52 else 4)
-    for kind in range(kinds):
-        counts[kind] = each
-    counts[kinds - 1] += 52 * decks - kinds * each  # faces may count as tens
+    cdef Py_ssize_t kinds = shoe.kinds, number, at
+    memcpy(counts, starting, kinds * sizeof(int16_t))
     if shoe.shown:
         counts[shoe.cards[0]] -= 1
     for number in range(shoe.rounds - 1):
         counts = <int16_t *>memcpy(counts + kinds, counts, kinds * sizeof(int16_t))
+        if continuous:
+            continue
         for at in range(shoe.starts[number], shoe.starts[number + 1]):
             counts[shoe.cards[at * shoe.stride]] -= 1
 

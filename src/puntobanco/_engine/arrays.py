@@ -22,8 +22,13 @@ Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 """An array of truth values."""
 
+Indices: TypeAlias = NDArray[np.uint64]  # of shoes
 
 _BLOCK = 2**18  # cells checked at a time, so that temporaries stay in the cache
+
+
+def index_array(indices: range) -> Indices:
+    return np.arange(len(indices), dtype=np.uint64) + np.uint64(indices.start)
 
 
 def require_memory(what: str, size: int) -> None:

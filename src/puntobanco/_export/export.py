@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from .._engine.arrays import index_array
 from .._engine.dealing.columns import LabelledColumn, numbers, round_columns
-from .._engine.dealing.dealt import SeededShoes, index_array
+from .._engine.dealing.dealt import SeededShoes
 from .._engine.dealing.rounds import Rounds
 from .._engine.dealing.source import ShoeSource
 from .._engine.pricing.tables.tabulate import TabulatedBet, tabulate

@@ -1,13 +1,25 @@
 """What is left in a shoe."""
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 from .._support.checks import limited, shown, whole
 from .._support.display import Displayed
-from .cards import CARDS, DECK, PIPS, RANK_ONLY, RANKS, ZERO_POINTS, Card, CardsLike, parse_cards
-from .procedure import MAX_DECKS, check_decks
+from .cards import (
+    CARDS,
+    DECK,
+    PIPS,
+    RANK_ONLY,
+    RANKS,
+    ZERO_POINTS,
+    Card,
+    CardsLike,
+    UnknownError,
+    parse_cards,
+)
+from .procedure import MAX_DECKS, Procedure, check_decks
 
 MAX_CARDS = DECK * MAX_DECKS
 
@@ -117,6 +129,24 @@ class Composition(Displayed):
                             f"more of {card} removed than the {held} that the shoe holds"
                         )
         return type(self)(left)
+
+
+@functools.lru_cache(maxsize=64)
+def starting_shoe(procedure: Procedure) -> Composition:
+    """The cards before any is dealt: in 52 kinds, or fewer if a removed card has no suit."""
+    return Composition.full(decks=procedure.decks).without(procedure.remove)
+
+
+def starting_counts(procedure: Procedure, kinds: int) -> list[int]:
+    """The same cards counted in so many kinds, if the procedure says enough for that."""
+    counts = starting_shoe(procedure).counts
+    if kinds > len(counts):
+        vague = procedure.remove.split()[-1]  # the least known card is the last
+        raise UnknownError(
+            f"that needs the cards' {KIND_NAMES[kinds]}, but {vague} is removed from the shoe with "
+            f"no {'suit' if kinds == DECK else 'rank'}; name each removed card in full, such as 9c"
+        )
+    return merged(counts, kinds)
 
 
 def merged(counts: Iterable[int], kinds: int) -> list[int]:

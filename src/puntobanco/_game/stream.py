@@ -1,12 +1,15 @@
-"""Shoe stream 1: a shoe as a pure function of (seed, shoe index, decks)."""
+"""Shoe stream 1: a shoe as a pure function of its seed, its index and its procedure."""
 
 import itertools
 import secrets
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .._support.checks import whole
-from .cards import DECK
+from .cards import CARDS
+from .procedure import LONGEST_ROUND, Procedure, most_rounds, new_decks
+from .round import deal_round
+from .shuffles import number_below, shuffled_by_hand
 
 STREAM = 1
 SHOES_A_SEED = 2**64
@@ -63,15 +66,35 @@ def words(seed: int, index: int) -> Iterator[int]:
         yield from ((after + before) % _WORD for after, before in zip(x, state, strict=True))
 
 
-def shuffled(seed: int, index: int, decks: int) -> list[int]:
-    """The card bytes of one shoe, in the order dealt."""
-    pool = sorted(list(range(DECK)) * decks)
+def _drawn(pack: Sequence[int], stream: Iterator[int]) -> Iterator[int]:
+    """The ideal shuffle: the cards of the pack in a random order, two for each word."""
+    pool = list(pack)
+    while len(pool) > 1:
+        i, j = divmod(number_below(len(pool) * (len(pool) - 1), stream), len(pool) - 1)
+        yield from (pool.pop(i), pool.pop(j))
+    yield from pool  # the last card of an odd pool
+
+
+def shuffled(seed: int, index: int, pack: Sequence[int], steps: str | None = None) -> list[int]:
+    """The pack's card bytes in the order dealt, after these steps or else the ideal shuffle."""
+    stream = words(seed, index)
+    return list(_drawn(pack, stream)) if steps is None else shuffled_by_hand(pack, steps, stream)
+
+
+def starting_order(decks: int, steps: str | None, remove: str = "") -> Sequence[int]:
+    """New decks for a shuffle by hand. For the ideal shuffle, the same cards in ascending order."""
+    pack = new_decks(decks, remove)
+    return sorted(pack) if steps is None else pack
+
+
+def shoe_of(procedure: Procedure, seed: int, index: int) -> list[int]:
+    """The card bytes of one of the procedure's shoes, in the order dealt."""
+    pack = starting_order(procedure.decks, procedure.shuffle, procedure.remove)
+    if not procedure.continuous:
+        return shuffled(seed, index, pack, procedure.shuffle)
     shoe: list[int] = []
     stream = words(seed, index)
-    while pool:
-        span = len(pool) * (len(pool) - 1)
-        pair, remainder = divmod(next(stream) * span, _WORD)
-        if remainder >= _WORD % span:  # otherwise some pairs would be likelier than others
-            i, j = divmod(pair, len(pool) - 1)
-            shoe += pool.pop(i), pool.pop(j)
+    for _ in range(most_rounds(procedure)):
+        six = list(itertools.islice(_drawn(pack, stream), LONGEST_ROUND))
+        shoe += six[: deal_round([CARDS[card] for card in six]).size]
     return shoe

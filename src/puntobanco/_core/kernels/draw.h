@@ -39,16 +39,15 @@ INLINE void draw_bytes(const uint16_t *picks, uint8_t *cards, int at, int end, c
     UNROLLED for (int k = 0; k < count; k++) bounds[k] = bound[k];
 }
 
-/* Follows `count` boundaries, each `apart` cards above the last, from boundary `first` on.
- * The lowest `small` of them fit a byte from the start. */
-INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *cards, int apart,
+/* Follows `count` boundaries from boundary `first` on, over `end` rows. The lowest `small` of them
+ * fit a byte from the start. */
+INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *cards, int end,
                       int first, int small, int count) {
     const v8 top_kind = splat8((uint8_t)(job->kinds - 1)), bias = splat8(128);
-    const int end = job->cards;
     v16 wide[2][MAX_BOUNDS];
     v8 bounds[MAX_BOUNDS];
     for (int k = 0; k < count; k++) {
-        wide[0][k] = wide[1][k] = splat16((uint16_t)((first + k + 1) * apart));
+        wide[0][k] = wide[1][k] = splat16(job->bounds[first + k]);
         bounds[k] = add8(narrow(wide[0][k], wide[1][k]), bias);
     }
 
@@ -84,11 +83,11 @@ INLINE void draw_pass(const pb_shuffle *job, const uint16_t *picks, uint8_t *car
 /* Whole cards need 51 boundaries. Only the middle one is followed in 16 bits: it splits the pool
  * into two parts that each fit a byte. Each row of picks is replaced by two rows of biased bytes,
  * the places in the lower part and in the upper; in the part that a pick misses, it hits nothing. */
-INLINE void split_pool(const pb_shuffle *job, uint16_t *picks, uint8_t *cards) {
+INLINE void split_pool(const pb_shuffle *job, uint16_t *picks, uint8_t *cards, int rows) {
     const v8 bias = splat8(128), nothing = splat8(127);
     const v16 zero = splat16(0);
-    v16 middle[2] = {splat16((uint16_t)(26 * job->decks)), splat16((uint16_t)(26 * job->decks))};
-    for (int at = 0; at < job->cards * LANES; at += LANES) {
+    v16 middle[2] = {splat16(job->bounds[25]), splat16(job->bounds[25])};
+    for (int at = 0; at < rows * LANES; at += LANES) {
         v16 is_lower[2], place[2];
         UNROLLED for (int half = 0; half < 2; half++) {
             const v16 pick = load16(picks + at + half * HALF);
@@ -105,34 +104,34 @@ INLINE void split_pool(const pb_shuffle *job, uint16_t *picks, uint8_t *cards) {
     }
 }
 
-/* Follows `count` boundaries of one part of a split pool, from boundary `first` on. */
-INLINE void draw_part(const pb_shuffle *job, const uint8_t *part, uint8_t *cards, int first,
-                      int count) {
+/* Follows `count` boundaries of one part of a split pool, which has `below` cards under it. */
+INLINE void draw_part(const uint16_t *bounds, int below, const uint8_t *part, uint8_t *cards,
+                      int rows, int count) {
     v8 bound[MAX_BOUNDS];
-    UNROLLED for (int k = 0; k < count; k++) bound[k] = splat8((uint8_t)((first + k + 1) * job->decks + 128));
-    for (int at = 0, end = job->cards * LANES; at < end; at += LANES) {
+    UNROLLED for (int k = 0; k < count; k++) bound[k] = splat8((uint8_t)(bounds[k] - below + 128));
+    for (int at = 0, end = rows * LANES; at < end; at += LANES) {
         store8(cards + at, lower_bounds(bound, count, load8(part + 2 * at), load8(cards + at)));
     }
 }
 
-static TARGET void draw(const pb_shuffle *job, uint16_t *picks, uint8_t *cards) {
-    const int apart = 4 * job->decks;
-    if (job->kinds == 10 && 7 * apart <= UINT8_MAX) {
-        draw_pass(job, picks, cards, apart, 0, 7, 9);
+/* Draws `rows` cards from the whole pool. */
+static TARGET void draw(const pb_shuffle *job, uint16_t *picks, uint8_t *cards, int rows) {
+    const uint16_t *bounds = job->bounds;
+    if (job->kinds == 10 && bounds[6] <= UINT8_MAX) {
+        draw_pass(job, picks, cards, rows, 0, 7, 9);
     } else if (job->kinds == 10) {
-        draw_pass(job, picks, cards, apart, 0, 0, 9);
+        draw_pass(job, picks, cards, rows, 0, 0, 9);
     } else if (job->kinds == 13) {
-        draw_pass(job, picks, cards, apart, 0, 0, 12);
-    } else if (26 * job->decks <= UINT8_MAX) {
-        split_pool(job, picks, cards);
+        draw_pass(job, picks, cards, rows, 0, 0, 12);
+    } else if (bounds[25] <= UINT8_MAX && job->size - bounds[25] <= UINT8_MAX) {
+        split_pool(job, picks, cards, rows);
         ROLLED for (int upper = 0; upper < 2; upper++) {
-            draw_part(job, (uint8_t *)picks + upper * LANES, cards, 0, 13);
-            draw_part(job, (uint8_t *)picks + upper * LANES, cards, 13, 12);
+            const uint8_t *part = (uint8_t *)picks + upper * LANES;
+            draw_part(bounds + 26 * upper, upper * bounds[25], part, cards, rows, 13);
+            draw_part(bounds + 26 * upper + 13, upper * bounds[25], part, cards, rows, 12);
         }
     } else {
-        for (int first = 0; first < 40; first += 10) {
-            draw_pass(job, picks, cards, job->decks, first, 0, 10);
-        }
-        draw_pass(job, picks, cards, job->decks, 40, 0, 11);
+        for (int first = 0; first < 40; first += 10) draw_pass(job, picks, cards, rows, first, 0, 10);
+        draw_pass(job, picks, cards, rows, 40, 0, 11);
     }
 }

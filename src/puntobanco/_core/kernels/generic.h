@@ -17,6 +17,7 @@ enum { FLOATS = LANES / 4 }; /* in a vf32 */
 #include "look_up.h"
 #include "count.h"
 #include "transpose.h"
+#include "continuous.h"
 #include "resolve.h"
 #include "evaluate.h"
 #include "screen.h"
@@ -25,5 +26,5 @@ enum { FLOATS = LANES / 4 }; /* in a vf32 */
 const pb_kernel KERNEL = {
     KERNEL_NAME, LANES, shuffle, deal, translate, look_up, tally_plane, count, tally_cells,
     to_rows, to_plane, gather, resolve, evaluate,
-    tally_few, count_in_parts, clear_backlog, count_unseen, screen, play_sessions,
+    tally_few, count_in_parts, clear_backlog, count_unseen, screen, play_sessions, close_up,
 };

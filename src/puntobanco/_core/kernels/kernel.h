@@ -23,6 +23,8 @@ enum {
     PB_ROWS = PB_MAX_CARDS + 32, /* a plane's rows: dealing reads a little past the last card */
     PB_WINDOWS = PB_ROWS / 4,
 
+    PB_MAX_SHELVES = 100,
+
     PB_SECOND_PART = PB_WINDOWS * PB_MAX_LANES + 64, /* see pb_backlog */
 
     PB_NO_ROUND = 240, /* an outcome of this or more means that there was no round */
@@ -40,11 +42,25 @@ enum {
  * 13 (ranks) or 52 (card bytes); the shoe is the same for all three. */
 typedef struct {
     uint32_t key[8];
-    int decks;
+    int size; /* the cards in the pool */
     int kinds;
-    int cards; /* how many to draw from the top; even */
+    int cards; /* how many to draw from the top; even, and at most size + 1 unless `continuous` */
+    int continuous; /* the pool is whole again after every six cards */
+    uint16_t bounds[52]; /* the pool's cards of each kind and of all lower kinds */
     uint32_t first_column[PB_ROWS / 32][4]; /* by block; `pb_prepare` sets it from the key */
 } pb_shuffle;
+
+/* The cards left in the pool after some are drawn. */
+static inline int pb_pool_after(const pb_shuffle *job, int drawn) {
+    return job->size - (job->continuous ? drawn % 6 : drawn);
+}
+
+/* One step of a shuffle by hand. A list of them ends with PB_DONE. */
+enum { PB_RIFFLE, PB_STRIP, PB_CUT, PB_SHELF, PB_IDEAL, PB_DONE };
+typedef struct {
+    uint8_t kind;
+    uint8_t parameter; /* the shelves, or the cards in a strip's packet on average */
+} pb_step;
 
 /* The tableau, as the lowest total on which each hand stands. An outcome is one byte:
  * 10 * Player's total + Banker's total + blocks[2 * (Player drew) + (Banker drew)]. */
@@ -200,6 +216,9 @@ typedef struct {
 
     /* Plays a shoe of each lane's session. */
     void (*play_sessions)(pb_sessions *);
+
+    /* After a `continuous` shuffle, drops the cards that no round uses. `scratch` is the shuffle's. */
+    void (*close_up)(const pb_rules *, const pb_shuffle *, uint8_t *scratch, uint8_t *cards);
 } pb_kernel;
 
 /* The kernels that this CPU can run, best first; NULL past the last. */
@@ -210,5 +229,24 @@ void pb_prepare(pb_shuffle *);
 
 /* One shoe's places in the pool, computed a word at a time, to picks[0], picks[stride], ... */
 void pb_scalar_picks(const pb_shuffle *, uint64_t index, uint16_t *picks, size_t stride);
+
+/* One shoe's keystream, a word at a time. */
+typedef struct {
+    uint32_t state[16], block[16];
+    int used; /* words of the block */
+} pb_words;
+
+pb_words pb_start_words(const pb_shuffle *, uint64_t index);
+void pb_next_block(pb_words *);
+
+static inline uint32_t pb_next_word(pb_words *words) {
+    if (words->used == 16) pb_next_block(words);
+    return words->block[words->used++];
+}
+
+/* Takes the job's `size` cards of `pack` through the steps, and fills a row of `width` with the top
+ * of the result, and then with zeros. For PB_IDEAL, the job must draw the whole pack. */
+void pb_shuffle_pack(const pb_shuffle *, const pb_step *, uint64_t index, const uint8_t *pack,
+                     uint8_t *row, int width);
 
 #endif

@@ -1,4 +1,4 @@
-/* The stream a word at a time, for the rare shoe that discards one. */
+/* The stream a word at a time, for shuffles by hand and for the rare shoe that discards one. */
 #include <string.h>
 
 #include "chacha.h"
@@ -17,26 +17,31 @@ void pb_prepare(pb_shuffle *job) {
     }
 }
 
-void pb_scalar_picks(const pb_shuffle *job, uint64_t index, uint16_t *picks, size_t stride) {
-    uint32_t state[16] = {0}, x[16];
-    memcpy(state, CHACHA_CONSTANTS, sizeof CHACHA_CONSTANTS);
-    memcpy(state + 4, job->key, sizeof job->key);
-    state[14] = (uint32_t)index;
-    state[15] = (uint32_t)(index >> 32);
+pb_words pb_start_words(const pb_shuffle *job, uint64_t index) {
+    pb_words words = {.state = {[14] = (uint32_t)index, [15] = (uint32_t)(index >> 32)}, .used = 16};
+    memcpy(words.state, CHACHA_CONSTANTS, sizeof CHACHA_CONSTANTS);
+    memcpy(words.state + 4, job->key, sizeof job->key);
+    return words;
+}
 
-    for (int drawn = 0; drawn < job->cards; state[12]++) {
-        memcpy(x, state, sizeof x);
-        for (int pass = 0; pass < 4; pass++) {
-            UNROLLED for (int q = 0; q < 4; q++) MIX(x, q, 0);
-            UNROLLED for (int q = 0; q < 4; q++) MIX(x, q, 1);
-        }
-        for (int w = 0; w < 16 && drawn < job->cards; w++) {
-            uint32_t n = (uint32_t)(52 * job->decks - drawn), word = x[w] + state[w];
-            if (is_discarded(word, n)) continue;
-            uint64_t first = (uint64_t)word * n;
-            uint64_t second = (first & UINT32_MAX) * (n - 1);
-            picks[(size_t)drawn++ * stride] = (uint16_t)(first >> 32);
-            picks[(size_t)drawn++ * stride] = (uint16_t)(second >> 32);
-        }
+void pb_next_block(pb_words *words) {
+    uint32_t x[16];
+    memcpy(x, words->state, sizeof x);
+    for (int pass = 0; pass < 4; pass++) {
+        UNROLLED for (int q = 0; q < 4; q++) MIX(x, q, 0);
+        UNROLLED for (int q = 0; q < 4; q++) MIX(x, q, 1);
+    }
+    UNROLLED for (int w = 0; w < 16; w++) words->block[w] = x[w] + words->state[w];
+    words->state[12]++, words->used = 0;
+}
+
+void pb_scalar_picks(const pb_shuffle *job, uint64_t index, uint16_t *picks, size_t stride) {
+    pb_words words = pb_start_words(job, index);
+    for (int drawn = 0; drawn < job->cards;) {
+        const uint32_t n = (uint32_t)pb_pool_after(job, drawn), word = pb_next_word(&words);
+        if (is_discarded(word, n)) continue;
+        const uint64_t first = (uint64_t)word * n, second = (first & UINT32_MAX) * (n - 1);
+        picks[(size_t)drawn++ * stride] = (uint16_t)(first >> 32);
+        picks[(size_t)drawn++ * stride] = (uint16_t)(second >> 32);
     }
 }

@@ -79,17 +79,38 @@ INLINE v16 scale(v16 *high, v16 *low, v16 n) {
     return add16(whole, top_bit16(unless16(rest, *high))); /* a carry, as `carried` is small */
 }
 
-/* Marks those of the `doubtful` lanes that do discard one of a block's words. */
-static TARGET void find_discards(const v32 *words, int pool, m16 doubtful, uint8_t *discards) {
+/* Marks those of the `doubtful` lanes that do discard a word of the block after `drawn` cards. */
+static TARGET void find_discards(const pb_shuffle *job, const v32 *words, int drawn, m16 doubtful,
+                                 uint8_t *discards) {
     uint16_t flags[HALF];
     uint32_t word[2][16][QUARTER];
     store16(flags, increment16(splat16(0), doubtful));
     memcpy(word, words, sizeof word);
     for (int lane = 0; lane < HALF; lane++) {
-        for (int w = 0; flags[lane] && w < 16 && 2 * w < pool; w++) {
-            discards[lane] |= is_discarded(word[lane % 2][w][lane / 2], (uint32_t)(pool - 2 * w));
+        for (int w = 0; flags[lane] && w < 16 && drawn + 2 * w < job->cards; w++) {
+            const uint32_t pool = (uint32_t)pb_pool_after(job, drawn + 2 * w);
+            discards[lane] |= is_discarded(word[lane % 2][w][lane / 2], pool);
         }
     }
+}
+
+/* The picks from card `drawn` up to `end`, which one block serves. Returns the least high half of
+ * what is left of any word. */
+INLINE v16 picks_of_block(const pb_shuffle *job, v32 words[2][16], uint16_t *picks, int drawn,
+                          int end, int continuous) {
+    const v16 one = splat16(1);
+    v16 n = splat16((uint16_t)pb_pool_after(job, drawn)), least = splat16(INT16_MAX);
+    for (int w = 0; drawn < end; w++, drawn += 2) {
+        if (continuous && drawn % 6 == 0) n = splat16((uint16_t)job->size);
+        v16 high = high_halves(words[0][w], words[1][w]);
+        v16 low = low_halves(words[0][w], words[1][w]);
+        store16(picks + drawn * LANES, scale(&high, &low, n));
+        n = sub16(n, one);
+        store16(picks + (drawn + 1) * LANES, scale(&high, &low, n));
+        n = sub16(n, one);
+        least = min16(least, high);
+    }
+    return least;
 }
 
 static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, uint16_t *picks,
@@ -99,10 +120,7 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
     start_keystream(&streams[1], job->key, indices + 1);
 
     uint8_t discards[HALF] = {0};
-    v16 n = splat16((uint16_t)(52 * job->decks));
-    const v16 one = splat16(1);
-
-    for (int drawn = 0; drawn < job->cards;) {
+    for (int drawn = 0; drawn < job->cards; drawn += 32) {
         v32 words[2][16];
         const uint32_t block = (uint32_t)drawn / 32;
         ROLLED for (int s = 0; s < 2; s++) {
@@ -114,22 +132,15 @@ static TARGET void make_picks(const pb_shuffle *job, const uint64_t *indices, ui
                 next_block(job, &streams[s], block, words[s], backlog, BY_BYTE);
             }
         }
-        const int pool = 52 * job->decks - drawn;
+        const int end = drawn + 32 < job->cards ? drawn + 32 : job->cards;
+        const v16 least = job->continuous ? picks_of_block(job, words, picks, drawn, end, 1)
+                                          : picks_of_block(job, words, picks, drawn, end, 0);
+        const int pool = job->continuous ? job->size : job->size - drawn; /* the block's largest */
         const v16 bound = splat16((uint16_t)(pool * pool / 65536 + 1));
-        v16 least = bound;
-        for (int w = 0; w < 16 && drawn < job->cards; w++, drawn += 2) {
-            v16 high = high_halves(words[0][w], words[1][w]);
-            v16 low = low_halves(words[0][w], words[1][w]);
-            store16(picks + drawn * LANES, scale(&high, &low, n));
-            n = sub16(n, one);
-            store16(picks + (drawn + 1) * LANES, scale(&high, &low, n));
-            n = sub16(n, one);
-            least = min16(least, high);
-        }
         /* A word is discarded only if what is left of it is under n * (n - 1). Checking the
          * high half alone doubts a few lanes needlessly, but misses none. */
         const m16 doubtful = greater16(bound, least);
-        if (any16(doubtful)) find_discards(&words[0][0], pool, doubtful, discards);
+        if (any16(doubtful)) find_discards(job, &words[0][0], drawn, doubtful, discards);
     }
 
     for (int lane = 0; lane < HALF; lane++) {
@@ -142,5 +153,8 @@ static TARGET void shuffle(const pb_shuffle *job, const uint64_t *indices, uint1
     make_picks(job, indices, picks, backlog);
     make_picks(job, indices + HALF, picks + HALF, backlog);
     clear_backlog(backlog);
-    draw(job, picks, cards);
+    const int from_one_pool = job->continuous ? 6 : job->cards;
+    for (int row = 0; row < job->cards; row += from_one_pool) {
+        draw(job, picks + row * LANES, cards + row * LANES, from_one_pool);
+    }
 }

@@ -7,7 +7,8 @@ import numpy as np
 from ..._game.procedure import Procedure, check_procedure, most_rounds
 from ..._game.stream import between_edges, check_range, check_seed
 from ..._support.checks import Whole
-from .dealt import SeededShoes, index_array
+from ..arrays import index_array
+from .dealt import SeededShoes
 from .rounds import Rounds
 from .source import ShoeSource, cards_drawn
 

@@ -6,6 +6,7 @@ of cards, and `Recorded`, in recorded.py, has only the hands of each round, as a
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -14,17 +15,16 @@ from numpy.typing import NDArray
 from ..._core import columns, rounds
 from ..._core.lookup import Lookup
 from ..._game.cards import DECK, UnknownError
-from ..._game.composition import COARSER, KIND_NAMES
+from ..._game.composition import COARSER, KIND_NAMES, merged, starting_counts, starting_shoe
 from ..._game.procedure import FIRST_CARD, Procedure, most_rounds
 from ..._support.lazy import cached_property
 from .. import outcomes
-from ..arrays import Bytes, Counts, Floats, require_memory
+from ..arrays import Bytes, Counts, Floats, Indices, require_memory
 from ..kernels import chosen_kernel
 from ..pricing.tables.lookup import make_lookup
 from ..pricing.tables.tabulate import LineTable
 from .source import ShoeSource, cards_drawn
 
-Indices: TypeAlias = NDArray[np.uint64]
 Rows: TypeAlias = NDArray[np.intp]
 
 
@@ -32,10 +32,6 @@ class _Played(NamedTuple):
     entries: Bytes  # a byte a round: its outcome, or its entry in a lookup
     offsets: Counts
     burned: NDArray[np.uint32]  # the cards gone before each shoe's first round
-
-
-def index_array(indices: range) -> Indices:
-    return np.arange(len(indices), dtype=np.uint64) + np.uint64(indices.start)
 
 
 def take(table: NDArray[Any], codes: Bytes) -> NDArray[Any]:
@@ -101,8 +97,11 @@ class Dealt(ABC):
         shoes = self._cards_of(kinds) if indices is None else indices
         found = np.empty(len(shoes) * most_rounds(self._source.procedure), np.uint8)
         offsets, burned = np.empty(len(shoes) + 1, np.int64), np.empty(len(shoes), np.uint32)
-        rows = self._rows[kinds] if indices is None else None
-        rounds.deal(self._source.dealer(kinds), indices, rows, lookup, found, offsets, burned)
+        if indices is None:
+            dealer, rows = self._source.dealer_of_given_cards(kinds), self._rows[kinds]
+        else:
+            dealer, rows = self._source.dealer(kinds), None
+        rounds.deal(dealer, indices, rows, lookup, found, offsets, burned)
         return _Played(found[: offsets[-1]], offsets, burned)
 
     def _cards_of(self, kinds: int) -> Bytes:
@@ -140,6 +139,9 @@ class Dealt(ABC):
             )
         return self.decks
 
+    def _starting_counts(self, kinds: int) -> list[int]:
+        return starting_counts(replace(self._source.procedure, decks=self._known_decks()), kinds)
+
     def _numbered(self, firsts: Counts, step: int) -> Counts:
         """A number for each round: shoe k counts from `firsts[k]`, in steps of `step`."""
         numbers = np.empty(len(self), np.int64)
@@ -175,14 +177,22 @@ class Dealt(ABC):
     def unseen(self, kinds: int) -> NDArray[np.int16]:
         require_memory(f"the unseen cards of {len(self)} rounds", 2 * kinds * len(self))
         counts = np.empty((len(self), kinds), np.int16)
-        self._cards(kinds).unseen(self._known_decks(), counts)
+        starting = np.array(self._starting_counts(kinds), np.int16)
+        self._cards(kinds).unseen(starting, self._source.procedure.continuous, counts)
         if counts[self.offsets[1:] - 1].min(initial=0) < 0:
-            raise ValueError(f"a shoe shows more of a card than {self.decks} decks hold")
+            less = ", less those removed" if self._source.procedure.remove else ""
+            raise ValueError(f"a shoe shows more of a card than {self.decks} decks hold{less}")
         return counts
 
     def true_count(self, tags: Sequence[int]) -> Floats:
+        """Cards removed from the shoe count as seen."""
+        weights, starting = np.array(tags, np.int64), self._starting_counts(len(tags))
+        removed = np.subtract(merged([self._known_decks()] * DECK, len(tags)), starting)
+        running, size = int(removed @ weights), sum(starting)
+        if self._source.procedure.continuous:
+            return np.full(len(self), DECK * running / size)
         counts = np.empty(len(self))
-        self._cards(len(tags)).true_counts(np.array(tags, np.int64), self._known_decks(), counts)
+        self._cards(len(tags)).true_counts(weights, running, size, counts)
         return counts
 
     def road_marks(self) -> NDArray[np.int8]:
@@ -200,7 +210,9 @@ class SeededShoes(Dealt):
     """
 
     def __init__(self, source: ShoeSource, indices: Indices, expected_kinds: int = 0) -> None:
-        super().__init__(source, source.procedure.decks)
+        super().__init__(
+            source, source.procedure.decks, len(starting_shoe(source.procedure).counts)
+        )
         self._indices, self._expected_kinds = indices, expected_kinds
         self.kinds_read = 0  # the most kinds that a question has needed; 0 if outcomes were enough
 
@@ -247,7 +259,9 @@ class GivenShoes(Dealt):
 
     def __init__(self, procedure: Procedure, rows: Bytes) -> None:
         super().__init__(ShoeSource(procedure), procedure.decks)
-        self._rows[DECK] = rows[:, : cards_drawn(procedure)].copy()
+        width = cards_drawn(procedure)  # which may be a little more than a short shoe's cards
+        self._rows[DECK] = np.zeros((len(rows), width), np.uint8)
+        self._rows[DECK][:, : rows.shape[1]] = rows[:, :width]
 
     def packed(self) -> dict[str, Any]:
         return self._source.packed() | {"seed": 0, "shoes": self._rows[DECK]}

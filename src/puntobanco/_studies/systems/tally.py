@@ -11,9 +11,9 @@ from ..._core import sessions as core
 from ..._core.choosers import Given
 from ..._core.rounds import MAX_LANES
 from ..._core.summaries import add_by_batch
-from ..._engine.arrays import Counts
+from ..._engine.arrays import Counts, index_array
 from ..._engine.dealing.blocks import block_size
-from ..._engine.dealing.dealt import SeededShoes, index_array
+from ..._engine.dealing.dealt import SeededShoes
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.running.estimate import BATCHES

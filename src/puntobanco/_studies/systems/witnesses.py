@@ -10,9 +10,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..._engine.arrays import Counts
+from ..._engine.arrays import Counts, Indices
 from ..._engine.dealing.blocks import deal_block
-from ..._engine.dealing.dealt import Indices
 from ..._engine.dealing.source import ShoeSource
 from ..._game.choosers import ByFunction
 from .choosing import TabulatedChooser

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...._game.composition import KIND_NAMES, Composition, merged
+from ...._game.composition import KIND_NAMES, Composition, merged, starting_shoe
+from ...._game.procedure import Procedure
 from ...arrays import Counts
 from ..tables.factored import Factored, paired, renumbered
 from ..tables.grids import FOUR_CARDS, OUTCOME, SIX_CARDS, SIX_RANKS, GridArray, Shape
@@ -115,6 +116,11 @@ def _common_shape(tables: Sequence[LineTable]) -> Shape:
 
 def fresh_shoe(decks: int) -> Enumeration:
     return Enumeration(Composition.full(decks=decks).counts)
+
+
+def own_shoe(procedure: Procedure) -> Enumeration:
+    """The procedure's shoe before any card is dealt, with the removed cards gone."""
+    return Enumeration(starting_shoe(procedure).counts)
 
 
 def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, ...], int]:
