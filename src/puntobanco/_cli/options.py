@@ -4,6 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
+from dataclasses import fields
 from decimal import Decimal, InvalidOperation
 from enum import Enum
 from pathlib import Path
@@ -87,11 +88,13 @@ Seed = Annotated[int | None, seed_option()]
 Index = Annotated[int, typer.Option(parser=_index, metavar="N", help="Which shoe, from 0.")]
 
 
-def refuse_unused(cause: str, *groups: object, **options: object) -> None:
+def refuse_unused(cause: str, *groups: Any, **options: object) -> None:
     """Refuse options that were set but would do nothing. A group is a dataclass with defaults."""
     for group in groups:
-        defaults = vars(type(group)())
-        options |= {name: value != defaults[name] for name, value in vars(group).items()}
+        if isinstance(group, Procedure) and group.continuous:
+            options["continuous"] = True  # ahead of the burn and the rounds, which it sets
+        usual = type(group)()
+        options |= {f.name: getattr(group, f.name) != getattr(usual, f.name) for f in fields(group)}
     for name in filter(options.get, options):
         raise ValueError(f"--{name.replace('_', '-')} does nothing {cause}")
 
@@ -108,12 +111,43 @@ def procedure_options(
     max_rounds: Annotated[
         int | None, whole_option("At most this many rounds a shoe.", panel="Procedure")
     ] = None,
+    remove: Annotated[
+        str, option("CARDS", 'Cards that the shoe lacks, such as "9c 9d Kh".', panel="Procedure")
+    ] = "",
+    shuffle: Annotated[
+        str | None,
+        option("STEPS", 'Shuffle new decks by hand, as in "riffle*7 cut".', panel="Procedure"),
+    ] = None,
+    continuous: Annotated[
+        bool,
+        typer.Option(
+            "--continuous",
+            help="Deal each round from a full shoe, as a continuous shuffler does.",
+            rich_help_panel="Procedure",
+        ),
+    ] = False,
 ) -> Procedure:
     loose: dict[str, Any] = {
         "burn": number(burn, "--burn") if burn.lstrip("-")[:1].isdigit() else burn,
         "after_cut": after_cut,
     }
-    return Procedure(decks=decks, cut=cut, max_rounds=max_rounds, **loose)
+    if continuous:
+        usual = Procedure()
+        refuse_unused(
+            "with --continuous, which has no burn and no cut card",
+            burn=loose["burn"] not in (usual.burn, 0),
+            cut=cut != usual.cut,
+            after_cut=after_cut != usual.after_cut,
+        )
+    return Procedure(
+        decks=decks,
+        cut=cut,
+        max_rounds=max_rounds,
+        remove=remove,
+        shuffle=shuffle,
+        continuous=continuous,
+        **loose,
+    )
 
 
 def with_options(**groups: Callable[..., object]) -> Callable[[Callable[..., None]], Any]:

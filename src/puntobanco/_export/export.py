@@ -12,13 +12,14 @@ from .._engine.dealing.rounds import Rounds
 from .._engine.dealing.source import ShoeSource
 from .._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from .._engine.running.runner import Progress
-from .._game.cards import RANKS
+from .._game.cards import DECK, RANKS
 from .._game.catalogue import BetsLike, catalogue, find_bets
+from .._game.composition import starting_counts
 from .._game.money import decimal_places, written
 from .._game.procedure import Procedure, check_procedure, most_rounds
 from .._game.stream import check_range, seed_or_new
 from .._support.atomic import PathLike, writing
-from .._support.checks import Whole, flag, one_of, whole
+from .._support.checks import Whole, about, flag, one_of, whole
 from .origin import Origin, write_origin
 from .writers import WRITERS, Batch
 
@@ -68,6 +69,8 @@ def export(
         None if shoes is None else len(indices),
         None if rounds is None else whole("rounds", rounds, 1, 10**18),
     )
+    with about("cannot write the cards"):
+        starting_counts(origin.procedure, DECK)  # raises if a removed card has no suit
     chosen = find_bets(bets)
     changed = [bet.name for bet in chosen if catalogue.get(bet.name, bet) != bet]
     batches = _batches(origin, list(map(tabulate, chosen)), flag("unseen", unseen), progress)

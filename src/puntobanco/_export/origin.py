@@ -1,14 +1,16 @@
 """The line of text that travels with an export, and says how to make it again."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from .._game.procedure import Procedure, pack_procedure
 from .._game.stream import STREAM
 from .._support.checks import shown
 
-FORMAT_VERSION = 1
+# Version 2 adds `remove`, `shuffle` and `continuous`, which a reader of version 1 would pass over
+# in silence. An export that has none of them is still written as version 1.
+FORMAT_VERSIONS = (1, 2)
 MARK = "puntobanco format_version="
 
 
@@ -32,20 +34,34 @@ class Origin:
 
 
 def write_origin(origin: Origin, changed: Iterable[str]) -> str:
-    """Without commas or quotes, so that it needs no escaping anywhere.
+    """Words of the form `key=value`, without quotes. A list has commas: `remove=9c,9d,Kh`.
 
     `changed` names the catalogue's bets that the export has on other terms.
     """
+    procedure = pack_procedure(origin.procedure)
     settings = {
+        "format_version": 1 if procedure.keys() <= pack_procedure(Procedure()).keys() else 2,
         "stream": STREAM,
-        **asdict(origin),
-        **pack_procedure(origin.procedure),
+        **vars(origin),
+        **{name: _as_word(value) for name, value in procedure.items()},
         "procedure": None,
+        "changed": "+".join(changed) or None,
     }
-    settings["changed"] = "+".join(changed) or None
-    return f"{MARK}{FORMAT_VERSION} " + " ".join(
-        f"{k}={v}" for k, v in settings.items() if v is not None
-    )
+    return "puntobanco " + " ".join(f"{k}={v}" for k, v in settings.items() if v is not None)
+
+
+def _as_word(value: object) -> object:
+    if isinstance(value, str):
+        return value.replace(" ", ",")
+    return "true" if value is True else value
+
+
+def _from_word(key: str, word: str) -> object:
+    if key in ("remove", "shuffle"):  # `remove=9` is a card, and no number
+        return word.replace(",", " ")
+    if word == "true":
+        return True
+    return int(word) if word.isdigit() else word
 
 
 def read_origin(text: str) -> Origin | None:
@@ -53,10 +69,8 @@ def read_origin(text: str) -> Origin | None:
         return None
     try:
         pairs = (word.split("=") for word in text.split()[1:])
-        found: dict[str, Any] = {
-            key: int(value) if value.isdigit() else value for key, value in pairs
-        }
-        if found["format_version"] == FORMAT_VERSION and found["stream"] == STREAM:
+        found: dict[str, Any] = {key: _from_word(key, word) for key, word in pairs}
+        if found["format_version"] in FORMAT_VERSIONS and found["stream"] == STREAM:
             procedure = Procedure(
                 **{f.name: found[f.name] for f in fields(Procedure) if f.name in found}
             )

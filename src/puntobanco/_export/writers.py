@@ -37,9 +37,10 @@ def _length(batch: Batch) -> int:
 
 def write_csv(file: BinaryIO, batches: Iterator[Batch], origin: str) -> None:
     """The origin names a last, empty column: a comment line would trip most readers of CSV."""
+    last_name = f'"{origin}"' if "," in origin else origin
     for number, batch in enumerate(batches):
         if number == 0:
-            file.write(",".join([*batch, origin]).encode() + b"\n")
+            file.write(",".join([*batch, last_name]).encode() + b"\n")
         file.write(
             _join(
                 [*(part for column in batch.values() for part in (column, ",")), "\n"],
