@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .._engine.dealing.shoes import shuffle
+from .._engine.dealing.source import ShoeSource
 from .._game.cards import CARDS, DECK, Card, CardsLike, parse_cards, spell
-from .._game.composition import Composition
+from .._game.composition import Composition, starting_shoe
 from .._game.procedure import FIRST_CARD, Procedure, burned, is_last_round
 from .._game.round import Round, deal_round, play_round
 from .._support.checks import about
@@ -19,11 +19,13 @@ class Shoe:
     def __init__(
         self, procedure: Procedure, seed: int, index: int, shown: tuple[Card, ...] | None = None
     ) -> None:
+        if shown and procedure.continuous:
+            raise ValueError("a continuous shuffler burns no cards; leave out shown")
         self.procedure, self.seed, self.index, self.shown = procedure, seed, index, shown
         self.rounds: list[Round] = []
         self._cards: list[Card] = []  # shuffled when first needed
         self._position = 0  # of the next card in `_cards`
-        self._left = Composition.full(decks=procedure.decks).without(shown) if shown else None
+        self._left = starting_shoe(procedure).without(shown) if shown else None
         self._left_if_taken: Composition | None = None  # `_left` after a supplied round
 
     def following(self, shown: tuple[Card, ...] | None = None) -> "Shoe":
@@ -67,21 +69,27 @@ class Shoe:
 
     def unseen(self) -> Composition:
         """The cards still to come, and those burned face down."""
+        if self.procedure.continuous:
+            return starting_shoe(self.procedure)
         if self.shown is not None:
             self._left = self._left or self._without(())
             return self._left
-        cards = self._cards or self._shuffle()
         face_up = self.procedure.burn == FIRST_CARD
+        if not face_up and not self.rounds:  # no card has been seen, so no suit is needed
+            return starting_shoe(self.procedure)
+        cards = self._cards or self._shuffle()
         hidden = bytes(cards[face_up : burned(self.procedure, cards)] + cards[self._position :])
         return Composition(np.bincount(np.frombuffer(hidden, np.uint8), minlength=DECK).tolist())
 
     def _shuffle(self) -> list[Card]:
-        shoe = shuffle(1, decks=self.procedure.decks, seed=self.seed, start=self.index)
+        with about("cannot deal from the seed"):
+            shoe = ShoeSource(self.procedure, self.seed).shoes(range(self.index, self.index + 1))
         self._cards = [CARDS[card] for card in shoe[0].tolist()]
         self._position = burned(self.procedure, self._cards)
         return self._cards
 
     def _without(self, supplied: tuple[Card, ...]) -> Composition:
-        """From the full shoe each time, since cards may be known by rank or value alone."""
-        seen = [*(self.shown or ()), *supplied, *(c for r in self.rounds for c in r.cards)]
-        return Composition.full(decks=self.procedure.decks).without(seen)
+        """From the starting shoe each time, since cards may be known by rank or value alone."""
+        gone = [] if self.procedure.continuous else self.rounds
+        seen = [*(self.shown or ()), *supplied, *(c for r in gone for c in r.cards)]
+        return starting_shoe(self.procedure).without(seen)

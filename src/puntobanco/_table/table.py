@@ -121,7 +121,10 @@ class Table(Displayed):
 
     @property
     def unseen(self) -> Composition:
-        """That shoe's cards not yet shown, face-down burns included, for `odds`."""
+        """That shoe's cards not yet shown, face-down burns included, for `odds`.
+
+        With a continuous shuffler, these are always all its cards.
+        """
         with self._lock:
             return self._shoe.unseen()
 

@@ -10,8 +10,11 @@ from typing import Annotated
 import typer
 
 from ..._game.bets import Bet
+from ..._game.cards import DECK
+from ..._game.composition import starting_counts
 from ..._game.money import written
 from ..._game.procedure import Procedure
+from ..._support.checks import about
 from ..._table.table import Table
 from ..bet_options import PayOptions
 from ..options import (
@@ -74,6 +77,8 @@ def command(
         refuse_unused("with --resume, since the file has its own", settings, choice, procedure)
         game = Game.resume(resume)
     else:
+        with about("cannot show the cards"):
+            starting_counts(procedure, DECK)  # raises if a removed card has no suit
         game = Game(settings.table(procedure, choice.read()[0]))
     if save is None:
         refuse_unused("without --save", overwrite=overwrite)

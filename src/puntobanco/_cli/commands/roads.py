@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..._display.roads import all_roads
-from ..._engine.dealing.shoes import deal, shuffle
+from ..._engine.dealing.blocks import blocks
 from ..._game.procedure import Procedure
 from ..._game.roads import roads
 from ..._support.display import json_of
@@ -63,8 +63,7 @@ def command(
                 stderr=True,
             )
     if seed is not None:
-        shoe = shuffle(1, decks=procedure.decks, seed=seed, start=index)
-        drawn = roads(deal(shoe, procedure=procedure).winner)
+        drawn = roads(next(blocks(shoes=1, seed=seed, start=index, procedure=procedure)).winner)
     if results:
         drawn = roads(" ".join(results))
     with picture.drawn_after(drawn):

@@ -46,7 +46,9 @@ class Screen:
         self._announce_new_shoe(game)
 
     def _announce_new_shoe(self, game: Game) -> None:
-        if game.finished_shoe:
+        if game.finished_shoe and game.table.procedure.continuous:
+            self.tell("That was the scoreboard's last round. The roads start again.")
+        elif game.finished_shoe:
             self.tell("That was the shoe's last round. A new shoe is ready.")
 
     def prompt(self, game: Game) -> str:
