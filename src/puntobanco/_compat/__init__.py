@@ -1,6 +1,7 @@
-"""All that is kept only so that what an earlier release stored still opens.
+"""All that is kept only for the sake of earlier releases, and of what they stored.
 
 It imports today's code, and registers its migrations there. Today's code never imports it.
 """
 
+from . import procedures as procedures
 from . import release_1_0 as release_1_0

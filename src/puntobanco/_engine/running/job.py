@@ -2,11 +2,12 @@
 
 import json
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 
+from ..._game.procedure import Procedure
 from ..._support.checks import shown
 from ..._support.packing import Json, pack_array, unpack_array
 
@@ -93,6 +94,8 @@ class Job(ABC, Generic[Result_co]):
         # Through the jobs, since two versions of zlib may pack one table differently.
         mine, theirs = self.settings(), other.settings()
         for name in mine:
+            if name == "procedure" and mine[name] != theirs[name]:
+                return f"procedure: {_procedures_apart(mine[name], theirs[name])}"
             if mine[name] != theirs[name]:
                 values = f": {shown(mine[name], 120)}, not {shown(theirs[name], 120)}"
                 return name + (values if _is_flat(mine[name]) and _is_flat(theirs[name]) else "")
@@ -143,6 +146,15 @@ class Job(ABC, Generic[Result_co]):
     @classmethod
     def from_parcel(cls, parcel: Parcel) -> Self:
         return cls.from_settings(json.loads(parcel))
+
+
+def _procedures_apart(mine: Json, theirs: Json) -> str:
+    """The field in which two packed procedures differ: `remove='9c', not remove='9d'`."""
+    first, second = Procedure(**mine), Procedure(**theirs)
+    # `continuous` goes first, since it sets other fields.
+    names = ["continuous", *(field.name for field in fields(Procedure))]
+    name = next(name for name in names if getattr(first, name) != getattr(second, name))
+    return ", not ".join(f"{name}={shown(getattr(each, name), 120)}" for each in (first, second))
 
 
 def _is_flat(setting: object) -> bool:

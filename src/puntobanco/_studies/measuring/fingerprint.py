@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._game.procedure import Procedure, pack_procedure
 from .answers import Answer, Statistic
 
 _SCALARS = (bool, float, complex, str, bytes, type(None), type(...))
@@ -188,6 +189,8 @@ class _FunctionReader:
             return type(value).__name__, getattr(value, "__name__", None)
         if isinstance(reduced, str):
             return reduced
+        if isinstance(value, Procedure):  # as it is stored, so that a new field changes no digest
+            reduced = (*reduced[:2], pack_procedure(value), *reduced[3:])
         return each(list(part) if isinstance(part, Iterator) else part for part in reduced)
 
     def _function(self, function: FunctionType, path: str) -> str:
