@@ -113,6 +113,8 @@ def command_surface(cli, folder):
         ["odds", "--bet", "tie", "--covariance"],
         ["odds", "--bet", "tie", "--peek", "1"],
         ["simulate", "--shoes", "9", "--bet", "tie"],
+        ["simulate", "--shoes", "9", "--bet", "tie", "--remove", "9", "--shuffle", "cut"],
+        ["simulate", "--shoes", "9", "--continuous"],
         ["count", "--bet", "tie", "--shoes", "9"],
         ["system", "flat", "--goal", "1", "--sessions", "9"],
         ["system", "flat", "--log", FORMATS / "export-1.csv"],

@@ -1,15 +1,19 @@
 """A simulation as tables and as JSON."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..._display.runs import estimates_json, run_heading, run_json
 from ..._engine.running.estimate import in_percent
+from ..._game.procedure import Procedure, reaches_cut_card, shoe_size
 from ..._support.display import blocks_of, json_of
 from ..._support.documents import Block, Paragraph, table
 from ..._support.packing import Json
 from ..._support.words import counted
 from ..odds.display.tables import totals_table
 from .study import Simulation
+
+_NO_EXACT = "Exact returns are left out: they assume a perfect shuffle, and this one is by hand."
 
 
 @blocks_of.register
@@ -38,27 +42,43 @@ def _blocks(result: Simulation, *, command: bool = False) -> Iterator[Block]:
 
 
 def _bets(result: Simulation, command: bool) -> Iterator[Block]:
+    title, procedure = "Return per unit staked", result.procedure
+    if procedure.shuffle is not None:
+        yield table(title, ["Bet", "Simulated"], [(n, bet.ev) for n, bet in result.bets.items()])
+        yield Paragraph(_NO_EXACT)
+        return
     yield table(
-        "Return per unit staked",
+        title,
         ["Bet", "Simulated", "Exact", "z"],
         [
             (
                 name,
                 bet.ev,
-                f"{float(bet.ev_exact):.6f}",
+                "-" if bet.ev_exact is None else f"{float(bet.ev_exact):.6f}",
                 "-" if bet.z_score is None else f"{bet.z_score:+.2f}",
             )
             for name, bet in result.bets.items()
         ],
     )
+    if procedure.remove:
+        yield Paragraph(f"Exact returns are those of this shoe of {shoe_size(procedure):,} cards.")
     if result.cut_card_effect:
         option = "--max-rounds" if command else "max_rounds"
         yield Paragraph(
             "Exact returns are off the top of the shoe, so z includes the cut-card effect."
         )
-        yield Paragraph(
-            f"A {option} that stops short of the cut card (60, at eight decks) removes it."
-        )
+        limit = "60, at eight decks"
+        if procedure.remove:
+            limit = f"{_rounds_ahead_of_cut_card(procedure)}, in this shoe"
+        yield Paragraph(f"A {option} that stops short of the cut card ({limit}) removes it.")
+
+
+def _rounds_ahead_of_cut_card(procedure: Procedure) -> int:
+    """The largest `max_rounds` with which the cut card never ends a shoe."""
+    rounds = 1
+    while not reaches_cut_card(replace(procedure, max_rounds=rounds + 1)):
+        rounds += 1
+    return rounds
 
 
 @json_of.register
@@ -80,11 +100,12 @@ def _json(result: Simulation) -> Json:
             rounds_per_shoe=result.rounds_per_shoe,
         ),
         "cut_card_effect": result.cut_card_effect,
+        **({} if result.procedure.shuffle is None else {"exact_left_out": _NO_EXACT}),
         "bets": {
             name: {
                 "ev": bet.ev.value,
                 "standard_error": bet.ev.standard_error,
-                "ev_exact": str(bet.ev_exact),
+                "ev_exact": None if bet.ev_exact is None else str(bet.ev_exact),
                 "z_score": bet.z_score,
                 "hits": bet.hits,
             }

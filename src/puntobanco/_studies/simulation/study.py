@@ -15,20 +15,22 @@ from ..._core.lookup import Lookup
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
 from ..._engine.dealing.source import ShoeSource
-from ..._engine.pricing.exact.enumeration import fresh_shoe
+from ..._engine.pricing.exact.enumeration import own_shoe
+from ..._engine.pricing.tables.grids import OUTCOME
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
+from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
 from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import Provenance, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.catalogue import BetsLike, find_bets
+from ..._game.composition import starting_counts
 from ..._game.money import Number, positive
 from ..._game.procedure import Procedure, check_procedure, most_rounds, reaches_cut_card
 from ..._game.rules import Winner
 from ..._game.stream import check_range
 from ..._support.atomic import PathLike
-from ..._support.checks import Whole, whole
+from ..._support.checks import Whole, about, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from ..._support.words import counted
@@ -44,17 +46,21 @@ class SimulatedBet:
 
     Attributes:
         ev: The player's mean win per unit staked, pushes included.
-        ev_exact: The same, exactly, off the top of a fresh shoe.
-        z_score: The standard errors by which `ev` is above `ev_exact`; None without an error.
+        ev_exact: The same, exactly, off the top of the run's own shoe, less any cards removed.
+            None for shoes shuffled by hand, since exact odds assume a perfect shuffle.
+        z_score: The standard errors by which `ev` is above `ev_exact`; None without an error, or
+            without `ev_exact`.
         hits: The rounds that paid each line, and last those that were lost.
     """
 
     ev: Estimate
-    ev_exact: Fraction
+    ev_exact: Fraction | None
     z_score: float | None
     hits: tuple[int, ...]
 
     def __repr__(self) -> str:
+        if self.ev_exact is None:
+            return f"<SimulatedBet: ev {self.ev}; no exact figure for a hand shuffle>"
         return f"<SimulatedBet: ev {self.ev}, exact {float(self.ev_exact):.6f}>"
 
 
@@ -103,8 +109,8 @@ class Simulation(Provenance):
 
 
 @functools.lru_cache(maxsize=256)
-def _fresh_lines(bet: TabulatedBet, decks: int) -> list[int]:
-    return fresh_shoe(decks).lines(bet)
+def _fresh_lines(bet: TabulatedBet, procedure: Procedure) -> list[int]:
+    return own_shoe(procedure).lines(bet)
 
 
 @dataclass(frozen=True)
@@ -149,8 +155,8 @@ class SimulationJob(Job[Simulation]):
 
     @cached_property
     def exact_lines(self) -> list[list[int]]:
-        """For each bet, the sequences of a fresh shoe that pay each line."""
-        return [_fresh_lines(bet, self.source.procedure.decks) for bet in self.bets]
+        """For each bet, the sequences of the starting shoe that pay each line."""
+        return [_fresh_lines(bet, self.source.procedure) for bet in self.bets]
 
     def run(self, indices: range, stop: bytearray) -> Tally:
         dealer = self.source.dealer(self._kinds)
@@ -185,14 +191,15 @@ class SimulationJob(Job[Simulation]):
     def _bets(self, state: RunState) -> dict[str, SimulatedBet]:
         by_outcome = state.tally["outcomes"]
         found = {}
-        for number, (bet, sequences) in enumerate(zip(self.bets, self.exact_lines, strict=True)):
+        for number, bet in enumerate(self.bets):
             lines = state.tally.get(f"hits{number}")
             if lines is None:
                 lines = by_outcome @ (bet.table.entries[:, None] == np.arange(bet.table.count))
             ev = ratio(bet.winnings(lines), lines.sum(axis=1), min(state.done, BATCHES))
-            exact = bet.mean(sequences)
-            z = None
-            if ev.value is not None and ev.standard_error:
+            exact, z = None, None
+            if self.source.procedure.shuffle is None:
+                exact = bet.mean(self.exact_lines[number])
+            if exact is not None and ev.value is not None and ev.standard_error:
                 z = (ev.value - float(exact)) / ev.standard_error
             found[bet.name] = SimulatedBet(ev, exact, z, tuple(lines.sum(axis=0).tolist()))
         return found
@@ -222,15 +229,24 @@ class SimulationJob(Job[Simulation]):
         )
 
 
+def _win_rate_variance(procedure: Procedure) -> Fraction:
+    """The largest p(1 - p) of the three win rates, up to 0.24: a little under a whole shoe's."""
+    shoe = own_shoe(procedure)
+    wins = shoe.sequences(LineTable(OUTCOME, outcomes.column("winner"), len(Winner)))
+    largest = max(Fraction(won * (shoe.total - won), shoe.total**2) for won in wins)
+    return min(largest, Fraction(6, 25))
+
+
 def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
     def precise(state: RunState) -> bool:
         result = job.report(state)
         watched = [bet.ev for bet in result.bets.values()] or result.win_rates.values()
         return all(e.standard_error is not None and e.standard_error < precision for e in watched)
 
-    variances = map(TabulatedBet.variance, job.bets, job.exact_lines)
-    win_rate_variance = Fraction(6, 25)  # a little under p(1 - p), for Player or Banker
-    rounds = math.ceil(max(variances, default=win_rate_variance) / precision**2)
+    # These variances only set the least length of the run. A hand shuffle has no exact ones, so it
+    # takes those of the same cards shuffled perfectly; its own standard errors then end the run.
+    variances = [*map(TabulatedBet.variance, job.bets, job.exact_lines)]
+    rounds = math.ceil(max(variances or [_win_rate_variance(job.source.procedure)]) / precision**2)
     if rounds > MAX_SIMULATED_ROUNDS:
         raise ValueError(
             f"precision={float(precision):g} would take over {MAX_SIMULATED_ROUNDS:.0e} rounds"
@@ -285,6 +301,9 @@ def simulate(
     tabulated = tuple(map(tabulate, find_bets(bets)))
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SimulationJob(ShoeSource(check_procedure(procedure), runner.seed), tabulated)
+    for bet in tabulated:
+        with about(f"bet {bet.name!r}"):
+            starting_counts(job.source.procedure, bet.table.shape.kinds)  # raises if not known
     indices = check_range(start, 1 if shoes is None else shoes, least=1)
     goal = Goal(len(indices))
     if rounds is not None:
