@@ -58,6 +58,12 @@ def test_known_shoes_in_every_lane(run, case):
     assert np.array_equal(values, np.minimum(ranks, 9))
 
 
+def test_a_continuous_shuffler(run):
+    indices = range(100, 116)  # shoe 110 discards a word
+    found = run("continuous 8 80", key({"seed": 1}), np.array(indices, "<u8").tobytes())
+    assert found == source.ShoeSource(pb.Procedure(continuous=True), 1).shoes(indices).tobytes()
+
+
 @pytest.mark.parametrize("case", STREAM["simulations"], ids=lambda case: case["rounds"])
 def test_known_simulations_and_running_counts(run, case):
     words = f"play {case['decks']} {case['cut']} {int(case['after_cut'] == 'one-more')}"

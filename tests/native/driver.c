@@ -2,6 +2,7 @@
  *
  *     driver KERNEL resolve                 rows of six cards in; five columns a round out
  *     driver KERNEL shoes DECKS KINDS       a key and shoe indices in; their cards out
+ *     driver KERNEL continuous DECKS ROUNDS the same, for a continuous shuffler
  *     driver KERNEL play DECKS CUT ONE_MORE the same in; a tally and a sum of running counts out
  *     driver KERNEL sessions RULE ROAD      a key, winners by outcome and indices in; bankrolls out
  *     driver KERNEL shortcuts               a key, screens and indices in; what counts use out
@@ -52,6 +53,7 @@ static int shuffle_next(void) {
     uint64_t indices[PB_MAX_LANES];
     if (fread(indices, 8 * (size_t)kernel->lanes, 1, stdin) != 1) return 0;
     kernel->shuffle(&job, indices, scratch, cards, &backlog);
+    if (job.continuous) kernel->close_up(&rules, &job, (uint8_t *)scratch, cards);
     return 1;
 }
 
@@ -211,6 +213,10 @@ int main(int argc, char **argv) {
         shortcuts();
     } else if (!strcmp(argv[2], "shoes") && argc == 5) {
         start_shuffling(atoi(argv[3]), atoi(argv[4]));
+        shoes();
+    } else if (!strcmp(argv[2], "continuous") && argc == 5) {
+        start_shuffling(atoi(argv[3]), 52);
+        job.continuous = 1, job.cards = 6 * atoi(argv[4]);
         shoes();
     } else if (!strcmp(argv[2], "sessions") && argc == 5) {
         start_shuffling(8, 10);
