@@ -84,6 +84,7 @@ def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults
         records += len(batch.records)
     outcomes = [check.finish() for check in checks]
     faults.add([fault for outcome in outcomes for fault in outcome.faults], 0)
+    not_read = log._not_read()  # before an alarm's words are made, which may read the log again
     result = Audit(
         rounds=rounds,
         checked=min(checked, rounds),
@@ -91,7 +92,7 @@ def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults
         fault_counts=dict(faults.by_kind),
         diagnosis=faults.diagnosis(records, in_doubt=bool(log.mapping.doubts)),
         reading=(*log.reading, *(line for outcome in outcomes for line in outcome.reading)),
-        not_checked=(*(gap for outcome in outcomes for gap in outcome.gaps), *log._not_read()),
+        not_checked=(*(gap for outcome in outcomes for gap in outcome.gaps), *not_read),
         comparisons=corrected([test for outcome in outcomes for test in outcome.tests]),
         **{name: value for outcome in outcomes for name, value in outcome.results.items()},
     )

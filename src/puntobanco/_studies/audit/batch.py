@@ -1,6 +1,6 @@
 """What a check is given, and what it gives back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -44,7 +44,8 @@ class Uncorrected(NamedTuple):
     expected: float
     standard_error: float | None
     p_value: float  # exact for a fair log, or an upper bound
-    detail: str = ""  # what was seen and where; it is reported only with an alarm
+    # What was seen and where, for an alarm. If the words take work, a function that makes them.
+    detail: str | Callable[[], str] = ""
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Outcome:
 
 
 class Check(Protocol):
-    """Sees a log a batch at a time, in memory that does not grow with the rows."""
+    """Sees a log a batch at a time, in memory that has a bound, however many the rows."""
 
     def add(self, batch: Batch) -> Iterable[Finding]:
         """The faults that this batch shows, placed from its first record."""

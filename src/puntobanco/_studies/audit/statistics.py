@@ -54,11 +54,11 @@ class Comparison:
 
 def corrected(tests: Sequence[Uncorrected]) -> tuple[Comparison, ...]:
     """Apply Holm's correction, once, to the tests of all of an audit's checks."""
-    holm = p_values.holm([test.p_value for test in tests])
-    return tuple(
-        Comparison(*test._replace(p_value=p, detail=test.detail if p < LEVEL else ""))
-        for test, p in zip(tests, holm, strict=True)
-    )
+    found = []
+    for test, p in zip(tests, p_values.holm([test.p_value for test in tests]), strict=True):
+        detail = test.detail if p < LEVEL else ""
+        found.append(Comparison(*test[:4], p, detail if isinstance(detail, str) else detail()))
+    return tuple(found)
 
 
 @dataclass

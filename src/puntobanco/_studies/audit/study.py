@@ -21,6 +21,7 @@ from .patrons import Patrons
 from .payouts import Payouts
 from .report import Audit, Fault
 from .rounds import Hands
+from .shuffles import Shuffles
 from .statistics import Statistics
 from .supply import Supply
 
@@ -82,6 +83,7 @@ def audit(
         Balances(money, columns, settler, log),
         Footer(log),  # after Balances, which accounts for the row of a final balance
         Statistics(used, settler.bets, running=running),
+        Shuffles(log, used, columns.direction, shoes_marked=marked),
     ]
     if running:
         checks.append(RunningNets(money, columns, settler))
