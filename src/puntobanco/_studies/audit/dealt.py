@@ -13,7 +13,7 @@ from ..._game.composition import kind_of, kinds_known, merged
 from ..._game.rules import Winner
 from ..odds.study import odds
 from .batch import Batch
-from .places import Place
+from .names import Place
 
 Symbols = NDArray[np.uint8]
 

@@ -16,7 +16,7 @@ from ..._support.words import counted
 from . import runs
 from .batch import Batch, Outcome, Uncorrected
 from .dealt import WINNERS, Collector, Dealt
-from .places import Names, Place
+from .names import Names, Place
 from .riffles import WINDOW, KeptOrder, kept_order
 from .statistics import LEVEL
 
