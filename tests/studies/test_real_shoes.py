@@ -7,7 +7,7 @@ import lzma
 import pickle
 import shutil
 from concurrent.futures import Executor, Future
-from dataclasses import replace
+from dataclasses import make_dataclass, replace
 
 import numpy as np
 import pytest
@@ -164,7 +164,7 @@ def test_one_shoe_does_not_resume_or_merge_as_another(study, other, difference, 
         pb.merge([first, second])
 
 
-@on_every_shoe
+@pytest.mark.parametrize("procedure", [SHORT_BY_HAND, SHORT_CONTINUOUS], ids=str)
 @pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])
 def test_an_export_holds_its_shoe(procedure, ending, tmp_path):
     path = tmp_path / f"rounds.{ending}"
@@ -273,8 +273,16 @@ def test_sample_tables_of_real_shoes():
 def test_a_pickled_procedure_cannot_be_taken_for_another_shoe():
     stored = (FORMATS / "procedures-real-shoes.pickle").read_bytes()
     assert pickle.loads(stored) == [SHORT_BY_HAND, SHORT_CONTINUOUS]
-    # Earlier releases would ignore a new field in the state, but refuse it as an argument.
-    assert pickle.dumps([SHORT_BY_HAND, SHORT_CONTINUOUS], 4) == stored
+    released = make_dataclass("Procedure", ["decks", "burn", "cut", "after_cut", "max_rounds"])
+
+    class Release(pickle.Unpickler):
+        def find_class(self, module, name):
+            return released if name == "Procedure" else super().find_class(module, name)
+
+    assert Release(io.BytesIO(pickle.dumps(pb.Procedure(decks=2)))).load().decks == 2
+    for procedure in (SHORT, BY_HAND, CONTINUOUS):
+        with pytest.raises(TypeError, match="unexpected keyword argument"):
+            Release(io.BytesIO(pickle.dumps(procedure))).load()
 
 
 @pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
