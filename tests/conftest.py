@@ -41,6 +41,7 @@ CORE_MODULES = {
         "game/test_rules.py",
         "studies/test_counting.py",
         "studies/test_counting_any_bet.py",
+        "studies/test_counting_real_shoes.py",
         "studies/test_counting_shortcuts.py",
         "studies/test_measure.py",
         "studies/test_odds.py",

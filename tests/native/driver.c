@@ -167,7 +167,7 @@ static void shortcuts(void) {
     const pb_procedure procedure = {52, 0, 10, 402, 1, WINDOWS, WINDOWS};
     const pb_planes planes = {cards, outcomes, waits};
     const pb_screen screens[2] = {{coefficients, bounds[0]}, {coefficients + 55, bounds[1]}};
-    const pb_unseen unseen = {8, pips, sizes};
+    const pb_unseen unseen = {416, {32, 32, 32, 32, 32, 32, 32, 32, 32}, pips, sizes};
     const pb_counter counter = {
         .tags = {0, 0, 0, -1, -1, -1, -1, 2, 2}, .slot_at = slots,
         .cards = 416, .counts = COUNTS, .zero = 256, .width = WIDTH, .columns = 2,

@@ -99,7 +99,7 @@ def _count_by_value(job: CountJob, runner: Runner, level: int, perfect: bool) ->
     """Tags were suggested by point value for every bet. A run that began with those keeps them."""
     if not runner.has_checkpoint or job.bet.table.shape.kinds == VALUE.kinds:
         return job
-    tags = best_tags(removal_effects(job.bet, job.source.procedure.decks, VALUE), level)
+    tags = best_tags(removal_effects(job.bet, job.shoe, VALUE), level)
     solving = [1] if perfect else [0, SOLVE_EVERY]
     old_jobs = (replace(job, tags=tags, solve_every=every, either_way=False) for every in solving)
     return next(filter(runner.resumes, old_jobs), job)

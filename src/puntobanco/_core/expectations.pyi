@@ -12,6 +12,10 @@ from .odds import Solver
 class Expectations: ...
 
 @final
+class Unchanging(Expectations):
+    def __new__(cls, dealer: Dealer, each: float) -> Self: ...
+
+@final
 class ByValues(Expectations):
     def __new__(
         cls,

@@ -9,7 +9,7 @@ from .shoe cimport count_unseen, dealt_shoe
 
 
 cdef class Expectations:
-    """The base of the three ways to solve rounds. One thread may use one at a time."""
+    """The base of the four ways to solve rounds. One thread may use one at a time."""
 
     def __cinit__(self, Dealer dealer, *_):
         cdef Py_ssize_t room = dealer.procedure.windows * dealer.lanes
@@ -30,6 +30,29 @@ cdef inline Py_ssize_t place_of(
     return (shoe.starts[number] - dealer.procedure.burn) // 4 * dealer.lanes + lane
 
 
+cdef Py_ssize_t list_rounds(Dealer dealer, Py_ssize_t filled, uint16_t *places) noexcept nogil:
+    """Fill `places` with every round of the first `filled` lanes. Returns how many."""
+    cdef Py_ssize_t count = 0, lanes = dealer.lanes, window, lane
+    for window in range(dealer.procedure.windows):
+        for lane in range(filled):
+            places[count] = window * lanes + lane
+            count += dealer.planes.outcomes[window * lanes + lane] < PB_NO_ROUND
+    return count
+
+
+@cython.final
+cdef class Unchanging(Expectations):
+    """For any bet from a continuous shuffler, whose rounds all have the same expectation."""
+
+    def __cinit__(self, Dealer dealer, double each):
+        cdef Py_ssize_t at
+        for at in range(dealer.procedure.windows * dealer.lanes):
+            self.returns[at] = each
+
+    cdef Py_ssize_t solve(self, Py_ssize_t filled) noexcept nogil:
+        return list_rounds(self.dealer, filled, self.places)
+
+
 @cython.final
 cdef class ByValues(Expectations):
     """For a bet on point values. With screens, it skips rounds that surely favour the house."""
@@ -44,16 +67,21 @@ cdef class ByValues(Expectations):
         cdef Py_ssize_t room = dealer.procedure.windows * dealer.lanes
         cdef const float[::1] coefficients
         cdef const float[:, ::1] bounds
+        cdef int kind, rank
         self.solver, self.arrays = solver, screens
         self.unseen_memory = Memory(room * (PB_PIPS + sizeof(uint16_t)))
-        self.unseen.decks = dealer.setup.decks
+        self.unseen.size = dealer.shuffling.size
+        for kind in range(dealer.shuffling.kinds):
+            rank = kind // 4 if dealer.shuffling.kinds == 52 else kind
+            if rank < PB_PIPS:
+                self.unseen.starting[rank] += dealer.setup.starting[kind]
         self.unseen.sizes = <uint16_t *>self.unseen_memory.at
         self.unseen.pips = <uint8_t *>(self.unseen.sizes + room)
         for at, (coefficients, bounds) in enumerate(screens):
             self.screens[at] = pb_screen(&coefficients[0], &bounds[0, 0])
 
     cdef Py_ssize_t solve(self, Py_ssize_t filled) noexcept nogil:
-        cdef Py_ssize_t count = 0, first = 0, lanes = self.dealer.lanes, window, lane
+        cdef Py_ssize_t count, first = 0
         self.dealer.kernel.count_unseen(&self.dealer.procedure, &self.dealer.planes, &self.unseen)
         if self.screens[0].bounds != NULL:
             count = self.dealer.kernel.screen(
@@ -61,10 +89,7 @@ cdef class ByValues(Expectations):
                 self.places,
             )
         else:
-            for window in range(self.dealer.procedure.windows):
-                for lane in range(filled):
-                    self.places[count] = window * lanes + lane
-                    count += self.dealer.planes.outcomes[window * lanes + lane] < PB_NO_ROUND
+            count = list_rounds(self.dealer, filled, self.places)
         while first < count:
             self.solve_block(first, min(<Py_ssize_t>PB_BLOCK, count - first))
             first += PB_BLOCK
@@ -146,14 +171,21 @@ cdef class ByPairs(Expectations):
 
     cdef double weights[5]
     cdef double scale
-    cdef int kinds
     cdef uint8_t solved_as[MAX_KINDS]
+    cdef uint16_t starting[MAX_KINDS]  # the shoe's cards, by the kinds that the bet tells apart
+    cdef alike at_first  # before any card is shown
     cdef alike lost[256]  # when a card is shown, by how many of its kind were unseen
 
     def __cinit__(self, Dealer dealer, weights, double scale, bytes solved_as):
         cdef uint64_t left
-        self.weights, self.scale, self.kinds = weights, scale, max(solved_as) + 1
+        cdef int kind
+        self.weights, self.scale = weights, scale
         memcpy(self.solved_as, <const char *>solved_as, len(solved_as))
+        for kind in range(dealer.shuffling.kinds):
+            self.starting[self.solved_as[kind]] += dealer.setup.starting[kind]
+        for kind in range(MAX_KINDS):
+            self.at_first.twos_and_threes += ways_from(self.starting[kind]).twos_and_threes
+            self.at_first.fours += ways_from(self.starting[kind]).fours
         for left in range(1, 256):
             self.lost[left] = alike(
                 ways_from(left).twos_and_threes - ways_from(left - 1).twos_and_threes,
@@ -173,20 +205,19 @@ cdef class ByPairs(Expectations):
         return count
 
     cdef void solve_shoe(self, const dealt_shoe *shoe, double *returns) noexcept nogil:
-        cdef int cards = 52 * self.dealer.setup.decks, each = cards // self.kinds
+        cdef int cards = self.dealer.shuffling.size
         cdef Py_ssize_t first = shoe.starts[0], stride = shoe.stride, at, number, kind
         cdef const uint8_t *card = shoe.cards + first * stride
         cdef uint16_t left[MAX_KINDS]
-        cdef uint64_t twos_and_threes = self.kinds * ways_from(each).twos_and_threes
-        cdef uint64_t fours = self.kinds * ways_from(each).fours
+        cdef uint64_t twos_and_threes = self.at_first.twos_and_threes, fours = self.at_first.fours
         cdef alike before[4 * PB_WINDOWS]  # each card, so that this loop needs no branch
         cdef const alike *lost
-        for at in range(self.kinds):
-            left[at] = each
+        memcpy(left, self.starting, sizeof(left))
         if shoe.shown:
-            twos_and_threes -= self.lost[each].twos_and_threes
-            fours -= self.lost[each].fours
-            left[self.solved_as[shoe.cards[0]]] -= 1
+            kind = self.solved_as[shoe.cards[0]]
+            twos_and_threes -= self.lost[left[kind]].twos_and_threes
+            fours -= self.lost[left[kind]].fours
+            left[kind] -= 1
         for at in range(shoe.starts[shoe.rounds - 1] - first + 1):
             before[at].twos_and_threes, before[at].fours = twos_and_threes, fours
             kind = self.solved_as[card[at * stride]]

@@ -91,7 +91,8 @@ cdef extern from "kernel.h" nogil:
         const float *bounds
 
     ctypedef struct pb_unseen:
-        int decks
+        int size
+        uint8_t starting[9]
         uint8_t *pips
         uint16_t *sizes
 

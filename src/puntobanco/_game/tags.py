@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from .._support.checks import limited, one_of, shown, whole
 from .cards import DECK, RANKS, SUITS
 from .composition import COARSER, KINDS, merged
 
 MAX_TAG = 30
+
+Amount = TypeVar("Amount", int, Fraction)
 
 
 class CountKind(NamedTuple):
@@ -23,6 +25,15 @@ class CountKind(NamedTuple):
     def sizes(self) -> list[int]:
         """The cards of each group in a deck."""
         return [self.group_of.count(group) for group in range(len(self.labels))]
+
+    def sums(self, by_kind: Sequence[Amount]) -> list[Amount | int]:
+        """Add up, for each group, amounts that go by 10, 13 or 52 kinds of card."""
+        groups = dict(zip(COARSER[DECK, len(by_kind)], self.group_of, strict=True))
+        assert len(by_kind) >= self.kinds
+        return [
+            sum(amount for kind, amount in enumerate(by_kind) if groups[kind] == group)
+            for group in range(len(self.labels))
+        ]
 
 
 VALUE = CountKind("value", tuple(RANKS[:10]), COARSER[DECK, 10], 10)
@@ -66,9 +77,14 @@ def by_kind(tags: Sequence[int]) -> Sequence[int]:
     return tags if len(tags) in KINDS else by_card(tags)
 
 
-def true_count(tags: Sequence[int], unseen: Sequence[int], decks: int) -> Fraction:
-    """The running count, which is the sum of the tags of the cards seen, per deck unseen."""
+def running_count(tags: Sequence[int], unseen: Sequence[int], decks: int) -> int:
+    """The sum of the tags of the cards seen. Cards removed from the shoe count as seen."""
     tags = by_kind(tags)
+    left = unseen if len(unseen) == len(tags) else merged(unseen, len(tags))
     full = merged([decks] * DECK, len(tags))
-    running = sum(tag * (held - left) for tag, held, left in zip(tags, full, unseen, strict=True))
-    return Fraction(DECK * running, sum(unseen))
+    return sum(tag * (held - count) for tag, held, count in zip(tags, full, left, strict=True))
+
+
+def true_count(tags: Sequence[int], unseen: Sequence[int], decks: int) -> Fraction:
+    """The running count per deck unseen."""
+    return Fraction(DECK * running_count(tags, unseen, decks), sum(unseen))

@@ -106,6 +106,8 @@ def command(
     else:
         choosers = {system.name: system._chooser or chooser for system in chosen}
         has_ramp = any(isinstance(chooser.rule, ByCount) for chooser in choosers.values())
+        if has_ramp:
+            _check_log_can_be_counted(procedure)
         decks = procedure.decks if has_ramp and procedure.decks != Procedure().decks else None
         # A ramp needs the log's number of decks. No other option of the procedure applies.
         unused = replace(procedure, decks=Procedure().decks) if decks else procedure
@@ -121,6 +123,16 @@ def command(
         simulate_sessions, chosen, session=session, sessions=sessions, procedure=procedure
     )
     run_and_show(study, run, functools.partial(show_result, as_json=as_json), picture)
+
+
+def _check_log_can_be_counted(procedure: Procedure) -> None:
+    if procedure.continuous:
+        raise ValueError(
+            "a ramp has nothing to count with --continuous, since the cards go back in after each "
+            "round; back-test the bet without --ramp and --continuous"
+        )
+    if procedure.remove:
+        raise ValueError("--remove does not work with --log: a ramp counts a log from whole decks")
 
 
 def _systems(names: list[str], file: Path | None, choice: BetOptions) -> list[System]:

@@ -153,7 +153,8 @@ typedef struct {
 
 /* The cards not yet shown before the round of each window. */
 typedef struct {
-    int decks;
+    int size; /* the cards that the shoe starts with */
+    uint8_t starting[PB_PIPS]; /* its aces to nines */
     uint8_t *pips; /* [window][PB_PIPS][lane]: the aces to nines */
     uint16_t *sizes; /* [window][lane]: all the cards, tens and faces included */
 } pb_unseen;

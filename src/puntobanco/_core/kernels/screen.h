@@ -10,9 +10,9 @@ static TARGET void count_unseen(const pb_procedure *procedure, const pb_planes *
     const uint8_t *cards = planes->cards + p.burn * LANES;
     uint8_t *pips = unseen->pips;
     const v8 burned = load8(planes->waits), no_rank = splat8(PB_NO_CARD), three = splat8(3);
-    const int unburned = 52 * unseen->decks - (p.ten_burns > 0); /* all but a shown card */
+    const int unburned = unseen->size - (p.ten_burns > 0); /* all but a shown card */
     v8 left[PB_PIPS];
-    for (int rank = 0; rank < PB_PIPS; rank++) left[rank] = splat8((uint8_t)(4 * unseen->decks));
+    for (int rank = 0; rank < PB_PIPS; rank++) left[rank] = splat8(unseen->starting[rank]);
 
     for (int w = 0; w < p.windows; w++) {
         const v8 wait = min8(load8(planes->waits + w * LANES), three);
@@ -121,7 +121,7 @@ static TARGET int first_screen(const pb_screen *screen, const pb_procedure *proc
                                const pb_planes *planes, const pb_unseen *unseen, int filled,
                                uint16_t *places) {
     /* A shown card burns at least one more, which stays unseen. */
-    int fewest = 52 * unseen->decks - 3 + (procedure->ten_burns > 0), found = 0;
+    int fewest = unseen->size - 3 + (procedure->ten_burns > 0), found = 0;
     for (int at = 0; at < procedure->windows * LANES; at += LANES, fewest -= 4) {
         const float *bounds = screen->bounds + PB_BOUND_TERMS * (fewest > 0 ? fewest : 0);
         uint64_t open = may_gain(screen->coefficients, bounds, unseen->pips + PB_PIPS * at,

@@ -1,13 +1,16 @@
 """A counting study as tables, as JSON and as a picture."""
 
 import functools
+import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from ..._display.runs import estimates_json, run_heading, run_json
 from ..._engine.running.estimate import UNDEFINED, Estimate, in_percent
+from ..._game.composition import starting_shoe
 from ..._game.money import written
+from ..._game.procedure import most_rounds
 from ..._game.tags import COUNT_KINDS
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
 from ..._support.display import blocks_of, json_of
@@ -41,19 +44,24 @@ def _study_blocks(
     )
     rows: list[list[object]] = []
     if any(study.effects_by_kind):
-        rows.append(["Effect of removal, ppm", *(round(10**6 * e) for e in study.effects_by_kind)])
+        held = COUNT_KINDS[study.kind].sums(starting_shoe(study.procedure).counts)
+        effects = zip(study.effects_by_kind, held, strict=True)
+        rows.append(
+            ["Effect of removal, ppm", *(round(10**6 * e) if n else "gone" for e, n in effects)]
+        )
     if study.tags and any(study.tags):
         rows.append(["Tags", *study.tags])
     if rows:
         yield table("", ["", *COUNT_KINDS[study.kind].labels], rows)
+    if study.procedure.continuous:
+        yield from _continuous_blocks(study, risk_of_ruin)
+        return
     yield from map(Paragraph, _verdict(study))
     if not study.ceiling and not study.result.bets:
         yield Paragraph(_other_counts_caveat(study, command))
         return
 
-    ways = {"The count": study.result} if study.tags else {}
-    ways |= {"Perfect play": study.ceiling} if study.ceiling else {}
-    yield side_by_side("", {way: _all_figures(each, risk_of_ruin) for way, each in ways.items()})
+    yield _side_by_side(study, risk_of_ruin)
     if study.efficiency and study.efficiency.value is not None:
         yield Paragraph(
             f"On the {counted(study.solved_shoes, 'shoe')} solved, "
@@ -71,6 +79,29 @@ def _study_blocks(
             [[written(t), *_main_figures(r)] for t, r in nearby.items()],
         )
     yield from _by_cut(study)
+
+
+def _side_by_side(study: CountStudy, risk_of_ruin: str) -> Block:
+    ways = {"The count": study.result} if study.tags else {}
+    ways |= {"Perfect play": study.ceiling} if study.ceiling else {}
+    return side_by_side("", {way: _all_figures(each, risk_of_ruin) for way, each in ways.items()})
+
+
+def _continuous_blocks(study: CountStudy, risk_of_ruin: str) -> Iterator[Block]:
+    yield Paragraph(_nothing_to_count(study))
+    if study.tags and study.trigger is not None:
+        rounds = "every round" if study.result.bets else "no round"
+        yield Paragraph(f"A trigger of {written(study.trigger)} bets on {rounds}.")
+    if study.result.bets or (study.ceiling and study.ceiling.bets):
+        yield _side_by_side(study, risk_of_ruin)
+
+
+def _nothing_to_count(study: CountStudy) -> str:
+    edge = float(study._what_ifs.setup.first_return)
+    return (
+        "The cards go back in after each round, so the count never moves and counting gains "
+        f"nothing. In every round, the player's exact edge is {edge:+.4%}."
+    )
 
 
 def _by_cut(study: CountStudy) -> Iterator[Block]:
@@ -93,6 +124,12 @@ def _by_cut(study: CountStudy) -> Iterator[Block]:
 def _other_counts_caveat(study: CountStudy, command: bool) -> str:
     option = "--perfect" if command else "perfect=True"
     but = ", unless the bet reads the suits of third cards" if study.reads == "suits" else ""
+    if study.procedure.shuffle:
+        return (
+            f"Only this count by {study.kind} was tried. Other counts, or following the order that "
+            "the shuffle leaves, may win more, so a small win here does not show that the bet "
+            "is safe."
+        )
     return (
         f"Only this count by {study.kind} was tried. The bet reads {study.reads}, and other ways "
         "of counting may win more, so a small win here does not show that it is safe. "
@@ -103,13 +140,23 @@ def _other_counts_caveat(study: CountStudy, command: bool) -> str:
 def _verdict(study: CountStudy) -> list[str]:
     """The sentences under the tags: how well the tags fit the bet, and when to bet."""
     lines = []
-    if not any(study.effects_by_kind):
+    if study.procedure.shuffle:
+        lines.append(
+            "Effects of removal and perfect play are left out: they need an ideal shuffle, and "
+            "this one is by hand. Any suggested tags are those for an ideal shuffle."
+        )
+        if study.either_way:
+            lines.append("The count's sign is dropped, to bet on a surplus of either colour.")
+    elif not any(study.effects_by_kind):
         kinds = study.kind if study.tags else "value, rank, suit or colour"
         lines.append(f"Every effect of removal by {kinds} is zero: no one card matters by itself.")
         if study.either_way:
             lines.append("So the count's sign is dropped, to bet on a surplus of either colour.")
         elif study.ceiling:
             lines.append("Any gain lies in an uneven shoe, and perfect play shows all of it.")
+    if study.tags and study.procedure.remove:
+        first = float(study._what_ifs.setup.first_count)
+        lines.append(f"The removed cards count as seen, so the count begins at {first:.4g}.")
     if study.betting_correlation is not None:
         lines.append(f"Betting correlation {study.betting_correlation:.3f}.")
     if study.tags and any(study.tags) and study.trigger is None:
@@ -195,6 +242,8 @@ def _study_json(study: CountStudy, *, risk_of_ruin: str = RISK_OF_RUIN) -> Json:
 
 @picture_of.register(CountStudy)
 def _draw_study(study: CountStudy) -> "Figure":
+    if study.procedure.continuous:
+        return _draw_continuous(study)
     figure = new_figure(13 if study.tags else 6, 4)
     way = f"{study.kind} tags {','.join(map(str, study.tags))}" if study.tags else "perfect play"
     figure.suptitle(f"{study.bet}, {way}: {counted(study.shoes, 'shoe')}; bars are 95% intervals")
@@ -210,6 +259,17 @@ def _draw_study(study: CountStudy) -> "Figure":
     by_cut.legend()
     for axes in figure.axes:
         axes.axhline(0, color=GREY, linewidth=0.8)
+    return figure
+
+
+def _draw_continuous(study: CountStudy) -> "Figure":
+    """There is no count or cut to draw against, so the picture is the exact edge in each round."""
+    figure, edge = new_figure(7, 4), 100 * float(study._what_ifs.setup.first_return)
+    figure.suptitle(textwrap.fill(f"{study.bet}. {_nothing_to_count(study)}", 70))
+    axes, rounds = figure.subplots(), range(1, most_rounds(study.procedure) + 1)
+    axes.plot(rounds, [edge] * len(rounds), color=BLUE, marker=".", linewidth=1)
+    axes.axhline(0, color=GREY, linewidth=0.8)
+    axes.set(xlabel="Round", ylabel="Player's edge, %")
     return figure
 
 

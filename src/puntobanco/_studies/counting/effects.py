@@ -8,7 +8,7 @@ from fractions import Fraction
 from ..._engine.pricing.exact.enumeration import Enumeration
 from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._game.cards import DECK
-from ..._game.composition import COARSER, merged
+from ..._game.composition import COARSER, Composition, merged
 from ..._game.tags import COLOUR, COUNT_KINDS, CountKind
 
 _CARDS = [divmod(card, 4) for card in range(DECK)]  # rank and suit
@@ -30,19 +30,18 @@ _SWAPS = (
 _ASYMMETRIC_SHOE = [1 + (rank * (suit + 2) + 4 * suit**2) % 41 for rank, suit in _CARDS]
 
 
-def _ev(bet: TabulatedBet, counts: Sequence[int]) -> Fraction:
+def exact_return(bet: TabulatedBet, counts: Sequence[int]) -> Fraction:
+    """What a unit on the bet is expected to win, in a round drawn at random from these cards."""
     return bet.mean(Enumeration(merged(counts, bet.table.shape.kinds)).lines(bet))
 
 
 @functools.lru_cache(maxsize=64)
 def _equivalent_cards(bet: TabulatedBet) -> Sequence[int]:
-    """For each card, the lowest card that the bet treats in the same way.
+    """For each card, the lowest card that a bet on suits treats in the same way.
 
     An analysis of suits is slow, so only those cards are analysed. Swapped cards count as the same
     if every line of the bet keeps its exact count in a shoe with no symmetry.
     """
-    if (kinds := bet.table.shape.kinds) < DECK:
-        return [COARSER[DECK, kinds].index(kind) for kind in COARSER[DECK, kinds]]
     lines, first = Enumeration(_ASYMMETRIC_SHOE).lines(bet), list(range(DECK))
     for swaps in _SWAPS:
         for swapped in swaps:
@@ -53,34 +52,52 @@ def _equivalent_cards(bet: TabulatedBet) -> Sequence[int]:
     return first
 
 
+def _alike_in(bet: TabulatedBet, shoe: Composition) -> Sequence[int]:
+    """For each of the shoe's kinds of card, the lowest kind that has the same effect on the bet."""
+    read_as = COARSER[len(shoe.counts), bet.table.shape.kinds]
+    if bet.table.shape.kinds == DECK and len(set(shoe.counts)) == 1:
+        return _equivalent_cards(bet)  # which an uneven shoe would tell apart
+    return [read_as.index(kind) for kind in read_as]
+
+
 @functools.lru_cache(maxsize=64)
-def card_effects(bet: TabulatedBet, decks: int) -> tuple[Fraction, ...]:
-    """Each card's effect of removal, by card byte."""
-    fresh, equivalents = _ev(bet, [decks] * DECK), _equivalent_cards(bet)
-    effects = {
-        card: _ev(bet, [decks - (other == card) for other in range(DECK)]) - fresh
-        for card in set(equivalents)
-    }
-    return tuple(effects[card] for card in equivalents)
+def card_effects(bet: TabulatedBet, shoe: Composition) -> tuple[Fraction, ...]:
+    """The effect of removal for each of the shoe's kinds of card; 0 for a kind that it lacks."""
+    before, effects = exact_return(bet, shoe.counts), dict[int, Fraction]()
+    alike = _alike_in(bet, shoe)
+    for kind, held in enumerate(shoe.counts):
+        if held and alike[kind] not in effects:
+            left = [cards - (other == kind) for other, cards in enumerate(shoe.counts)]
+            effects[alike[kind]] = exact_return(bet, left) - before
+    return tuple(effects[alike[k]] if held else Fraction() for k, held in enumerate(shoe.counts))
 
 
-def removal_effects(bet: TabulatedBet, decks: int, kind: CountKind) -> tuple[Fraction, ...]:
-    """For each group of cards that has a tag, the mean effect of removing one of them."""
-    means, sizes = [Fraction()] * len(kind.labels), kind.sizes
-    for group, effect in zip(kind.group_of, card_effects(bet, decks), strict=True):
-        means[group] += effect / sizes[group]
-    return tuple(means)
+def removal_effects(bet: TabulatedBet, shoe: Composition, kind: CountKind) -> tuple[Fraction, ...]:
+    """For each group of cards that has a tag, the mean effect of removing one of them.
+
+    It is 0 for a group that the shoe lacks.
+    """
+    totals = [e * held for e, held in zip(card_effects(bet, shoe), shoe.counts, strict=True)]
+    groups = zip(kind.sums(totals), kind.sums(shoe.counts), strict=True)
+    return tuple(Fraction(total, held or 1) for total, held in groups)
 
 
-def _effect_variance(bet: TabulatedBet, decks: int, kind: CountKind) -> Fraction:
-    """The variance of the effects over a deck, once each card is given its group's mean."""
-    effects = removal_effects(bet, decks, kind)
-    return sum((effects[group] ** 2 for group in kind.group_of), Fraction()) / DECK
+def _effect_variance(bet: TabulatedBet, shoe: Composition, kind: CountKind) -> Fraction:
+    """The variance of the effects over the shoe, once each card is given its group's mean."""
+    groups = zip(removal_effects(bet, shoe, kind), kind.sums(shoe.counts), strict=True)
+    return Fraction(sum(effect**2 * held for effect, held in groups), shoe.size)
 
 
-def best_kind(bet: TabulatedBet, decks: int) -> CountKind:
+def best_kind(bet: TabulatedBet, shoe: Composition) -> CountKind:
     """The kind of count that captures most of the effects; the simplest, if several tie."""
-    return max(COUNT_KINDS.values(), key=lambda kind: _effect_variance(bet, decks, kind))
+    known = (kind for kind in COUNT_KINDS.values() if kind.kinds <= len(shoe.counts))
+    return max(known, key=lambda kind: _effect_variance(bet, shoe, kind))
+
+
+def treats_colours_alike(bet: TabulatedBet, decks: int) -> bool:
+    """Whether the bet reads suits, and yet red and black cards have no effect in whole decks."""
+    whole = Composition.full(decks=decks)
+    return bet.table.shape.kinds == DECK and not any(removal_effects(bet, whole, COLOUR))
 
 
 def gains_from_colour_surplus(bet: TabulatedBet, decks: int) -> bool:
@@ -89,9 +106,9 @@ def gains_from_colour_surplus(bet: TabulatedBet, decks: int) -> bool:
     A counter bets only on unusual shoes, so both gains are compared two standard deviations from
     the mean with 49 cards left. The colours then stand 9 to 5.
     """
-    if bet.table.shape.kinds < DECK or any(removal_effects(bet, decks, COLOUR)):
+    if not treats_colours_alike(bet, decks):
         return False
-    gain = _ev(bet, [(9, 5)[colour] for colour in COLOUR.group_of]) - _ev(bet, [7] * DECK)
-    return (
-        gain > 2 * math.sqrt(_effect_variance(bet, decks, best_kind(bet, decks))) * DECK * decks / 7
-    )
+    whole, uneven = Composition.full(decks=decks), [(9, 5)[colour] for colour in COLOUR.group_of]
+    gain = exact_return(bet, uneven) - exact_return(bet, [7] * DECK)
+    spread = math.sqrt(_effect_variance(bet, whole, best_kind(bet, whole)))
+    return gain > 2 * spread * DECK * decks / 7

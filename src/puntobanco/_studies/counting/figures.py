@@ -1,5 +1,6 @@
 """From a counting tally to the figures of one way of betting."""
 
+import bisect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from ..._engine.arrays import Counts, Floats, Mask
 from ..._engine.running.estimate import UNDEFINED, Estimate, ratio
 from ..._engine.running.job import Tally
 from ..._game.money import Number, exact, written
-from ..._game.procedure import shoe_size
+from ..._game.procedure import Procedure, shoe_size
 from ..._support.checks import whole
 from ..._support.display import Displayed
 from ..._support.lazy import cached_property
@@ -83,6 +84,15 @@ def check_risk(risk_of_ruin: Number) -> float:
     if not 0 < risk < 1:
         raise ValueError(f"risk_of_ruin={written(risk)} is not between 0 and 1; write 5% or 0.05")
     return float(risk)
+
+
+def check_solvable(procedure: Procedure) -> None:
+    if procedure.shuffle:
+        raise ValueError(
+            f'perfect play needs an ideal shuffle: after shuffle="{procedure.shuffle}", the next '
+            "round is not a random draw from the unseen cards, so they give no exact odds; "
+            "study a count without --perfect (perfect=True), or leave out the shuffle"
+        )
 
 
 def _mean(s: Floats) -> Floats:
@@ -228,7 +238,14 @@ class WhatIfs:
         self.trigger = setup.trigger
         if setup.tags is None:
             return
-        if setup.trigger is None:
+        if setup.trigger is None and setup.source.procedure.continuous:
+            # Every round has the same exact odds, so luck need not pick between always and never.
+            first = abs(setup.first_count) if setup.either_way else setup.first_count
+            always, never = bisect.bisect(setup.triggers, first), len(setup.triggers) + 1
+            slot = always if setup.first_return > 0 else never
+            self.trigger = (*setup.triggers, None)[slot - 1]
+            self.choice = self.counted.from_slot(slot)
+        elif setup.trigger is None:
             slot, by_batch = self.counted.best_slots()
             self.trigger = (*setup.triggers, None)[slot - 1]
             self.choice = self.counted.from_slot(by_batch)
@@ -246,6 +263,8 @@ class WhatIfs:
 
     def _cut(self, cut: int | None) -> int:
         deepest = self.setup.source.procedure.cut
+        if cut is not None and self.setup.source.procedure.continuous:
+            raise ValueError("a continuous shuffler has no cut card, so there is no other cut")
         return deepest if cut is None else whole("cut", cut, deepest, self.setup.shallowest_cut)
 
     def at(self, trigger: Number | None, cut: int | None) -> CountResult:
@@ -258,6 +277,7 @@ class WhatIfs:
         return self.counted.result(self.counted.from_slot(self._slot(trigger)), self._cut(cut))
 
     def ceiling(self, cut: int | None) -> CountResult:
+        check_solvable(self.setup.source.procedure)
         if not self.setup.solve_every:
             raise ValueError("this study has no ceiling; run it with perfect=True")
         return self.solved.result(self.solved.only_slot(_PERFECT_SLOT), self._cut(cut))

@@ -16,8 +16,9 @@ from ..._engine.running.provenance import WithSettings, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.bets import Reads
 from ..._game.catalogue import BetLike, find_bet
+from ..._game.composition import starting_counts, starting_shoe
 from ..._game.money import Number, exact, written
-from ..._game.procedure import Procedure, check_procedure
+from ..._game.procedure import LONGEST_ROUND, Procedure, check_procedure, shoe_size
 from ..._game.stream import check_range
 from ..._game.tags import COLOUR, VALUE, CountKind, check_kind, check_tags, kind_of_tags
 from ..._support.atomic import PathLike
@@ -25,8 +26,14 @@ from ..._support.checks import Whole, flag, whole
 from ..._support.lazy import cached_property
 from ..._support.migration import migrated
 from ..._support.packing import Json
-from .effects import best_kind, card_effects, gains_from_colour_surplus, removal_effects
-from .figures import CountResult, WhatIfs
+from .effects import (
+    best_kind,
+    card_effects,
+    gains_from_colour_surplus,
+    removal_effects,
+    treats_colours_alike,
+)
+from .figures import CountResult, WhatIfs, check_solvable
 from .tags import best_tags, correlation, imbalance
 from .tally import SLOW_SOLVE_EVERY, SOLVE_EVERY, CountSetup
 
@@ -43,22 +50,24 @@ class CountStudy(WithSettings):
     Attributes:
         bet: The bet's name.
         reads: The most that the bet reads: "values", "ranks" or "suits".
-        effects_of_removal: By point value, as the function `effects_of_removal` gives them.
+        effects_of_removal: By point value, as the function `effects_of_removal` gives them, but
+            for the procedure's own shoe; 0 for a value that the shoe lacks. Empty after a shuffle
+            by hand, which has no exact odds.
         kind: What the tags go by: "value", "rank", "suit" or "colour". Without tags, the kind that
             sees most of the bet's effects.
         effects_by_kind: The effects of removal by `kind`.
         tags: The tags given or suggested; None if only perfect play was studied.
         either_way: Whether the count's sign is dropped, so that it measures imbalance.
         running_start: Where the running count starts; None for a true count.
-        betting_correlation: Of the tags with the effects; None without tags, or if either is the
-            same for every card.
+        betting_correlation: Of the tags with the effects; None without either, or if either is
+            the same for every card.
         trigger: The count from which a unit is bet; None if none was given and none wins.
         trigger_picked: Whether the study picked the trigger.
         result: What the tags win; without any, what perfect play does.
         ceiling: What perfect play wins; None if no shoes were solved.
         efficiency: The tags' share of the ceiling, on the same shoes; None without both.
         triggers: The triggers that `at` accepts.
-        cuts: The run's cut, and the usual shallower ones.
+        cuts: The run's cut, and the usual shallower ones; none for a continuous shuffler.
         shoes: The shoes dealt.
         solved_shoes: The shoes in which every round was solved exactly.
         seed: The seed given, or the one that was drawn.
@@ -158,25 +167,26 @@ class CountJob(CountSetup, Job[CountStudy]):
         return 2**9 if self.solve_every == 1 else 2**15
 
     def report(self, state: RunState, *, partial: bool = False) -> CountStudy:
-        what_ifs, bet, decks = WhatIfs(self, state.tally), self.bet, self.source.procedure.decks
-        kind = kind_of_tags(self.tags) if self.tags else best_kind(bet, decks)
+        what_ifs, bet, shoe = WhatIfs(self, state.tally), self.bet, self.shoe
+        kind = kind_of_tags(self.tags) if self.tags else best_kind(bet, shoe)
+        ideal = not self.source.procedure.shuffle
         return CountStudy(
             bet=bet.name,
             reads=READS[bet.table.shape.kinds],
-            effects_of_removal=removal_effects(bet, decks, VALUE),
+            effects_of_removal=removal_effects(bet, shoe, VALUE) if ideal else (),
             kind=kind.name,
-            effects_by_kind=removal_effects(bet, decks, kind),
+            effects_by_kind=removal_effects(bet, shoe, kind) if ideal else (),
             tags=self.tags,
             either_way=self.either_way,
             running_start=self.running_start,
-            betting_correlation=correlation(bet, decks, self.tags) if self.tags else None,
+            betting_correlation=correlation(bet, shoe, self.tags) if self.tags and ideal else None,
             trigger=what_ifs.trigger,
             trigger_picked=self.tags is not None and self.trigger is None,
             result=what_ifs.at(None, None),
             ceiling=what_ifs.ceiling(None) if self.solve_every else None,
             efficiency=what_ifs.efficiency() if self.solve_every and self.tags else None,
             triggers=self.triggers,
-            cuts=self.cuts,
+            cuts=() if self.source.procedure.continuous else self.cuts,
             shoes=state.done,
             solved_shoes=int(state.tally["solved_shoes"].sum()) if self.solve_every else 0,
             **provenance(self.source, state, partial),
@@ -185,20 +195,24 @@ class CountJob(CountSetup, Job[CountStudy]):
         )
 
 
+def _can_solve(bet: TabulatedBet, procedure: Procedure) -> bool:
+    """Whether the bet's exact expectation can be found before every round."""
+    return not procedure.shuffle and (procedure.continuous or is_covered(bet))
+
+
 def _suggested_tags(
-    bet: TabulatedBet, decks: int, kind: CountKind | None, level: int
+    bet: TabulatedBet, procedure: Procedure, kind: CountKind | None, level: int
 ) -> tuple[tuple[int, ...], bool]:
     """Tags, and whether to drop the count's sign. Every tag is 0 if no count helps the bet."""
-    best = best_kind(bet, decks)
+    shoe, decks = starting_shoe(procedure), procedure.decks
+    best = best_kind(bet, shoe)
     if kind is None:
-        solvable = is_covered(bet)  # perfect play then sees every imbalance, not only of colour
+        solvable = _can_solve(bet, procedure)  # perfect play sees every imbalance, not only colour
         kind = COLOUR if not solvable and gains_from_colour_surplus(bet, decks) else best
-    tags = best_tags(removal_effects(bet, decks, kind), level)
-    if any(tags):
-        return tags, False
-    if kind is COLOUR and bet.table.shape.kinds == COLOUR.kinds:
+    tags = best_tags(removal_effects(bet, shoe, kind), level)
+    if kind is COLOUR and treats_colours_alike(bet, decks):
         return (1, -1), True
-    if kind is not best and any(card_effects(bet, decks)):
+    if not any(tags) and kind is not best and any(card_effects(bet, shoe)):
         raise ValueError(
             f"a count by {kind.name} cannot see bet {bet.name!r}, since every {kind.name} has "
             f"the same effect on it; count by {best.name}"
@@ -244,7 +258,8 @@ def count(
             slow to solve.
         seed: 0 to 2^256 - 1. Without one, the checkpoint's is used, or one is drawn and reported.
         start: The index of the first shoe, among the seed's.
-        procedure: How shoes are dealt; by default, `Procedure()`.
+        procedure: How shoes are dealt; by default, `Procedure()`. Removed cards count as seen.
+            A shuffle by hand has no exact odds, and so no perfect play.
         threads: By default, all cores. With an executor, the tasks that it can run at once.
         executor: Runs the tasks: any `concurrent.futures.Executor`, or a Dask `Client`.
         checkpoint: A file to save progress to, and to resume from if it exists.
@@ -271,27 +286,38 @@ def count(
     if threshold is not None and abs(threshold) > MAX_COUNT:
         raise ValueError(f"trigger={float(threshold):g} is past the limit of {MAX_COUNT:,}")
     if flag("perfect", perfect):
-        check_covered(tabulated)
+        check_solvable(procedure)
+        if not procedure.continuous:
+            check_covered(tabulated)
+    if shoe_size(procedure) <= LONGEST_ROUND:  # which only a continuous shuffler can deal
+        raise ValueError(
+            f"remove leaves {LONGEST_ROUND} cards, and a counting study needs {LONGEST_ROUND + 1}: "
+            "an effect of removal takes one card out, and a whole round must be left"
+        )
+    chosen = None if tags is None else check_tags(tags)
+    by = kind_of_tags(chosen) if chosen else wanted or VALUE
+    # This refuses to read the suits or ranks of a shoe whose removed cards were given without them.
+    starting_counts(procedure, max(tabulated.table.shape.kinds, by.kinds))
 
     options, level = (kind, level, trigger, running_start), 2 if level is None else level
-    solve_every, chosen, either_way = int(perfect), None, False
-    if tags is not None:
-        chosen = check_tags(tags)
+    solve_every, either_way = int(perfect), False
+    if chosen is not None:
         if wanted and wanted is not kind_of_tags(chosen):
             raise ValueError(
                 f"a count by {wanted.name} takes {len(wanted.labels)} tags, but got {len(chosen)}"
             )
-        if imbalance(chosen) and running_start is None:
+        if imbalance(chosen) and running_start is None and not procedure.continuous:
             warnings.warn(
                 f"these tags are unbalanced ({imbalance(chosen):+} a deck), so true counts drift; "
                 "use a running count with --running-start (running_start=)",
                 stacklevel=2,
             )
     elif not perfect or any(option is not None for option in options):
-        chosen, either_way = _suggested_tags(tabulated, procedure.decks, wanted, level)
-        if is_covered(tabulated) and not any(chosen):  # no count helps, but perfect play may
+        chosen, either_way = _suggested_tags(tabulated, procedure, wanted, level)
+        solvable = _can_solve(tabulated, procedure)
+        if solvable and not any(chosen):  # no count helps, but perfect play may
             solve_every, chosen = 1, None if trigger is None else chosen
-        elif is_covered(tabulated) and not perfect:
+        elif solvable and not perfect:
             solve_every = SLOW_SOLVE_EVERY if is_slow(tabulated) else SOLVE_EVERY
 
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)

@@ -1,7 +1,6 @@
 """The tags that follow a bet's effects of removal best."""
 
 import math
-import operator
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
@@ -10,7 +9,7 @@ import numpy as np
 from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from ..._game.cards import DECK
 from ..._game.catalogue import BetLike, find_bet
-from ..._game.procedure import check_decks
+from ..._game.composition import Composition
 from ..._game.tags import by_card, check_kind, check_tags, kind_of_tags
 from ..._support.checks import whole
 from .effects import removal_effects
@@ -37,7 +36,7 @@ def effects_of_removal(
     Returns:
         For each group, the exact mean effect of its cards.
     """
-    return removal_effects(tabulate(find_bet(bet)), check_decks(decks), check_kind(kind))
+    return removal_effects(tabulate(find_bet(bet)), Composition.full(decks=decks), check_kind(kind))
 
 
 def betting_correlation(bet: BetLike, tags: Iterable[int], *, decks: int = 8) -> float | None:
@@ -51,16 +50,20 @@ def betting_correlation(bet: BetLike, tags: Iterable[int], *, decks: int = 8) ->
     Returns:
         From -1 to 1, or None if the tags or the effects are the same for every card.
     """
-    return correlation(tabulate(find_bet(bet)), check_decks(decks), check_tags(tags))
+    return correlation(tabulate(find_bet(bet)), Composition.full(decks=decks), check_tags(tags))
 
 
-def correlation(bet: TabulatedBet, decks: int, tags: Sequence[int]) -> float | None:
+def correlation(bet: TabulatedBet, shoe: Composition, tags: Sequence[int]) -> float | None:
+    def total(*factors: Sequence[Fraction | int]) -> Fraction:
+        """The sum, over the shoe's cards, of the product of the factors."""
+        return Fraction(sum(map(math.prod, zip(kind.sums(shoe.counts), *factors, strict=True))))
+
     def covariance(a: Sequence[Fraction | int], b: Sequence[Fraction | int]) -> Fraction:
-        x, y = ([side[group] for group in kind.group_of] for side in (a, b))
-        return Fraction(DECK * sum(map(operator.mul, x, y)) - sum(x) * sum(y))
+        """Scaled as a sum over all the pairs of cards in one deck."""
+        return (shoe.size * total(a, b) - total(a) * total(b)) * Fraction(DECK, shoe.size) ** 2
 
     kind = kind_of_tags(tags)
-    effects = removal_effects(bet, decks, kind)
+    effects = removal_effects(bet, shoe, kind)
     spread = covariance(effects, effects) * covariance(tags, tags)
     return float(covariance(effects, tags)) / math.sqrt(spread) if spread else None
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._core.counting import Counter
 from ..._core.dealer import Dealer
-from ..._core.expectations import ByPairs, ByProgram, ByValues, Expectations
+from ..._core.expectations import ByPairs, ByProgram, ByValues, Expectations, Unchanging
 from ..._core.lookup import Count
 from ..._engine.dealing.counts import make_count
 from ..._engine.dealing.source import ShoeSource
@@ -19,10 +19,11 @@ from ..._engine.pricing.tables.lookup import make_lookup
 from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.job import Tally
 from ..._game.cards import DECK
-from ..._game.composition import COARSER
+from ..._game.composition import COARSER, Composition, starting_shoe
 from ..._game.procedure import cut_line, largest_burn, shoe_size
-from ..._game.tags import by_card, kind_of_tags
+from ..._game.tags import by_card, kind_of_tags, running_count, true_count
 from ..._support.lazy import cached_property
+from .effects import exact_return
 from .tags import imbalance
 
 COUNT_BATCHES = 128  # shoe i is in batch i % COUNT_BATCHES
@@ -54,18 +55,36 @@ class CountSetup:
     screened: bool = True  # false for a run too short to repay working out the screens
 
     @cached_property
+    def shoe(self) -> Composition:
+        """The cards that every shoe starts with."""
+        return starting_shoe(self.source.procedure)
+
+    @cached_property
+    def first_count(self) -> Fraction:
+        """The count before any card is shown, when only the removed cards have been seen."""
+        assert self.tags is not None
+        seen = self.tags, self.shoe.counts, self.source.procedure.decks
+        if self.running_start is None:
+            return true_count(*seen)
+        return Fraction(self.running_start + running_count(*seen))
+
+    @cached_property
+    def first_return(self) -> Fraction:
+        """The bet's exact expectation off the top of an ideally shuffled shoe."""
+        return exact_return(self.bet, self.shoe.counts)
+
+    @cached_property
     def triggers(self) -> tuple[Fraction, ...]:
         """Whole numbers over the counts that matter, and the trigger asked for."""
         if self.tags is None:
             return ()
         spread = math.sqrt(sum(tag**2 for tag in by_card(self.tags)) / DECK)
+        first = float(self.first_count)
         if self.running_start is None:
             low, high = -16 * spread, 40 * spread + max(imbalance(self.tags), 0) * 8
+            low, high = low + min(first, 0), high + max(first, 0)
         else:
-            ends = (
-                self.running_start,
-                self.running_start + imbalance(self.tags) * self.source.procedure.decks,
-            )
+            ends = first, self.running_start + imbalance(self.tags) * self.source.procedure.decks
             reach = 2 * spread * math.sqrt(shoe_size(self.source.procedure))
             low, high = min(ends) - reach / 2, max(ends) + reach
         if self.either_way:
@@ -84,6 +103,8 @@ class CountSetup:
 
     @property
     def shallowest_cut(self) -> int:
+        if self.source.procedure.continuous:  # no cut card comes out, so the tally has one band
+            return self.source.procedure.cut
         return shoe_size(self.source.procedure) - largest_burn(self.source.procedure) - 1
 
     @property
@@ -95,7 +116,7 @@ class CountSetup:
     def _count(self) -> Count:
         return make_count(
             self.tags or (0,) * 10,
-            self.source.procedure.decks,
+            self.source.procedure,
             self.triggers,
             running_start=self.running_start,
             either_way=self.either_way,
@@ -117,7 +138,7 @@ class CountSetup:
         kinds = max(read, kind_of_tags(self.tags).kinds) if self.tags else read
         depths = np.zeros((cut_line(self.source.procedure) + 1, *self._cells), np.int64)
         batches = np.zeros((COUNT_BATCHES, len(self.cuts), *self._cells), np.int64)
-        band_at = np.searchsorted(self.cuts, size - np.arange(len(depths)), side="right") - 1
+        band_at = np.searchsorted(self.cuts[1:], size - np.arange(len(depths)), side="right")
         dealer = self.source.dealer(kinds)
         counter = Counter(
             dealer,
@@ -138,8 +159,10 @@ class CountSetup:
         return {f"{name}_{part}": array for part, array in arrays.items()}
 
     def _expectations(self, dealer: Dealer, kinds: int, shoes: int) -> Expectations:
-        """The quickest way to solve rounds. All give the same doubles."""
+        """The quickest way to solve rounds. All that can solve a bet give the same doubles."""
         bet, decks = self.bet, self.source.procedure.decks
+        if self.source.procedure.continuous:
+            return Unchanging(dealer, float(self.first_return))
         solved_as = bytes(COARSER[kinds, bet.table.shape.kinds])
         if bet.table.shape.kinds == 10:
             # Tags need every round's expectation, and perfect play alone only the positive ones.

@@ -51,8 +51,14 @@ def tabulated(chooser: Chooser[Bet]) -> TabulatedChooser:
     return Chooser(chooser.rule, tuple(map(tabulate, chooser.bets)))
 
 
+def kinds_read(chooser: TabulatedChooser) -> int:
+    """The kinds of card that the chooser's bets, and its count, must tell apart."""
+    counted = kind_of_tags(chooser.rule.tags).kinds if isinstance(chooser.rule, ByCount) else 0
+    return max(counted, *(bet.table.shape.kinds for bet in chooser.bets))
+
+
 def core_chooser(chooser: TabulatedChooser, pays: Counts, source: ShoeSource) -> core.Chooser:
-    rule, kinds = chooser.rule, max(bet.table.shape.kinds for bet in chooser.bets)
+    rule, kinds = chooser.rule, kinds_read(chooser)
     choices = list(rule.choices)
     rule_arguments: dict[str, Any] = {}
     if isinstance(rule, ByLastWinner):
@@ -65,8 +71,7 @@ def core_chooser(chooser: TabulatedChooser, pays: Counts, source: ShoeSource) ->
     elif isinstance(rule, ByRoad):
         rule_arguments = {"road": ROADS[rule.road]}
     elif isinstance(rule, ByCount):
-        rule_arguments = {"count": make_count(rule.tags, source.procedure.decks, rule.thresholds)}
-        kinds = max(kinds, kind_of_tags(rule.tags).kinds)
+        rule_arguments = {"count": make_count(rule.tags, source.procedure, rule.thresholds)}
 
     units, tables = np.array(choices, np.int64), [bet.table for bet in chooser.bets]
     wins = np.zeros((len(tables), 256), np.int64)  # by key

@@ -32,6 +32,10 @@ _ENDING_TITLES = {
     "table-max": "Stopped by maximum",
     "idle": "Gave up waiting",
 }
+_NO_EXACT_EDGE = (
+    "The exact house edge is left out: it needs an ideal shuffle, and this one is by hand. "
+    "The loss per unit staked measures the edge."
+)
 _SYSTEMS_A_TABLE = 3
 _LONGEST_LINE = 100  # characters
 
@@ -54,18 +58,38 @@ def _study_blocks(study: SessionStudy, *, command: bool = False) -> Iterator[Blo
             n: _column(study.systems[n], endings, _profit_over_first(study, n)) for n in group
         }
         yield side_by_side("", columns)
-    if any(isinstance(s.chooser.rule, ByCount | ByFunction) for s in study._strategies.values()):
+    if notes := _notes_on_the_edge(study):
         yield GAP
-        yield Paragraph("The house edge is off the top of a fresh shoe.")
-        yield Paragraph("On the rounds that were chosen, the edge is the loss per unit staked.")
+        yield from map(Paragraph, notes)
     for name, result in study.systems.items():
         yield _quantiles(f"Quantiles for {name}", result)
+
+
+def _notes_on_the_edge(study: SessionStudy) -> list[str]:
+    procedure, rules = study.procedure, [each.chooser.rule for each in study._strategies.values()]
+    if procedure.shuffle:
+        return [_NO_EXACT_EDGE]
+    if procedure.continuous:
+        notes = ["Every round comes from the same cards, and so has the same house edge."]
+        if any(isinstance(rule, ByCount) for rule in rules):
+            notes.append("The count never moves, so a ramp stakes the same units on every round.")
+        return notes
+    chooses = any(isinstance(rule, ByCount | ByFunction) for rule in rules)
+    notes = []
+    if chooses or procedure.remove:
+        without = ", without the removed cards" if procedure.remove else ""
+        notes.append(f"The house edge is off the top of a fresh shoe{without}.")
+    if chooses:
+        notes.append("On the rounds that were chosen, the edge is the loss per unit staked.")
+    return notes
 
 
 @blocks_of.register
 def _system_blocks(result: SystemResult, *, command: bool = False) -> Iterator[Block]:
     endings = {"ruin", *(key for key, chance in result.endings.items() if chance.value)}
     yield side_by_side("", {"": _column(result, endings, {})})
+    if result.house_edge is None:
+        yield Paragraph(_NO_EXACT_EDGE)
     yield _quantiles("Quantiles", result)
 
 
@@ -111,6 +135,7 @@ def _profit_over_first(study: SessionStudy, name: str) -> dict[str, object]:
 def _column(
     result: SystemResult, endings: set[str], comparison: dict[str, object]
 ) -> dict[str, object]:
+    edge = result.house_edge
     return {
         **{
             label: in_percent(result.endings[k])
@@ -122,7 +147,7 @@ def _column(
         **{key.replace("_", " ").capitalize(): getattr(result, key) for key in _MEANS},
         **comparison,
         "Loss per unit staked": in_percent(result.loss_per_unit_staked),
-        "Fresh-shoe house edge": f"{result.house_edge:.4%}",
+        **({} if edge is None else {"Fresh-shoe house edge": f"{edge:.4%}"}),
     }
 
 

@@ -10,13 +10,15 @@ import numpy as np
 
 from ..._engine.arrays import Counts
 from ..._engine.dealing.rounds import Rounds
-from ..._engine.dealing.shoes import deal, shuffle
+from ..._engine.dealing.shoes import deal
+from ..._engine.dealing.source import ShoeSource
 from ..._game.bets import Bet
 from ..._game.catalogue import BetLike, find_bets
 from ..._game.choosers import MAX_UNITS, ByFunction, Chooser, PayingBet
 from ..._game.procedure import Procedure
 from ..._support.checks import about, one_of, shown
 from .looking_ahead import refuse_looking_ahead
+from .stand_ins import with_stand_ins
 
 _TRIAL_SHOES = 512  # a checkpoint holds a digest of the function's stakes on these shoes
 
@@ -68,7 +70,7 @@ def checked_chooser(chooser: Chooser[Bet], procedure: Procedure) -> Chooser[Bet]
     rule = chooser.rule
     if not isinstance(rule, ByFunction):
         return chooser
-    shoes = shuffle(_TRIAL_SHOES, decks=procedure.decks, seed=0)
+    shoes = with_stand_ins(ShoeSource(procedure, seed=0)).shoes(range(_TRIAL_SHOES))
     with about(rule.title):
         bets = tuple(find_bets(list(_call(rule, deal(shoes, procedure=procedure)))))
     if not bets:

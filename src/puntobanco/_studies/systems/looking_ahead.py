@@ -15,9 +15,11 @@ import numpy as np
 
 from ..._engine.arrays import Bytes, Counts
 from ..._engine.dealing.rounds import Rounds
-from ..._engine.dealing.shoes import deal, shuffle
+from ..._engine.dealing.shoes import deal
+from ..._engine.dealing.source import ShoeSource
 from ..._game.cards import CARDS, DECK
 from ..._game.procedure import Procedure, burned
+from .stand_ins import with_stand_ins
 
 _BLOCK_ROUNDS = 21_000  # about this many are given to the function at once
 _BLOCKS = 16  # searched for rare stakes
@@ -32,8 +34,9 @@ def refuse_looking_ahead(
 ) -> None:
     """`stakes` gives units by [round, bet]."""
     shoes, reads_other_shoes = _BLOCK_ROUNDS // rounds_a_shoe, False
+    source = with_stand_ins(ShoeSource(procedure, seed=0))
     for number in range(_BLOCKS):
-        cards = shuffle(shoes, decks=procedure.decks, seed=0, start=number * shoes)
+        cards = source.shoes(range(number * shoes, (number + 1) * shoes))
         block = _Block(title, stakes, procedure, cards, np.random.default_rng(number))
         reads_other_shoes |= block.try_pivots([block.rarest_stakes()], suspects=1)
     if reads_other_shoes:
@@ -112,12 +115,21 @@ class _Block:
         return bool(by_bet)
 
     def _reshuffled(self, cards: Bytes, kept: Counts) -> Bytes:
-        """Shuffle each shoe again, except for its first `kept[shoe]` cards."""
-        changed = cards.copy()
+        """Shuffle each shoe again, except for its first `kept[shoe]` cards.
+
+        A continuous shuffler's row is its rounds end to end, so new rounds follow the kept ones.
+        """
+        changed, width, new_rounds = cards.copy(), cards.shape[1], None
+        if self._procedure.continuous:
+            source = ShoeSource(self._procedure, seed=int(self._random.integers(1, 2**62)))
+            new_rounds = with_stand_ins(source).shoes(range(len(cards)))
         for top in np.unique(kept).tolist():
             (shoes,) = np.nonzero(kept == top)
-            order = top + self._random.permutation(cards.shape[1] - top)
-            changed[shoes, top:] = cards[shoes].take(order, axis=1)
+            if new_rounds is None:
+                order = top + self._random.permutation(width - top)
+                changed[shoes, top:] = cards[shoes].take(order, axis=1)
+            else:
+                changed[shoes, top:] = new_rounds[shoes, : width - top]
         return changed
 
     def _suspects(self, pivots: Counts) -> Iterator[tuple[int, _Suspect]]:

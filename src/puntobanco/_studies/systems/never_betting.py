@@ -1,13 +1,16 @@
 """Why a strategy staked nothing, so that its profit of 0 is not taken for breaking even."""
 
+import bisect
 from collections.abc import Collection
 from typing import Any
 
 from ..._game.choosers import ByCount, ByFunction, ByPattern, ByRoad, Chooser
+from ..._game.composition import starting_shoe
 from ..._game.money import written
-from ..._game.procedure import Procedure
+from ..._game.procedure import Procedure, most_rounds
 from ..._game.session import Session
 from ..._game.systems import System, progression
+from ..._game.tags import true_count
 from ..._support.words import counted
 
 _FEW_ROUNDS = 10  # rounds, in which a road or a count can hardly get going
@@ -42,7 +45,14 @@ def _cause(
 
     staking = [at for at, units in enumerate(rule.choices[1:]) if any(units)]
     causes, needed = [], 1  # the earlier rounds of a shoe that the chooser needs, at least
-    if isinstance(rule, ByPattern):
+    if isinstance(rule, ByCount) and procedure and procedure.continuous:
+        count = true_count(rule.tags, starting_shoe(procedure).counts, procedure.decks)
+        if not any(rule.choices[bisect.bisect(rule.thresholds, count)]):
+            return (
+                "a continuous shuffler takes the cards back after each round, so the true count "
+                f"stays at {float(count):.4g}, where the ramp has no units"
+            )
+    elif isinstance(rule, ByPattern):
         needed = min(len(rule.patterns[at]) for at in staking)
         causes.append(
             "no pattern came up before a round; patterns begin anew with each shoe, and the "
@@ -59,6 +69,8 @@ def _cause(
     if causes:
         if procedure and procedure.max_rounds and procedure.max_rounds <= max(needed, _FEW_ROUNDS):
             causes[0] += f", and max_rounds={procedure.max_rounds} (--max-rounds) ends each shoe"
+        elif procedure and procedure.remove and most_rounds(procedure) <= max(needed, _FEW_ROUNDS):
+            causes[0] += f", and so few cards deal at most {most_rounds(procedure)} rounds a shoe"
         elif session.rounds and session.rounds <= max(needed, _FEW_ROUNDS):
             causes[0] += f", and a session ends after {counted(session.rounds, 'round')}"
     if not next(progression(system)):

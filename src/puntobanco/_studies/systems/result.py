@@ -22,6 +22,7 @@ from ..._support.packing import Json
 from ..._support.words import listed
 from .backtest import turns_of
 from .choosing import pack_chooser, unpack_chooser
+from .stand_ins import with_stand_ins
 from .tally import Strategy
 
 _EVERY_ROUND = Estimate(1.0, 0.0)
@@ -42,8 +43,8 @@ class SystemResult(Displayed):
         mean_profit: What a session wins; negative for a loss.
         mean_drawdown: A session's largest fall from a peak.
         loss_per_unit_staked: All that was lost, net, over all that was staked.
-        house_edge: The bet's exact edge off the top of the shoe; of several bets, weighted by their
-            stakes.
+        house_edge: The bet's exact edge off the top of the procedure's shoe; of several bets,
+            weighted by their stakes. None after a shuffle by hand, which has no exact odds.
         final_bankroll: Quantiles of the bankroll at the end.
         length: Quantiles of the rounds in a session.
         drawdown: Quantiles of the largest fall from a peak.
@@ -58,7 +59,7 @@ class SystemResult(Displayed):
     mean_profit: Estimate
     mean_drawdown: Estimate
     loss_per_unit_staked: Estimate
-    house_edge: float
+    house_edge: float | None
     final_bankroll: dict[float, Estimate]
     length: dict[float, Estimate]
     drawdown: dict[float, Estimate]
@@ -158,7 +159,8 @@ class SessionStudy(WithSettings):
         chooser = self._strategies.get(chosen.name, next(iter(self._strategies.values()))).chooser
         first = whole("index", index, 0, MAX_SESSIONS - 1) * SHOES_A_SESSION
         shoes = (range(shoe, shoe + 1) for shoe in itertools.count(first))
-        blocks = (deal_block(shoe, self._source) for shoe in shoes)
+        source = with_stand_ins(self._source)
+        blocks = (deal_block(shoe, source) for shoe in shoes)
         if rounds is not None:
             blocks = _first_rounds(blocks, whole("rounds", rounds, 0, 2**63 - 1))
         turns = turns_of(chooser, blocks, TabulatedBet.line_for, self.procedure.decks)

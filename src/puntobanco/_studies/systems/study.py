@@ -9,13 +9,14 @@ import numpy as np
 
 from ..._engine.arrays import Floats
 from ..._engine.dealing.source import ShoeSource
-from ..._engine.pricing.exact.enumeration import fresh_shoe
+from ..._engine.pricing.exact.enumeration import own_shoe
 from ..._engine.running.estimate import BATCHES, batch_sizes, ratio
 from ..._engine.running.functions import pack_parcel, unpack_parcel
 from ..._engine.running.job import Goal, Job, Parcel, RunState, Tally, add
 from ..._engine.running.provenance import provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.choosers import ChooserLike, bet_names, find_chooser
+from ..._game.composition import starting_counts
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
 from ..._game.session import ENDINGS, Session, check_first_stake, session_settings
@@ -25,7 +26,7 @@ from ..._support.atomic import PathLike
 from ..._support.checks import Whole, is_all, limited, of_type, whole
 from ..._support.packing import Json
 from . import witnesses
-from .choosing import function_of, tabulated, with_function
+from .choosing import function_of, kinds_read, tabulated, with_function
 from .functions import checked_chooser
 from .histogram import bins, quantiles
 from .never_betting import never_bet_warning
@@ -134,9 +135,6 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
         )
         sizes, used = batch_sizes(state.start, state.done), min(state.done, BATCHES)
         staked, profit = stakes.sum(axis=0) * float(self.session.unit), sums["profit"] / self.scale
-        shoe, bets = fresh_shoe(self.source.procedure.decks), self.strategies[number].chooser.bets
-        edges = np.array([-float(bet.mean(shoe.lines(bet))) for bet in bets])
-        shares = stakes.sum(axis=1) / max(stakes.sum(), 1)
 
         left, lost, won, rounds, drawdown = (
             bins(state.tally[f"{number}_{name}"]) for name in _HISTOGRAMS
@@ -151,13 +149,22 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
             mean_profit=ratio(profit, sizes, used),
             mean_drawdown=ratio(sums["drawdown"] / self.scale, sizes, used),
             loss_per_unit_staked=ratio(-profit, staked, used),
-            house_edge=float(edges[0] + ((edges - edges[0]) * shares).sum()),
+            house_edge=self._house_edge(number, stakes),
             final_bankroll=quantiles(*distribution),
             length=quantiles(rounds[0].astype(np.float64), rounds[1]),
             drawdown=quantiles(drawdown[0] / self.scale, drawdown[1]),
             distribution=distribution,
             bet_frequency=ratio(sums["rounds_bet"], sums["rounds"], used),
         )
+
+    def _house_edge(self, number: int, stakes: Floats) -> float | None:
+        """`stakes` are by [bet, batch]. A shuffle by hand has no exact edge."""
+        if self.source.procedure.shuffle:
+            return None
+        shoe, bets = own_shoe(self.source.procedure), self.strategies[number].chooser.bets
+        edges = np.array([-float(bet.mean(shoe.lines(bet))) for bet in bets])
+        shares = stakes.sum(axis=1) / max(stakes.sum(), 1)
+        return float(edges[0] + ((edges - edges[0]) * shares).sum())
 
 
 def _sums(state: RunState, number: int) -> Floats:
@@ -192,7 +199,8 @@ def _check_can_end(session: Session, procedure: Procedure, strategy: Strategy) -
             "a session with neither a goal nor a round limit could go on for ever; "
             "give --goal or --session-rounds (goal= or rounds=)"
         )
-    shoe, bets = fresh_shoe(procedure.decks), strategy.chooser.bets
+    # No shuffle by hand can deal a round that the ideal shuffle cannot.
+    shoe, bets = own_shoe(procedure), strategy.chooser.bets
     if not any(n and pay for b in bets for n, pay in zip(shoe.lines(b), b.pays, strict=True)):
         raise ValueError(f"bet {bets[0].name!r} always pushes, so a session could never end")
 
@@ -257,6 +265,8 @@ def simulate_sessions(
     strategies = tuple(Strategy(system, prepared[system._chooser or default]) for system in chosen)
     for strategy in strategies:
         check_first_stake(session, strategy.system)
+        # This refuses to read suits or ranks that the removed cards were given without.
+        starting_counts(procedure, kinds_read(strategy.chooser))
         _check_can_end(session, procedure, strategy)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SessionJob(
