@@ -164,6 +164,12 @@ def test_an_uneven_shoe_tells_apart_suits_that_the_bet_treats_alike():
     assert count(bet, procedure, tags=BY_SUIT).effects_by_kind == by_suit
 
 
+def test_a_pair_bet_still_gets_perfect_play_in_a_short_shoe():
+    study = count("player-pair", PROCEDURES["short"])
+    assert (study.tags, study.solved_shoes) == (None, SHOES)
+    assert any(study.effects_of_removal)
+
+
 def test_a_shallower_cut_of_a_part_dealt_shoe_equals_another_run():
     procedure, options = PROCEDURES["part-dealt"], {"tags": TAGS, "trigger": 1, "perfect": True}
     study = count("dragon7", procedure, shoes=200, **options)

@@ -16,7 +16,7 @@ from ..._engine.running.provenance import WithSettings, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.bets import Reads
 from ..._game.catalogue import BetLike, find_bet
-from ..._game.composition import starting_counts, starting_shoe
+from ..._game.composition import Composition, starting_counts, starting_shoe
 from ..._game.money import Number, exact, written
 from ..._game.procedure import LONGEST_ROUND, Procedure, check_procedure, shoe_size
 from ..._game.stream import check_range
@@ -208,6 +208,9 @@ def _suggested_tags(
     best = best_kind(bet, shoe)
     if kind is None:
         solvable = _can_solve(bet, procedure)  # perfect play sees every imbalance, not only colour
+        if solvable and not any(card_effects(bet, Composition.full(decks=decks))):
+            # Removed cards give a symmetric bet slight effects, which miss most of its gain.
+            return (0,) * len(VALUE.labels), False
         kind = COLOUR if not solvable and gains_from_colour_surplus(bet, decks) else best
     tags = best_tags(removal_effects(bet, shoe, kind), level)
     if kind is COLOUR and treats_colours_alike(bet, decks):
