@@ -19,7 +19,7 @@ from puntobanco._logs import amounts, cells, notations
 from puntobanco._logs.money.conventions import CATALOGUE_TERMS
 from puntobanco._logs.sources import results
 from puntobanco._studies.audit.auditor import batches
-from puntobanco._studies.audit.supply import Supply
+from puntobanco._studies.audit.supply import DecksInUse, Supply
 
 ROUNDS = records(fair(shoes=4))
 NINES = {"playerCards": "9h Kd", "bankerCards": "9h Kc", "playerScore": 9, "bankerScore": 9}
@@ -133,7 +133,10 @@ def test_what_is_kept_of_shoes_does_not_grow_with_the_log(file, monkeypatch, col
     monkeypatch.setattr("puntobanco._studies.audit.shoes.MAX_TABLES", 20)
     monkeypatch.setattr("puntobanco._studies.audit.supply._MAX_ROUNDS", 150)
     log = pb.read_log(file(FORMATS["csv"]([ROUNDS[0] | {column: n} for n in range(1000)])))
-    supply, sizes = Supply(8, set(), fixed=True, shoes_marked=True), []
+    supply, sizes = (
+        Supply(DecksInUse(8, fixed=True), set(), shoes_marked=True, continuous=False),
+        [],
+    )
     for batch in batches(log._batches(), log._money(CATALOGUE_TERMS)[0], "net", 1):
         list(supply.add(batch))
         sizes.append(len(pickle.dumps(supply)))

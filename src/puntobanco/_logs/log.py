@@ -20,6 +20,7 @@ from .._support.checks import about, one_of, shown
 from .._support.words import listed, printable, sentence
 from .cells import whole_number
 from .decode.decoder import Decoder
+from .decode.raw import RawDecoder, decoder_of
 from .hands import rounds_of
 from .infer.draft import Draft
 from .infer.mapping import complete
@@ -66,7 +67,7 @@ class Log:
             return self
         log, stated = copy.copy(self), {**self._unfitted.money, **money}
         with _refusals(self._path):
-            decoder = Decoder(self._decoder.sheet, replace(self._unfitted, money=stated))
+            decoder = decoder_of(self._decoder.sheet, replace(self._unfitted, money=stated))
             log._mapping = with_money(decoder, terms)
         return log
 
@@ -163,9 +164,8 @@ class Log:
         if self._origin:
             outside = {self._origin.procedure.decks}
         said = usable_decks(outside) or usable_decks(self._decoder.sampled_decks)
-        return outside | (self._decoder.sampled_decks - {UNKNOWN}), max(
-            said, default=Procedure().decks
-        )
+        usual = self._decoder.decks if isinstance(self._decoder, RawDecoder) else Procedure().decks
+        return outside | (self._decoder.sampled_decks - {UNKNOWN}), max(said, default=usual)
 
     def _batches(self) -> Iterator[Records]:
         with _refusals(self._path):
@@ -227,7 +227,8 @@ def read_log(
     Args:
         path: CSV, TSV, JSON, JSON Lines, xlsx, SQLite, Parquet (or a folder of it) or plain
             results. The format goes by what the file holds, not by its name. Or a pandas or Polars
-            frame, an Arrow table, or an iterable of dicts.
+            frame, an Arrow table, or an iterable of dicts. Or raw shoes, with all of a shoe's cards
+            in each line, list or row of an array.
         mapping: How to read it: a `LogMapping`, the path of its TOML file, or a dict of the same
             shape. The options below override it.
         columns: By role, such as "winner", "player_cards" or "stake", a column's name or its number

@@ -29,7 +29,7 @@ WAGER_ROLE = re.compile(r"(bet|stake|net|payout)([0-9]{0,4})")  # further wagers
 ROLES = (
     *("player_cards", "banker_cards", "cards", *SLOTS, *DEALT, *(f"{slot}_suit" for slot in SLOTS)),
     *(*TOTALS, "winner", "results", "shoe", "table", "round", "bet", "stake", "payout", "net"),
-    *("loss", "patron", *BALANCES, "deposit", "withdrawal", "decks"),
+    *("loss", "patron", *BALANCES, "deposit", "withdrawal", "decks", "shoe_cards"),
 )
 BY_BET = {"stakes": "stake", "nets": "net", "payouts": "payout", "unit_nets": "unit_net"}  # roles
 SLOT_ORDER = "P1 B1 P2 B2 P3 B3"

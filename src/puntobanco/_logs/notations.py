@@ -19,7 +19,7 @@ NUMBERINGS = (
     "1 is 2h)"
 )
 _RANK_ORDERS = {"a-k": RANKS, "2-a": RANKS[1:] + RANKS[0]}
-_TOKEN = re.compile(r"[^\s,;|/\[\](){}'\"]+")
+TOKEN = re.compile(r"[^\s,;|/\[\](){}'\"]+")
 _NUMBER = re.compile(r"(?:(?<![\w.])-)?\d+(?:\.0+\b)?")
 
 
@@ -75,7 +75,7 @@ def parse_numbering(given: str) -> dict[int, str]:
 
 def tokens(text: str) -> list[str]:
     """The codes of a text, where a long run of digits is a code a digit."""
-    words = map(code, _TOKEN.findall(text))
+    words = map(code, TOKEN.findall(text))
     return [part for word in words for part in (word if word.isdigit() and word[3:] else [word])]
 
 
@@ -90,14 +90,14 @@ def decoded(text: str, codes: WinnerCodes) -> str:
     """With each code as its winner. Anything else stays, to be read or reported as it is."""
     if code(text) in codes:
         return codes[code(text)]
-    words = map(code, _TOKEN.findall(text))
+    words = map(code, TOKEN.findall(text))
     parts = (part for w in words for part in (w if w.isdigit() and w not in codes else [w]))
     return " ".join(codes.get(part, part) for part in parts)
 
 
 def numbers_in(cell: str) -> list[int]:
     """Empty, unless the cell holds nothing but small numbers and blanks."""
-    words = [code(word) for word in _TOKEN.findall(re.sub(r"(?<=\d)-", " ", cell[:200]))]
+    words = [code(word) for word in TOKEN.findall(re.sub(r"(?<=\d)-", " ", cell[:200]))]
     words = [word for word in words if not cells.is_blank(word)]
     return list(map(int, words)) if all(re.fullmatch(r"-?\d\d?", w) for w in words) else []
 
@@ -145,7 +145,7 @@ def card_spelling(style: Mapping[str, Any], *, suits_apart: bool = False) -> Spe
             return cards.popitem()[1]
         return "x" if cells.is_blank(word) or code(word) in ("-1", "0") else "?"
 
-    return lambda cell: _TOKEN.sub(card, cell) if len(cell) < 200 else cell
+    return lambda cell: TOKEN.sub(card, cell) if len(cell) < 200 else cell
 
 
 def is_run(cell: str) -> bool:

@@ -75,6 +75,14 @@ class Accounts(NamedTuple):
     other_wagers: set[int]  # rows with a wager in a column that is not read
 
 
+class RawShoes(NamedTuple):
+    """The raw shoes that a batch's rounds were dealt from. Each field is by shoe."""
+
+    names: Sequence[str]  # as the log gives them, or else their numbers from 1
+    firsts: Counts  # the place of each one's first record
+    cards: Small  # [shoe, place], padded with ABSENT; all ABSENT if the shoe is unreadable
+
+
 @dataclass(frozen=True)
 class Records:
     """A batch of records as columns. UNKNOWN is for what a record lacks, or is unreadable."""
@@ -95,6 +103,7 @@ class Records:
     accounts: Accounts | None = None  # each of these is None in a log with no such column
     sums: list[int | None] | None = None  # in UNITs, the one result of all a record's wagers
     decks: Counts | None = None
+    raw: RawShoes | None = None
 
     def __len__(self) -> int:
         return len(self.shoe)

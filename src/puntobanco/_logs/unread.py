@@ -7,6 +7,7 @@ from .._export.origin import MARK
 from .._support.caller import option
 from .._support.words import listed
 from .decode.decoder import Decoder
+from .decode.raw import RawDecoder
 from .infer.stated import is_checkable
 
 _EXPORTS_OWN = (MARK, UNSEEN, "origin")
@@ -16,6 +17,8 @@ def unread_columns(decoder: Decoder, *, exported: bool) -> Iterator[str]:
     """Notes on the unread columns that no other note names, with columns of money first."""
     layout, accounts = decoder.layout, decoder.accounts
     used = {*layout.columns.values(), *layout.unit_nets.values(), *accounts.patron_places}
+    if isinstance(decoder, RawDecoder):
+        used.update(decoder.card_places)
     followed = {at for places in accounts.places.values() for at in places}
     used = {*layout.ignored, *(used | followed if accounts.followed else used - followed)}
     notes = [*(text for _, text in decoder.mapping.doubts), *decoder.sheet.notes]

@@ -28,12 +28,17 @@ def command(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="CSV, JSON, xlsx, SQLite, Parquet (or a folder of it) or results."
+            metavar="FILE",
+            help="CSV, JSON, xlsx, SQLite, Parquet (or a folder of it), results or raw shoes.",
         ),
     ],
     decks: Annotated[
         int | None, whole_option("Decks in a shoe; by default, what the file states, or 8.")
     ] = None,
+    continuous: Annotated[
+        bool,
+        typer.Option("--continuous", help="Each round comes from a full shoe, as online."),
+    ] = False,
     payout: Annotated[
         str | None, option("net|returned|winnings|running", "What the log's amounts mean.")
     ] = None,
@@ -56,7 +61,9 @@ def command(
     if payout is not None:
         one_of("payout", payout, PAYOUTS)
     log = reader.read(file, overwrite=overwrite, payout=payout, terms=Terms(bets, step))
-    check = functools.partial(audit, log, decks=decks, bets=bets, commission_step=step)
+    check = functools.partial(
+        audit, log, decks=decks, continuous=continuous, bets=bets, commission_step=step
+    )
     if output is None:
         result = check()
     elif output.exists() and output.samefile(file):

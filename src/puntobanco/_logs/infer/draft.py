@@ -5,6 +5,7 @@ import copy
 from ..cells import Memo
 from ..decode.decoder import Decoder
 from ..decode.layout import ON, cover_items, in_lists, places_of
+from ..decode.raw import decoder_of
 from ..mapping import BY_BET, LogMapping
 from ..sources.sheet import Row, Sheet
 
@@ -60,6 +61,6 @@ class Draft:
 
     def decoder(self, mapping: LogMapping | None = None) -> Decoder:
         """Reads by the mapping, or else by the draft as it stands. No hand is parsed twice."""
-        decoder = Decoder(self.sheet, mapping or self.mapping())
+        decoder = decoder_of(self.sheet, mapping or self.mapping())
         decoder.cards.hands = self._hands = self._hands or decoder.cards.hands
         return decoder

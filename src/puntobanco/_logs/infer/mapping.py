@@ -15,6 +15,7 @@ from .cards import check_totals, infer_cards, infer_totals
 from .columns import infer_columns
 from .draft import Draft
 from .notations import explain_codes
+from .raw import RawFinder, infer_raw
 from .sample import first_filled, share_fitting
 from .source import open_sheet
 from .wagers import infer_amounts
@@ -26,7 +27,12 @@ _MUST_FIT = re.compile(r"\w*cards|(player|banker)([12]|_total)|card[1-4]|winner|
 def complete(draft: Draft, given: object) -> None:
     """Fills in every key that applies. After a refusal, the draft has what was found till then."""
     draft.begin(open_sheet(given, draft.stated))
-    _infer(draft)
+    finder = RawFinder(draft.stated)
+    lists_rounds = draft.sheet.ignore != draft.stated.ignore  # under a key of each record
+    if finder.is_stated or (not lists_rounds and finder.holds_shoes(draft.sheet.sample)):
+        infer_raw(draft, finder)
+    else:
+        _infer(draft)
 
 
 def _infer(draft: Draft) -> None:

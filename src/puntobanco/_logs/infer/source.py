@@ -4,7 +4,7 @@ import errno
 import itertools
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from ..sources.results import result_strings
 from ..sources.settings import RESULTS, as_list
 from ..sources.sheet import SAMPLE, Sheet
 from .headers import candidates
+from .raw import RawFinder
 from .source_header import find_header
 from .source_records import open_trees
 from .source_text import find_separator, results_format
@@ -41,7 +42,7 @@ def open_sheet(given: object, mapping: LogMapping) -> Sheet:
         opener = _Opener(mapping, stated)
         sheet = opener.data(given)
     if not sheet.header and not sheet.gains_columns:
-        _name_columns(sheet, stated, opener.wanted)
+        _name_columns(sheet, stated, opener)
     for key in stated:
         if key in ("first_row", "keep"):  # which apply to any source
             sheet.source[key] = stated[key]
@@ -57,12 +58,14 @@ def open_sheet(given: object, mapping: LogMapping) -> Sheet:
     return sheet
 
 
-def _name_columns(sheet: Sheet, stated: Mapping[str, Any], wanted: Collection[str]) -> None:
+def _name_columns(sheet: Sheet, stated: Mapping[str, Any], opener: "_Opener") -> None:
     """For a source whose header, if it has one, is among its rows."""
     rows = sheet.sample = list(itertools.islice(sheet.rows(), SAMPLE))
     numbers = as_list(stated.get("header"))
-    if "header" not in stated:
-        sheet.header, sheet.header_rows = find_header(rows, wanted)
+    if "header" not in stated and rows and opener.raw.holds_shoes(rows):
+        sheet.header_rows = opener.raw.header_rows(sheet)
+    elif "header" not in stated:
+        sheet.header, sheet.header_rows = find_header(rows, opener.wanted)
     elif numbers == [0]:
         sheet.header_rows = range(0)
     elif numbers[-1] > len(rows) or not any(rows[numbers[-1] - 1]):
@@ -85,6 +88,7 @@ class _Opener:
         # The names that the mapping gives help to find the header.
         self.wanted = [*(n for n in named if not str(n).isdigit()), *paths, *stated.get("keep", ())]
         self.flattener = nested.Flattener(paths, style.get("rank"), style.get("suit"))
+        self.raw = RawFinder(mapping)
         self.tables = as_list(stated.get("table", []))
         # Whether the mapping shows that a text file has columns, and not results alone.
         self.has_columns = bool(named or mapping.ignore or style.keys() - {"zero"})
@@ -92,7 +96,9 @@ class _Opener:
 
     def data(self, given: object) -> Sheet:
         if (frame := frames.as_frame(given)) is None:
-            return self._trees("an iterable of dicts", frames.dicts(given))
+            trees = frames.dicts(given, self.raw.notation.is_shoe)
+            sheet = self.raw.sheet_of_trees("a list of raw shoes", trees, self.flattener)
+            return sheet or self._rounds("an iterable of dicts", trees)
         is_nested = "records" in self.stated or frame.is_nested(self.flattener)
         sheet = self._trees(frame.kind, frame.trees) if is_nested else frame.sheet(self.flattener)
         sheet.noise = frames.float_noise(frame.names, frame.types)
@@ -140,7 +146,9 @@ class _Opener:
         if _JSON.match("\n".join(head)):
             by_line = any(line[0] in "{[" and nested.is_json(line) for line in head[:2])
             return "json-lines" if len(head) > 1 and by_line and head[0] not in "[{" else "json"
-        return "delimited" if self.has_columns else results_format(lines, self.codes) or "delimited"
+        if self.has_columns or self.raw.separator(lines):
+            return "delimited"
+        return results_format(lines, self.codes) or "delimited"
 
     def _text(self, path: Path, lines: Lines, encoding: str, form: str) -> Sheet:
         if form == "json":
@@ -151,10 +159,14 @@ class _Opener:
         if form in RESULTS:
             return result_strings(lines, encoding, form, self.codes, self._is_name)
         if form == "delimited":
-            return delimited(lines, encoding, self.stated.get("separator") or find_separator(lines))
+            separator = self.stated.get("separator") or self.raw.separator(lines)
+            return delimited(lines, encoding, separator or find_separator(lines))
         if "line" not in self.stated:
             raise ValueError('source.line is missing, and format = "lines" needs it')
         return patterned(lines, encoding, self.stated["line"])
 
     def _trees(self, kind: str, trees: nested.Trees) -> Sheet:
+        return self.raw.sheet_of_trees(kind, trees, self.flattener) or self._rounds(kind, trees)
+
+    def _rounds(self, kind: str, trees: nested.Trees) -> Sheet:
         return open_trees(kind, trees, self.stated, self.flattener, self.wanted)

@@ -142,19 +142,36 @@ def as_frame(given: Any) -> Frame | None:
     )
 
 
-def dicts(given: object) -> Trees:
-    """An iterable other than a list may run only once, so it is kept in a temporary file."""
+def _shoe_text(item: object) -> str:
+    """A row of an array, a list of cards or a string, as a line of a file would have it."""
+    if isinstance(item, np.ndarray):
+        item = item.tolist()
+    return ",".join(map(str, item)) if isinstance(item, list | tuple) else scalar_text(item)
+
+
+def dicts(given: object, is_shoe: Callable[[str], bool]) -> Trees:
+    """Dicts, or raw shoes if the first item `is_shoe`.
+
+    An iterable other than a list may run only once, so it is kept in a temporary file.
+    """
     if not isinstance(given, Iterable) or isinstance(given, Mapping | bytes):
         raise TypeError(
             f"a {type(given).__name__} is not a log; give a path, a pandas or Polars frame, an "
-            "Arrow table or an iterable of dicts"
+            "Arrow table, an iterable of dicts, or raw shoes with one in each row"
         )
 
     def trees() -> Iterator[Any]:
+        is_raw = False
         for number, item in enumerate(given, 1):
-            if not isinstance(item, Mapping):
-                raise TypeError(f"record {number:,} is {shown(item)}, which is not a dict")
-            yield as_tree(item)
+            if isinstance(item, Mapping):
+                yield as_tree(item)
+            elif is_raw := is_raw or (number == 1 and is_shoe(_shoe_text(item))):
+                yield {"cards": _shoe_text(item)}
+            else:
+                raise TypeError(
+                    f"record {number:,} is {shown(item)}, which is not a dict, nor a list of all "
+                    "of a shoe's cards"
+                )
 
     return trees if isinstance(given, Sequence) else _Spool(trees()).trees
 

@@ -54,7 +54,7 @@ class Faults:
             if self._on_fault is not None:
                 self._on_fault(fault)
 
-    def diagnosis(self, records: int, *, in_doubt: bool) -> str | None:
+    def diagnosis(self, records: int, likely: Iterable[str], *, in_doubt: bool) -> str | None:
         causes = []
         if self._faulty_records >= max(_LARGE_SHARE * records, _FEWEST_FOR_A_SHARE):
             ((kind, count),) = self.by_kind.most_common(1)
@@ -68,7 +68,9 @@ class Faults:
             causes.append("The reading of the log is in doubt: see what was not checked.")
         draft = option("--save-mapping FILE", "read_log(...).mapping")
         advice = f"State how to read the log with {option('--mapping')}; {draft} gives a draft."
-        return " ".join([*causes, advice]) if causes else None
+        if causes:
+            causes.append(advice)
+        return " ".join([*filter(None, likely), *causes]) or None
 
 
 def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults: Faults) -> Audit:
@@ -90,7 +92,9 @@ def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults
         checked=min(checked, rounds),
         faults=tuple(sorted(faults.kept, key=lambda fault: fault.row)),
         fault_counts=dict(faults.by_kind),
-        diagnosis=faults.diagnosis(records, in_doubt=bool(log.mapping.doubts)),
+        diagnosis=faults.diagnosis(
+            records, [o.cause for o in outcomes], in_doubt=bool(log.mapping.doubts)
+        ),
         reading=(*log.reading, *(line for outcome in outcomes for line in outcome.reading)),
         not_checked=(*(gap for outcome in outcomes for gap in outcome.gaps), *not_read),
         comparisons=corrected([test for outcome in outcomes for test in outcome.tests]),

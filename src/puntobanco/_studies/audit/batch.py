@@ -58,6 +58,7 @@ class Outcome:
     results: dict[str, Any] = field(default_factory=dict)  # by the attribute of `Audit`
     harmless: int = 0  # how many of the gaps say only that the log has nothing of a kind to check
     tests: Sequence[Uncorrected] = ()  # only those that could be made
+    cause: str = ""  # a likely cause of its faults, for the diagnosis
 
 
 class Check(Protocol):

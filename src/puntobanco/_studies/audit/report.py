@@ -34,8 +34,8 @@ class Audit(MigratedPickle, Displayed):
         checked: The rounds that said enough for a fault to show.
         faults: The first 100,000, by row.
         fault_counts: How many there are of each kind, of them all.
-        diagnosis: The likely cause, when a tenth or more of the records fail, or that the reading
-            is in doubt; otherwise None.
+        diagnosis: The likely cause, when a tenth or more of the records fail or many cards are
+            over their supply, or that the reading is in doubt; otherwise None.
         reading: How the file was read, in sentences.
         not_checked: What could not be checked and why, in sentences.
         comparisons: The log's figures beside exact theory.

@@ -44,6 +44,7 @@ class Hands:
         batch.checked[records.has_cards | (totalled & stated)] = True
         self._counts.update(
             readable=len(records) - len(records.unreadable),
+            raw=records.raw is not None,
             cards=int(np.count_nonzero(records.has_cards)),
             totals=int(np.count_nonzero(totalled)),
             winners=int(np.count_nonzero(stated)),
@@ -56,13 +57,15 @@ class Hands:
         checks = {"cards": "Drawing and supply", "totals": "Totals", "winners": "Winners"}
         for part, name in checks.items():
             lacking = readable - self._counts[part]
+            if self._counts["raw"]:  # cards are all that a raw shoe has
+                break
             if 0 < lacking == readable:
                 gaps.append(f"{name}: the log has no {part} that could be read.")
             elif lacking:
                 have = "1 record has" if lacking == 1 else f"{lacking:,} records have"
                 gaps.append(f"{name}: {have} no {part}.")
         only_cards = self._counts["cards"] == readable > 0 and not self._counts["totals"]
-        return Outcome(gaps, harmless=int(only_cards))
+        return Outcome(gaps, harmless=int(only_cards and bool(gaps)))
 
 
 def _faults(records: Records, wrong: Mask) -> Iterator[Finding]:

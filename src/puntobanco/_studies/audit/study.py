@@ -1,5 +1,6 @@
 """`audit`: a log from a file, through every check."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
@@ -7,23 +8,28 @@ from typing import Any, Literal
 from ..._game.catalogue import BetsLike, find_bets
 from ..._game.money import Number, positive
 from ..._game.procedure import check_decks
+from ..._logs import raw
 from ..._logs.log import Log, open_log
 from ..._logs.mapping import LogMapping, as_mapping
 from ..._logs.money.conventions import PAYOUTS, Conventions, Terms
 from ..._support.atomic import PathLike
-from ..._support.checks import one_of
+from ..._support.caller import option
+from ..._support.checks import flag, one_of
 from .auditor import Faults, batches, run_checks
 from .balances import Balances, RunningNets
 from .batch import Check
 from .footer import Footer
 from .numbering import RoundNumbers
+from .pairs import Pairs
 from .patrons import Patrons
 from .payouts import Payouts
+from .ranks import RankCounts
+from .raw_shoes import RawSupply, SureRounds
 from .report import Audit, Fault
 from .rounds import Hands
 from .shuffles import Shuffles
 from .statistics import Statistics
-from .supply import Supply
+from .supply import DecksInUse, Supply
 
 
 def audit(
@@ -31,6 +37,7 @@ def audit(
     *,
     mapping: LogMapping | PathLike | Mapping[str, Any] | None = None,
     decks: int | None = None,
+    continuous: bool = False,
     bets: BetsLike = (),
     payout: Literal["net", "returned", "winnings", "running"] | None = None,
     commission_step: Number | None = None,
@@ -40,9 +47,13 @@ def audit(
 
     Args:
         log: Whatever `read_log` takes: a file, a pandas or Polars frame, an Arrow table or an
-            iterable of dicts. Or a `Log`, if it needs that function's other options.
+            iterable of dicts; or raw shoes, such as the array from `shuffle`. Or a `Log`, if it
+            needs that function's other options.
         mapping: How to read it, as for `read_log`. A `Log` already has its mapping.
-        decks: The decks in a shoe; by default, what the file states, or else 8.
+        decks: The decks in a shoe; by default, what the file states, or else 8. For raw shoes,
+            what their length shows.
+        continuous: Each round comes from a full shoe, so supply is checked round by round. An
+            export from a continuous shuffler says so itself.
         bets: Bets that the log names, beside the catalogue's or in their place.
         payout: What the log's amounts mean. "net" is the win, negative for a loss; "returned"
             includes the stake; "winnings" is 0 for a loss; "running" is the net so far. By default,
@@ -60,6 +71,7 @@ def audit(
         [(1, 'winner')]
     """
     asked = None if decks is None else check_decks(decks)
+    continuous = flag("continuous", continuous)
     step = None if commission_step is None else positive("commission_step", commission_step)
     terms = Terms(tuple(find_bets(bets)), step)
     overrides = {} if payout is None else {"payout": one_of("payout", payout, PAYOUTS)}
@@ -75,14 +87,30 @@ def audit(
     outside, usual = log._decks(log._stated())
     used, running = asked or usual, money.payout == "running"
     marked = bool(log.mapping.rows.get("shoes_marked"))
+    continuous |= log.origin is not None and log.origin.procedure.continuous
+    is_raw, fixed = raw.ROLE in log.mapping.columns, asked is not None
+    if is_raw and continuous:
+        raise ValueError(
+            f"{option('--continuous', 'continuous=True')} does not apply to raw shoes, since each "
+            "is one shuffle of all its cards"
+        )
+    in_use = functools.partial(DecksInUse, used, fixed=fixed)
+    rates: list[Check] = [Statistics(used, settler.bets, running=running), Pairs(in_use())]
+    if is_raw:
+        supply: Check = RawSupply(used, outside, fixed=fixed)
+        rates = [SureRounds(check, used) for check in rates]
+    else:
+        supply = Supply(in_use(), outside, shoes_marked=marked, continuous=continuous)
+        if marked and not continuous:
+            rates.append(RankCounts(in_use()))
     checks: list[Check] = [
         Hands(),
-        Supply(used, outside, fixed=asked is not None, shoes_marked=marked),
+        supply,
         RoundNumbers(),
         Payouts(money, settler),
         Balances(money, columns, settler, log),
         Footer(log),  # after Balances, which accounts for the row of a final balance
-        Statistics(used, settler.bets, running=running),
+        *rates,
         Shuffles(log, used, columns.direction, shoes_marked=marked),
     ]
     if running:

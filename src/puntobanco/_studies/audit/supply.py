@@ -31,6 +31,7 @@ _COUNTS_AS = np.array(
     np.int64,
 )
 _A_DECK = _COUNTS_AS[:DECK].sum(axis=0)
+_FEWEST_FOR_A_CAUSE = 5  # faults, before a continuous shuffler is suggested
 _MAX_ROUNDS = 1_000  # kept of a shoe; by then it has been faulted, however many decks it has
 
 
@@ -41,35 +42,42 @@ class _Shoe:
     merged: bool = False  # whether rounds with the same deal are counted once
 
 
+class DecksInUse:
+    """The decks in each record's shoe. A number that a record states holds until the next."""
+
+    def __init__(self, decks: int, *, fixed: bool) -> None:
+        """If `decks` is `fixed`, what the records state is passed over."""
+        self.usual, self.fixed, self._latest = decks, fixed, decks
+
+    def by_record(self, records: Records) -> Counts:
+        """Each batch is to be given once, in order."""
+        if records.decks is None or self.fixed:
+            return np.full(len(records), self._latest)
+        usable = (records.decks > 0) & (records.decks <= MAX_DECKS)
+        decks = np.append(self._latest, records.decks[usable])[np.cumsum(usable)]
+        self._latest = int(decks[-1])
+        return decks
+
+
 class Supply:
     """Follows each table's shoe. A card is reported once a shoe, where it runs out."""
 
-    def __init__(self, decks: int, stated: set[int], *, fixed: bool, shoes_marked: bool) -> None:
-        """Unless `decks` is `fixed`, it gives way to what a shoe's own records state.
-
-        `stated` has the numbers of decks that the file states before the checks begin.
-        """
-        self._decks, self._outside, self._fixed, self._marked = decks, stated, fixed, shoes_marked
+    def __init__(
+        self, decks: DecksInUse, stated: set[int], *, shoes_marked: bool, continuous: bool
+    ) -> None:
+        """`stated` has the numbers of decks that the file states before the checks begin."""
+        self._in_use, self._decks, self._fixed = decks, decks.usual, decks.fixed
+        self._outside, self._continuous = stated, continuous
+        self._marked = shoes_marked and not continuous
         self._in_records: set[int] = set()
-        self._latest = decks
         self._shoes: dict[int, _Shoe] = {}  # by table
         self._counts: Counter[str] = Counter()
 
-    def _decks_by_record(self, records: Records) -> Counts:
-        """A number holds until the next is stated."""
-        if records.decks is not None:
-            if len(self._in_records) < 100:
-                self._in_records.update(np.unique(records.decks[records.decks != UNKNOWN]).tolist())
-            if not self._fixed:
-                usable = (records.decks > 0) & (records.decks <= MAX_DECKS)
-                decks = np.append(self._latest, records.decks[usable])[np.cumsum(usable)]
-                self._latest = int(decks[-1])
-                return decks
-        return np.full(len(records), self._latest)
-
     def add(self, batch: Batch) -> Iterator[Finding]:
-        """Without marked shoes, each round is taken alone."""
-        placed, decks = batch.placed, self._decks_by_record(batch.records)
+        """Without marked shoes, or with a continuous shuffler, each round is taken alone."""
+        placed, decks = batch.placed, self._in_use.by_record(batch.records)
+        if (stated := batch.records.decks) is not None and len(self._in_records) < 100:
+            self._in_records.update(np.unique(stated[stated != UNKNOWN]).tolist())
         (places,) = np.nonzero(placed.fresh & batch.records.has_cards)
         if not len(places):
             return
@@ -126,6 +134,7 @@ class Supply:
             name = "tens and faces" if code == ZERO_POINTS else f"of {CARDS[code]}"
             detail = f"{after[at, code]} {name} so far, and {decks} decks have {held[code]}"
             pattern = "more of a card than the shoe holds"
+            self._counts["faults"] += 1
             yield Finding(int(places[at]), "supply", pattern, detail)
 
     def finish(self) -> Outcome:
@@ -133,10 +142,19 @@ class Supply:
         reading = f"Shoes are taken to have {self._decks} decks ({option('--decks')})."
         if not self._fixed and (said := usable_decks(stated)):
             reading = f"Shoes have {' or '.join(map(str, said))} decks, as the file states."
-        return Outcome(list(self._gaps(stated)), reading=[reading])
+        if self._continuous:
+            reading += " Each round comes from a full shoe, so supply is checked round by round."
+        cause = ""
+        if self._marked and self._counts["faults"] >= _FEWEST_FOR_A_CAUSE:
+            cause = (
+                "Many cards come more often than a shoe holds them. If each round is dealt from a "
+                "full shoe, as online or from a continuous shuffler, say so with "
+                f"{option('--continuous', 'continuous=True')}."
+            )
+        return Outcome(list(self._gaps(stated)), reading=[reading], cause=cause)
 
     def _gaps(self, stated: set[int]) -> Iterator[str]:
-        if self._counts["cards"] and not self._marked:
+        if self._counts["cards"] and not self._marked and not self._continuous:
             yield "Supply: the log does not mark its shoes."
         if count := self._counts["merged"]:
             yield (
@@ -144,7 +162,7 @@ class Supply:
                 "told from rounds, since one deal comes again with another wager. Each different "
                 "deal was counted once. Give all of a round's rows the same round number."
             )
-        if count := self._counts["resumed"]:
+        if (count := self._counts["resumed"]) and not self._continuous:
             yield (
                 f"Supply: not checked across the {counted(count, 'place')} where a shoe's name "
                 "comes back after other shoes; each is taken as a new shoe."

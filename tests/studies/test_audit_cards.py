@@ -1,0 +1,109 @@
+"""The audit's tests of a shoe's cards: ranks, pairs and places; and continuous shufflers."""
+
+import made_shoes as made
+import numpy as np
+import pytest
+
+import puntobanco as pb
+
+RANKS, PAIRS, SUITED = "cards of one rank a shoe", "pair rate", "suited rate"
+BY_PLACE, STAYED = "chi-square of card by place", "cards in their pack place"
+DISTANCE = "distance from pack place"
+
+
+def figures(log, **options):
+    return {each.name: each for each in pb.audit(log, **options).comparisons}
+
+
+def alarms(log, **options):
+    return {name: each.detail for name, each in figures(log, **options).items() if each.alarm}
+
+
+@pytest.mark.parametrize("names", [made.NAMES, made.RANKS, made.VALUES], ids=range(3))
+def test_three_missing_nines_show_in_40_shoes(names):
+    assert alarms(made.log_of(made.short_of_a_rank(40, 1), names))[RANKS].startswith(
+        "nines are short by 2."
+    )
+    assert not alarms(made.log_of(made.fair(40, 1), names))
+
+
+def test_a_ranks_count_has_the_variance_of_drawing_without_replacement():
+    """Shoes that straddle batches, and two tables in turn, are each counted whole."""
+    log = made.log_of(made.fair(150, 2))
+    shoe = log["shoe"].to_numpy()
+    drawn = sum(log[f"{side}3"].to_numpy() != "" for side in ("player", "banker"))
+    dealt = np.bincount(shoe, 4 + drawn)[1:]
+    error = np.sqrt((dealt * (416 - dealt) / 415).sum() * 12 / 169) / 150
+    in_turn = np.lexsort((np.arange(len(shoe)) - np.searchsorted(shoe, shoe), (shoe - 1) // 2))
+    for each in (log, log.append_column("table", [shoe % 2]).take(in_turn)):
+        found = figures(each)[RANKS]
+        assert (found.standard_error, found.expected) == pytest.approx((error, dealt.mean() / 13))
+
+
+def test_ranks_are_not_tested_without_shoes():
+    log = made.log_of(made.fair(10, 3))
+    assert RANKS not in figures(log.drop_columns("shoe"))
+    assert RANKS not in figures(log, continuous=True)
+
+
+def test_decks_that_are_shuffled_apart_show_in_300_shoes():
+    shoes = made.decks_apart(300, 4)
+    found = alarms(made.log_of(shoes))
+    assert "a shuffle of 8 decks gives 7.47%; decks that are shuffled apart" in found[PAIRS]
+    assert "gives 24.82%" in found[SUITED]
+    assert "equal values rate" in alarms(made.log_of(shoes, made.VALUES))
+
+
+def test_the_pair_rate_is_that_of_each_shoes_decks():
+    log = made.log_of(made.fair(600, 5, decks=1))
+    found = figures(log.append_column("decks", [np.ones(len(log), int)]))
+    assert (found[PAIRS].expected, found[SUITED].expected) == pytest.approx((3 / 51, 12 / 51))
+    assert not any(each.alarm for each in found.values())
+
+
+@pytest.mark.parametrize(
+    ("maker", "decks", "pack", "figure", "words"),
+    [
+        (made.naive, 1, made.BY_RANK, BY_PLACE, "cards favour some places"),
+        (made.sattolo, 1, made.BY_SUIT, BY_PLACE, "in 0 of 2,000 shoes"),
+        (made.naive, 8, made.BY_SUIT, DISTANCE, "As 2s 3s 4s 5s ... Qc Kc"),
+        (made.sattolo, 8, made.BY_RANK, STAYED, "Ac Ad Ah As 2c ... Kh Ks"),
+    ],
+    ids=range(4),
+)
+def test_a_biased_shuffle_shows_in_2000_raw_shoes(maker, decks, pack, figure, words):
+    assert words in alarms(maker(2000, 6, decks, pack))[figure]
+
+
+def test_fair_raw_shoes_stray_by_about_their_standard_errors():
+    found = figures(made.fair(3000, 7, decks=1))
+    assert not any(each.alarm for each in found.values())
+    assert found[BY_PLACE].observed == pytest.approx(51**2, abs=3 * 72)
+    assert found[STAYED].standard_error == pytest.approx((1 / 3000) ** 0.5 / 52)  # variance 1
+    for name in (STAYED, DISTANCE):  # each is the furthest of 240 orders
+        assert (
+            1.5 < abs(found[name].observed - found[name].expected) / found[name].standard_error < 4
+        )
+
+
+@pytest.fixture(scope="module")
+def continuous_log():
+    procedure = pb.Procedure(burn=0, max_rounds=1)
+    log = made.table_of(pb.deal(made.fair(4000, 8), procedure=procedure))
+    return log.set_column(0, "shoe", [np.arange(len(log)) // 80])
+
+
+def test_a_continuous_shuffler_passes_once_it_is_stated(continuous_log):
+    result = pb.audit(continuous_log)
+    assert result.fault_counts["supply"] > 100
+    assert "continuous=True" in result.diagnosis
+    assert not figures(continuous_log)[RANKS].alarm
+    result = pb.audit(continuous_log, continuous=True)
+    assert (result.passed, result.diagnosis) == (True, None)
+    assert not any(each.alarm for each in result.comparisons)
+    assert not any("Supply" in line for line in result.not_checked)
+
+
+def test_a_continuous_shufflers_round_is_still_held_to_its_decks():
+    log = [{"shoe": 1, "player": "9h 9h", "banker": "5c 2s", "winner": "player"}]
+    assert pb.audit(log, decks=1, continuous=True).fault_counts == {"supply": 1}
