@@ -171,6 +171,14 @@ def test_wrong_cards_are_faults_that_name_the_shoe_and_the_card(tmp_path):
     assert any("End, of, the, run" in line for line in result.not_checked)
 
 
+def test_an_alarm_names_the_raw_shoe_that_is_dealt_twice(tmp_path):
+    for label, first, second in (("", 2, 7), ("10{} ", 102, 107)):
+        result = pb.audit(saved(tmp_path, lines([*CARDS, CARDS[1]], label=label)))
+        (detail,) = (each.detail for each in result.comparisons if each.name == "repeated runs")
+        assert detail.startswith(f"shoe {second}, rounds 1-")
+        assert f"cards of shoe {first} " in detail
+
+
 def test_a_damaged_or_empty_record_of_json_is_a_fault(tmp_path):
     path = saved(tmp_path, json_lines(CARDS) + '[]\n["Ah", "K\n')
     assert pb.audit(path).fault_counts == {"unreadable": 2}

@@ -107,3 +107,10 @@ def test_a_continuous_shuffler_passes_once_it_is_stated(continuous_log):
 def test_a_continuous_shufflers_round_is_still_held_to_its_decks():
     log = [{"shoe": 1, "player": "9h 9h", "banker": "5c 2s", "winner": "player"}]
     assert pb.audit(log, decks=1, continuous=True).fault_counts == {"supply": 1}
+
+
+def test_an_export_says_that_its_shuffler_is_continuous(tmp_path):
+    pb.export(tmp_path / "log.csv", shoes=20, seed=9, procedure=pb.Procedure(continuous=True))
+    result = pb.audit(tmp_path / "log.csv")
+    assert result.passed
+    assert any("round by round" in line for line in result.reading)

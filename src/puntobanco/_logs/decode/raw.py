@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -99,6 +99,14 @@ class RawDecoder(Decoder):
             count += 1
             yield name if name.isdigit() else shown(name, 40) if name else str(count), codes, why
 
+    def names(self, labels: Collection[int]) -> dict[int, str]:
+        """The names of some shoes, by `Records.shoe_label`, which numbers raw shoes from 1."""
+        passed, self.passed = self.passed, PassedOver()  # these rows are not to be counted twice
+        shoes = enumerate(itertools.islice(self._shoes(), max(labels, default=0)), 1)
+        found = {label: name for label, (name, _, _) in shoes if label in labels}
+        self.passed = passed
+        return found
+
     def batches(self, size: int = 0) -> Iterator[Records]:
         self.passed, first_row, first_shoe = PassedOver(), 1, 0
         shoes = self._shoes()
@@ -125,7 +133,7 @@ class RawDecoder(Decoder):
             first_row=first_row,
             shoe=first_shoe + shoe,
             table=nothing,
-            shoe_label=nothing,
+            shoe_label=first_shoe + shoe + 1,
             markers=first_shoe + shoe,
             number=number + 1,
             cards=hands,

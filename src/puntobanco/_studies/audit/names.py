@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..._logs.decode.decoder import _label
+from ..._logs.decode.raw import RawDecoder
 from ..._logs.decode.rows import Batch as Rows
 from ..._logs.log import Log
 from ..._support.words import printable
@@ -34,6 +35,9 @@ class Names:
         wanted = {hashed for place in places for hashed in (place.table, place.label)} - {0}
         self._names: dict[int, str] = {}
         decoder = log._decoder
+        if isinstance(decoder, RawDecoder):
+            self._names = decoder.names(wanted)
+            return
         rows = decoder._rows(decoder.sheet.rows())
         while wanted and (some := list(itertools.islice(rows, _ROWS_AT_ONCE))):
             columns = Rows(some, decoder.layout)
