@@ -23,6 +23,7 @@ from ._game.catalogue import catalogue
 from ._game.choosers import Ramp
 from ._game.composition import Composition
 from ._game.explain import explain
+from ._game.multipliers import Multipliers
 from ._game.procedure import Procedure
 from ._game.roads import Cell, Roads, roads
 from ._game.round import Round, play_round
@@ -77,6 +78,7 @@ __all__ = [
     "Log",
     "LogMapping",
     "Measurement",
+    "Multipliers",
     "Odds",
     "Origin",
     "Patron",

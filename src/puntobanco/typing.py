@@ -18,6 +18,7 @@ from ._game.cards import CardLike, CardsLike
 from ._game.catalogue import BetLike, BetsLike
 from ._game.choosers import ChooserLike
 from ._game.money import Number
+from ._game.multipliers import Times
 from ._game.roads import ResultsLike
 from ._game.systems import SystemLike
 from ._logs.records import FaultKind
@@ -47,5 +48,6 @@ __all__ = [
     "ResultsLike",
     "Study",
     "SystemLike",
+    "Times",
     "Whole",
 ]

@@ -28,6 +28,19 @@ cdef extern from "kernel.h" nogil:
     ctypedef struct pb_step:
         pass
 
+    ctypedef struct pb_weights:
+        int entries
+        uint32_t ends[53]
+
+    ctypedef struct pb_lights:
+        uint32_t key[8]
+        pb_weights counts
+        pb_weights values
+        uint8_t count_of[53]
+
+    ctypedef struct pb_lit:
+        uint8_t value[64]
+
     ctypedef struct pb_rules:
         uint8_t banker_stands[16]
         uint8_t player_stands
@@ -137,6 +150,7 @@ cdef extern from "kernel.h" nogil:
         ) noexcept nogil
         void (*play_sessions)(pb_sessions *) noexcept nogil
         void (*close_up)(const pb_rules *, const pb_shuffle *, uint8_t *, uint8_t *) noexcept nogil
+        void (*light)(const pb_lights *, uint64_t, const uint32_t *, int, pb_lit *) noexcept nogil
 
     const pb_kernel *pb_kernel_at(int place)
     void pb_prepare(pb_shuffle *)

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .dealer import Dealer
+from .lighting import Lighting
 from .lookup import Lookup
 
 FEW_ENTRIES: int
@@ -13,4 +14,5 @@ def tally(
     lookups: list[Lookup],
     batches: NDArray[np.int64],
     stop: bytearray,
+    lightings: tuple[Lighting, ...] = ...,
 ) -> None: ...

@@ -1,8 +1,10 @@
 """Simulation: counting rounds by outcome, and by the entries of any lookup tables."""
+from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from .dealer cimport Dealer, end_of_batch, flag, shoe_range, start_range
 from .kernel cimport pb_backlog, pb_table
+from .lighting cimport Lighting
 from .lookup cimport Lookup
 
 cdef enum:
@@ -19,10 +21,12 @@ def tally(
     list lookups,
     int64_t[:, :, ::1] batches,
     const uint8_t[::1] stop,
+    tuple lightings=(),
 ):
     """Count each shoe's rounds in batches[k, its index modulo the batches, byte].
 
-    The bytes are outcomes for k = 0, and then the entries of each lookup.
+    The bytes are outcomes for k = 0, and then the entries of each lookup. Each of `lightings`
+    counts its own awards.
     """
     cdef const pb_table *tables[MAX_LOOKUPS]
     cdef int counts[MAX_LOOKUPS]
@@ -30,6 +34,10 @@ def tally(
     for k in range(extra):
         tables[k] = &(<Lookup?>lookups[k]).table
         counts[k] = (<Lookup>lookups[k]).count
+    cdef PyObject *games[MAX_LOOKUPS]
+    cdef Py_ssize_t lit_games = len(lightings)
+    for k in range(lit_games):
+        games[k] = <PyObject *><Lighting?>lightings[k]
 
     cdef shoe_range shoes = start_range(first, count, 1, batches.shape[1])
     cdef flag stopped = &stop[0]
@@ -46,6 +54,8 @@ def tally(
                 add_plane(
                     dealer, &shoes, dealer.look_up(tables[k]), counts[k], &batches[1 + k, 0, 0]
                 )
+            for k in range(lit_games):
+                (<Lighting>games[k]).tally(dealer, &shoes)
         dealer.kernel.clear_backlog(backlog)
 
 

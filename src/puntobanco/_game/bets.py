@@ -5,14 +5,16 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, cast
 
-from .._support.checks import check_name, limited, one_of, shown
+from .._support.checks import about, check_name, limited, of_type, one_of, shown
 from .._support.display import Displayed
 from .._support.lazy import cached_property
 from .._support.words import listed, printable
+from .awards import PayTable, Terms
 from .conditions import Conditions
 from .money import Number, common_scale, exact, written
+from .multipliers import CARDS_NAMED, MAX_PRODUCTS, Multipliers, Times
 from .round import Round
 from .rules import Winner
 
@@ -22,6 +24,8 @@ Reads: TypeAlias = Literal["values", "ranks", "suits"]
 
 READS = ("values", "ranks", "suits")
 MAX_LINES = 100
+MAX_OFFERS = 100
+MAX_AWARDS = 5 * MAX_PRODUCTS
 MAX_PAY = 10**9
 MAX_SCALE = 10**9  # the common denominator of a bet's pays
 LOSS = Fraction(-1)
@@ -38,12 +42,18 @@ class Line:
         reads: For a function only, and then required: whether it looks at point "values", at
             "ranks", or at "suits" too.
         title: The line's name in a PAR sheet; by default, its condition in words.
+        times: In a bet with `multipliers`, the cards whose multipliers this line takes: "player",
+            "banker", "both", or "player-pair" or "banker-pair" for a hand's first two. With M as
+            their product, the line wins `pays` x M + `plus`.
+        plus: With `times`, the part of the pay that is not multiplied, such as -0.05.
 
     Attributes:
         when: The condition, as a function of the round.
         pays: What a unit wins, before any commission.
         reads: What the function reads; None for conditions given by attribute.
         title: As given, or empty.
+        times: The cards whose multipliers it takes, or None.
+        plus: What is added to the multiplied pay; 0 without `times`.
 
     Examples:
         >>> import puntobanco as pb
@@ -56,6 +66,8 @@ class Line:
     pays: Fraction
     reads: Reads | None
     title: str
+    times: Times | None = None
+    plus: Fraction = Fraction()
 
     def __init__(
         self,
@@ -64,6 +76,8 @@ class Line:
         pays: Number,
         reads: Reads | None = None,
         title: str = "",
+        times: Times | None = None,
+        plus: Number = 0,
     ) -> None:
         if isinstance(when, Mapping):
             if reads is not None:
@@ -81,6 +95,18 @@ class Line:
             raise ValueError(f"pays={shown(int(amount))} is over the limit of {MAX_PAY:,}")
         checked = None if reads is None else one_of("reads", reads, READS)
         vars(self).update(when=when, pays=amount, reads=checked, title=_text("title", title))
+        extra = exact("plus", plus)
+        if times is not None:
+            vars(self).update(times=one_of("times", times, CARDS_NAMED), plus=extra)
+            if amount <= 0 or amount + extra < 0:
+                raise ValueError(
+                    f"a line with times must win, but pays={written(amount)} and "
+                    f"plus={written(extra)} come to {written(amount + extra)} with no card lit"
+                    if amount > 0
+                    else f"a line with times must have pays above 0, not {written(amount)}"
+                )
+        elif extra:
+            raise ValueError("plus is only for a line with times; add it to pays instead")
 
     def __str__(self) -> str:
         return printable(line_label(self))
@@ -102,12 +128,20 @@ class Bet(Displayed):
         lines: 1 to 100 pay lines, in the order in which they are tried.
         title: A name for people; by default, `name`.
         commission: The share of winnings that the house keeps, such as "5%".
+        fee: A share of the stake that is paid on top of it and never returned, such as "20%".
+        multipliers: How cards are lit each round, for the lines that have `times`.
+        offered: For a bet that is not always on offer, such as insurance: conditions as for a
+            line's `when`, or a list of them of which any will do. In other rounds there is no
+            wager and no fee.
 
     Attributes:
         name: The name, in lower case.
         lines: The pay lines, in order.
         title: The name for people.
         commission: The share of winnings that the house keeps, or None.
+        fee: The share of the stake that is paid on top of it; 0 if there is none.
+        multipliers: How cards are lit, or None.
+        offered: The conditions of which one must hold for there to be a wager; empty for always.
 
     Examples:
         >>> import puntobanco as pb
@@ -120,9 +154,20 @@ class Bet(Displayed):
     lines: tuple[Line, ...]
     title: str
     commission: Fraction | None
+    fee: Fraction = Fraction()
+    multipliers: Multipliers | None = None
+    offered: tuple[Mapping[str, frozenset[Any]], ...] = ()
 
     def __init__(
-        self, name: str, lines: Iterable[Line], *, title: str = "", commission: Number | None = None
+        self,
+        name: str,
+        lines: Iterable[Line],
+        *,
+        title: str = "",
+        commission: Number | None = None,
+        fee: Number | None = None,
+        multipliers: Multipliers | None = None,
+        offered: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
     ) -> None:
         name = check_name("bet", name)
         lines = tuple(limited("lines", lines, f"a bet takes 1 to {MAX_LINES} lines"))
@@ -139,7 +184,10 @@ class Bet(Displayed):
         vars(self).update(
             name=name, lines=lines, title=_text("title", title) or name, commission=rate
         )
-        if common_scale(self.pays) > MAX_SCALE:
+        vars(self).update(fee=_check_fee(fee), offered=_check_offers(offered))
+        vars(self).update(multipliers=_check_multipliers(multipliers, lines))
+        _check_awards(self._pay_table)
+        if common_scale(award.pays for award in self._pay_table.awards) > MAX_SCALE:
             raise ValueError(
                 f"the pays have no common denominator up to {MAX_SCALE:,}; "
                 'write a repeating decimal as a fraction, such as "1/3"'
@@ -147,10 +195,19 @@ class Bet(Displayed):
         _warn_of_commission_taken_twice(self)
 
     @cached_property
+    def _pay_table(self) -> PayTable:
+        terms = (*(Terms(line.pays, line.times, line.plus) for line in self.lines), Terms(LOSS))
+        commission = self.commission or Fraction()
+        return PayTable(terms, commission, self.fee, self.multipliers, bool(self.offered))
+
+    @cached_property
     def pays(self) -> tuple[Fraction, ...]:
-        """What each line pays after commission, and last, -1 for a loss."""
-        kept = 1 - (self.commission or Fraction())
-        return (*(line.pays * kept if line.pays > 0 else line.pays for line in self.lines), LOSS)
+        """What a unit of stake nets on each line, after commission and any fee; then, for a loss.
+
+        With multipliers, these are the pays when no card is lit. A bet with `offered` has one more
+        at the end, which is 0: there was no wager.
+        """
+        return tuple(map(self._pay_table.net, self._pay_table.lines))
 
     def line_for(self, played: Round) -> int:
         """The place in `pays` of what a round pays.
@@ -158,6 +215,8 @@ class Bet(Displayed):
         Args:
             played: The round to settle.
         """
+        if self.offered and not any(offer(played) for offer in offers_of(self)):
+            return len(self.lines) + 1
         for number, line in enumerate(self.lines):
             if line.when(played):
                 return number
@@ -193,12 +252,71 @@ class Bet(Displayed):
             lines[number] = replace(lines[number], pays=amount)  # type: ignore[arg-type]
         return replace(self, lines=tuple(lines))
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_pay_table"}
+
     def __hash__(self) -> int:
         return hash(self.name)  # quick, for the caches that are keyed on bets
 
     def __repr__(self) -> str:
-        pays = [f"{line} pays {quoted_pay(self, line.pays)}" for line in self.lines]
-        return f"<Bet {self.name}: {listed(pays, 8, ' | ')}>"
+        pays = [f"{line} pays {quoted_line(self, line)}" for line in self.lines]
+        extras = [f"fee {written(100 * self.fee)}%"] if self.fee else []
+        if self.offered:
+            extras.append("offered when " + listed(list(map(repr, self.offered)), 3, " or "))
+        return f"<Bet {self.name}: {' | '.join([listed(pays, 8, ' | '), *extras])}>"
+
+
+def offers_of(bet: Bet) -> tuple[Conditions, ...]:
+    return cast("tuple[Conditions, ...]", bet.offered)
+
+
+def _check_fee(fee: Number | None) -> Fraction:
+    share = exact("fee", fee or 0, percent=True)
+    if not 0 <= share <= 1:
+        raise ValueError(
+            f"fee={shown(str(fee))} must be from 0 to 100% of the stake; write 20% or 0.2"
+        )
+    return share
+
+
+def _check_offers(offered: Any) -> tuple[Conditions, ...]:
+    if offered is None or (isinstance(offered, tuple) and not offered):
+        return ()
+    advice = 'give conditions such as {"banker_start": 5}, or a list of them'
+    offers = (
+        [offered] if isinstance(offered, Mapping | str) else limited("offered", offered, advice)
+    )
+    if not all(isinstance(offer, Mapping) for offer in offers):
+        raise TypeError(f"offered={shown(offered)} is not conditions; {advice}")
+    if not 1 <= len(offers) <= MAX_OFFERS:
+        raise ValueError(f"offered takes 1 to {MAX_OFFERS} sets of conditions, not {len(offers)}")
+    with about("offered"):
+        return tuple(map(Conditions, offers))  # type: ignore[arg-type]
+
+
+def _check_multipliers(multipliers: object, lines: tuple[Line, ...]) -> Multipliers | None:
+    multiplied = [number for number, line in enumerate(lines, 1) if line.times]
+    if multipliers is None:
+        if multiplied:
+            raise ValueError(f"line {multiplied[0]} has times, but the bet has no multipliers")
+        return None
+    checked = of_type("multipliers", multipliers, Multipliers)
+    if not multiplied:
+        raise ValueError('the bet has multipliers, but no line takes them; give one times="player"')
+    return checked
+
+
+def _check_awards(table: PayTable) -> None:
+    if table.multipliers is None:
+        return
+    if sum(len(table.products(line)) for line in table.lines) > MAX_AWARDS:
+        raise ValueError(f"the lines and multipliers make over {MAX_AWARDS:,} different awards")
+    for line in range(len(table.terms)):
+        if (top := table.winnings(line, max(table.products(line)))) > MAX_PAY:
+            raise ValueError(
+                f"line {line + 1} has a top award of {int(top):,} to 1, with every card lit at "
+                f"{max(table.multipliers.values):,}x; the limit is {MAX_PAY:,}"
+            )
 
 
 def less_commission(bet: Bet) -> str:
@@ -209,6 +327,14 @@ def less_commission(bet: Bet) -> str:
 def quoted_pay(bet: Bet, pays: Fraction) -> str:
     """A line's pay as it is given to `with_pays`, and the commission on it: "1, less 5%"."""
     return written(pays) + (less_commission(bet) if pays > 0 else "")
+
+
+def quoted_line(bet: Bet, line: Line) -> str:
+    """As `quoted_pay`, with any multiplier: "1 x M(banker) - 0.05"."""
+    if line.times is None:
+        return quoted_pay(bet, line.pays)
+    plus = f" {'+' if line.plus > 0 else '-'} {written(abs(line.plus))}" if line.plus else ""
+    return f"{written(line.pays)} x M({line.times}){plus}{less_commission(bet)}"
 
 
 def _looks_net(pays: Fraction, kept: Fraction) -> bool:
@@ -222,8 +348,9 @@ def _looks_net(pays: Fraction, kept: Fraction) -> bool:
 def _warn_of_commission_taken_twice(bet: Bet) -> None:
     if not bet.commission:
         return
-    for line, net in zip(bet.lines, bet.pays, strict=False):
+    for line in bet.lines:
         if _looks_net(line.pays, 1 - bet.commission):
+            net = line.pays * (1 - bet.commission)
             warnings.warn(
                 f"{bet.name} now pays {quoted_pay(bet, line.pays)} commission, which is "
                 f"{written(net)}. If {written(line.pays)} is already net of commission, give "

@@ -51,9 +51,9 @@ def key(seed: int) -> bytes:
     return seed.to_bytes(32, "little")
 
 
-def words(seed: int, index: int) -> Iterator[int]:
+def words(seed: int, index: int, first_block: int = 0) -> Iterator[int]:
     """The ChaCha8 keystream, with the seed as its key and the shoe index as its nonce."""
-    for block in itertools.count():
+    for block in itertools.count(first_block):
         state = struct.unpack(
             "<16I", b"expand 32-byte k" + key(seed) + struct.pack("<QQ", block, index)
         )

@@ -13,7 +13,7 @@ from .text import likely_encoding
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2**20
-SECTIONS = ("bets", "systems")
+SECTIONS = ("bets", "multipliers", "systems")
 MAX_KEY_PARTS = 32  # tomllib's time and memory grow as the square of this
 MAX_WORD = 1000
 MAX_PARTS = 150_000  # of all keys and lists, which cost far more than their two bytes each

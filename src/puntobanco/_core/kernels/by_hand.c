@@ -3,15 +3,6 @@
 
 #include "kernel.h"
 
-/* A uniform number from 0 to limit - 1. */
-static uint32_t number_below(pb_words *words, uint32_t limit) {
-    for (;;) {
-        const uint64_t product = (uint64_t)pb_next_word(words) * limit;
-        const uint32_t left = (uint32_t)product;
-        if (left >= limit || left >= (0u - limit) % limit) return (uint32_t)(product >> 32);
-    }
-}
-
 static size_t ones_in(uint32_t word) {
     word -= word >> 1 & 0x55555555;
     word = (word & 0x33333333) + (word >> 2 & 0x33333333);
@@ -37,14 +28,14 @@ static void riffle(pb_words *words, const uint8_t *from, uint8_t *restrict to, s
 
 static void strip(pb_words *words, const uint8_t *from, uint8_t *to, size_t size, uint32_t packet) {
     for (size_t first = 0, end = 1; end <= size; end++) {
-        if (end < size && number_below(words, packet)) continue;
+        if (end < size && pb_number_below(words, packet)) continue;
         memcpy(to + size - end, from + first, end - first);
         first = end;
     }
 }
 
 static void cut(pb_words *words, const uint8_t *from, uint8_t *to, size_t size) {
-    const size_t moved = 1 + number_below(words, (uint32_t)size - 1);
+    const size_t moved = 1 + pb_number_below(words, (uint32_t)size - 1);
     memcpy(to, from + moved, size - moved);
     memcpy(to + size - moved, from, moved);
 }
@@ -55,7 +46,7 @@ static void shelf(pb_words *words, const uint8_t *from, uint8_t *to, size_t size
     uint8_t part_of[PB_MAX_CARDS];
     size_t edge[2 * PB_MAX_SHELVES] = {0}; /* where each part meets the other part of its pile */
     for (size_t place = size; place--;) {
-        part_of[place] = (uint8_t)number_below(words, 2 * shelves);
+        part_of[place] = (uint8_t)pb_number_below(words, 2 * shelves);
         edge[part_of[place]]++;
     }
     for (size_t part = 0, above = 0; part < 2 * shelves; part += 2) {
@@ -85,7 +76,7 @@ void pb_shuffle_pack(const pb_shuffle *job, const pb_step *steps, uint64_t index
                      const uint8_t *pack, uint8_t *row, int width) {
     uint8_t piles[2][PB_MAX_CARDS], *from = piles[0], *to = piles[1];
     const size_t size = (size_t)job->size, kept = size < (size_t)width ? size : (size_t)width;
-    pb_words words = pb_start_words(job, index);
+    pb_words words = pb_start_words(job->key, index);
     memcpy(from, pack, size);
     for (const pb_step *step = steps; step->kind != PB_DONE; step++) {
         if (step->kind == PB_RIFFLE) riffle(&words, from, to, size);

@@ -18,6 +18,7 @@ enum { FLOATS = LANES / 4 }; /* in a vf32 */
 #include "count.h"
 #include "transpose.h"
 #include "continuous.h"
+#include "light.h"
 #include "resolve.h"
 #include "evaluate.h"
 #include "screen.h"
@@ -26,5 +27,5 @@ enum { FLOATS = LANES / 4 }; /* in a vf32 */
 const pb_kernel KERNEL = {
     KERNEL_NAME, LANES, shuffle, deal, translate, look_up, tally_plane, count, tally_cells,
     to_rows, to_plane, gather, resolve, evaluate,
-    tally_few, count_in_parts, clear_backlog, count_unseen, screen, play_sessions, close_up,
+    tally_few, count_in_parts, clear_backlog, count_unseen, screen, play_sessions, close_up, light,
 };

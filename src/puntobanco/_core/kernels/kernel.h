@@ -159,6 +159,36 @@ typedef struct {
     uint16_t *sizes; /* [window][lane]: all the cards, tens and faces included */
 } pb_unseen;
 
+/* A table of weights. Entry k holds the tickets from ends[k - 1], or 0, up to ends[k]. */
+typedef struct {
+    int entries;
+    uint32_t ends[53];
+} pb_weights;
+
+static inline uint32_t pb_total(const pb_weights *table) { return table->ends[table->entries - 1]; }
+
+/* How cards are lit: see _game/multipliers.py. */
+typedef struct {
+    uint32_t key[8];
+    pb_weights counts, values;
+    uint8_t count_of[53]; /* the cards lit, by entry of `counts` */
+} pb_lights;
+
+/* Whether the weights are too large for one word to choose both a card and its value. */
+static inline int pb_takes_two_words(const pb_lights *lights) {
+    return pb_total(&lights->values) > UINT32_MAX / 52;
+}
+
+/* One round's lit cards. By card byte: 0 if it is not lit, or else 1 + its entry of `values`. */
+typedef struct {
+    uint8_t value[64];
+} pb_lit;
+
+/* A step of Floyd's method: lights the card, or if that is lit already, the highest allowed. */
+static inline void pb_light_card(pb_lit *lit, uint32_t card, uint32_t highest, uint32_t entry) {
+    lit->value[card + (highest - card) * (lit->value[card] != 0)] = (uint8_t)(entry + 1);
+}
+
 typedef struct pb_sessions pb_sessions; /* betting sessions, one a lane: see sessions_data.h */
 
 typedef struct {
@@ -220,6 +250,9 @@ typedef struct {
 
     /* After a `continuous` shuffle, drops the cards that no round uses. `scratch` is the shuffle's. */
     void (*close_up)(const pb_rules *, const pb_shuffle *, uint8_t *scratch, uint8_t *cards);
+
+    /* The lit cards of `count` rounds of shoe `index`. Both arrays have 16 elements to spare. */
+    void (*light)(const pb_lights *, uint64_t index, const uint32_t *rounds, int count, pb_lit *);
 } pb_kernel;
 
 /* The kernels that this CPU can run, best first; NULL past the last. */
@@ -237,13 +270,25 @@ typedef struct {
     int used; /* words of the block */
 } pb_words;
 
-pb_words pb_start_words(const pb_shuffle *, uint64_t index);
+pb_words pb_start_words(const uint32_t *key, uint64_t index);
 void pb_next_block(pb_words *);
 
 static inline uint32_t pb_next_word(pb_words *words) {
     if (words->used == 16) pb_next_block(words);
     return words->block[words->used++];
 }
+
+/* A uniform number from 0 to limit - 1. */
+static inline uint32_t pb_number_below(pb_words *words, uint32_t limit) {
+    for (;;) {
+        const uint64_t product = (uint64_t)pb_next_word(words) * limit;
+        const uint32_t left = (uint32_t)product;
+        if (left >= limit || left >= (0u - limit) % limit) return (uint32_t)(product >> 32);
+    }
+}
+
+/* One round's lit cards, a word at a time. */
+void pb_scalar_light(const pb_lights *, uint64_t index, uint32_t round, pb_lit *);
 
 /* Takes the job's `size` cards of `pack` through the steps, and fills a row of `width` with the top
  * of the result, and then with zeros. For PB_IDEAL, the job must draw the whole pack. */

@@ -1,4 +1,4 @@
-/* The stream a word at a time, for shuffles by hand and for the rare shoe that discards one. */
+/* The stream a word at a time, for shuffles by hand and for the rare shoe or round that discards one. */
 #include <string.h>
 
 #include "chacha.h"
@@ -17,10 +17,10 @@ void pb_prepare(pb_shuffle *job) {
     }
 }
 
-pb_words pb_start_words(const pb_shuffle *job, uint64_t index) {
+pb_words pb_start_words(const uint32_t *key, uint64_t index) {
     pb_words words = {.state = {[14] = (uint32_t)index, [15] = (uint32_t)(index >> 32)}, .used = 16};
     memcpy(words.state, CHACHA_CONSTANTS, sizeof CHACHA_CONSTANTS);
-    memcpy(words.state + 4, job->key, sizeof job->key);
+    memcpy(words.state + 4, key, 8 * sizeof *key);
     return words;
 }
 
@@ -36,12 +36,38 @@ void pb_next_block(pb_words *words) {
 }
 
 void pb_scalar_picks(const pb_shuffle *job, uint64_t index, uint16_t *picks, size_t stride) {
-    pb_words words = pb_start_words(job, index);
+    pb_words words = pb_start_words(job->key, index);
     for (int drawn = 0; drawn < job->cards;) {
         const uint32_t n = (uint32_t)pb_pool_after(job, drawn), word = pb_next_word(&words);
         if (is_discarded(word, n)) continue;
         const uint64_t first = (uint64_t)word * n, second = (first & UINT32_MAX) * (n - 1);
         picks[(size_t)drawn++ * stride] = (uint16_t)(first >> 32);
         picks[(size_t)drawn++ * stride] = (uint16_t)(second >> 32);
+    }
+}
+
+static uint32_t entry_holding(const pb_weights *table, uint32_t ticket) {
+    uint32_t entry = 0;
+    while (ticket >= table->ends[entry]) entry++;
+    return entry;
+}
+
+void pb_scalar_light(const pb_lights *lights, uint64_t index, uint32_t round, pb_lit *lit) {
+    pb_words words = pb_start_words(lights->key, index);
+    words.state[13] = round; /* the high half of the block counter */
+    const uint32_t values = pb_total(&lights->values);
+    const uint32_t count_ticket = pb_number_below(&words, pb_total(&lights->counts));
+    const uint32_t count = lights->count_of[entry_holding(&lights->counts, count_ticket)];
+    memset(lit, 0, sizeof *lit);
+    for (uint32_t highest = 52 - count; highest < 52; highest++) {
+        uint32_t card, ticket;
+        if (pb_takes_two_words(lights)) {
+            card = pb_number_below(&words, highest + 1);
+            ticket = pb_number_below(&words, values);
+        } else {
+            const uint32_t both = pb_number_below(&words, (highest + 1) * values);
+            card = both / values, ticket = both % values;
+        }
+        pb_light_card(lit, card, highest, entry_holding(&lights->values, ticket));
     }
 }

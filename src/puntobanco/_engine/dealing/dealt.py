@@ -22,7 +22,8 @@ from .. import outcomes
 from ..arrays import Bytes, Counts, Floats, Indices, require_memory
 from ..kernels import chosen_kernel
 from ..pricing.tables.lookup import make_lookup
-from ..pricing.tables.tabulate import LineTable
+from ..pricing.tables.tabulate import LineTable, TabulatedBet
+from .lighting import make_lighting
 from .source import ShoeSource, cards_drawn
 
 Rows: TypeAlias = NDArray[np.intp]
@@ -159,6 +160,15 @@ class Dealt(ABC):
         """Each round's entry in the table."""
         return self.look_up(table, np.arange(table.count, dtype=np.uint8))
 
+    def awards(self, bet: TabulatedBet) -> NDArray[np.unsignedinteger[Any]]:
+        """Each round's place in the bet's `awards`."""
+        if bet.multipliers is not None:
+            raise ValueError(
+                "its multipliers are drawn from the seed, and these rounds have none; "
+                "take them from blocks or measure, not from deal, resolve or a log"
+            )
+        return self.lines(bet.table)
+
     def look_up(self, table: LineTable, values: NDArray[Any]) -> NDArray[Any]:
         """For each round, the value of its entry in the table."""
         if not table.shape.depth:
@@ -233,15 +243,24 @@ class SeededShoes(Dealt):
         return self._deal(max(self._rows, default=10), None)
 
     def _deal(self, kinds: int, lookup: Lookup | None, indices: Indices | None = None) -> _Played:
-        if lookup is not None:
+        if lookup is not None and kinds <= self.finest:
             self.kinds_read = max(self.kinds_read, kinds)
         if kinds > max([self._expected_kinds, *self._rows]):
             return super()._deal(kinds, lookup, self._indices)
         return super()._deal(kinds, lookup)
 
+    def awards(self, bet: TabulatedBet) -> NDArray[np.unsignedinteger[Any]]:
+        if bet.multipliers is None:
+            return super().awards(bet)
+        dealer, found = self._source.dealer(DECK), np.empty((1, len(self)), np.uint16)
+        lighting = make_lighting(dealer, self._source.seed, bet.multipliers, [bet])
+        lighting.list_awards(dealer, self._indices, found)
+        return found.ravel()
+
     def _cards(self, kinds: int) -> columns.Cards:
+        cards = super()._cards(kinds)  # first, since a shoe that has no suits refuses
         self.kinds_read = max(self.kinds_read, kinds)
-        return super()._cards(kinds)
+        return cards
 
     def _cards_of(self, kinds: int) -> Bytes:
         self._keep_cards(max(kinds, self._expected_kinds))

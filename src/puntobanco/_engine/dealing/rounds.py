@@ -21,7 +21,7 @@ from ..._support.migration import check_version, migrated
 from .. import outcomes
 from ..arrays import Bytes, Counts, Floats, Mask
 from ..pricing.tables.attributes import attribute_table
-from ..pricing.tables.tabulate import tabulate
+from ..pricing.tables.tabulate import tabulate_any
 from .column_types import ColumnTypes
 from .columns import round_columns
 from .dealt import Dealt, Rows
@@ -135,12 +135,17 @@ class Rounds(ColumnTypes, Displayed):
     def net(self, bet: BetLike) -> Floats:
         """What a unit on a bet won in each round, after commission; -1 where it lost.
 
+        Any fee is taken off, and a round in which the bet is not offered gives 0. Multipliers are
+        drawn from the seed, so they need rounds from `blocks` or `measure`.
+
         Args:
             bet: A `Bet`, or a name in `catalogue`.
         """
-        tabulated = tabulate(find_bet(bet))
+        tabulated = tabulate_any(find_bet(bet))
         with about(f"bet {tabulated.name!r}"):
-            pays = np.array(tabulated.pays, np.float64)
+            pays = tabulated.award_pays
+            if tabulated.multipliers is not None:
+                return self._state.ask(lambda whole: pays.take(whole.awards(tabulated)))
             return self._state.ask(lambda whole: whole.look_up(tabulated.table, pays))
 
     def unseen(self, *, kinds: int | None = None) -> NDArray[np.int16]:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-from ..._engine.pricing.tables.bet_file import read_bet
+from ..._engine.pricing.tables.bet_file import read_bets
 from ..._game.bets import Bet
 from ..._game.catalogue import BetsLike, catalogue, find_bet, find_bets
 from ..._game.choosers import Chooser, Ramp, find_chooser
@@ -27,7 +27,7 @@ def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
     @functools.cache  # only a system with a chooser needs the file's bets to be right
     def known() -> dict[str, Bet]:
         given = {bet.name: bet for bet in find_bets(bets)}
-        return {**catalogue, **given, **load(path, "bet", read_bet, required=False)}
+        return {**catalogue, **given, **read_bets(path, required=False)}
 
     def system(name: str, definition: object) -> System:
         with about(f"system {name!r}"):

@@ -11,7 +11,7 @@ from ...._game.procedure import Procedure
 from ...arrays import Counts
 from ..tables.factored import Factored, paired, renumbered
 from ..tables.grids import FOUR_CARDS, OUTCOME, SIX_CARDS, SIX_RANKS, GridArray, Shape
-from ..tables.tabulate import LineTable, TabulatedBet
+from ..tables.tabulate import LineTable, TabulatedBet, common_shape
 from .by_suits import SuitedShoe
 from .polynomial import coefficients, monomials
 
@@ -52,7 +52,7 @@ class Enumeration:
 
     def joint(self, first: LineTable, second: LineTable) -> list[list[int]]:
         """For each entry of the first table, the sequences with each entry of the second."""
-        shape = _common_shape([first, second])
+        shape = common_shape([first, second])
         if shape == OUTCOME:
             pairs = first.entries.astype(np.int64) * second.count + second.entries
             flat = self.sequences(LineTable(first.shape, pairs, first.count * second.count))  # type: ignore[arg-type]
@@ -106,14 +106,6 @@ class Enumeration:
         return ways
 
 
-def _common_shape(tables: Sequence[LineTable]) -> Shape:
-    """The smallest grid that knows everything that any of the tables reads."""
-    shapes = {table.shape for table in tables}
-    if shapes == {OUTCOME}:
-        return OUTCOME
-    return Shape(max(s.depth or 6 for s in shapes), max(s.kinds for s in shapes))
-
-
 def fresh_shoe(decks: int) -> Enumeration:
     return Enumeration(Composition.full(decks=decks).counts)
 
@@ -125,7 +117,7 @@ def own_shoe(procedure: Procedure) -> Enumeration:
 
 def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, ...], int]:
     """For several bets on one round, the sequences that give each combination of lines."""
-    shape = _common_shape(tables)
+    shape = common_shape(tables)
     combinations: list[tuple[int, ...]] = [()]
 
     def extended(before: GridArray, entries: GridArray) -> list[tuple[int, ...]]:

@@ -1,13 +1,20 @@
 """Bet files."""
 
+import functools
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from ...._game.bets import Bet, Line
 from ...._game.catalogue import find_bet
+from ...._game.multipliers import Multipliers
 from ...._support.atomic import PathLike
-from ...._support.checks import about, checked_table
+from ...._support.checks import about, checked_table, one_of, shown
 from ...._support.definitions import load
-from .tabulate import tabulate
+from .tabulate import tabulate_any
+
+_BET_KEYS = ("title", "lines", "like", "pays", "commission", "fee", "multipliers", "offered")
+_LINE_KEYS = ("when", "pays", "title", "times", "plus")
 
 
 def load_bets(path: PathLike) -> dict[str, Bet]:
@@ -16,32 +23,54 @@ def load_bets(path: PathLike) -> dict[str, Bet]:
     Args:
         path: A file with a `[bets.NAME]` table for each bet. Nothing in it is executed.
     """
-    return load(path, "bet", read_bet)
+    return read_bets(path, required=True)
 
 
-def read_bet(name: str, definition: object) -> Bet:
+def read_bets(path: PathLike, *, required: bool) -> dict[str, Bet]:
+    games = load(path, "multiplier", _multipliers, required=False)
+    return load(path, "bet", functools.partial(_bet, games=games), required=required)
+
+
+def _multipliers(name: str, definition: object) -> Multipliers:
+    with about(f"multipliers {name!r}"):
+        tables = ("cards", "values")
+        return Multipliers(**checked_table(definition, tables, required=tables))
+
+
+def _named_multipliers(name: object, games: Mapping[str, Multipliers]) -> Multipliers:
+    if not games or not isinstance(name, str):
+        raise ValueError(
+            f"multipliers = {shown(name)} must name a table [multipliers.NAME] of this file"
+        )
+    return games[one_of("multipliers", name, games)]
+
+
+def _bet(name: str, definition: object, games: Mapping[str, Multipliers]) -> Bet:
     with about(f"bet {name!r}"):
-        keys = checked_table(definition, ("title", "lines", "like", "pays", "commission"))
+        keys = checked_table(definition, _BET_KEYS)
+        extras: dict[str, Any] = {key: keys[key] for key in ("fee", "offered") if key in keys}
+        if "multipliers" in keys:
+            extras["multipliers"] = _named_multipliers(keys["multipliers"], games)
         if ("lines" in keys) == ("like" in keys):
             raise ValueError('give either lines, or like = "a bet of the catalogue"')
         if "like" in keys:
-            bet = replace(find_bet(keys["like"]), name=name, title=keys.get("title", ""))
+            bet = replace(find_bet(keys["like"]), name=name, title=keys.get("title", ""), **extras)
         elif isinstance(keys["lines"], list):
             lines = [_line(number, line) for number, line in enumerate(keys["lines"], 1)]
-            bet = Bet(name, lines, title=keys.get("title", ""))
+            bet = Bet(name, lines, title=keys.get("title", ""), **extras)
         else:
             raise ValueError("lines must be a list, such as [{ when = { size = 4 }, pays = 1.5 }]")
         if "commission" in keys:  # first, so that new pays are checked against it
             bet = bet.with_commission(keys["commission"])
         if "pays" in keys:
             bet = bet.with_pays(*keys["pays"] if isinstance(keys["pays"], list) else [keys["pays"]])
-    tabulate(bet)  # finds the lines that can never be reached
+    tabulate_any(bet)  # finds the lines that can never be reached
     return bet
 
 
 def _line(number: int, definition: object) -> Line:
     with about(f"line {number}"):
-        keys = checked_table(definition, ("when", "pays", "title"), required=("when", "pays"))
+        keys = checked_table(definition, _LINE_KEYS, required=("when", "pays"))
         if not isinstance(keys["when"], dict):
             raise ValueError('when must be a table, such as { winner = "tie" }')
         return Line(keys.pop("when"), **keys)

@@ -5,15 +5,17 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 
-from ...._game.bets import Bet, Reads
+from ...._game.awards import Award, PayTable
+from ...._game.bets import Bet, Reads, offers_of
 from ...._game.cards import DECK, UnknownError
 from ...._game.composition import COARSER, kind_of
 from ...._game.conditions import Conditions
 from ...._game.money import common_scale
+from ...._game.multipliers import Multipliers
 from ...._game.round import Round
 from ...._game.rules import Winner
 from ...._support.checks import about
@@ -27,6 +29,7 @@ from .probe import probe
 from .suits import Factoring, kinds_read
 
 Condition: TypeAlias = tuple[Callable[[Any], object], Reads | None]
+Count = TypeVar("Count", bound=int | Fraction)
 
 _ALLOWED: dict[Reads | None, tuple[Shape, ...]] = {
     "values": (OUTCOME, SIX_VALUES),
@@ -89,21 +92,47 @@ class TabulatedBet:
     """All that a study needs of a bet, with no Python function left in it."""
 
     name: str
-    pays: tuple[Fraction, ...]  # after commission; the last is the loss
+    pays: tuple[Fraction, ...]  # as `Bet.pays`: after commission and fee, and with no card lit
     table: LineTable
+    pay_table: PayTable | None = None  # only for a bet with a fee, multipliers or an offer
+
+    @property
+    def fee(self) -> Fraction:
+        return self.pay_table.fee if self.pay_table else Fraction()
+
+    @property
+    def multipliers(self) -> Multipliers | None:
+        return self.pay_table.multipliers if self.pay_table else None
+
+    @property
+    def not_offered(self) -> int | None:
+        """The line of the rounds that have no wager, which is the last; None if there are none."""
+        return len(self.pays) - 1 if self.pay_table and self.pay_table.has_offer else None
+
+    @cached_property
+    def awards(self) -> tuple[Award, ...]:
+        """All that a round can pay. Without multipliers, award k is line k."""
+        if self.pay_table:
+            return self.pay_table.awards
+        return tuple(Award(line, 1, pays) for line, pays in enumerate(self.pays))
+
+    @cached_property
+    def award_pays(self) -> Floats:
+        return np.array([award.pays for award in self.awards], np.float64)
 
     @cached_property
     def scale(self) -> int:
-        return common_scale(self.pays)
+        return common_scale(award.pays for award in self.awards)
 
     @cached_property
     def whole_pays(self) -> tuple[int, ...]:
-        """The pays, times `scale`."""
-        return tuple(int(pay * self.scale) for pay in self.pays)
+        """What each award pays, times `scale`."""
+        return tuple(int(award.pays * self.scale) for award in self.awards)
 
     def winnings(self, lines: Counts, power: int = 1) -> Floats:
-        """The sum of the pays, or of a power of them, from counts by line on the last axis."""
-        total: Floats = (lines * np.array([float(pay**power) for pay in self.pays])).sum(axis=-1)
+        """The sum of the pays, or of a power of them, from counts by award on the last axis."""
+        powers = np.array([float(award.pays**power) for award in self.awards])
+        total: Floats = (lines * powers).sum(axis=-1)
         return total
 
     def line_for(self, played: Round) -> int:
@@ -114,13 +143,20 @@ class TabulatedBet:
         cards = (played.cards * 2)[:depth]  # whatever follows the round
         return int(self.table.at(np.array([kind_of(card, kinds) for card in cards])))
 
-    def mean(self, counts: Sequence[int]) -> Fraction:
-        """The mean return, given how often each line comes."""
+    def mean(self, counts: Sequence[int | Fraction]) -> Fraction:
+        """The mean return a round, given how often each award comes. No wager counts as 0.
+
+        For the mean a wager, pass `made(counts)`.
+        """
         return Fraction(sum(map(operator.mul, self.whole_pays, counts)), self.scale * sum(counts))
 
-    def variance(self, counts: Sequence[int]) -> Fraction:
-        squares = sum(pay**2 * count for pay, count in zip(self.pays, counts, strict=True))
-        return Fraction(squares, sum(counts)) - self.mean(counts) ** 2
+    def variance(self, counts: Sequence[int | Fraction]) -> Fraction:
+        squares = sum(pay**2 * count for pay, count in zip(self.whole_pays, counts, strict=True))
+        return Fraction(squares, self.scale**2 * sum(counts)) - self.mean(counts) ** 2
+
+    def made(self, counts: Sequence[Count]) -> list[Count | int]:
+        """Counts by award, with 0 for the rounds in which the bet was not offered."""
+        return [*counts] if self.not_offered is None else [*counts[:-1], 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,15 +182,69 @@ class Answers:
         return np.asarray(table.lifted(grid.shape) == self.line)
 
 
-@functools.lru_cache(maxsize=64)
 def tabulate(bet: Bet) -> TabulatedBet:
+    """For a caller that takes each line to have one pay, and so would misprice multipliers."""
+    if bet.multipliers is not None:
+        raise ValueError(
+            f"bet {bet.name!r} has multipliers, which this calculation cannot take; "
+            "odds, simulate, sessions and trip can"
+        )
+    return tabulate_any(bet)
+
+
+@functools.lru_cache(maxsize=64)
+def tabulate_any(bet: Bet) -> TabulatedBet:
+    """For a caller that goes by `awards`, or that reads only the table."""
     try:
         with about(f"bet {bet.name!r}"):
             table = _table(tuple((line.when, line.reads) for line in bet.lines))
+            if bet.offered:
+                table = _where_offered(table, offers_of(bet))
     except (ArithmeticError, AttributeError, LookupError, NameError) as error:
         error.add_note(f"Raised by a function of bet {bet.name!r}, which is tried on every round.")
         raise
-    return TabulatedBet(bet.name, bet.pays, table)
+    is_plain = not (bet.fee or bet.multipliers or bet.offered)
+    return TabulatedBet(bet.name, bet.pays, table, None if is_plain else bet._pay_table)
+
+
+@functools.lru_cache(maxsize=64)
+def _where_offered(table: LineTable, offers: tuple[Conditions, ...]) -> LineTable:
+    """The table with one more entry, for the rounds that meet none of the offers."""
+    no_wager = np.uint8(table.count)
+    each_unmet = []  # 0 where the offer holds, and 1 elsewhere
+    for offer in offers:
+        try:
+            each_unmet.append(_table(((offer, None),)))
+        except _UnreachableError:
+            raise ValueError(f"no round meets the offer ({offer})") from None
+    unmet = functools.reduce(lambda a, b: _combined(a, b, np.minimum, 2), each_unmet)
+    table = _combined(
+        table, unmet, lambda line, out: np.where(out, no_wager, line), table.count + 1
+    )
+    occurs = table.entries[outcomes.possible()] if table.shape == OUTCOME else table.entries
+    for number in range(table.count - 2):
+        if not (occurs == number).any():
+            raise ValueError(f"line {number + 1} can never be reached while the bet is offered")
+    return table
+
+
+def common_shape(tables: Sequence[LineTable]) -> Shape:
+    """The smallest grid that knows everything that any of the tables reads."""
+    shapes = {table.shape for table in tables}
+    if shapes == {OUTCOME}:
+        return OUTCOME
+    return Shape(max(s.depth or 6 for s in shapes), max(s.kinds for s in shapes))
+
+
+def _combined(
+    first: LineTable, second: LineTable, entry: Callable[[Any, Any], Any], count: int
+) -> LineTable:
+    """The table of `entry(the first's entry, the second's)`, which must be under `count`."""
+    shape = common_shape([first, second])
+    if shape == SIX_CARDS:
+        return LineTable.of_factored(first.factored().combined(second.factored(), entry), count)
+    entries = np.ascontiguousarray(entry(first.lifted(shape), second.lifted(shape)))
+    return _simplest(LineTable(shape, entries, count), Grid(shape))
 
 
 @functools.lru_cache(maxsize=64)
@@ -211,9 +301,13 @@ def _holds(when: Callable[[Any], object], grid: Grid) -> Mask:
     return probe(when, grid.column, len(grids.dimensions(grid.shape)))
 
 
+class _UnreachableError(ValueError):
+    """No round reaches a line."""
+
+
 def _unreachable(number: int, *, fits: bool) -> ValueError:
     cause = "earlier lines take all its rounds" if fits else "no round fits it"
-    return ValueError(f"line {number + 1} can never be reached: {cause}")
+    return _UnreachableError(f"line {number + 1} can never be reached: {cause}")
 
 
 def _fill(shape: Shape, masks: list[Mask]) -> LineTable:
