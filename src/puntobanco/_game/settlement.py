@@ -24,11 +24,15 @@ class SettledWager(MigratedPickle):
 
     Attributes:
         bet: What it was on.
-        stake: How much.
-        line: The place in `bet.pays` of the line that applied; the last is the loss.
+        stake: How much, apart from any fee.
+        line: The place in `bet.pays` of the line that applied. `len(bet.lines)` is the loss.
         commission: What the house kept of the winnings.
-        net: Won after commission, or lost if negative. The stake comes back beside it.
+        net: What the player gained, after commission and fee; negative for a loss.
         seat: Whose it was, or None for the table's own bankroll.
+        fee: The money that the house kept as the bet's fee; 0 if the bet was not offered.
+        multiplier: M, the product of the lit cards that the line took; 1 if it took none.
+        offered: False if the bet was not offered in this round. The stake and the fee were then
+            handed back, and `net` is 0.
     """
 
     bet: Bet
@@ -37,10 +41,19 @@ class SettledWager(MigratedPickle):
     commission: Fraction
     net: Fraction
     seat: str | None = None
+    fee: Fraction = Fraction()
+    multiplier: int = 1
+    offered: bool = True
 
     def __repr__(self) -> str:
         whose = "" if self.seat is None else f" of {self.seat!r}"
         wager = f"{written(self.stake)} on {self.bet.name}"
+        if not self.offered:
+            return f"<SettledWager{whose}: {wager}, not offered>"
+        if self.multiplier > 1:
+            wager += f", multiplier {self.multiplier}"
+        if self.fee:
+            wager += f", fee {written(self.fee)}"
         return f"<SettledWager{whose}: {wager}, net {written(self.net)}>"
 
 
@@ -89,13 +102,21 @@ def settle(
     step: Fraction | None,
     rounding: str,
     seat: str | None = None,
+    multiplier: int = 1,
 ) -> SettledWager:
-    """A stake on `line`, with any commission rounded to a multiple of `step`."""
-    net = stake * bet.pays[line]
-    if net <= 0 or not bet.commission:
-        return SettledWager(bet, stake, line, Fraction(), net, seat)
-    won = stake * bet.lines[line].pays
-    commission = won - net
-    if step is not None:
-        commission = min(step * ROUNDINGS[rounding](commission / step), won)
-    return SettledWager(bet, stake, line, commission, won - commission, seat)
+    """A stake on `line`, with any commission rounded to a multiple of `step`.
+
+    `multiplier` is the round's M, which a line without `times` ignores. Commission is charged on
+    the multiplied winnings. The fee is exact, and does not lower the commission.
+    """
+    if line > len(bet.lines):
+        return SettledWager(bet, stake, line, Fraction(), Fraction(), seat, offered=False)
+    if bet._pay_table.times(line) is None:
+        multiplier = 1
+    won, fee = stake * bet._pay_table.winnings(line, multiplier), stake * bet.fee
+    commission = Fraction()
+    if won > 0 and bet.commission:
+        commission = won * bet.commission
+        if step is not None:
+            commission = min(step * ROUNDINGS[rounding](commission / step), won)
+    return SettledWager(bet, stake, line, commission, won - commission - fee, seat, fee, multiplier)
