@@ -39,11 +39,12 @@ def dealt(shoes, names=NAMES):
     return found
 
 
-def read(log, **options):
-    return [
-        (r.shoe, list(map(str, r.player_cards)), list(map(str, r.banker_cards)))
-        for r in pb.read_log(log, **options)
-    ]
+def read(given, **options):
+    return rounds_of(pb.read_log(given, **options))
+
+
+def rounds_of(log):
+    return [(r.shoe, list(map(str, r.player_cards)), list(map(str, r.banker_cards))) for r in log]
 
 
 def saved(tmp_path, text):
@@ -80,6 +81,8 @@ FORMS = {
     "a column a place": lines(
         CARDS, ",", "{},", lines([["shoe", *map("card{}".format, PLACES)]], ",")
     ),
+    "places named p1 and on": lines(BYTES, ",", header=lines([map("p{}".format, PLACES)], ",")),
+    "remarks above": lines(CARDS, label="{},", header="# Made: 2026-01-05\n# Lab\nshoe,cards\n"),
     "pandas": pd.DataFrame(SHOES).to_csv(),
     "pandas, no index": pd.DataFrame(SHOES).to_csv(index=False),
     "pandas records": pd.DataFrame(CARDS).to_json(orient="records"),
@@ -101,11 +104,12 @@ WHOLE = dealt(SHOES)
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_gives_the_same_rounds_and_a_clean_pass(tmp_path, form):
     path = saved(tmp_path, FORMS[form])
-    assert read(path) == WHOLE
-    result = pb.audit(path)
+    log = pb.read_log(path)
+    result = pb.audit(log)
     assert (result.passed, result.not_checked, result.rounds) == (True, NO_WAGERS, len(WHOLE))
     assert any("Shoes have 2 decks" in line for line in result.reading)
-    pb.read_log(path).mapping.save(tmp_path / "m.toml")
+    assert rounds_of(log) == WHOLE
+    log.mapping.save(tmp_path / "m.toml")
     assert read(path, mapping=tmp_path / "m.toml") == WHOLE
 
 
@@ -177,6 +181,11 @@ def test_an_alarm_names_the_raw_shoe_that_is_dealt_twice(tmp_path):
         (detail,) = (each.detail for each in result.comparisons if each.name == "repeated runs")
         assert detail.startswith(f"shoe {second}, rounds 1-")
         assert f"cards of shoe {first} " in detail
+
+
+def test_a_first_shoe_that_is_all_damage_is_not_taken_for_the_header(tmp_path):
+    path = saved(tmp_path, lines([["not recorded"], *CARDS], label="{},", header="shoe,cards\n"))
+    assert pb.audit(path).fault_counts == {"unreadable": 1}
 
 
 def test_a_damaged_or_empty_record_of_json_is_a_fault(tmp_path):

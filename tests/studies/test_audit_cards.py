@@ -80,7 +80,7 @@ def test_fair_raw_shoes_stray_by_about_their_standard_errors():
     assert not any(each.alarm for each in found.values())
     assert found[BY_PLACE].observed == pytest.approx(51**2, abs=3 * 72)
     assert found[STAYED].standard_error == pytest.approx((1 / 3000) ** 0.5 / 52)  # variance 1
-    for name in (STAYED, DISTANCE):  # each is the furthest of 240 orders
+    for name in (STAYED, DISTANCE):  # each is the furthest of 216 orders
         assert (
             1.5 < abs(found[name].observed - found[name].expected) / found[name].standard_error < 4
         )

@@ -64,5 +64,5 @@ class Notation:
 
     def is_mostly_cards(self, text: str) -> bool:
         """Whether it could be a shoe that is damaged or cut short, and so is no title or note."""
-        words = self.words(text[:_LONGEST_TRIED])
+        words = [] if cells.is_remark(text) else self.words(text[:_LONGEST_TRIED])
         return 2 * sum(map(self.may_be_card, words)) > len(words)

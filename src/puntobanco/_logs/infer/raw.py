@@ -3,6 +3,7 @@
 import csv
 import itertools
 import re
+import string
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -46,8 +47,13 @@ class RawFinder:
         shoes = sum(map(self._is_shoe, head))
         if not shoes or len(head) - shoes > max(shoes, _MOST_TITLES):
             return False
-        texts = {cell[:200] for row in head for cell in row if not self.notation.is_shoe(cell)}
-        return not any(map(self._tells_of_rounds, texts))
+        texts = {
+            cell[:200].strip() for row in head for cell in row if not self.notation.is_shoe(cell)
+        }
+        # Among names for every place, such as p1 to p416, p1 is not Player's first card.
+        stems = Counter(text.rstrip(string.digits) for text in texts)
+        others = (text for text in texts if stems[text.rstrip(string.digits)] < FEWEST_CARDS)
+        return not any(map(self._tells_of_rounds, others))
 
     def _tells_of_rounds(self, cell: str) -> bool:
         if self.notation.may_be_card(cell):  # a T is a ten here, and not a tie
@@ -69,13 +75,18 @@ class RawFinder:
         except csv.Error:
             return None
 
-    def first_shoe(self, rows: Sequence[Row], start: int = 0) -> int:
-        """The place of the first row with cards, even if it is short or damaged."""
-        places = range(start, len(rows))
-        return next((at for at in places if self._may_be_shoe(rows[at])), start)
-
-    def _may_be_shoe(self, row: Row) -> bool:
-        return self.notation.is_mostly_cards(" ".join(row))
+    def first_shoe(self, rows: Sequence[Row]) -> int:
+        """The place of the first shoe, or of any short or damaged ones just above it."""
+        first = next(
+            (at for at, row in enumerate(rows[: _ROWS_TRIED * 2]) if self._is_shoe(row)), 0
+        )
+        for at in reversed(range(first)):
+            if any(rows[at]):
+                is_numbered = cells.whole_number(rows[at][0]) >= 0
+                if not is_numbered and not self.notation.is_mostly_cards(" ".join(rows[at])):
+                    break
+                first = at
+        return first
 
     def header_rows(self, sheet: Sheet) -> range:
         """A header numbers the places, or else is the row above the shoes, and is as wide."""
