@@ -63,7 +63,7 @@ class SuitedShoe:
 
     def _evenly(self, classes: GridArray, count: int) -> Iterator[Counts]:
         """With as many of every card, it matters only which places share a rank."""
-        patterns, firsts = _patterns()
+        patterns, firsts = rank_patterns()
         suits = np.indices(SUIT_AXES).reshape(6, 1, -1)
         cards = (4 * firsts[:, :, None] + suits).astype(np.int8)
         ways = np.ones(cards.shape[1:], np.int64)
@@ -112,7 +112,7 @@ def _whole(classes: GridArray, kinds: int) -> GridArray:
 
 
 @functools.cache
-def _patterns() -> tuple[GridArray, GridArray]:
+def rank_patterns() -> tuple[GridArray, GridArray]:
     """The pattern of each sequence of ranks; and by [place, pattern], where its rank first came."""
     ranks = np.indices((13,) * 6, np.uint8, sparse=True)
     codes: GridArray = np.zeros((1,) * 6, np.uint16)  # NumPy 1 would narrow a 0-d array

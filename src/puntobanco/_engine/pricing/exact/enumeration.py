@@ -26,6 +26,11 @@ class Enumeration:
             raise ValueError(f"only {self._size} cards are left; exact odds need at least six")
         self.total = self._orders(0, 6)
 
+    @property
+    def kinds(self) -> int:
+        """How many kinds of card the shoe tells apart: 10, 13 or 52."""
+        return len(self._counts)
+
     def _orders(self, gone: int, cards: int) -> int:
         return int(self._size**cards) if self._infinite else math.perm(self._size - gone, cards)
 
@@ -42,13 +47,16 @@ class Enumeration:
 
     def lines(self, bet: TabulatedBet) -> list[int]:
         """The number of sequences that each line of the bet settles."""
-        kinds, known = bet.table.shape.kinds, len(self._counts)
-        if kinds > known:
+        self.check_knows_enough(bet)
+        return self.sequences(bet.table)
+
+    def check_knows_enough(self, bet: TabulatedBet) -> None:
+        kinds = bet.table.shape.kinds
+        if kinds > self.kinds:
             raise ValueError(
                 f"bet {bet.name!r} reads {KIND_NAMES[kinds]}, but the composition gives only "
-                f"{KIND_NAMES[known]}; give {kinds} counts, or name the removed cards in full"
+                f"{KIND_NAMES[self.kinds]}; give {kinds} counts, or name the removed cards in full"
             )
-        return self.sequences(bet.table)
 
     def joint(self, first: LineTable, second: LineTable) -> list[list[int]]:
         """For each entry of the first table, the sequences with each entry of the second."""
