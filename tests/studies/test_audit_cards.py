@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import puntobanco as pb
+from puntobanco._studies.audit.places import place_tests
 
 RANKS, PAIRS, SUITED = "cards of one rank a shoe", "pair rate", "suited rate"
 BY_PLACE, STAYED = "chi-square of card by place", "cards in their pack place"
@@ -72,14 +73,22 @@ def test_the_pair_rate_is_that_of_each_shoes_decks():
     ids=range(4),
 )
 def test_a_biased_shuffle_shows_in_2000_raw_shoes(maker, decks, pack, figure, words):
-    assert words in alarms(maker(2000, 6, decks, pack))[figure]
+    shoes = maker(2000, 6, decks, pack)
+    by_place = np.array([np.bincount(column, minlength=52) for column in shoes.T])
+    (found,) = (test for test in place_tests(by_place) if test.name == figure)
+    assert found.p_value < 1e-6
+    assert words in found.detail
+
+
+def test_an_audit_of_raw_shoes_tests_cards_by_place():
+    assert alarms(made.sattolo(600, 6, decks=1)).keys() >= {BY_PLACE, STAYED}
 
 
 def test_fair_raw_shoes_stray_by_about_their_standard_errors():
-    found = figures(made.fair(3000, 7, decks=1))
+    found = figures(made.fair(1000, 7, decks=1))
     assert not any(each.alarm for each in found.values())
     assert found[BY_PLACE].observed == pytest.approx(51**2, abs=3 * 72)
-    assert found[STAYED].standard_error == pytest.approx((1 / 3000) ** 0.5 / 52)  # variance 1
+    assert found[STAYED].standard_error == pytest.approx((1 / 1000) ** 0.5 / 52)  # variance 1
     for name in (STAYED, DISTANCE):  # each is the furthest of 216 orders
         assert (
             1.5 < abs(found[name].observed - found[name].expected) / found[name].standard_error < 4
