@@ -34,6 +34,7 @@ CORE_MODULES = {
         "cli/test_command.py",
         "engine/test_arrays.py",
         "engine/test_bets.py",
+        "engine/test_lighting.py",
         "engine/test_real_shoes.py",
         "engine/test_rounds.py",
         "engine/test_stream.py",

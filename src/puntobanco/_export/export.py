@@ -10,7 +10,7 @@ from .._engine.dealing.columns import LabelledColumn, numbers, round_columns
 from .._engine.dealing.dealt import SeededShoes
 from .._engine.dealing.rounds import Rounds
 from .._engine.dealing.source import ShoeSource
-from .._engine.pricing.tables.tabulate import TabulatedBet, tabulate
+from .._engine.pricing.tables.tabulate import TabulatedBet, tabulate_any
 from .._engine.running.runner import Progress
 from .._game.cards import DECK, RANKS
 from .._game.catalogue import BetsLike, catalogue, find_bets
@@ -24,6 +24,7 @@ from .origin import Origin, write_origin
 from .writers import WRITERS, Batch
 
 NET = "net_"  # and a bet's name: what a unit on it won
+MULTIPLIER = "multiplier_"  # and the name of a bet with multipliers: its M
 UNSEEN = "unseen_"
 _ROUNDS_A_BATCH, _MAX_SHOES_A_BATCH = 2**18, 2**15
 
@@ -47,7 +48,8 @@ def export(
         path: Ends in .csv, .jsonl or .parquet. The file appears only when it is whole.
         shoes: Write this many shoes.
         rounds: Or exactly this many rounds.
-        bets: Each adds a column of what a unit on it won.
+        bets: Each adds a column of what a unit on it won. A bet with multipliers adds a second,
+            of the product that it was paid by.
         unseen: Whether to add the cards of each rank not yet shown before the round.
         seed: 0 to 2^256 - 1. Without one, one is drawn and reported.
         start: The index of the first shoe, among the seed's.
@@ -73,7 +75,7 @@ def export(
         starting_counts(origin.procedure, DECK)  # raises if a removed card has no suit
     chosen = find_bets(bets)
     changed = [bet.name for bet in chosen if catalogue.get(bet.name, bet) != bet]
-    batches = _batches(origin, list(map(tabulate, chosen)), flag("unseen", unseen), progress)
+    batches = _batches(origin, list(map(tabulate_any, chosen)), flag("unseen", unseen), progress)
     with writing(path, overwrite=overwrite) as file:
         write(file, batches, write_origin(origin, changed))
     return origin
@@ -100,11 +102,12 @@ def _batches(
             counts = dealt.unseen().T
             batch |= {f"{UNSEEN}{r}": numbers(n) for r, n in zip(RANKS, counts, strict=True)}
         for bet in bets:
-            labels = np.array([written(pay) for pay in bet.pays], np.bytes_)
-            lines = whole.lines(bet.table)
-            batch[NET + bet.name] = LabelledColumn(
-                lines[: len(dealt)], labels, decimal_places(bet.scale)
-            )
+            labels = np.array([written(award.pays) for award in bet.awards], np.bytes_)
+            awards = whole.awards(bet)[: len(dealt)]
+            batch[NET + bet.name] = LabelledColumn(awards, labels, decimal_places(bet.scale))
+            if bet.multipliers is not None:
+                products = np.array([award.multiplier for award in bet.awards], np.int64)
+                batch[MULTIPLIER + bet.name] = LabelledColumn(awards, products)
         yield batch
         first, done = first + count, done + (count if origin.shoes else len(dealt))
         if progress is not None:

@@ -39,6 +39,12 @@ def _blocks(result: Simulation, *, command: bool = False) -> Iterator[Block]:
         )
     if result.bets:
         yield from _bets(result, command)
+    for name, bet in result.bets.items():
+        if bet.offer_rate is not None:
+            yield Paragraph(
+                f"{name} was offered in {in_percent(bet.offer_rate)} of rounds, and its return is "
+                "per wager made."
+            )
 
 
 def _bets(result: Simulation, command: bool) -> Iterator[Block]:
@@ -108,6 +114,7 @@ def _json(result: Simulation) -> Json:
                 "ev_exact": None if bet.ev_exact is None else str(bet.ev_exact),
                 "z_score": bet.z_score,
                 "hits": bet.hits,
+                **({} if bet.offer_rate is None else estimates_json(offer_rate=bet.offer_rate)),
             }
             for name, bet in result.bets.items()
         },

@@ -14,15 +14,18 @@ from ..._core.dealer import NO_ROUND
 from ..._core.lookup import Lookup
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
+from ..._engine.dealing.lighting import make_lighting, sharing_a_draw
 from ..._engine.dealing.source import ShoeSource
+from ..._engine.pricing.exact.awards import award_chances
 from ..._engine.pricing.exact.enumeration import own_shoe
 from ..._engine.pricing.tables.grids import OUTCOME
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate
+from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate_any
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
 from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import Provenance, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
+from ..._game.cards import DECK
 from ..._game.catalogue import BetsLike, find_bets
 from ..._game.composition import starting_counts
 from ..._game.money import Number, positive
@@ -45,22 +48,27 @@ class SimulatedBet:
     """What a unit on one bet, every round of a simulation, came to.
 
     Attributes:
-        ev: The player's mean win per unit staked, pushes included.
+        ev: The player's mean win per unit staked, pushes included. Any fee counts as a loss, and
+            a round in which the bet is not offered does not count. With multipliers, the standard
+            error comes from the exact variance, much of which lies in awards too rare to be seen.
         ev_exact: The same, exactly, off the top of the run's own shoe, less any cards removed.
             None for shoes shuffled by hand, since exact odds assume a perfect shuffle.
         z_score: The standard errors by which `ev` is above `ev_exact`; None without an error, or
             without `ev_exact`.
-        hits: The rounds that paid each line, and last those that were lost.
+        hits: The rounds that paid each line, then those that were lost, and last, for a bet with
+            `offered`, those with no wager.
+        offer_rate: The share of rounds in which the bet was offered; None if it has no `offered`.
     """
 
     ev: Estimate
     ev_exact: Fraction | None
     z_score: float | None
     hits: tuple[int, ...]
+    offer_rate: Estimate | None = None
 
     def __repr__(self) -> str:
         if self.ev_exact is None:
-            return f"<SimulatedBet: ev {self.ev}; no exact figure for a hand shuffle>"
+            return f"<SimulatedBet: ev {self.ev}; no exact figure for this shoe>"
         return f"<SimulatedBet: ev {self.ev}, exact {float(self.ev_exact):.6f}>"
 
 
@@ -109,13 +117,17 @@ class Simulation(Provenance):
 
 
 @functools.lru_cache(maxsize=256)
-def _fresh_lines(bet: TabulatedBet, procedure: Procedure) -> list[int]:
-    return own_shoe(procedure).lines(bet)
+def _chances_when_offered(bet: TabulatedBet, procedure: Procedure) -> list[Fraction | int]:
+    """Each award's chance off the top of the starting shoe, with 0 for "no wager"."""
+    chances = bet.made(award_chances(own_shoe(procedure), bet))
+    if not any(chances):
+        raise ValueError(f"bet {bet.name!r} is never offered in a shoe of {procedure}")
+    return chances
 
 
 @dataclass(frozen=True)
 class SimulationJob(Job[Simulation]):
-    """The job's tallies have a row for each batch, and a column for each outcome or line.
+    """The job's tallies have a row for each batch, and a column for each outcome or award.
 
     The tallies are `outcomes`, and `hits{k}` for each bet k that reads more than the outcome.
     """
@@ -143,28 +155,38 @@ class SimulationJob(Job[Simulation]):
 
     @cached_property
     def _layers(self) -> list[Layer]:
-        return pack((bet.table for bet in self.bets), NO_ROUND)
+        return pack((bet.table for bet in self.bets if bet.multipliers is None), NO_ROUND)
 
     @cached_property
     def _kinds(self) -> int:
-        return max((bet.table.shape.kinds for bet in self.bets), default=10)
+        kinds = (DECK if bet.multipliers else bet.table.shape.kinds for bet in self.bets)
+        return max(kinds, default=10)
 
     @cached_property
     def _lookups(self) -> list[Lookup]:
         return [lookup_for(layer, self._kinds) for layer in self._layers]
 
     @cached_property
-    def exact_lines(self) -> list[list[int]]:
-        """For each bet, the sequences of the starting shoe that pay each line."""
-        return [_fresh_lines(bet, self.source.procedure) for bet in self.bets]
+    def exact_chances(self) -> list[list[Fraction | int]]:
+        return [_chances_when_offered(bet, self.source.procedure) for bet in self.bets]
 
     def run(self, indices: range, stop: bytearray) -> Tally:
         dealer = self.source.dealer(self._kinds)
         batches = np.zeros((1 + len(self._layers), BATCHES, 256), np.int64)
-        core.tally(dealer, indices.start, len(indices), self._lookups, batches, stop)
+        lightings, by_award = [], {}
+        for multipliers, bets in sharing_a_draw(self.bets).items():
+            counts = np.zeros((len(bets), BATCHES, max(len(b.awards) for b in bets)), np.int64)
+            lightings.append(make_lighting(dealer, self.source.seed, multipliers, bets))
+            lightings[-1].tally_into(counts)
+            for bet, own in zip(bets, counts, strict=True):
+                by_award[f"hits{self.bets.index(bet)}"] = own[:, : len(bet.awards)]
+        core.tally(
+            dealer, indices.start, len(indices), self._lookups, batches, stop, tuple(lightings)
+        )
         return {
             "outcomes": outcomes.from_bytes(batches[0]),
             **self.hits(self._layers, batches[1:, :, :NO_ROUND]),
+            **by_award,
         }
 
     def hits(self, layers: list[Layer], tallies: Iterable[Counts]) -> Tally:
@@ -176,7 +198,7 @@ class SimulationJob(Job[Simulation]):
         return {
             f"hits{number}": by_table[bet.table]
             for number, bet in enumerate(self.bets)
-            if bet.table in by_table
+            if bet.table in by_table and bet.multipliers is None
         }
 
     def play_on(self, state: RunState, rounds: int) -> RunState:
@@ -188,21 +210,28 @@ class SimulationJob(Job[Simulation]):
             state = self.extend(state, 1, short.run(shoe, bytearray(1)))
         return state
 
-    def _bets(self, state: RunState) -> dict[str, SimulatedBet]:
-        by_outcome = state.tally["outcomes"]
-        found = {}
-        for number, bet in enumerate(self.bets):
-            lines = state.tally.get(f"hits{number}")
-            if lines is None:
-                lines = by_outcome @ (bet.table.entries[:, None] == np.arange(bet.table.count))
-            ev = ratio(bet.winnings(lines), lines.sum(axis=1), min(state.done, BATCHES))
-            exact, z = None, None
-            if self.source.procedure.shuffle is None:
-                exact = bet.mean(self.exact_lines[number])
-            if exact is not None and ev.value is not None and ev.standard_error:
-                z = (ev.value - float(exact)) / ev.standard_error
-            found[bet.name] = SimulatedBet(ev, exact, z, tuple(lines.sum(axis=0).tolist()))
-        return found
+    def _bet(self, number: int, state: RunState) -> SimulatedBet:
+        bet, used = self.bets[number], min(state.done, BATCHES)
+        awards = state.tally.get(f"hits{number}")
+        if awards is None:
+            by_line = bet.table.entries[:, None] == np.arange(bet.table.count)
+            awards = state.tally["outcomes"] @ by_line
+        rounds = wagers = awards.sum(axis=1)
+        if bet.not_offered is not None:
+            wagers = rounds - awards[:, -1]
+        ev, exact, z = ratio(bet.winnings(awards), wagers, used), None, None
+        if self.source.procedure.shuffle is None:
+            exact = bet.mean(self.exact_chances[number])
+        if exact is not None and ev.value is not None:
+            if bet.multipliers is not None:
+                variance = bet.variance(self.exact_chances[number]) / int(wagers.sum())
+                ev = Estimate(ev.value, math.sqrt(variance))
+            if ev.standard_error:
+                z = (float(ev.value or 0) - float(exact)) / ev.standard_error
+        hits = np.zeros(len(bet.pays), np.int64)
+        np.add.at(hits, [award.line for award in bet.awards], awards.sum(axis=0))
+        offer_rate = None if bet.not_offered is None else ratio(wagers, rounds, used)
+        return SimulatedBet(ev, exact, z, tuple(hits.tolist()), offer_rate)
 
     def report(self, state: RunState, *, partial: bool = False) -> Simulation:
         batches = state.tally["outcomes"]
@@ -223,7 +252,7 @@ class SimulationJob(Job[Simulation]):
             natural_rate=ratio(naturals, rounds, used),
             cards_per_round=ratio(batches @ outcomes.column("size"), rounds, used),
             rounds_per_shoe=ratio(rounds, batch_sizes(state.start, state.done), used),
-            bets=self._bets(state),
+            bets={bet.name: self._bet(number, state) for number, bet in enumerate(self.bets)},
             cut_card_effect=reaches_cut_card(self.source.procedure),
             **provenance(self.source, state, partial),
         )
@@ -245,7 +274,9 @@ def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
 
     # These variances only set the least length of the run. A hand shuffle has no exact ones, so it
     # takes those of the same cards shuffled perfectly; its own standard errors then end the run.
-    variances = [*map(TabulatedBet.variance, job.bets, job.exact_lines)]
+    # A bet that is offered in only some rounds needs that many more of them.
+    pairs = zip(job.bets, job.exact_chances, strict=True)
+    variances = [bet.variance(chances) / sum(chances) for bet, chances in pairs]
     rounds = math.ceil(max(variances or [_win_rate_variance(job.source.procedure)]) / precision**2)
     if rounds > MAX_SIMULATED_ROUNDS:
         raise ValueError(
@@ -298,7 +329,7 @@ def simulate(
     """
     if [shoes, rounds, precision].count(None) != 2:
         raise ValueError("give exactly one of shoes, rounds and precision")
-    tabulated = tuple(map(tabulate, find_bets(bets)))
+    tabulated = tuple(map(tabulate_any, find_bets(bets)))
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SimulationJob(ShoeSource(check_procedure(procedure), runner.seed), tabulated)
     for bet in tabulated:
@@ -306,6 +337,9 @@ def simulate(
             starting_counts(job.source.procedure, bet.table.shape.kinds)  # raises if not known
     indices = check_range(start, 1 if shoes is None else shoes, least=1)
     goal = Goal(len(indices))
+    for bet in tabulated:
+        if bet.pay_table is not None:  # a shoe that cannot price it is refused before the run
+            _chances_when_offered(bet, job.source.procedure)
     if rounds is not None:
         goal = RoundsGoal(
             whole("rounds", rounds, 1, MAX_SIMULATED_ROUNDS), most_rounds(job.source.procedure)
