@@ -226,7 +226,9 @@ def test_rounds_listed_for_each_patron_are_not_repeats(figures, by_patron, lacks
 
 def test_a_shoe_replayed_under_its_old_name_with_the_same_wagers_is_a_repeat(figures):
     rows = wagers(rows_of(pb.shuffle(3, seed=14)), "A", by_patron=False)
-    assert figures(rows + rows)[REPEATS].observed == 3
+    found = figures(rows + rows)[REPEATS]
+    assert found.observed == 3
+    assert re.search(rf"shoe 1 from row {len(rows) + 1}, [^;]* of shoe 1 from row 1 ", found.detail)
 
 
 def test_a_long_log_is_tested_in_parts_and_the_report_says_so(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Saying where in a log something was seen, by the log's own names for tables, shoes and rounds."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -32,6 +33,9 @@ class Names:
     """
 
     def __init__(self, log: Log, places: Iterable[Place]) -> None:
+        places = list(places)
+        shoes = Counter(shoe[:2] for shoe in {place[:3] for place in places})
+        self._reused = {name for name, count in shoes.items() if count > 1}
         wanted = {hashed for place in places for hashed in (place.table, place.label)} - {0}
         self._names: dict[int, str] = {}
         decoder = log._decoder
@@ -54,7 +58,8 @@ class Names:
         """Such as "table 3, shoe 412"; empty if the log has neither tables nor shoes."""
         parts = [self._named("table", place.table)] if place.table else []
         if place.label:
-            parts.append(self._named("shoe", place.label))
+            which = f" from row {place.row}" if place[:2] in self._reused else ""
+            parts.append(self._named("shoe", place.label) + which)
         elif place.row:
             parts.append(f"the shoe from row {place.row}")
         return ", ".join(parts)
