@@ -2,7 +2,7 @@
 
     python benchmarks/shuffle_power.py [SCALE [WORDS]]
 
-SCALE multiplies the number of logs in every row; 1 takes about two minutes. WORDS keeps only the
+SCALE multiplies the number of logs in every row; 1 takes about three minutes. WORDS keeps only the
 rows that contain them. A log counts if the whole audit raises any alarm.
 """
 
@@ -68,7 +68,7 @@ def short_of_nines(count, seed, _):
 
 def continuous(count, seed, path):
     procedure = pb.Procedure(continuous=True)
-    pb.export(path, shoes=count, seed=seed, procedure=procedure)
+    pb.export(path, shoes=count, seed=seed, procedure=procedure, overwrite=True)
     return pb.audit(path, continuous=True)
 
 

@@ -231,6 +231,14 @@ def test_a_shoe_replayed_under_its_old_name_with_the_same_wagers_is_a_repeat(fig
     assert re.search(rf"shoe 1 from row {len(rows) + 1}, [^;]* of shoe 1 from row 1 ", found.detail)
 
 
+def test_a_run_in_raw_shoes_is_named_by_its_cards_too():
+    shoes = slugged(24).tolist()
+    shoes[3][7] = "??"
+    (detail,) = [each.detail for each in pb.audit(shoes).comparisons if each.alarm]
+    words = r"shoe 6, rounds \S+ cards 201-224, repeats 24 cards of shoe 2 \(.*, cards 101-124\)"
+    assert re.fullmatch(words, detail)
+
+
 def test_a_long_log_is_tested_in_parts_and_the_report_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(shuffles, "MAX_ROUNDS", 1)
     result = pb.audit(

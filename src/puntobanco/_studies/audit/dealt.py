@@ -46,6 +46,7 @@ class Dealt:
     round_starts: NDArray[np.int32]  # the position of each round's first symbol
     numbers: Counts  # by round, as in a Place
     bettors: NDArray[np.int16] | None  # by round, a hash of who bet on what; None with no wagers
+    is_raw: bool  # whether the log has raw shoes, so that a card's place in its shoe is known
 
     def shoe_at(self, positions: Counts) -> Counts:
         return np.searchsorted(self.shoe_starts, positions, "right") - 1
@@ -55,8 +56,12 @@ class Dealt:
 
     def place(self, start: int, length: int) -> Place:
         ends = np.array([start, start + length - 1])
-        shoe = self.shoes[self.shoe_at(ends)[0]]
-        return Place(*shoe.tolist(), *self.numbers[self.round_at(ends)].tolist())
+        shoe = self.shoe_at(ends)[0]
+        table, label, row = self.shoes[shoe].tolist()
+        first, last = self.numbers[self.round_at(ends)].tolist()
+        before = start - int(self.shoe_starts[shoe])
+        cards = (before + 1, before + length) if self.is_raw else None
+        return Place(table, label, row, first, last, cards)
 
     def surprise(self, shares: Floats, seen: Counts) -> Floats:
         """Minus the log of the most that the next symbol's chance can be, and never negative.
@@ -77,7 +82,7 @@ class Collector:
     def __init__(self, decks: int, direction: int, *, shoes_marked: bool) -> None:
         self._decks, self._direction, self._marked = decks, direction, shoes_marked
         self._columns: dict[str, list[NDArray[Any]]] = defaultdict(list)
-        self._has_wagers = False
+        self._has_wagers = self._is_raw = False
         self.size = 0  # the rounds held, and room for the shoes
 
     def add(self, batch: Batch) -> None:
@@ -91,6 +96,7 @@ class Collector:
         for names in records.patrons:
             bettors += np.fromiter(map(hash, names), np.int64)
         self._has_wagers |= bool(records.wagers or records.patrons)
+        self._is_raw = records.raw is not None
         begun, firsts, shoe_of = np.unique(shoe[places], return_index=True, return_inverse=True)
         firsts, numbers = places[firsts], records.number[places]
         new = {
@@ -162,6 +168,7 @@ class Collector:
             round_starts=round_starts,
             numbers=numbers,
             bettors=bettors if self._has_wagers else None,
+            is_raw=self._is_raw,
         )
 
 

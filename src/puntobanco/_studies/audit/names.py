@@ -23,6 +23,7 @@ class Place(NamedTuple):
     row: int  # where the shoe begins; 0 if the log does not mark its shoes
     first: int  # the first round's number; for a round with no number, minus its row
     last: int
+    cards: tuple[int, int] | None  # in a raw shoe, the first and last card's places, from 1
 
 
 class Names:
@@ -70,7 +71,8 @@ class Names:
         (noun, first), (last_noun, last) = ends
         if noun != last_noun:
             return f"{noun} {first} to {last_noun} {last}"
-        return f"{noun} {first}" if first == last else f"{noun}s {first}-{last}"
+        rounds = f"{noun} {first}" if first == last else f"{noun}s {first}-{last}"
+        return f"{rounds}, cards {place.cards[0]}-{place.cards[1]}" if place.cards else rounds
 
     def subject(self, place: Place) -> str:
         """To go before a verb: "shoe 412, rounds 41-45,"."""
