@@ -235,3 +235,71 @@ def test_a_saved_game_of_version_1(play):
 
 
 SAMPLE = "--seed", 1, "--commission", "4%"
+
+
+LIVE_BETS = """
+[multipliers.tree]
+cards = { 8 = 1 }
+values = { 2 = 93785, 3 = 6215 }
+
+[bets.banker]
+title = "Banker"
+fee = "20%"
+multipliers = "tree"
+lines = [
+  { when = { winner = "banker" }, pays = 1, times = "banker", plus = -0.05 },
+  { when = { winner = "tie" }, pays = 0 },
+]
+
+[bets.insurance]
+title = "Insurance"
+fee = "10%"
+offered = { banker_start = 5, player_start = [0, 1, 2, 3, 4] }
+lines = [{ when = { winner = "player" }, pays = 2 }, { when = { winner = "tie" }, pays = 0 }]
+"""
+
+
+@pytest.fixture
+def live(tmp_path):
+    """The options of a game with lit cards, fees and insurance."""
+    (tmp_path / "live.toml").write_text(LIVE_BETS)
+    return "--seed", 1, "--bets", tmp_path / "live.toml"
+
+
+@posix_only
+def test_lit_cards_are_on_the_screen_with_every_road(live):
+    game = Terminal(*live)
+    assert "Lit" not in game.text
+    screen = game.type("deal")
+    assert "Lit     A♥ x3  2♣*x2  5♠ x2  6♥ x2  6♠ x2  J♣ x2  Q♦ x2  K♥ x2" in screen
+    assert "Banker  2♣*  4♠  = 6" in screen
+    game.type("b 10 insurance 5")
+    screen = game.type("")
+    assert "10 on Banker wins 19.50 at x2, less a fee of 2." in screen
+    assert screen.startswith(" Shoe 0, round 3 ")
+    assert "Cockroach Pig" in screen
+    game.child.close()
+
+
+def test_fees_and_wagers_handed_back_are_in_the_totals(play, live):
+    said = " ".join(play("deal\nb 10 insurance 5\n\n", *live).split())
+    assert "Lit: Ah x3, 2c x2, 5s x2" in said
+    assert "10 on Banker loses 10, and a fee of 2." in said
+    assert "5 on Insurance is handed back with its fee: it was not offered." in said
+    assert "Rounds 3, staked 25, fees 4.5, net 0, final balance 1000." in said
+
+
+def test_all_in_leaves_enough_for_the_fee(play, live):
+    assert "staked 832.33, fees 166.466," in play("insurance 1 b all\n", *live, "--bankroll", 999.9)
+
+
+def test_what_a_bet_with_a_fee_pays(play, live):
+    said = play("bets banker\nbets insurance\n", *live)
+    for words in ("1 x M(banker) - 0.05", "lit", "20%", "10%", "handed back"):
+        assert words in said
+
+
+def test_a_saved_game_of_version_2(play, live):
+    shutil.copy(DATA / "formats/game-2-live-bets.json", "game")
+    whole = play("deal\nb 10 insurance 5\n\n\n", *live).splitlines()
+    assert play("\n", "--resume", "game").splitlines()[-12:-1] == whole[-11:]

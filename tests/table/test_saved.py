@@ -192,7 +192,7 @@ def test_any_changed_character_is_refused():
         ("[" * 100_000, "not valid JSON"),
         (pickle.dumps(pb.Table()), "not valid JSON"),
         ('{"format": "puntobanco table"}', "'format_version' is missing"),
-        ('{"format": "puntobanco table", "format_version": 2, "stream": 1}', "a newer puntobanco"),
+        ('{"format": "puntobanco table", "format_version": 3, "stream": 1}', "a newer puntobanco"),
     ],
     ids=range(6),
 )

@@ -203,7 +203,13 @@ def test_the_keys_of_the_views():
     table = seated(1)
     assert json.loads(json.dumps(table.view("north"))) == {
         "format_version": 1,
-        "procedure": vars(pb.Procedure()),
+        "procedure": {
+            "decks": 8,
+            "burn": "first-card",
+            "cut": 14,
+            "after_cut": "one-more",
+            "max_rounds": None,
+        },
         "minimum": "1",
         "maximum": None,
         "limits": {"tie": ["1", "10"]},

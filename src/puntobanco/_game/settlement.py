@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from .._support.display import Displayed
 from .._support.migration import MigratedPickle
 from .bets import Bet
+from .cards import Card
 from .money import written
 from .round import Round, round_json
 
@@ -57,42 +59,82 @@ class SettledWager(MigratedPickle):
         return f"<SettledWager{whose}: {wager}, net {written(self.net)}>"
 
 
-@dataclass(frozen=True, slots=True)
-class Settlement:
+@dataclass(frozen=True)
+class Settlement(Displayed):
     """A round at the table, and what each wager on it was paid. `Table.deal` returns one.
 
     Attributes:
         round: The hands.
         wagers: Seat by seat in the order that they sat down, and each seat's as it placed them.
         last_in_shoe: Whether the shoe ended with this round.
+        lit: By the name of each bet with multipliers, the round's lit cards and the multiplier
+            of each. It has the bets that were wagered on, and those in the table's `bets`.
     """
 
     round: Round
     wagers: tuple[SettledWager, ...]
     last_in_shoe: bool
+    lit: dict[str, dict[Card, int]] = field(default_factory=dict, hash=False)
 
     @property
     def net(self) -> Fraction:
-        """What all the wagers won together, which is what the house lost."""
+        """What all the wagers won together, after fees, which is what the house lost."""
         return sum((wager.net for wager in self.wagers), Fraction())
 
     def view(self) -> dict[str, Any]:
         """The settlement as plain data for `json.dumps`, to send to clients. Money is text."""
-        return {
+        view = {
             "round": round_json(self.round),
-            "wagers": [
-                {
-                    "seat": wager.seat,
-                    "bet": wager.bet.name,
-                    "stake": written(wager.stake),
-                    "line": wager.line,
-                    "commission": written(wager.commission),
-                    "net": written(wager.net),
-                }
-                for wager in self.wagers
-            ],
+            "wagers": list(map(_wager_json, self.wagers)),
             "last_in_shoe": self.last_in_shoe,
         }
+        if self.lit:
+            view["lit"] = {
+                name: {str(card): multiplier for card, multiplier in cards.items()}
+                for name, cards in self.lit.items()
+            }
+        return view
+
+    def __getstate__(self) -> list[Any]:
+        """A list in the order of the fields, which is the form that every release reads."""
+        return [self.round, self.wagers, self.last_in_shoe, self.lit]
+
+    def __setstate__(self, state: list[Any]) -> None:
+        Settlement.__init__(self, *state)
+
+
+def make_settlement(
+    played: Round, wagers: tuple[SettledWager, ...], last: bool, lit: dict[str, dict[Card, int]]
+) -> Settlement:
+    """As `Settlement(...)`, without a frozen dataclass's slow way of setting each field."""
+    settlement = object.__new__(Settlement)
+    fields = settlement.__dict__
+    fields["round"], fields["wagers"] = played, wagers
+    fields["last_in_shoe"], fields["lit"] = last, lit
+    return settlement
+
+
+def _wager_json(wager: SettledWager) -> dict[str, Any]:
+    view = {
+        "seat": wager.seat,
+        "bet": wager.bet.name,
+        "stake": written(wager.stake),
+        "line": wager.line,
+        "commission": written(wager.commission),
+        "net": written(wager.net),
+    }
+    if wager.bet.fee:
+        view["fee"] = written(wager.fee)
+    if wager.bet.multipliers:
+        view["multiplier"] = wager.multiplier
+    if wager.bet.offered:
+        view["offered"] = wager.offered
+    return view
+
+
+def with_fee(bet: Bet, stake: Fraction) -> Fraction:
+    """The money that a wager takes from the balance when it is placed."""
+    return stake * (1 + bet.fee) if bet.fee else stake
 
 
 def settle(

@@ -6,9 +6,12 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from .._game.bets import Bet
+from .._game.cards import DECK, Card
 from .._game.catalogue import BetLike, find_bet
 from .._game.money import Number, common_scale, positive, written
-from .._game.settlement import SettledWager, settle
+from .._game.multipliers import round_multiplier
+from .._game.round import Round
+from .._game.settlement import SettledWager, settle, with_fee
 from .._support.checks import shown
 from .saved_bets import same_bet
 
@@ -18,10 +21,10 @@ _PRICES_KEPT = 4096
 
 
 class Priced(NamedTuple):
-    """A wager, with its settlement on each pay line worked out in advance.
+    """A wager, with its settlement on each pay line worked out in advance, for no card lit.
 
-    `cost` and `returns` are in units of 1/`scale`. With 1 on Banker, the scale is 20, the cost is
-    20, and a win returns 39.
+    `cost` is the stake and the fee. It and `returns` are in units of 1/`scale`. With 1 on Banker,
+    the scale is 20, the cost is 20, and a win returns 39.
     """
 
     bet: Bet
@@ -43,6 +46,10 @@ class House:
     step: Fraction | None  # commission is rounded to a multiple of this
     rounding: str
     _prices: dict[tuple[object, ...], Priced] = field(default_factory=dict)
+    lit_bets: list[Bet] = field(init=False)  # those of `bets` that have multipliers
+
+    def __post_init__(self) -> None:
+        self.lit_bets = [bet for bet in (self.bets or {}).values() if bet.multipliers]
 
     def offered(self, bet: BetLike) -> Bet:
         """The bet that is meant, if this table takes it."""
@@ -77,13 +84,31 @@ class House:
             settle(bet, amount, line, self.step, self.rounding, seat)
             for line in range(len(bet.pays))
         )
-        scale = common_scale([amount, *(ending.net for ending in endings)])
-        returns = tuple(int((amount + ending.net) * scale) for ending in endings)
+        cost = with_fee(bet, amount)
+        scale = common_scale([cost, *(ending.net for ending in endings)])
+        returns = tuple(int((cost + ending.net) * scale) for ending in endings)
         if len(self._prices) == _PRICES_KEPT:
             self._prices.clear()
-        priced = Priced(bet, amount, endings, scale, int(amount * scale), returns)
+        priced = Priced(bet, amount, endings, scale, int(cost * scale), returns)
         self._prices[key] = priced
         return priced
+
+    def multiplied(
+        self, unlit: SettledWager, played: Round, lit: Mapping[Card, int]
+    ) -> SettledWager:
+        """A wager on a bet with multipliers, settled again with the round's lit cards."""
+        bet = unlit.bet
+        if max(played.cards) >= DECK:  # whoever wins, so that a refusal never depends on the result
+            raise ValueError(
+                f"bet {bet.name!r} cannot be settled: a card is lit by its rank and its suit, "
+                "so give every card's suit, as in 9h"
+            )
+        multiplier = round_multiplier(bet._pay_table.times(unlit.line), played, lit)
+        if multiplier == 1:
+            return unlit
+        return settle(
+            bet, unlit.stake, unlit.line, self.step, self.rounding, unlit.seat, multiplier
+        )
 
 
 def positive_or_none(name: str, amount: Number | None) -> Fraction | None:

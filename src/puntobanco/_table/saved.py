@@ -10,9 +10,10 @@ from .._support.checks import flag, of_type, shown, whole
 from .._support.packing import Json, break_seal, damage, sealed
 from .house import check_limits
 from .saved_bets import restore_bets, save_bets
-from .state import PICKLE_VERSION, TableState, Wagers, players
+from .state import PICKLE_VERSION, TableState, Wagers, bets_of, cost, is_plain, players
 
-FORMAT, FORMAT_VERSION = "puntobanco table", 1
+FORMAT, FORMAT_VERSION = "puntobanco table", 2
+PLAIN_FORMAT_VERSION = 1  # for a table that `is_plain`
 VIEW_VERSION = 1
 MAX_TEXT = 2**25
 DAMAGED = "the saved table is damaged"
@@ -33,14 +34,12 @@ def _house_json(state: TableState) -> Json:
 
 def write(state: TableState, **more: Json) -> str:
     """The saved form. `more` adds keys, such as the totals of a game of `puntobanco play`."""
-    seats = players(state)
-    offered = state["settings"]["bets"]
-    bets = offered or list(dict.fromkeys(bet for _, wagers in seats.values() for bet, _ in wagers))
+    seats, bets = players(state), bets_of(state)
     places = {bet: place for place, bet in enumerate(bets)}
     text = sealed(
         {
             "format": FORMAT,
-            "format_version": FORMAT_VERSION,
+            "format_version": PLAIN_FORMAT_VERSION if is_plain(state) else FORMAT_VERSION,
             "stream": STREAM,
             "seed": str(state["settings"]["seed"]),
             "shoe": str(state["settings"]["start"]),
@@ -48,7 +47,7 @@ def write(state: TableState, **more: Json) -> str:
             "shown": state["shown"],
             "rounds": state["rounds"],
             "bets": save_bets(bets),
-            "only_these_bets": offered is not None,
+            "only_these_bets": state["settings"]["bets"] is not None,
             "seats": [
                 {
                     "name": name,
@@ -92,7 +91,7 @@ def read(content: Json) -> TableState:
 
     def player(seat: Json) -> tuple[Fraction, Wagers]:
         wagers = [(bets[each["bet"]], read_written(each["stake"])) for each in seat["wagers"]]
-        return read_written(seat["balance"]) + sum(stake for _, stake in wagers), wagers
+        return read_written(seat["balance"]) + cost(wagers), wagers
 
     seats = {seat["name"]: player(seat) for seat in content["seats"]}
     if len(seats) < len(content["seats"]):

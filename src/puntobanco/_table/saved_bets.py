@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from .._engine.pricing.tables.stored import pack_bet, unpack_bet
-from .._engine.pricing.tables.tabulate import Answers, TabulatedBet, tabulate
-from .._game.bets import Bet, Line
+from .._engine.pricing.tables.stored import pack_bet, pack_multipliers, unpack_bet
+from .._engine.pricing.tables.tabulate import Answers, TabulatedBet, tabulate_any
+from .._game.bets import Bet, Line, offers_of
 from .._game.conditions import Conditions
 from .._game.money import read_written, written
+from .._game.multipliers import Multipliers
 from .._support.checks import about
 from .._support.packing import Json
 
@@ -46,13 +47,20 @@ def _save(bet: Bet) -> Json:
                 "reads": line.reads,
                 "pays": written(line.pays),
                 "title": line.title,
+                **({"times": line.times, "plus": written(line.plus)} if line.times else {}),
             }
             for line in bet.lines
         ],
     }
+    if bet.fee:
+        stored["fee"] = written(bet.fee)
+    if bet.multipliers:
+        stored["multipliers"] = pack_multipliers(bet.multipliers)
+    if bet.offered:
+        stored["offered"] = [offer.as_words() for offer in offers_of(bet)]
     if any(line["when"] is None for line in stored["lines"]):
         with about("a function is saved as a table of what it pays, which cannot be made"):
-            stored["table"] = pack_bet(_restored_table(bet) or tabulate(bet))
+            stored["table"] = pack_bet(_restored_table(bet) or tabulate_any(bet))
     return stored
 
 
@@ -68,11 +76,20 @@ def _restore(stored: Json) -> Bet:
             pays=read_written(line["pays"]),
             reads=line["reads"],
             title=line["title"],
+            times=line.get("times"),
+            plus=read_written(line.get("plus", "0")),
         )
         for number, line in enumerate(stored["lines"])
     )
-    commission = None if stored["commission"] is None else read_written(stored["commission"])
-    return Bet(stored["name"], lines, title=stored["title"], commission=commission)
+    return Bet(
+        stored["name"],
+        lines,
+        title=stored["title"],
+        commission=None if stored["commission"] is None else read_written(stored["commission"]),
+        fee=read_written(stored.get("fee", "0")),
+        multipliers=Multipliers(**stored["multipliers"]) if "multipliers" in stored else None,
+        offered=stored.get("offered"),
+    )
 
 
 def _within_limit(stored: list[Json]) -> list[Json]:

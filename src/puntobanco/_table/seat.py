@@ -37,8 +37,8 @@ class Seat:
 
     @property
     def wealth(self) -> Fraction:
-        """The balance and the stakes together."""
-        return self.balance + sum(self.stakes.values())
+        """The balance, and the stakes and fees of the open wagers."""
+        return Fraction(self.funds + self._on_the_table(), self.scale)
 
     def add(self, amount: Fraction) -> None:
         self._rescale(amount.denominator)
@@ -51,14 +51,20 @@ class Seat:
         if instead_of is not None:
             cost -= instead_of.cost * (self.scale // instead_of.scale)
         if cost > self.funds:
-            asked = written(Fraction(cost, self.scale))
-            raise ValueError(f"stake={asked} is more than the balance of {written(self.balance)}")
+            stake = priced.stake - (instead_of.stake if instead_of else 0)
+            fee = f", with its fee of {written(stake * priced.bet.fee)}," if priced.bet.fee else ""
+            raise ValueError(
+                f"stake={written(stake)}{fee} is more than the balance of {written(self.balance)}"
+            )
         self.funds -= cost
         self.wagers[priced.bet.name] = priced
 
     def clear(self) -> None:
-        self.funds += sum(p.cost * (self.scale // p.scale) for p in self.wagers.values())
+        self.funds += self._on_the_table()
         self.wagers = {}
+
+    def _on_the_table(self) -> int:
+        return sum(p.cost * (self.scale // p.scale) for p in self.wagers.values())
 
     def _rescale(self, scale: int) -> None:
         factor = math.lcm(self.scale, scale) // self.scale

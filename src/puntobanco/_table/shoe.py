@@ -1,8 +1,11 @@
 """The shoe on a table, whose cards come all from the seed or all from the caller."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from .._engine.dealing.source import ShoeSource
+from .._game.bets import Bet
 from .._game.cards import CARDS, DECK, Card, CardsLike, parse_cards, spell
 from .._game.composition import Composition, starting_shoe
 from .._game.procedure import FIRST_CARD, Procedure, burned, is_last_round
@@ -56,6 +59,15 @@ class Shoe:
         with about("these cards do not fit this shoe (if it has ended, call new_shoe())"):
             self._left_if_taken = self._without(played.cards)
         return played
+
+    def light(self, bets: Iterable[Bet]) -> dict[str, dict[Card, int]]:
+        """The next round's lit cards, for each of these bets that has multipliers."""
+        games = {bet.name: bet.multipliers for bet in bets if bet.multipliers}
+        draws = {
+            game: game.draw(seed=self.seed, shoe=self.index, round=len(self.rounds) + 1)
+            for game in set(games.values())
+        }
+        return {name: dict(draws[game]) for name, game in games.items()}
 
     def take(self, played: Round, supplied: bool) -> bool:
         """Remove the round, and return whether it was the last. A supplied shoe has no last."""

@@ -13,7 +13,7 @@ from .._game.composition import Composition
 from .._game.money import Number, positive, written
 from .._game.procedure import Procedure, check_procedure, pack_procedure
 from .._game.rules import Winner
-from .._game.settlement import ROUNDINGS, Settlement
+from .._game.settlement import ROUNDINGS, SettledWager, Settlement, make_settlement
 from .._game.stream import check_range, seed_or_new
 from .._support.checks import one_of, shown
 from .._support.display import Displayed
@@ -25,7 +25,7 @@ from .house import House, check_bet_limits, check_limits, positive_or_none
 from .saved_bets import same_bet
 from .seat import MAX_SEATS, Seat, check_seat_name
 from .shoe import Shoe
-from .state import PICKLE_VERSION, TableState, Wagers
+from .state import PICKLE_VERSION, PLAIN_PICKLE_VERSION, TableState, Wagers, is_plain
 
 
 class Table(Displayed):
@@ -36,11 +36,12 @@ class Table(Displayed):
 
     Args:
         bankroll: The table's own bankroll, which pays for wagers that name no seat.
-        seed: Fixes every shoe. By default a new one is drawn, which nobody could guess.
+        seed: Fixes every shoe and every lit card. By default a new one is drawn, which nobody could
+            guess.
         start: The index of the first shoe.
         procedure: How shoes are dealt; by default, eight decks in the usual way.
-        minimum: The least that a seat may have on a bet.
-        maximum: The most that a seat may have on a bet.
+        minimum: The least stake that a seat may have on a bet. A fee does not count.
+        maximum: The largest stake that a seat may have on a bet.
         limits: A `(minimum, maximum)` of their own for some bets, by name or `Bet`.
         commission_step: Round each commission to a multiple of this. By default it is exact.
         commission_rounding: The direction of that rounding.
@@ -174,7 +175,7 @@ class Table(Displayed):
             name: Whose.
 
         Returns:
-            The money that the player takes away: the balance, and any open wagers.
+            The money that the player takes away: the balance, and any open wagers with their fees.
         """
         with self._lock:
             wealth = self._seat(check_seat_name(name)).wealth
@@ -196,12 +197,12 @@ class Table(Displayed):
 
         Args:
             bet: A `Bet`, or a name among `bets`.
-            stake: How much. It leaves the balance now.
+            stake: How much. It leaves the balance now, together with the bet's fee.
             seat: Whose money; by default, the table's own bankroll.
 
         Raises:
-            ValueError: If the stake is outside the limits or more than the balance, or the bet
-                or the seat is unknown.
+            ValueError: If the stake is outside the limits, the balance does not cover the stake
+                and the fee, or the bet or the seat is unknown.
             TypeError: If an argument is of the wrong type, such as a stake of None.
         """
         with self._lock:
@@ -211,12 +212,14 @@ class Table(Displayed):
                 if not same_bet(placed.bet, bet):
                     raise ValueError(f"a different bet named {bet.name!r} is on the table")
                 stake = placed.stake + positive("stake", stake)
+            elif bet.multipliers is not None and self._house.bets is None:
+                self._check_one_draw_for_the_name(bet)
             if seat is None and len(self._seats) > 1 and not player.funds:
                 raise ValueError("the table's own bankroll is empty; say whose wager it is: seat=")
             player.place(self._house.priced(bet, stake, seat), placed)
 
     def clear(self, *, seat: str | None = None) -> None:
-        """Take wagers back, each to the balance that it came from.
+        """Take wagers back with their fees, each to the balance that it came from.
 
         Args:
             seat: Only this seat's; by default, every wager on the table.
@@ -230,11 +233,13 @@ class Table(Displayed):
 
         Args:
             cards: One round's, in deal order, if you supply them. A shoe's rounds come all from
-                the seed or all from you, and you end one of yours with `new_shoe`.
+                the seed or all from you, and you end one of yours with `new_shoe`. Cards are
+                lit from the seed either way, and a wager with multipliers needs their suits.
         """
         with self._lock:
             played = self._shoe.next_round(cards)
-            settled, payments = [], []
+            settled: list[SettledWager] = []
+            payments, with_multipliers = [], []
             for player in self._seats.values():
                 for bet, _, endings, scale, _, returns in player.wagers.values():
                     try:
@@ -244,17 +249,29 @@ class Table(Displayed):
                     except Exception as error:
                         error.add_note(f"Raised by bet {bet.name!r}; clear() takes wagers back.")
                         raise
+                    if bet.multipliers is not None:
+                        with_multipliers.append((len(settled), player))
                     settled.append(endings[line])
                     payments.append((player, returns[line] * (player.scale // scale)))
+
+            lit, bonuses = {}, []  # a bonus is what lit cards add to a payment
+            if with_multipliers or self._house.lit_bets:
+                lit = self._shoe.light(self._house.lit_bets or (each.bet for each in settled))
+                for place, player in with_multipliers:
+                    unlit = settled[place]
+                    settled[place] = self._house.multiplied(unlit, played, lit[unlit.bet.name])
+                    bonuses.append((player, settled[place].net - unlit.net))
 
             # Nothing has changed so far, and nothing below can fail.
             for player, payment in payments:
                 player.funds += payment
                 player.wagers = {}
+            for player, bonus in bonuses:
+                player.add(bonus)
             last = self._shoe.take(played, cards is not None)
             if last:
                 self._shoe = self._shoe.following()
-            return Settlement(played, tuple(settled), last)
+            return make_settlement(played, tuple(settled), last, lit)
 
     def new_shoe(self, *, shown: CardsLike | None = None) -> None:
         """Go on to the next shoe now.
@@ -309,6 +326,13 @@ class Table(Displayed):
         # The other seats go unnamed, since a server may pass the message on.
         raise ValueError(f"nobody named {shown(name)} is seated; sit() seats a player")
 
+    def _check_one_draw_for_the_name(self, bet: Bet) -> None:
+        """`Settlement.lit` goes by name, so two seats' bets of one name must light alike."""
+        placed = (seat.wagers.get(bet.name) for seat in self._seats.values())
+        other = next((each.bet for each in placed if each and each.bet.multipliers), bet)
+        if other.multipliers != bet.multipliers:
+            raise ValueError(f"a bet named {bet.name!r} with other multipliers is on the table")
+
     def _named_seats(self) -> list[tuple[str, Seat]]:
         return [(name, seat) for name, seat in self._seats.items() if name is not None]
 
@@ -318,7 +342,7 @@ class Table(Displayed):
 
         with self._lock:
             shoe, house, own = self._shoe, self._house, self._seats[None]
-            return TableState(
+            state = TableState(
                 version=PICKLE_VERSION,
                 procedure=pack_procedure(shoe.procedure),
                 settings={
@@ -338,6 +362,9 @@ class Table(Displayed):
                 wagers=wagers(own),
                 seats={name: (seat.wealth, wagers(seat)) for name, seat in self._named_seats()},
             )
+        if is_plain(state):
+            state["version"] = PLAIN_PICKLE_VERSION
+        return state
 
     def __setstate__(self, state: TableState) -> None:
         """Replay the rounds and wagers, so that a state that no table can reach is refused."""

@@ -101,8 +101,9 @@ def command(
         status = INTERRUPTED
     game.table.clear()
     sign = "+" if game.net > 0 else ""
+    fees = f"fees {written(game.fees)}, " if game.fees else ""
     say(
-        f"Rounds {game.rounds}, staked {written(game.staked)}, "
+        f"Rounds {game.rounds}, staked {written(game.staked)}, {fees}"
         f"net {sign}{written(game.net)}, "
         f"final balance {written(game.table.balance)}.",
         style="bold",

@@ -1,14 +1,14 @@
 """What the player types, and the replies."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 
-from ..._game.bets import Bet, less_commission
+from ..._game.bets import Bet, Line, less_commission, quoted_line
 from ..._game.money import grouped, written
 from ..._game.roads import roads
 from ..._game.wording import lines_in_words
 from ..._support.checks import shown
+from ..._support.words import listed
 from ..._table.state import Wagers
 from ..output import cause
 from .game import Game
@@ -64,16 +64,27 @@ def obey(line: str, game: Game, screen: Screen) -> bool:
 
 def _pay_lines(bet: Bet) -> Iterator[str]:
     yield f"{bet.title}. If none of these holds, the stake is lost."
-    pays = [_pay(bet, line.pays) for line in bet.lines]
+    pays = [_pay(bet, line) for line in bet.lines]
     width = max(10, *map(len, pays))
     for words, pay in zip(lines_in_words(bet), pays, strict=False):
         yield f"  {pay:<{width}}  {words}"
+    if bet.multipliers:
+        values = listed([f"x{value}" for value in bet.multipliers.values])
+        yield f"Once you have bet, some cards are lit, each with one of {values}."
+        yield "M is the product of the multipliers of the lit cards among those named."
+    if bet.fee:
+        yield f"A fee of {written(100 * bet.fee)}% is paid on top of the stake, win or lose."
+    if bet.offered:
+        offers = listed([f"({offer})" for offer in bet.offered], 4, " or ")
+        yield f"Offered only in rounds with {offers}. In any other, the wager is handed back."
 
 
-def _pay(bet: Bet, pays: Fraction) -> str:
-    if not pays:
+def _pay(bet: Bet, line: Line) -> str:
+    if line.times:
+        return quoted_line(bet, line)
+    if not line.pays:
         return "a push"
-    return f"{written(pays)} to 1{less_commission(bet) if pays > 0 else ''}"
+    return f"{written(line.pays)} to 1{less_commission(bet) if line.pays > 0 else ''}"
 
 
 def _wagers(words: list[str], game: Game) -> Wagers:

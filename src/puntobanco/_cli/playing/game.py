@@ -23,8 +23,9 @@ class Game:
     file: Path | None = None  # where it is saved after each change
     rounds: int = 0
     staked: Fraction = Fraction()
-    net: Fraction = Fraction()
+    net: Fraction = Fraction()  # after fees
     last_wagers: Wagers = field(default_factory=list)
+    fees: Fraction = Fraction()
     latest: Settlement | None = None
     finished_shoe: tuple[Winner, ...] = ()  # stays on the roads until the next round
 
@@ -42,7 +43,8 @@ class Game:
             self.table.clear()
             raise
         self.rounds += 1
-        self.staked += sum(stake for _, stake in wagers)
+        self.staked += sum(wager.stake for wager in settlement.wagers if wager.offered)
+        self.fees += sum(wager.fee for wager in settlement.wagers)
         self.net += settlement.net
         self.last_wagers, self.latest = wagers or self.last_wagers, settlement
         self.finished_shoe = (*earlier, settlement.round.winner) if settlement.last_in_shoe else ()
@@ -55,6 +57,8 @@ class Game:
             "net": written(self.net),
             "last_wagers": [(bet.name, written(stake)) for bet, stake in self.last_wagers],
         }
+        if self.fees:
+            game["fees"] = written(self.fees)
         with writing(file, overwrite=overwrite) as target:
             target.write(saved.write(self.table.__getstate__(), game=game).encode() + b"\n")
         self.file = file
@@ -75,4 +79,5 @@ class Game:
                     read_written(game["staked"]),
                     read_written(game["net"]),
                     [(table.bets[name], read_written(s)) for name, s in game["last_wagers"]],
+                    read_written(game.get("fees", "0")),
                 )

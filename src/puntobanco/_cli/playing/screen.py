@@ -1,7 +1,7 @@
 """Showing the game: on one screen in a terminal, and as a transcript anywhere else."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rich.text import Text
 
@@ -11,9 +11,10 @@ from ..._game.explain import explain
 from ..._game.money import grouped, written
 from ..._game.roads import DERIVED, ROWS, TITLES, Roads, extent, roads
 from ..._game.rules import Winner
-from ..._game.settlement import Settlement
+from ..._game.settlement import SettledWager, Settlement
 from ..._support.display import blocks_of
 from ..._support.words import printable
+from ..._table.display import draws, lit_in_words
 from ..output import console, say, show_blocks, show_lines
 from .game import Game
 
@@ -41,6 +42,8 @@ class Screen:
         big_road = roads(game.results).grids["big_road"]
         say("")
         show_lines(whole_road(big_road, self.out.width))
+        for sentence in lit_in_words(game.latest):
+            say(sentence)
         show_blocks(blocks_of(game.latest.round, command=True))
         say(*_payments(game.latest), style="bold")
         self._announce_new_shoe(game)
@@ -160,8 +163,11 @@ def _latest_round(
         return
     played = settlement.round
     *reasons, verdict = explain(played)
-    player = _hand(Winner.PLAYER, played.player_cards, played.player_total, plain)
-    banker = _hand(Winner.BANKER, played.banker_cards, played.banker_total, plain)
+    hits = {card for lit in settlement.lit.values() for card in lit if card in played.cards}
+    for heading, lit in draws(settlement):
+        yield _lit_cards(heading, lit, hits, plain)
+    player = _hand(Winner.PLAYER, played.player_cards, played.player_total, hits, plain)
+    banker = _hand(Winner.BANKER, played.banker_cards, played.banker_total, hits, plain)
     parts = [player, banker, Text(verdict, f"bold {MARK_COLOURS[played.winner.name[0]]}")]
     yield from [Text.assemble(*parts)] if sum(map(len, parts)) <= width else parts
     if explained:
@@ -169,13 +175,25 @@ def _latest_round(
     yield Text(printable(" ".join(_payments(settlement))), "bold")
 
 
-def _hand(side: Winner, cards: Sequence[Card], total: int, plain: bool) -> Text:
+def _face(card: Card, hits: Collection[Card], plain: bool) -> Text:
+    """A card that was both lit and dealt is yellow, and starred for a screen without colours."""
+    suit = card.suit if plain else SUIT_SYMBOLS[SUITS.index(card.suit)]
+    ink = "red" if card.suit in "dh" else "black"
+    mark, paper = ("*", "bright_yellow") if card in hits else (" ", "bright_white")
+    return Text(f"{card.rank.replace('T', '10'):>2}{suit}{mark}", f"{ink} on {paper}")
+
+
+def _lit_cards(heading: str, lit: dict[Card, int], hits: Collection[Card], plain: bool) -> Text:
+    cards = [_face(card, hits, plain).append(f"x{times}", "bold") for card, times in lit.items()]
+    return Text(" ").join([Text(f"{heading:<6}", "bold"), *(cards or [Text("no card")])])
+
+
+def _hand(
+    side: Winner, cards: Sequence[Card], total: int, hits: Collection[Card], plain: bool
+) -> Text:
     hand = Text.assemble((side.name.title(), f"bold {MARK_COLOURS[side.name[0]]}"))
     for card in cards:
-        suit = card.suit if plain else SUIT_SYMBOLS[SUITS.index(card.suit)]
-        ink = "red" if card.suit in "dh" else "black"
-        face = f"{card.rank.replace('T', '10'):>2}{suit} "
-        hand.append(" ").append(face, f"{ink} on bright_white")
+        hand.append(" ").append(_face(card, hits, plain))
     hand.append(f" = {total}", "bold")
     hand.truncate(28, pad=True)
     return hand
@@ -183,10 +201,22 @@ def _hand(side: Winner, cards: Sequence[Card], total: int, plain: bool) -> Text:
 
 def _payments(settlement: Settlement) -> Iterator[str]:
     for wager in settlement.wagers:
-        result = "wins" if wager.net > 0 else "loses" if wager.net < 0 else "pushes"
-        amount = f" {grouped(abs(wager.net))}" if wager.net else ""
-        commission = f", after {grouped(wager.commission)} commission" if wager.commission else ""
-        yield f"{grouped(wager.stake)} on {wager.bet.title} {result}{amount}{commission}."
+        yield f"{grouped(wager.stake)} on {wager.bet.title} {_result(wager)}."
+
+
+def _result(wager: SettledWager) -> str:
+    """Such as "wins 29.50 at x3, less a fee of 2"."""
+    if not wager.offered:
+        return f"is handed back{' with its fee' if wager.bet.fee else ''}: it was not offered"
+    won = wager.net + wager.fee
+    words = f"wins {grouped(won)}" if won > 0 else f"loses {grouped(-won)}" if won else "pushes"
+    if wager.multiplier > 1:
+        words += f" at x{wager.multiplier:,}"
+    if wager.commission:
+        words += f", after {grouped(wager.commission)} commission"
+    if wager.fee:
+        words += f", {'and' if won < 0 else 'less'} a fee of {grouped(wager.fee)}"
+    return words
 
 
 def _hint(game: Game) -> Text:

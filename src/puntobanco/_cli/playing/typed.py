@@ -1,5 +1,6 @@
 """Bets and stakes as people type them."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -7,6 +8,7 @@ from fractions import Fraction
 from ..._game.bets import Bet
 from ..._game.catalogue import find_bet
 from ..._game.money import exact
+from ..._game.settlement import with_fee
 from ..._logs.bet_names import bet_key
 from ..._support.checks import shown
 from ..._table.state import Wagers
@@ -56,11 +58,17 @@ def typed_wagers(typed: Sequence[str], bets: Mapping[str, Bet], balance: Fractio
     while words:
         bet, length = _next_bet(words, bets, backwards=stake_first)
         stake, words = words[length], words[length + 1 :]
-        if stake == "all" and balance <= 0:
-            raise ValueError("no money is left; `add 500` gives more")
-        wagers.append((bet, balance if stake == "all" else typed_amount(stake)))
-        balance -= wagers[-1][1]
+        wagers.append((bet, _all_in(bet, balance) if stake == "all" else typed_amount(stake)))
+        balance -= with_fee(*wagers[-1])
     return wagers[::-1] if stake_first else wagers
+
+
+def _all_in(bet: Bet, balance: Fraction) -> Fraction:
+    """The whole balance; or, with a fee, the most whole cents that leave enough to pay the fee."""
+    stake = Fraction(math.floor(100 * balance / (1 + bet.fee)), 100) if bet.fee else balance
+    if stake <= 0:
+        raise ValueError("no money is left; `add 500` gives more")
+    return stake
 
 
 def _is_stake(word: str) -> bool:
