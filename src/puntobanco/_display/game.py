@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from .._engine.dealing.rounds import Rounds
-from .._game.bets import Bet, less_commission, line_label, quoted_pay
+from .._game.bets import LOSS, Bet, less_commission, line_label, quoted_line
 from .._game.cards import DECK, RANKS, SUIT_SYMBOLS, Card, spell
 from .._game.composition import Composition
 from .._game.explain import explain, ranges
@@ -12,6 +12,7 @@ from .._game.procedure import FIRST_CARD, Procedure, pack_procedure
 from .._game.round import Round, round_json
 from .._game.rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, NATURAL, PLAYER_DRAWS_ON
 from .._game.stream import STREAM
+from .._game.wording import terms_in_words, terms_json
 from .._support.display import blocks_of, json_of
 from .._support.documents import GAP, Block, Paragraph, table
 from .._support.packing import Json
@@ -109,11 +110,12 @@ def _composition_blocks(shoe: Composition, *, command: bool = False) -> Iterator
 
 @blocks_of.register
 def _bet_blocks(bet: Bet, *, command: bool = False) -> Iterator[Block]:
-    rows = [(str(line), quoted_pay(bet, line.pays)) for line in bet.lines]
-    rows.append(("otherwise", written(bet.pays[-1])))
+    rows = [(str(line), quoted_line(bet, line)) for line in bet.lines]
+    rows.append(("otherwise", written(LOSS)))
     yield table(f"{bet.title} ({bet.name})", ["The first line that holds", "Pays"], rows)
     if bet.commission:
         yield Paragraph(f"A win is charged a commission of {written(100 * bet.commission)}%.")
+    yield from map(Paragraph, terms_in_words(bet))
 
 
 def catalogue_blocks(bets: Iterable[Bet]) -> Iterator[Block]:
@@ -131,8 +133,13 @@ def catalogue_json(bets: Iterable[Bet]) -> Json:
 
 def _winning_pays(bet: Bet) -> str:
     """The pays of the winning lines, before commission, as `--pays` takes them."""
-    pays = (written(line.pays) for line in bet.lines if line.pays > 0)
-    return ", ".join(pays) + less_commission(bet)
+    pays = (
+        quoted_line(bet, line).removesuffix(less_commission(bet))
+        for line in bet.lines
+        if line.pays > 0
+    )
+    fee = f"; fee {written(100 * bet.fee)}%" if bet.fee else ""
+    return ", ".join(pays) + less_commission(bet) + fee + ("; if offered" if bet.offered else "")
 
 
 def _bet_json(bet: Bet) -> Json:
@@ -141,6 +148,8 @@ def _bet_json(bet: Bet) -> Json:
         "commission": None if bet.commission is None else written(bet.commission),
         "lines": [
             {"when": line_label(line), "pays": written(pays)}
+            | ({"times": line.times, "quoted": quoted_line(bet, line)} if line.times else {})
             for line, pays in zip(bet.lines, bet.pays, strict=False)
         ],
+        **terms_json(bet),
     }

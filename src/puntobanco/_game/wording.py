@@ -1,11 +1,14 @@
 """The rules of the game, and a bet's lines, in plain words."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
-from .bets import Bet, Line
+from .bets import Bet, Line, offers_of
 from .conditions import ATTRIBUTES, Conditions
 from .explain import banker_rule, ranges
+from .money import decimal_places, written
+from .multipliers import Multipliers
 from .rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, NATURAL, PLAYER_DRAWS_ON, Winner
 
 # An attribute with values, which go in the braces. {side} stands for player or banker.
@@ -36,6 +39,13 @@ _TRUTHS = {
     "{side}_trips": ("{side} {} three cards of one rank", "has", "does not have"),
 }
 _COLOURS = {"red": "all red", "black": "all black", "mixed": "of both colours"}
+_NAMED_CARDS = {
+    "player": "Player's cards",
+    "banker": "Banker's cards",
+    "both": "the cards of both hands",
+    "player-pair": "Player's first two cards",
+    "banker-pair": "Banker's first two cards",
+}
 _SIZES = {2: "two", 3: "three"}
 
 
@@ -64,13 +74,80 @@ def banker_chart() -> list[tuple[str, str]]:
 
 
 def lines_in_words(bet: Bet) -> list[str]:
-    """When each of `bet.pays` is paid. A line that may overlap an earlier line says so."""
+    """When each line pays, and then the loss. A line that may overlap an earlier line says so."""
     worded = []
     for place, line in enumerate(bet.lines):
         alone = all(_exclusive(line, earlier) for earlier in bet.lines[:place])
         text = _line(line)
         worded.append(text if alone else f"{text}, if no line above applies")
-    return [*worded, "Any other round: the stake is lost"]
+    others = "Any other round with a wager" if bet.offered else "Any other round"
+    return [*worded, f"{others}: the stake is lost"]
+
+
+def terms_in_words(bet: Bet) -> list[str]:
+    """A bet's fee, its draw of lit cards and its offer; nothing for a bet that has none of them."""
+    terms = []
+    if bet.fee:
+        terms.append(
+            f"A fee of {written(100 * bet.fee)}% of the stake is paid on top of it, and is never "
+            "returned, even on a push."
+        )
+    if bet.multipliers is not None:
+        terms.append(_draw(bet.multipliers))
+        named = dict.fromkeys(line.times for line in bet.lines if line.times)
+        meanings = (f"M({times}) is the product over {_NAMED_CARDS[times]}" for times in named)
+        terms.append(
+            "A dealt card is lit if its rank and suit both match. Multipliers are multiplied "
+            f"together, and two copies of a lit card count twice: {_joined(meanings, 'and')}. "
+            "With no card lit, M is 1."
+        )
+    if bet.offered:
+        offers = (_joined(_clauses(offer), "and") or "a round is dealt" for offer in offers_of(bet))
+        terms.append(
+            f"The bet is offered only when {'; or when '.join(offers)}. In any other round there "
+            f"is no wager{' and no fee' if bet.fee else ''}."
+        )
+    return terms
+
+
+def terms_json(bet: Bet) -> dict[str, Any]:
+    """The same for programs, with keys only for what the bet has."""
+    draw = bet.multipliers
+    terms = {
+        "fee": written(bet.fee) if bet.fee else None,
+        "multipliers": draw and {"cards": dict(draw.cards), "values": dict(draw.values)},
+        "offered": [repr(offer) for offer in bet.offered],
+        "terms": terms_in_words(bet),
+    }
+    return {name: value for name, value in terms.items() if value}
+
+
+def _draw(multipliers: Multipliers) -> str:
+    cards, values = multipliers.cards, multipliers.values
+    drawn = "1 card is" if list(cards) == [1] else f"{_weighted(cards, '')} different cards are"
+    apart = ", independently of the others" if len(values) > 1 and max(cards) > 1 else ""
+    return (
+        f"When betting has closed, {drawn} drawn from a separate pack of 52, and lit. "
+        f"A lit card gets a multiplier of {_weighted(values, 'x')}{apart}."
+    )
+
+
+def _weighted(weights: Mapping[int, int], unit: str) -> str:
+    """The choices with their exact chances.
+
+    >>> _weighted({2: 3, 5: 1}, "x"), _weighted({1: 1, 2: 2}, "")
+    ('2x (chance 75%) or 5x (25%)', '1 (chance 1/3) or 2 (2/3)')
+    """
+    if len(weights) == 1:
+        return f"{min(weights)}{unit}"
+    total = sum(weights.values())
+    in_percent = decimal_places(total) is not None
+    chances = [
+        f"{written(Fraction(100 * weight, total))}%" if in_percent else f"{weight}/{total}"
+        for weight in weights.values()
+    ]
+    chances[0] = f"chance {chances[0]}"
+    return _joined((f"{n}{unit} ({p})" for n, p in zip(weights, chances, strict=True)), "or")
 
 
 def _exclusive(first: Line, second: Line) -> bool:

@@ -1,6 +1,7 @@
 """`expected_returns`: a bet's exact expectation for each of many compositions."""
 
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..._engine.arrays import Counts, Floats, cell_name, integer_rows, require_memory
 from ..._engine.pricing.exact.solver import check_covered, make_solver
-from ..._engine.pricing.tables.tabulate import tabulate
+from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate_any
 from ..._engine.running.workers import thread_count
 from ..._game.catalogue import BetLike, find_bet
 from ..._game.composition import COARSER, KIND_NAMES, KINDS, MAX_CARDS
@@ -22,8 +23,12 @@ def expected_returns(
     """The player's expected return on a unit, for each of many compositions of the shoe, as
     doubles.
 
+    This is the `ev` that `odds` gives: a fee counts as a loss, and a bet with `offered` is priced
+    per wager made. It is NaN for a composition in which the bet is never offered.
+
     Args:
         bet: Any bet on values or ranks, or most that read the suits of the first four cards.
+            It may not have multipliers.
         compositions: Rows of 10, 13 or 52 counts, as in `Composition`, each of six cards or more.
             They must tell apart what the bet reads.
         threads: By default, all cores.
@@ -33,8 +38,14 @@ def expected_returns(
         >>> pb.expected_returns("dragon7", [[32] * 9 + [128], [32] * 7 + [8, 8, 128]]).round(6)
         array([-0.076113,  0.221253])
     """
-    tabulated = tabulate(find_bet(bet))
+    tabulated = tabulate_any(find_bet(bet))
+    if tabulated.multipliers is not None:
+        raise ValueError(
+            f"expected_returns cannot price bet {tabulated.name!r}, which has multipliers; "
+            "odds can, a composition at a time"
+        )
     check_covered(tabulated)
+    offer = _offer(tabulated)
     kinds = tabulated.table.shape.kinds
     rows = integer_rows("compositions", compositions, kinds)
     if rows.shape[1] not in KINDS:
@@ -49,7 +60,12 @@ def expected_returns(
 
     def solve(first: int) -> None:
         part = slice(first, first + _ROWS_A_TASK)
-        make_solver(tabulated).solve_rows(_checked(rows[part], first, kinds), returns[part])
+        counts = _checked(rows[part], first, kinds)
+        make_solver(tabulated).solve_rows(counts, returns[part])
+        if offer is not None:
+            rates = np.empty(len(counts))
+            make_solver(offer).solve_rows(counts, rates)
+            returns[part] /= np.where(rates > 0, rates, np.nan)
 
     firsts, workers = range(0, len(rows), _ROWS_A_TASK), thread_count(threads)
     if len(firsts) == 1:  # starting a thread would take longer than a small job
@@ -58,6 +74,13 @@ def expected_returns(
         with ThreadPoolExecutor(workers) as pool:
             list(pool.map(solve, firsts))  # an error cancels the rest
     return returns
+
+
+def _offer(bet: TabulatedBet) -> TabulatedBet | None:
+    """A bet that pays 1 whenever this one is offered, so that its return is the offer rate."""
+    if bet.not_offered is None:
+        return None
+    return TabulatedBet(bet.name, (Fraction(1),) * bet.not_offered + (Fraction(),), bet.table)
 
 
 def _checked(rows: NDArray[Any], first: int, kinds: int) -> Counts:

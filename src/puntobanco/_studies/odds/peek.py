@@ -27,7 +27,8 @@ class CaseOdds:
         seen: By the card's position from 1, its point values, such as "9" or "6-9".
         probability: The chance of seeing this.
         bet: The name of the best bet; None if no bet favours the player.
-        ev: The player's expected return on a unit on `bet`, in this case; 0 with no bet.
+        ev: The player's expected return on a unit on `bet`, in this case; 0 with no bet. A fee
+            counts as a loss, and a round in which the bet is then not offered counts as 0.
     """
 
     seen: dict[int, str]
@@ -61,6 +62,12 @@ class Peek:
         self, enumeration: KnownEnumeration, bets: Sequence[TabulatedBet]
     ) -> tuple[CaseOdds, ...]:
         """The cases that the shoe can deal. Of equally good bets, the first is taken."""
+        for bet in bets:
+            if bet.multipliers is not None:
+                raise ValueError(
+                    f"a peek cannot price bet {bet.name!r}, which has multipliers; "
+                    "price one case at a time, with known cards"
+                )
         table, scale = self._table(), math.lcm(*(bet.scale for bet in bets))
         best_gain, best_bet = np.zeros(table.count, object), np.full(table.count, None)
         for bet in bets:

@@ -4,16 +4,17 @@ import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from ..._engine import outcomes
+from ..._engine.pricing.exact.awards import award_chances, joint_awards
 from ..._engine.pricing.exact.enumeration import Enumeration
 from ..._engine.pricing.exact.known import KnownEnumeration
 from ..._engine.pricing.sums.law import band
 from ..._engine.pricing.tables.grids import OUTCOME
-from ..._engine.pricing.tables.tabulate import LineTable, tabulate, winners
+from ..._engine.pricing.tables.tabulate import LineTable, tabulate_any, winners
 from ..._game.bets import Bet
 from ..._game.cards import CardsLike
 from ..._game.catalogue import MAIN_BETS, BetsLike, find_bets
@@ -30,21 +31,27 @@ from .peek import CaseOdds, Peek
 
 @dataclass(frozen=True)
 class LineOdds:
-    """One line of a PAR sheet.
+    """One line of a PAR sheet; with multipliers, one line at one value of M.
 
     Attributes:
-        pays: What a unit wins, after commission. 0 is a push, and -1 a loss.
+        pays: What a unit wins, after commission and any fee. With no fee, 0 is a push, and -1 a
+            loss.
         sequences: The ordered six-card sequences that this line settles; None for an infinite deck.
-        probability: The chance that it settles the bet.
+            It is the whole line's count, and so is the same at each value of M.
+        probability: The chance that it settles a wager.
+        line: The line's place in the bet's `lines`, from 0. The loss comes after the last.
+        multiplier: M, the product of the lit cards' multipliers; 1 if the line takes none.
     """
 
     pays: Fraction
     sequences: int | None
     probability: Fraction
+    line: int = field(default=0, compare=False)
+    multiplier: int = 1
 
     @property
     def one_in(self) -> float | None:
-        """Rounds to a hit; None if this shoe cannot give one."""
+        """Wagers to a hit; None if this shoe cannot give one."""
         return float(1 / self.probability) if self.probability else None
 
     @property
@@ -55,64 +62,77 @@ class LineOdds:
 
 @dataclass(frozen=True, repr=False)
 class BetOdds(Displayed):
-    """One bet's exact PAR sheet.
+    """One bet's exact PAR sheet. If the bet is not always offered, figures are per wager made.
 
     Attributes:
         bet: The bet that was priced.
-        lines: One for each of the bet's, in order, and last the loss.
+        lines: One for each of the bet's, in order, and last the loss. With multipliers, one for
+            each line and value of M that has a chance, in ascending order of M within a line.
         ev: The player's expected return per unit staked, pushes included; negative if the house has
-            the edge.
+            the edge. A fee counts as a loss.
+        offer_rate: The share of rounds in which the bet is offered; 1 for most bets.
     """
 
     bet: Bet
     lines: tuple[LineOdds, ...]
     ev: Fraction
+    offer_rate: Fraction = Fraction(1)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "offer_rate" not in state:  # pickled before lines had their numbers
+            numbered = (replace(line, line=at) for at, line in enumerate(self.lines))
+            vars(self).update(lines=tuple(numbered))
 
     @property
     def house_edge(self) -> Fraction:
-        """What the house expects to win per unit staked, pushes included: minus `ev`."""
-        return -self.ev
+        """The house's expected share of stake plus fee, pushes included; minus `ev` if no fee."""
+        return -self.ev / (1 + self.bet.fee)
 
     @property
     def house_edge_without_pushes(self) -> Fraction | None:
-        """The house edge per unit staked on rounds that are won or lost; None if none is."""
-        decided = sum(line.probability for line in self.lines if line.pays)
-        return -self.ev / decided if decided else None
+        """`house_edge` over the chance that a wager is won or lost; None if none is.
+
+        A round that returns the stake is a push, even if a fee was paid.
+        """
+        decided = sum(line.probability for line in self.lines if line.pays + self.bet.fee)
+        return self.house_edge / decided if decided else None
 
     @property
     def return_to_player(self) -> Fraction:
-        """What comes back per unit staked, the stake included: 1 + `ev`."""
-        return 1 + self.ev
+        """What comes back, the stake included, as a share of stake plus fee: 1 - `house_edge`."""
+        return 1 - self.house_edge
 
     @property
     def hit_rate(self) -> Fraction:
-        """The chance of a line that pays more than 0."""
-        return sum((line.probability for line in self.lines if line.pays > 0), Fraction())
+        """The chance of a line that pays more than 0, before any fee."""
+        wins = (line.probability for line in self.lines if line.pays + self.bet.fee > 0)
+        return sum(wins, Fraction())
 
     @property
     def variance(self) -> Fraction:
-        """The variance of one round's return per unit staked."""
+        """The variance of one wager's return per unit staked."""
         return sum(line.pays * line.contribution for line in self.lines) - self.ev * self.ev
 
     @property
     def sd(self) -> float:
-        """The standard deviation of one round's return per unit staked."""
+        """The standard deviation of one wager's return per unit staked."""
         return math.sqrt(self.variance)
 
     def band(self, rounds: Whole) -> tuple[float, float]:
         """Where 95% of returns to player lie, after so many rounds at one stake.
 
         Args:
-            rounds: How many rounds. They are taken as independent.
+            rounds: How many rounds in which the wager is made. They are taken as independent.
 
         Returns:
             The exact 2.5% and 97.5% points, or the normal approximation where that is within
-                0.00001.
+                0.00001. Like `return_to_player`, they are shares of stake plus fee.
         """
         rounds = whole("rounds", rounds, 1, 10**18)
         chance_of_pay: dict[Fraction, Fraction] = defaultdict(Fraction)
         for line in self.lines:
-            chance_of_pay[line.pays] += line.probability
+            chance_of_pay[line.pays / (1 + self.bet.fee)] += line.probability
         return band(chance_of_pay, rounds)
 
     def __repr__(self) -> str:
@@ -158,18 +178,27 @@ class Odds(Displayed):
     def covariance(self, first: str, second: str) -> Fraction:
         """The covariance of the returns of two bets, with a unit on each in the same round.
 
+        It is per round dealt: a bet returns 0 in a round in which it is not offered. Bets with
+        equal multipliers share one draw of lit cards.
+
         Args:
             first: A name in `bets`.
             second: Another, or the same.
         """
         a, b = (self.bets[one_of("bet", name, self.bets)] for name in (first, second))
-        joint = self._enumeration.joint(tabulate(a.bet).table, tabulate(b.bet).table)
+        one, other = tabulate_any(a.bet), tabulate_any(b.bet)
+        means = a.ev * a.offer_rate * b.ev * b.offer_rate
+        if one.multipliers or other.multipliers:
+            chances = joint_awards(self._enumeration, [one, other]).items()
+            terms = (one.awards[x].pays * other.awards[y].pays * p for (x, y), p in chances)
+            return sum(terms, -means)
+        joint = self._enumeration.joint(one.table, other.table)
         products = sum(
             x * y * sequences
             for x, row in zip(a.bet.pays, joint, strict=True)
             for y, sequences in zip(b.bet.pays, row, strict=True)
         )
-        return Fraction(products, self._enumeration.total) - a.ev * b.ev
+        return Fraction(products, self._enumeration.total) - means
 
     def __repr__(self) -> str:
         shoe = f"{self.composition.size} cards" if self.composition else "an infinite deck"
@@ -236,6 +265,8 @@ def odds(
         enumerate_known() if known_cards else Enumeration(composition.counts, infinite=infinite)
     )
     chosen = find_bets(bets)
+    tabulated = [tabulate_any(bet) for bet in chosen] if peeking else []
+    cases = peeking.cases(enumerate_known(), tabulated) if peeking else ()
     wins = dict(zip(Winner, enumeration.sequences(winners()), strict=True))
     return Odds(
         composition=None if infinite else composition,
@@ -245,17 +276,35 @@ def odds(
         bets={bet.name: _bet_odds(bet, enumeration, infinite) for bet in chosen},
         _enumeration=enumeration,
         known=" ".join(card.text for card in known_cards) or None,
-        cases=peeking.cases(enumerate_known(), [tabulate(bet) for bet in chosen])
-        if peeking
-        else (),
+        cases=cases,
     )
 
 
 def _bet_odds(bet: Bet, enumeration: Enumeration, infinite: bool) -> BetOdds:
-    tabulated = tabulate(bet)
-    counts = enumeration.lines(tabulated)
-    lines = tuple(
-        LineOdds(pays, None if infinite else count, Fraction(count, enumeration.total))
-        for pays, count in zip(bet.pays, counts, strict=True)
-    )
-    return BetOdds(bet, lines, tabulated.mean(counts))
+    tabulated = tabulate_any(bet)
+    counts = enumeration.lines(tabulated)[: len(bet.lines) + 1]  # without the rounds of no wager
+    wagers = sum(counts)
+    if not wagers:
+        raise ValueError(
+            f"bet {bet.name!r} is never offered with these cards, so it has no odds per wager; "
+            "leave it out"
+        )
+    sequences = [None if infinite else count for count in counts]
+    offer_rate = Fraction(wagers, enumeration.total)
+    if bet.multipliers is None:
+        lines = [
+            LineOdds(bet.pays[line], sequences[line], Fraction(count, wagers), line)
+            for line, count in enumerate(counts)
+        ]
+        ev = tabulated.mean([*counts, 0] if bet.offered else counts)
+    else:
+        chances = tabulated.made(award_chances(enumeration, tabulated))
+        lines = [
+            LineOdds(pays, sequences[line], chance / offer_rate, line, multiplier)
+            for (line, multiplier, pays), chance in sorted(
+                zip(tabulated.awards, chances, strict=True)
+            )
+            if chance
+        ]
+        ev = tabulated.mean(chances)
+    return BetOdds(bet, tuple(lines), ev, offer_rate)

@@ -15,7 +15,7 @@ from ..._support.display import blocks_of, json_of
 from ..._support.documents import GAP, Block, Paragraph, table
 from ..._support.packing import Json
 from ..._support.words import counted
-from .study import Trip
+from .study import QUANTILES, Trip
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,6 +29,7 @@ def _blocks(trip: Trip, *, command: bool = False) -> Iterator[Block]:
     shoe = counted(trip.decks, "deck") if trip.decks else "an infinite deck"
     yield Paragraph(f"{_title(trip)}: {shoe}", "strong")
     yield Paragraph("Rounds are taken as independent, each off the top of a fresh shoe.")
+    yield from map(Paragraph, trip._notes)
     if trip.error:
         yield Paragraph(
             f"These stakes needed a coarser lattice: amounts are right to ±{_money(trip.error)}."
@@ -148,8 +149,13 @@ def _json(trip: Trip) -> Json:
 def _picture(trip: Trip) -> "Figure":
     """The distribution of the player's result, and beside it how rare each win is."""
     law = Law(trip._one_round, trip.rounds)
+    last = max(law.ceiling(QUANTILES[-1]), trip.result or Fraction()) if law.has_long_tail else None
+    law = law if last is None else law.up_to(last)
     least, step, chances = law.body
-    low, high = (int((end - least) / step) for end in law.quantiles([1e-5, 1 - 1e-5]))
+    end = (
+        len(chances) - 1 if last is None else int((last - least) / step)
+    )  # the law is right so far
+    low, high = (min(int((x - least) / step), end) for x in law.quantiles([1e-5, 1 - 1e-5]))
     figure = new_figure(11, 4)
     figure.suptitle(_title(trip), parse_math=False, wrap=True)
     body, tail = figure.subplots(1, 2)
@@ -161,7 +167,8 @@ def _picture(trip: Trip) -> "Figure":
     body.set(xlabel="Player's result", ylabel="Trips, %")
 
     above = np.cumsum(chances[::-1])[::-1]
-    shown = np.unique(np.linspace(low, np.count_nonzero(above > _RAREST) - 1, 2000).astype(int))
+    rarest = min(int(np.count_nonzero(above > _RAREST)) - 1, end)
+    shown = np.unique(np.linspace(low, rarest, 2000).astype(int))
     amounts = float(least) + float(step) * shown
     tail.semilogy(amounts, above[shown], color=BLUE, drawstyle="steps-pre", label="exact")
     if trip.sd:

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from ..._engine.arrays import Floats
-from ..._engine.pricing.sums.law import Lattice, finest_step, on_lattice
+from ..._engine.pricing.sums.law import Lattice, capped, finest_step, on_lattice
 
 _MAX_OPERATIONS = 15 * 10**7  # about a third of a second
 _MAX_WIDTH = 100  # the widest range of results, in standard deviations of a round
@@ -36,7 +36,11 @@ class Stopping:
 
 
 def best_stopping(
-    one_round: Mapping[Fraction, Fraction], rebate: Fraction, commission: Fraction
+    one_round: Mapping[Fraction, Fraction],
+    rebate: Fraction,
+    commission: Fraction,
+    *,
+    cap_wins: bool = False,
 ) -> Stopping | None:
     """The best stop-loss and stop-win, given the chance of each result of one round.
 
@@ -45,6 +49,9 @@ def best_stopping(
 
     At x ahead, quitting earns the rebate on max(-x, 0), and another round costs its edge. The best
     that can be had from each x is found by allowing one more round at a time until nothing changes.
+
+    `cap_wins` is for multipliers, whose top awards would make the grid far too wide. Any win that
+    clears the whole grid ends the trip with no rebate, so its size matters only to the edge.
     """
     mean = sum((amount * chance for amount, chance in one_round.items()), Fraction())
     sd = math.sqrt(sum((amount - mean) ** 2 * chance for amount, chance in one_round.items()))
@@ -55,6 +62,9 @@ def best_stopping(
     reach = width + float(max(map(abs, one_round)))  # both limits lie well within this
     sweeps = 200 + 6 * (width / sd if sd else 0) ** 2
     fine = finest_step(list(one_round))
+    if cap_wins:
+        reach = min(reach, 3 * width + float(abs(min(one_round))))
+        one_round = capped(one_round, fine * math.ceil(2 * reach / fine))
     step = fine * math.ceil(2 * reach / fine * sweeps * len(one_round) / _MAX_OPERATIONS)
     lattice, middle = on_lattice(one_round, Fraction(), step), math.ceil(reach / step)
 

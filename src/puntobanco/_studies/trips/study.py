@@ -2,14 +2,15 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-from ..._engine.pricing.exact.enumeration import Enumeration, fresh_shoe, together
+from ..._engine.pricing.exact.awards import joint_awards
+from ..._engine.pricing.exact.enumeration import Enumeration, fresh_shoe
 from ..._engine.pricing.sums.law import Law
-from ..._engine.pricing.tables.tabulate import tabulate
+from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate_any
 from ..._game.catalogue import find_bets
 from ..._game.composition import Composition
 from ..._game.money import Number, exact, positive, written
@@ -28,6 +29,8 @@ _MIN_STAKE, _MAX_STAKE = Fraction(1, 10**9), 10**15
 class Trip(Displayed):
     """What `trip` found. Amounts are the player's, before any rebate or rolling commission.
 
+    Fees count as losses. In a round in which a bet is not offered, it has no wager and no fee.
+
     Attributes:
         wagers: The stake on each bet, by name.
         rounds: The rounds played.
@@ -38,7 +41,8 @@ class Trip(Displayed):
             0.25, 0.5, 0.75, 0.95, 0.99 and 0.999.
         probability_ahead: The chance of winning more than 0.
         mean_loss: The mean of the final loss, with a win as 0. A rebate is paid on this.
-        mean_rolled: The mean of the chips lost on all wagers. Rolling commission is paid on this.
+        mean_rolled: The mean of the stakes lost on all wagers, without their fees. Rolling
+            commission is paid on this.
         result: The amount won that was asked about, or None.
         probability_at_least: The chance of winning `result` or more; None without one.
         loss_rebate: The share of a final loss that is given back; 0 if none.
@@ -68,6 +72,7 @@ class Trip(Displayed):
     _one_round: dict[Fraction, Fraction] = field(compare=False)
     probability_ahead_range: tuple[float, float] | None = None
     probability_at_least_range: tuple[float, float] | None = None
+    _notes: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def house_win(self) -> float:
@@ -94,7 +99,8 @@ class Trip(Displayed):
         Args:
             amount: The player's win over the trip. A loss is negative.
         """
-        chance = Law(self._one_round, self.rounds).at_least(exact("amount", amount))
+        won = exact("amount", amount)
+        chance = Law(self._one_round, self.rounds).up_to(won).at_least(won)
         if chance.range_if_inexact:
             between = f"the chance is between {chance.low:.4e} and {chance.high:.4e}"
             warnings.warn(f"{between}; rounder stakes make it exact", RuntimeWarning, stacklevel=2)
@@ -142,7 +148,8 @@ def trip(
 ) -> Trip:
     """The exact law of what a player wins over many rounds, with the same wagers on each.
 
-    Rounds are taken as independent, each off the top of a fresh shoe.
+    Rounds are taken as independent, each off the top of a fresh shoe. Bets with equal multipliers
+    share one draw of lit cards a round.
 
     Args:
         wagers: The stake on each of 1 to 20 bets, by its name or as a `Bet`.
@@ -165,7 +172,7 @@ def trip(
             f"wagers={shown(wagers)} must give 1 to {MAX_WAGERS} bets their stakes, "
             'such as {"banker": 100}'
         )
-    bets = list(map(tabulate, find_bets(list(wagers))))
+    bets = list(map(tabulate_any, find_bets(list(wagers))))
     if len(bets) < len(wagers):
         raise ValueError("one bet is given twice; add its stakes together")
     stakes = [_stake(bet.name, stake) for bet, stake in zip(bets, wagers.values(), strict=True)]
@@ -182,20 +189,27 @@ def trip(
 
     one_round: dict[Fraction, Fraction] = defaultdict(Fraction)
     rolled = Fraction()
-    for lines, sequences in together(shoe, [bet.table for bet in bets]).items():
-        nets = [s * bet.pays[line] for s, bet, line in zip(stakes, bets, lines, strict=True)]
-        one_round[sum(nets, Fraction())] += Fraction(sequences, shoe.total)
-        rolled -= Fraction(sequences, shoe.total) * sum(net for net in nets if net < 0)
+    for awards, chance in joint_awards(shoe, bets).items():
+        paid = [
+            (s, b.awards[at].pays, b.fee) for s, b, at in zip(stakes, bets, awards, strict=True)
+        ]
+        one_round[sum((stake * pays for stake, pays, _ in paid), Fraction())] += chance
+        rolled -= chance * sum(stake * min(pays + fee, 0) for stake, pays, fee in paid)
 
-    law = Law(one_round, rounds)
-    ahead = law.at_least(Fraction(), strictly=True)
-    at_least_result = None if won is None else law.at_least(won)
+    whole_law = Law(one_round, rounds)
+    law = whole_law.up_to(max(whole_law.ceiling(QUANTILES[-1]), Fraction()))
+    ahead = whole_law.up_to(Fraction()).at_least(Fraction(), strictly=True)
+    at_least_result = None if won is None else whole_law.up_to(won).at_least(won)
+    stopping = None
+    if rebate:
+        multiplied = any(bet.multipliers for bet in bets)
+        stopping = best_stopping(one_round, rebate, commission * rolled, cap_wins=multiplied)
     return Trip(
         wagers={bet.name: stake for bet, stake in zip(bets, stakes, strict=True)},
         rounds=rounds,
         decks=None if infinite else check_decks(decks),
-        mean=law.mean,
-        sd=law.sd,
+        mean=whole_law.mean,
+        sd=whole_law.sd,
         quantiles=dict(zip(QUANTILES, law.quantiles(QUANTILES), strict=True)),
         probability_ahead=ahead.value,
         mean_loss=law.mean_loss(),
@@ -204,9 +218,17 @@ def trip(
         probability_at_least=at_least_result.value if at_least_result else None,
         loss_rebate=rebate,
         rolling=commission,
-        stopping=best_stopping(one_round, rebate, commission * rolled) if rebate else None,
+        stopping=stopping,
         error=law.error,
         _one_round=dict(one_round),
         probability_ahead_range=ahead.range_if_inexact,
         probability_at_least_range=at_least_result.range_if_inexact if at_least_result else None,
+        _notes=tuple(_notes(bets)),
     )
+
+
+def _notes(bets: list[TabulatedBet]) -> Iterator[str]:
+    if any(bet.fee for bet in bets):
+        yield "Fees are paid on top of these stakes. They count as losses, but not as chips rolled."
+    if any(bet.not_offered for bet in bets):
+        yield "A wager is made only in those rounds in which its bet is offered."

@@ -6,10 +6,14 @@ mean is there, and the tilt is then divided out.
 
 Awkward stakes need a coarser lattice, which smears each result over its neighbours. Their chances
 come from the multinomial sum where that is quick, and otherwise from the lattice, with bounds.
+
+Multipliers give a few awards that are vast and very rare, and that would stretch the lattice. One
+such award puts a sum past any amount of interest, whatever its size, so they are capped first.
 """
 
 import contextlib
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from statistics import NormalDist
@@ -29,6 +33,7 @@ _MAX_NOISE = 1.5e-5  # of variance added by a coarse lattice: 0.05% of a tail at
 _RELATIVE_TOLERANCE = 1e-3  # the relative error of a chance that comes without a range
 _SLACK = 1e-5  # the share of a chance that its bounds allow for sums that rounding moves further
 _STEPS_TRIED = 4096
+_LONG_TAIL = 1000  # standard deviations of a round, from its worst result to its best
 _Z_95 = NormalDist().inv_cdf(0.975)
 _BAND_TOLERANCE = 1e-5  # a tenth of the last digit that a band is printed to
 
@@ -66,6 +71,14 @@ def finest_step(amounts: list[Fraction]) -> Fraction:
     return Fraction(math.gcd(*(int(amount * scale) for amount in amounts)) or scale, scale)
 
 
+def capped(law: Mapping[Fraction, Fraction], cap: Fraction) -> dict[Fraction, Fraction]:
+    """The law with every amount over `cap` lowered to it."""
+    lowered: dict[Fraction, Fraction] = defaultdict(Fraction)
+    for amount, chance in law.items():
+        lowered[min(amount, cap)] += chance
+    return lowered
+
+
 def on_lattice(law: Mapping[Fraction, Fraction], origin: Fraction, step: Fraction) -> Lattice:
     """An amount between two points is shared between them, so that the mean is kept."""
     shares: dict[int, Fraction] = {}
@@ -84,15 +97,17 @@ def _tilted(places: Floats, chances: Floats, tilt: float) -> tuple[Floats, float
     return weights / weights.sum(), float(logs.max() + np.log(weights.sum()))
 
 
-def _sum_bounds(places: Floats, chances: Floats, rounds: int) -> tuple[float, float]:
-    """Bounds that the sum all but never passes: Chernoff's, at the best of many tilts."""
+def _sum_bounds(
+    places: Floats, chances: Floats, rounds: int, rarity: float = _NEGLIGIBLE_LOG
+) -> tuple[float, float]:
+    """Bounds that the sum passes with a chance under e^-rarity: Chernoff's, at the best tilt."""
     mean = float(places @ chances)
     tilts = np.geomspace(1e-7, 1e4, 120)[:, None] / max(float(np.ptp(places)), 1e-300)
     ends = []
     for side in (-1, 1):
         gaps = side * (places - mean)
         logs = np.logaddexp.reduce(np.log(np.maximum(chances, 1e-300)) + tilts * gaps, axis=1)
-        bound = float(((rounds * logs + _NEGLIGIBLE_LOG) / tilts[:, 0]).min())
+        bound = float(((rounds * logs + rarity) / tilts[:, 0]).min())
         ends.append(rounds * mean + side * min(bound, rounds * float(gaps.max())))
     return ends[0], ends[1]
 
@@ -110,7 +125,10 @@ class Law:
     used, and every sum is within `error` of the true one, but for a chance of 1e-20.
     """
 
-    def __init__(self, one: Mapping[Fraction, Fraction], rounds: int) -> None:
+    def __init__(
+        self, one: Mapping[Fraction, Fraction], rounds: int, max_noise: float = _MAX_NOISE
+    ) -> None:
+        self._max_noise = max_noise
         self._one_round, self.rounds = {amount: p for amount, p in one.items() if p}, rounds
         mean = sum((amount * p for amount, p in self._one_round.items()), Fraction())
         variance = sum((amount - mean) ** 2 * p for amount, p in self._one_round.items())
@@ -121,6 +139,34 @@ class Law:
         self._amounts = np.array([amount - self._most for amount in self._one_round], float)
         self._chances = np.array(list(self._one_round.values()), float)
         self.error = 0.0
+
+    @property
+    def has_long_tail(self) -> bool:
+        return self._most - self._least > _LONG_TAIL * self.sd / math.sqrt(self.rounds)
+
+    def up_to(self, ceiling: Fraction) -> "Law":
+        """A law with the same chance of each sum up to `ceiling`, and its long tail capped."""
+        if not self.has_long_tail:
+            return self
+        # The least that the other rounds add, under any cap that spares the common results.
+        common, chances = self._without_rarest(0.5)
+        others = Fraction(max(_sum_bounds(common, chances, self.rounds - 1)[0], 0))
+        room = max(ceiling - self.rounds * self._least - others, Fraction(float(common.max())))
+        cap = self._least + (room // self._exact_step + 1) * self._exact_step
+        return Law(capped(self._one_round, cap), self.rounds, self._max_noise)
+
+    def ceiling(self, share: float) -> Fraction:
+        """An amount that at least this share of sums are at or under."""
+        half = (1 - share) / 2  # for the rarest results, and as much for the sum of the others
+        high = _sum_bounds(*self._without_rarest(half), self.rounds, -math.log(half))[1]
+        return self.rounds * self._least + Fraction(high) + self._exact_step
+
+    def _without_rarest(self, chance: float) -> tuple[Floats, Floats]:
+        """Amounts over the least, capped where all the rounds have this chance of a higher one."""
+        amounts = np.array([amount - self._least for amount in self._one_round], float)
+        order = np.argsort(-amounts)
+        rare = np.searchsorted(self.rounds * np.cumsum(self._chances[order]), chance)
+        return np.minimum(amounts, amounts[order[rare]]), self._chances
 
     def _width(self, tilt: float) -> float:
         chances = _tilted(self._amounts, self._chances, tilt)[0]
@@ -157,7 +203,7 @@ class Law:
 
     def _coarse_step(self, step: float) -> Fraction:
         """The step, from `step` to twice `step`, whose points lie nearest to the amounts."""
-        if self.rounds * step**2 / 4 > _MAX_NOISE * self.sd**2:
+        if self.rounds * step**2 / 4 > self._max_noise * self.sd**2:
             raise TooFineError(
                 f"the law of {self.rounds:,} rounds of these stakes needs over "
                 f"{MAX_POINTS:,} points; use rounder stakes, or fewer rounds"
@@ -257,8 +303,14 @@ def band(one: Mapping[Fraction, Fraction], rounds: int) -> tuple[float, float]:
     # The normal curve is out by the first term of Cornish and Fisher's series, and by up to a step.
     third = sum((float(amount) - mean) ** 3 * float(chance) for amount, chance in one.items())
     skew = abs(third) * rounds / law.sd**2 * (_Z_95**2 - 1) / 6
-    if (skew + finest_step([amount - min(one) for amount in one])) / rounds > _BAND_TOLERANCE:
+    least = min(one)
+    off = skew + finest_step([amount - least for amount in one])
+    if off / rounds > _BAND_TOLERANCE:
+        if law.has_long_tail:
+            # A coarse lattice that adds a share v to the variance moves the band by about v * sd.
+            # It is used for as long as that is better than the normal curve.
+            law = Law(one, rounds, max(off / law.sd, _MAX_NOISE)).up_to(law.ceiling(0.975))
         with contextlib.suppress(TooFineError):
             low, high = law.quantiles([0.025, 0.975])
             return float(1 + low / rounds), float(1 + high / rounds)
-    return 1 + max(mean - half, float(min(one))), 1 + mean + half
+    return 1 + max(mean - half, float(least)), 1 + mean + half

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from ...._game.bets import Bet, quoted_pay
+from ...._game.bets import LOSS, Bet, quoted_line, quoted_pay
 from ...._game.cards import DECK, RANKS, Card
 from ...._game.composition import Composition, merged
 from ...._game.money import decimal_places, written
-from ...._game.wording import banker_chart, lines_in_words, rules_in_words
+from ...._game.wording import banker_chart, lines_in_words, rules_in_words, terms_in_words
 from ...._support.documents import (
     Block,
     Cells,
@@ -33,6 +33,7 @@ FORMAT_VERSION = 1
 BAND_ROUNDS = tuple(10**power for power in range(3, 8))
 BAND_METHOD = "exact convolution, or the normal approximation where that is within 0.001%"
 DECIMALS = 8  # of the probabilities and returns in a pay table
+SHORT_LAW = 8  # on a screen, the values of M that are listed before the highest
 
 _PROCEDURE = (
     "The figures are for one round, dealt from the top of the shuffled shoe. Cards burned unseen "
@@ -52,6 +53,24 @@ _METHOD = (
     "Hit frequency is the chance of a pay above 0. The standard deviation is of one round, per "
     "unit staked. The top award is the highest pay that the shoe can deal.",
     f"The 95% bands are for flat stakes on independent rounds, by {BAND_METHOD}.",
+)
+_FEE_METHOD = (
+    "With a fee, a net pay is what a unit of stake wins less the fee, so a push loses the fee. "
+    "Contributions, the expected return and the standard deviation are per unit of stake. The "
+    "return to player, the house edge and the bands are shares of stake plus fee: Return is "
+    "(net pay + 1 + fee) times probability, divided by (1 + fee). Hits and pushes are judged "
+    "before the fee."
+)
+_MULTIPLIER_METHOD = (
+    "With multipliers, each line's combinations are counted by which of the cards that it names "
+    "are copies of one another. The chance of each M follows exactly from that pattern and from "
+    "the weights of the draw, which are taken as given. The standard deviation, the top award and "
+    "the bands come from every value of M, not from its mean. In a pay table, a multiplied line "
+    "shows its mean pay, and the law of M below it lists each pay."
+)
+_OFFER_METHOD = (
+    "For a bet that is not always offered, every figure is per wager made. A probability is the "
+    "line's combinations over those in which the bet is offered, and the bands count wagers."
 )
 
 
@@ -91,6 +110,13 @@ def par_document(shoes: OddsByShoe) -> Document:
         banker_chart(),
         2,
     )
+    bets = [sheet.bet for sheet in next(iter(shoes.values())).bets.values()]
+    methods = {
+        _FEE_METHOD: any(bet.fee for bet in bets),
+        _MULTIPLIER_METHOD: any(bet.multipliers for bet in bets),
+        _OFFER_METHOD: any(bet.offered for bet in bets),
+    }
+    method = [*_METHOD, *(text for text, applies in methods.items() if applies)]
     made_by = Paragraph(f"Made by {program_version()}. Format version {FORMAT_VERSION}.")
     parts: dict[str, Sequence[Block]] = {
         "Summary": [made_by, *shoe_blocks(shoes), *_overview(shoes, names)],
@@ -100,7 +126,7 @@ def par_document(shoes: OddsByShoe) -> Document:
             for name in names
             for block in (*bet_blocks(bet_by_shoe(shoes, name)), _bands(shoes, name))
         ],
-        "Method": [*map(Paragraph, _METHOD), made_by],
+        "Method": [*map(Paragraph, method), made_by],
     }
     return Document("PAR sheet", parts)
 
@@ -148,8 +174,17 @@ def _overview(shoes: OddsByShoe, names: list[str]) -> Iterator[Block]:
             for row in sheets
         ]
         yield TextTable(f"{title}, per wager", ["Bet", *shoes], rows)
+    yield from summary_notes([row[0] for row in sheets])
     for name in names:
         yield from player_edge_warnings(bet_by_shoe(shoes, name))
+
+
+def summary_notes(sheets: Sequence[BetOdds]) -> Iterator[Paragraph]:
+    """What a table with a row for each bet must say of fees and offers."""
+    if names := ", ".join(sheet.bet.name for sheet in sheets if sheet.bet.fee):
+        yield Paragraph(f"Returns and edges are shares of stake plus fee for: {names}.")
+    if names := ", ".join(sheet.bet.name for sheet in sheets if sheet.bet.offered):
+        yield Paragraph(f"Only the rounds in which the bet is offered are counted for: {names}.")
 
 
 def full_name(sheet: BetOdds) -> str:
@@ -164,21 +199,42 @@ def bet_by_shoe(shoes: OddsByShoe, name: str) -> BetByShoe:
 def player_edge_warnings(sheets: BetByShoe) -> Iterator[Paragraph]:
     for label, sheet in sheets.items():
         if sheet.ev > 0:
-            edge = f"{percent(sheet.ev)} ({label})" if label else percent(sheet.ev)
+            share = percent(-sheet.house_edge)
+            edge = f"{share} ({label})" if label else share
             yield Paragraph(f"The bet {sheet.bet.name} FAVOURS THE PLAYER, by {edge}.", "alarm")
 
 
-def bet_blocks(sheets: BetByShoe, *, brief: bool = False) -> Iterator[Block]:
-    """One bet's pay tables and figures. `brief` leaves out the Return column, for width."""
+def bet_blocks(sheets: BetByShoe, *, brief: bool = False, short: bool = False) -> Iterator[Block]:
+    """One bet's pay tables and figures.
+
+    `brief` leaves out the Return column, for width. `short` puts the rarer values of M in one row.
+    """
     first = next(iter(sheets.values()))
     yield Heading(full_name(first))
     yield from player_edge_warnings(sheets)
+    yield from map(Paragraph, terms_in_words(first.bet))
+    if first.bet.fee:
+        yield Paragraph(
+            "Net pays are per unit of stake, after the fee. The return to player and the house "
+            "edge are shares of stake plus fee."
+        )
+    if first.bet.offered:
+        yield Paragraph("Probabilities and figures are per wager made.")
     if rate := first.bet.commission:
         yield Paragraph(f"Pays are after a commission of {written(100 * rate)}% on winnings.")
-        yield from _before_commission(first.bet)
+        if not _quotes_pays(first.bet):
+            yield from _before_commission(first.bet)
     for label, sheet in sheets.items():
         yield _pay_table(label, sheet, brief=brief)
+        for number, line in enumerate(sheet.bet.lines):
+            if line.times and (awards := [row for row in sheet.lines if row.line == number]):
+                yield _multiplier_table(label, sheet, awards, brief=brief, short=short)
     yield side_by_side("Figures", {label: _figures(sheet) for label, sheet in sheets.items()})
+
+
+def _quotes_pays(bet: Bet) -> bool:
+    """Whether the pay table gives each pay as quoted, beside a figure that is far from it."""
+    return bool(bet.fee or bet.multipliers)
 
 
 def _before_commission(bet: Bet) -> Iterator[Paragraph]:
@@ -189,58 +245,106 @@ def _before_commission(bet: Bet) -> Iterator[Paragraph]:
 
 
 def _pay_table(label: str, sheet: BetOdds, *, brief: bool) -> TextTable:
-    headers = ("When", "Pays", "Combinations", "Probability", "One in", "Contribution", "Return")
-    lines = sheet.lines
-    rows: list[Cells] = [
-        (
-            when,
-            _pay(line.pays),
-            _combinations(line.sequences),
-            decimal(line.probability, DECIMALS),
-            "never" if line.one_in is None else decimal(line.one_in, 2),
-            decimal(line.contribution, DECIMALS),
-            decimal(line_return(line), DECIMALS),
+    bet, rows, counts = sheet.bet, list[Cells](), []
+    for number, when in enumerate(lines_in_words(bet)):
+        awards = [row for row in sheet.lines if row.line == number]
+        line = bet.lines[number] if number < len(bet.lines) else None
+        quoted = (
+            f"{when}: pays {quoted_line(bet, line)}"
+            if line and line.pays != LOSS and _quotes_pays(bet)
+            else when
         )
-        for when, line in zip(lines_in_words(sheet.bet), lines, strict=True)
-    ]
-    total: Cells = (
-        "Total",
-        "",
-        _combinations(sum(line.sequences or 0 for line in lines) or None),
-        decimal(sum(line.probability for line in lines), DECIMALS),
-        "",
-        decimal(sum(line.contribution for line in lines), DECIMALS),
-        decimal(sum(map(line_return, lines)), DECIMALS),
-    )
+        pays = _mean_pay(awards) if line and line.times else _pay(bet.pays[number])
+        counts.append(awards[0].sequences if awards else sheet.lines[0].sequences and 0)
+        rows.append((quoted, pays, _combinations(counts[-1]), *_shares(bet, awards)))
+    combinations = _combinations(sum(each or 0 for each in counts) or None)
+    chance, _, *sums = _shares(bet, sheet.lines)
+    rows.append(("Total", "", combinations, chance, "", *sums))
+    heading = "Mean net" if bet.multipliers else "Net pay" if bet.fee else "Pays"
+    return _table_of_pays("Pay table", label, ("When", heading, "Combinations"), rows, brief)
+
+
+def _multiplier_table(
+    label: str, sheet: BetOdds, awards: Sequence[LineOdds], *, brief: bool, short: bool
+) -> TextTable:
+    """The law of M on one line."""
+    groups = [[award] for award in awards]
+    if short and len(awards) > SHORT_LAW + 2:
+        groups[SHORT_LAW:-1] = [list(awards[SHORT_LAW:-1])]
+    whole, rows = sum(award.probability for award in awards), list[Cells]()
+    for group in groups:
+        given_line = decimal(sum(award.probability for award in group) / whole, DECIMALS)
+        first, last = group[0], group[-1]
+        named: Cells = (
+            (count(first.multiplier), _pay(first.pays))
+            if first is last
+            else (f"{first.multiplier:,} to {last.multiplier:,}", _mean_pay(group))
+        )
+        rows.append((*named, given_line, *_shares(sheet.bet, group)))
+    rows.append(("Total", _mean_pay(awards), decimal(1, DECIMALS), *_shares(sheet.bet, awards)))
+    title = f"The law of M on line {awards[0].line + 1}"
+    if len(groups) < len(awards):
+        title += f" (a written sheet lists all {len(awards):,} values)"
+    return _table_of_pays(title, label, ("M", "Net pay", "Given the line"), rows, brief)
+
+
+def _table_of_pays(
+    title: str, label: str, first_headers: Sequence[str], rows: Sequence[Cells], brief: bool
+) -> TextTable:
+    headers = (*first_headers, "Probability", "One in", "Contribution", "Return")
     end = -1 if brief else None
-    rows = [row[:end] for row in (*rows, total)]
-    return TextTable(
-        f"Pay table, {label}" if label else "Pay table", headers[:end], rows, total=True
+    title = f"{title}, {label}" if label else title
+    return TextTable(title, headers[:end], [row[:end] for row in rows], total=True)
+
+
+def _shares(bet: Bet, awards: Sequence[LineOdds]) -> Cells:
+    """The Probability, One in, Contribution and Return of some awards, taken together."""
+    chance = sum((award.probability for award in awards), Fraction())
+    return (
+        decimal(chance, DECIMALS),
+        _one_in(chance),
+        decimal(sum(award.contribution for award in awards), DECIMALS),
+        decimal(sum(line_return(bet, award) for award in awards), DECIMALS),
     )
 
 
-def line_return(line: LineOdds) -> Fraction:
+def _mean_pay(awards: Sequence[LineOdds]) -> str | Figure:
+    chance = sum((award.probability for award in awards), Fraction())
+    return decimal(sum(award.contribution for award in awards) / chance, 6) if chance else "-"
+
+
+def line_return(bet: Bet, line: LineOdds) -> Fraction:
     """The line's part of the return to player."""
-    return line.contribution + line.probability
+    return line.contribution / (1 + bet.fee) + line.probability
 
 
 def top_award(sheet: BetOdds) -> tuple[Fraction | None, Fraction]:
     """The highest winning pay that the shoe can deal, or None, and the chance of that pay."""
-    top = max((line.pays for line in sheet.lines if line.pays > 0 < line.probability), default=None)
+    wins = (line.pays for line in sheet.lines if line.pays + sheet.bet.fee > 0 < line.probability)
+    top = max(wins, default=None)
     return top, sum((line.probability for line in sheet.lines if line.pays == top), Fraction())
 
 
 def _figures(sheet: BetOdds) -> dict[str, str | Figure]:
     resolved, (top, chance) = sheet.house_edge_without_pushes, top_award(sheet)
-    return {
+    bet, each = sheet.bet, "wager" if sheet.bet.offered else "round"
+    figures: dict[str, str | Figure | None] = {
+        "Offered in this share of rounds": percent(sheet.offer_rate, 6) if bet.offered else None,
         "Return to player": percent(sheet.return_to_player),
+        "Expected return per unit of stake": decimal(sheet.ev, DECIMALS) if bet.fee else None,
         "House edge per wager": percent(sheet.house_edge),
         "House edge per resolved wager": "undefined" if resolved is None else percent(resolved),
         "Hit frequency": percent(sheet.hit_rate),
         "Standard deviation": decimal(sheet.sd, 4),
-        "Top award, to 1": "none" if top is None else _pay(top),
-        "Top award comes one round in": decimal(1 / chance, 2) if chance else "never",
+        "Top award, to 1": "none" if top is None else _pay(top + bet.fee),
+        "Top award, net of the fee": ("none" if top is None else _pay(top)) if bet.fee else None,
+        f"Top award comes one {each} in": _one_in(chance),
     }
+    return {name: figure for name, figure in figures.items() if figure is not None}
+
+
+def _one_in(chance: Fraction) -> str | Figure:
+    return decimal(1 / chance, 2) if chance else "never"
 
 
 def _bands(shoes: OddsByShoe, name: str) -> TextTable:
@@ -250,7 +354,8 @@ def _bands(shoes: OddsByShoe, name: str) -> TextTable:
         [count(rounds), *(percent(end, 2) for sheet in sheets for end in sheet.band(rounds))]
         for rounds in BAND_ROUNDS
     ]
-    return TextTable("95% band of the return to player", ["Rounds played", *headers], rows)
+    played = "Wagers made" if any(sheet.bet.offered for sheet in sheets) else "Rounds played"
+    return TextTable("95% band of the return to player", [played, *headers], rows)
 
 
 def _combinations(number: int | None) -> str | Figure:

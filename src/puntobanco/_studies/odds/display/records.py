@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from ...._game.bets import line_label
 from ...._game.money import written
-from ...._game.wording import lines_in_words
+from ...._game.wording import lines_in_words, terms_in_words, terms_json
 from ...._support.display import json_of
 from ...._support.packing import Json
-from ..study import BetOdds, Odds
+from ..study import BetOdds, LineOdds, Odds
 from .par_document import (
     BAND_METHOD,
     BAND_ROUNDS,
@@ -45,23 +45,40 @@ def _shoe_json(result: Odds, matrix: dict[tuple[str, str], Fraction]) -> Json:
 
 
 def _bet_json(sheet: BetOdds) -> Json:
+    labels, terms = _line_labels(sheet), terms_json(sheet.bet)
+    if terms:
+        terms |= {"offer_rate": float(sheet.offer_rate), **_top_award(sheet)}
     return {
         "title": sheet.bet.title,
         **_figures(sheet),
+        **terms,
         "ev_exact": str(sheet.ev),
         "favours_player": sheet.ev > 0,
         "bands": {str(rounds): sheet.band(rounds) for rounds in BAND_ROUNDS},
         "lines": [
             {
-                "when": when,
+                "when": labels[line.line],
+                **(_award(line) if sheet.bet.multipliers else {}),
                 "pays": written(line.pays),
                 "sequences": None if line.sequences is None else str(line.sequences),
                 "probability": float(line.probability),
                 "one_in": line.one_in,
                 "contribution": float(line.contribution),
             }
-            for when, line in zip(_line_labels(sheet), sheet.lines, strict=True)
+            for line in sheet.lines
         ],
+    }
+
+
+def _award(line: LineOdds) -> Json:
+    return {"line": line.line, "multiplier": line.multiplier}
+
+
+def _top_award(sheet: BetOdds) -> Json:
+    top, chance = top_award(sheet)
+    return {
+        "top_award": None if top is None else written(top),
+        "top_award_probability": float(chance),
     }
 
 
@@ -97,36 +114,45 @@ def _figures(sheet: BetOdds) -> dict[str, float | None]:
 
 
 def csv_records(label: str, odds: Odds, sheet: BetOdds) -> Iterator[dict[str, object]]:
-    """One row for each line, with the bet's figures repeated. New columns go at the end."""
-    top, chance = top_award(sheet)
+    """One row for each line, with the bet's figures repeated. New columns go at the end.
+
+    If any bet of the sheet has a fee, multipliers or an offer, every row has the columns for them.
+    """
+    figures, top = _figures(sheet), _top_award(sheet)
+    has_terms = any(terms_in_words(each.bet) for each in odds.bets.values())
+    terms = {
+        "fee": written(sheet.bet.fee),
+        "offer_rate": float(sheet.offer_rate),
+        "terms": " ".join(terms_in_words(sheet.bet)),
+    }
     bands = {
         f"{end}_after_{rounds}": value
         for rounds in BAND_ROUNDS
         for end, value in zip(("low", "high"), sheet.band(rounds), strict=True)
     }
-    lines = zip(_line_labels(sheet), lines_in_words(sheet.bet), sheet.lines, strict=True)
-    for when, words, line in lines:
+    labels, words = _line_labels(sheet), lines_in_words(sheet.bet)
+    for line in sheet.lines:
         yield {
             "bet": sheet.bet.name,
             "title": sheet.bet.title,
-            "when": when,
+            "when": labels[line.line],
             "pays": written(line.pays),
             "sequences": line.sequences,
             "probability": float(line.probability),
             "one_in": line.one_in,
             "contribution": float(line.contribution),
-            **_figures(sheet),
+            **figures,
             "favours_player": sheet.ev > 0,
             **bands,
             "cards": odds.composition.size if odds.composition else "infinite",
             "format_version": FORMAT_VERSION,
             "shoe": label,
             "known": odds.known,
-            "in_words": words,
-            "return": float(line_return(line)),
+            "in_words": words[line.line],
+            "return": float(line_return(sheet.bet, line)),
             "total_sequences": odds.sequences,
-            "top_award": None if top is None else written(top),
-            "top_award_probability": float(chance),
+            **top,
             "made_by": program_version(),
             "method": f"exact enumeration; bands by {BAND_METHOD}",
+            **(_award(line) | terms if has_terms else {}),
         }

@@ -17,6 +17,7 @@ from .par_document import (
     full_name,
     player_edge_warnings,
     shoe_blocks,
+    summary_notes,
 )
 
 MAX_LISTED_CASES = 100  # a peek with more cases than this shows only the best
@@ -51,18 +52,21 @@ def _report_blocks(report: OddsReport, *, command: bool = False) -> Iterator[Blo
         return
     yield from shoe_blocks(shoes)
     for name in first.bets:
-        yield from bet_blocks(bet_by_shoe(shoes, name), brief=True)
+        yield from bet_blocks(bet_by_shoe(shoes, name), brief=True, short=True)
     for label, result in shoes.items():
         yield table(
             f"Return to player, {label}: where 95% of results lie, by rounds played",
             ["Bet", *(f"{rounds:,}" for rounds in BAND_ROUNDS)],
             [[name, *_bands(sheet)] for name, sheet in result.bets.items()],
         )
+        yield from summary_notes(list(result.bets.values()))
         if report.totals:
             yield totals_table(result.totals())
         if matrix := report.covariances[label]:
             rows = [[a, *(f"{float(matrix[a, b]):.4f}" for b in result.bets)] for a in result.bets]
             yield table("Covariance, with a unit on each", ["", *result.bets], rows)
+            if any(sheet.bet.offered for sheet in result.bets.values()):
+                yield Paragraph("Covariance is per round dealt, with 0 for a bet not offered.")
 
 
 def _bands(sheet: BetOdds) -> list[str]:
@@ -71,7 +75,7 @@ def _bands(sheet: BetOdds) -> list[str]:
 
 @blocks_of.register
 def _bet_odds_blocks(sheet: BetOdds, *, command: bool = False) -> Iterator[Block]:
-    return bet_blocks({"": sheet})
+    return bet_blocks({"": sheet}, short=True)
 
 
 @blocks_of.register
@@ -93,6 +97,7 @@ def _odds_blocks(result: Odds, *, command: bool = False) -> Iterator[Block]:
             for sheet in result.bets.values()
         )
         yield table("The bets, per wager", headers, rows)
+        yield from summary_notes(list(result.bets.values()))
     for name in result.bets:
         yield from player_edge_warnings(bet_by_shoe(shoes, name))
 
