@@ -17,6 +17,7 @@ from puntobanco._engine.pricing.exact import polynomial
 from puntobanco._engine.pricing.exact.screens import screens
 from puntobanco._engine.pricing.exact.solver import solver_terms
 from puntobanco._engine.pricing.tables.tabulate import tabulate
+from puntobanco._game.multipliers import lighting_seed
 
 KERNELS = Path(__file__).parents[2] / "src/puntobanco/_core/kernels"
 
@@ -56,6 +57,14 @@ def test_known_shoes_in_every_lane(run, case):
     assert {hashlib.sha256(shoe).hexdigest() for shoe in cards.reshape(16, -1)} == {case["sha256"]}
     assert np.array_equal(ranks, cards // 4)
     assert np.array_equal(values, np.minimum(ranks, 9))
+
+
+def test_lit_cards(run):
+    game = pb.Multipliers(cards={12: 1, 20: 1}, values={1: 1, 2: 1})
+    dealt = pb.shuffle(1, seed=1)[0, : 6 * 64].reshape(6, 64)
+    found = run("light", key({"seed": lighting_seed(game, 1)}), dealt.tobytes())
+    lit = [game.draw(seed=1, shoe=0, round=number) for number in range(1, 65)]
+    assert list(found) == [lit[at].get(card, 0) for row in dealt for at, card in enumerate(row)]
 
 
 def test_a_continuous_shuffler(run):

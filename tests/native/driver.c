@@ -6,6 +6,7 @@
  *     driver KERNEL play DECKS CUT ONE_MORE the same in; a tally and a sum of running counts out
  *     driver KERNEL sessions RULE ROAD      a key, winners by outcome and indices in; bankrolls out
  *     driver KERNEL shortcuts               a key, screens and indices in; what counts use out
+ *     driver KERNEL light                   a key and 64 rounds in; which of their cards are lit out
  *     driver KERNEL evaluate                a plan, coefficients and counts in; sums out
  *
  * Every input begins with a pb_rules, and is a whole number of vectors long.
@@ -199,6 +200,19 @@ static void evaluate(void) {
     WRITE(sums);
 }
 
+/* The first 64 rounds of shoe 0, with 12 or 20 cards lit, and at one of two values, at even chances. */
+static void light(void) {
+    static uint64_t indices[64];
+    uint32_t numbers[64];
+    uint8_t dealt[6][64], values[6][64];
+    const pb_weights halves = {2, {1, 2}, {1 << 14, 1 << 15}};
+    pb_lights lights = {.counts = halves, .values = halves, .count_of = {12, 20}};
+    if (!READ(lights.key) || !READ(dealt)) exit(2);
+    for (uint32_t at = 0; at < 64; at++) numbers[at] = at + 1;
+    kernel->light(&lights, &(pb_dealt_rounds){indices, numbers, dealt[0], values[0], 64}, 64);
+    WRITE(values);
+}
+
 int main(int argc, char **argv) {
     if (argc < 3 || !READ(rules)) return 2;
     for (int place = 0; (kernel = pb_kernel_at(place)) && strcmp(kernel->name, argv[1]); place++) {}
@@ -208,6 +222,8 @@ int main(int argc, char **argv) {
         resolve();
     } else if (!strcmp(argv[2], "evaluate")) {
         evaluate();
+    } else if (!strcmp(argv[2], "light")) {
+        light();
     } else if (!strcmp(argv[2], "shortcuts")) {
         start_shuffling(8, 52);
         shortcuts();

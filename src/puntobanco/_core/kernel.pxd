@@ -31,6 +31,7 @@ cdef extern from "kernel.h" nogil:
     ctypedef struct pb_weights:
         int entries
         uint32_t ends[53]
+        uint16_t top_bits[53]
 
     ctypedef struct pb_lights:
         uint32_t key[8]
@@ -38,8 +39,12 @@ cdef extern from "kernel.h" nogil:
         pb_weights values
         uint8_t count_of[53]
 
-    ctypedef struct pb_lit:
-        uint8_t value[64]
+    ctypedef struct pb_dealt_rounds:
+        uint64_t *indices
+        uint32_t *numbers
+        uint8_t *cards
+        uint8_t *values
+        int room
 
     ctypedef struct pb_rules:
         uint8_t banker_stands[16]
@@ -150,7 +155,7 @@ cdef extern from "kernel.h" nogil:
         ) noexcept nogil
         void (*play_sessions)(pb_sessions *) noexcept nogil
         void (*close_up)(const pb_rules *, const pb_shuffle *, uint8_t *, uint8_t *) noexcept nogil
-        void (*light)(const pb_lights *, uint64_t, const uint32_t *, int, pb_lit *) noexcept nogil
+        void (*light)(const pb_lights *, const pb_dealt_rounds *, int) noexcept nogil
 
     const pb_kernel *pb_kernel_at(int place)
     void pb_prepare(pb_shuffle *)

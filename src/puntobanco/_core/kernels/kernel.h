@@ -163,6 +163,7 @@ typedef struct {
 typedef struct {
     int entries;
     uint32_t ends[53];
+    uint16_t top_bits[53]; /* the top 15 of each end, as a 32-bit fraction of the total rounded up */
 } pb_weights;
 
 static inline uint32_t pb_total(const pb_weights *table) { return table->ends[table->entries - 1]; }
@@ -179,15 +180,14 @@ static inline int pb_takes_two_words(const pb_lights *lights) {
     return pb_total(&lights->values) > UINT32_MAX / 52;
 }
 
-/* One round's lit cards. By card byte: 0 if it is not lit, or else 1 + its entry of `values`. */
+/* Rounds whose cards are to be lit. Each array has room to spare for a whole vector. */
 typedef struct {
-    uint8_t value[64];
-} pb_lit;
-
-/* A step of Floyd's method: lights the card, or if that is lit already, the highest allowed. */
-static inline void pb_light_card(pb_lit *lit, uint32_t card, uint32_t highest, uint32_t entry) {
-    lit->value[card + (highest - card) * (lit->value[card] != 0)] = (uint8_t)(entry + 1);
-}
+    uint64_t *indices; /* of each round's shoe */
+    uint32_t *numbers; /* of each round in its shoe, from 1 */
+    uint8_t *cards; /* [6][room]: card bytes, or PB_NO_CARD */
+    uint8_t *values; /* likewise: 0 if that card is not lit, or else 1 + its entry of `values` */
+    int room;
+} pb_dealt_rounds;
 
 typedef struct pb_sessions pb_sessions; /* betting sessions, one a lane: see sessions_data.h */
 
@@ -251,8 +251,8 @@ typedef struct {
     /* After a `continuous` shuffle, drops the cards that no round uses. `scratch` is the shuffle's. */
     void (*close_up)(const pb_rules *, const pb_shuffle *, uint8_t *scratch, uint8_t *cards);
 
-    /* The lit cards of `count` rounds of shoe `index`. Both arrays have 16 elements to spare. */
-    void (*light)(const pb_lights *, uint64_t index, const uint32_t *rounds, int count, pb_lit *);
+    /* Fills the `values` of the first `count` rounds. */
+    void (*light)(const pb_lights *, const pb_dealt_rounds *, int count);
 } pb_kernel;
 
 /* The kernels that this CPU can run, best first; NULL past the last. */
@@ -287,8 +287,8 @@ static inline uint32_t pb_number_below(pb_words *words, uint32_t limit) {
     }
 }
 
-/* One round's lit cards, a word at a time. */
-void pb_scalar_light(const pb_lights *, uint64_t index, uint32_t round, pb_lit *);
+/* Fills the `values` of one of the rounds, a word at a time. */
+void pb_scalar_light(const pb_lights *, const pb_dealt_rounds *, int at);
 
 /* Takes the job's `size` cards of `pack` through the steps, and fills a row of `width` with the top
  * of the result, and then with zeros. For PB_IDEAL, the job must draw the whole pack. */

@@ -52,13 +52,13 @@ static uint32_t entry_holding(const pb_weights *table, uint32_t ticket) {
     return entry;
 }
 
-void pb_scalar_light(const pb_lights *lights, uint64_t index, uint32_t round, pb_lit *lit) {
-    pb_words words = pb_start_words(lights->key, index);
-    words.state[13] = round; /* the high half of the block counter */
+void pb_scalar_light(const pb_lights *lights, const pb_dealt_rounds *rounds, int at) {
+    pb_words words = pb_start_words(lights->key, rounds->indices[at]);
+    words.state[13] = rounds->numbers[at]; /* the high half of the block counter */
     const uint32_t values = pb_total(&lights->values);
     const uint32_t count_ticket = pb_number_below(&words, pb_total(&lights->counts));
     const uint32_t count = lights->count_of[entry_holding(&lights->counts, count_ticket)];
-    memset(lit, 0, sizeof *lit);
+    uint8_t value_of[PB_NO_CARD + 1] = {0};
     for (uint32_t highest = 52 - count; highest < 52; highest++) {
         uint32_t card, ticket;
         if (pb_takes_two_words(lights)) {
@@ -68,6 +68,7 @@ void pb_scalar_light(const pb_lights *lights, uint64_t index, uint32_t round, pb
             const uint32_t both = pb_number_below(&words, (highest + 1) * values);
             card = both / values, ticket = both % values;
         }
-        pb_light_card(lit, card, highest, entry_holding(&lights->values, ticket));
+        value_of[value_of[card] ? highest : card] = (uint8_t)(1 + entry_holding(&lights->values, ticket));
     }
+    for (int k = 0; k < 6; k++, at += rounds->room) rounds->values[at] = value_of[rounds->cards[at]];
 }

@@ -252,10 +252,10 @@ class SeededShoes(Dealt):
     def awards(self, bet: TabulatedBet) -> NDArray[np.unsignedinteger[Any]]:
         if bet.multipliers is None:
             return super().awards(bet)
-        dealer, found = self._source.dealer(DECK), np.empty((1, len(self)), np.uint16)
+        dealer, found = self._source.dealer(DECK), np.empty(len(self), np.uint16)
         lighting = make_lighting(dealer, self._source.seed, bet.multipliers, [bet])
         lighting.list_awards(dealer, self._indices, found)
-        return found.ravel()
+        return found
 
     def _cards(self, kinds: int) -> columns.Cards:
         cards = super()._cards(kinds)  # first, since a shoe that has no suits refuses

@@ -57,7 +57,9 @@ def make_lighting(
 
 def _weights(table: Mapping[int, int]) -> dict[str, Any]:
     ends = list(itertools.accumulate(table.values()))
-    return {"entries": len(ends), "ends": ends + [0] * (_TABLE_ROOM - len(ends))}
+    top_bits = [-(-(end << 32) // ends[-1]) >> 17 for end in ends]
+    spare = [0] * (_TABLE_ROOM - len(ends))
+    return {"entries": len(ends), "ends": ends + spare, "top_bits": top_bits + spare}
 
 
 @functools.lru_cache(maxsize=16)
