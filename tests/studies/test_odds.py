@@ -37,6 +37,7 @@ PUBLISHED = """
     lucky6 -0.166836  lucky6-23 -0.116985  super6 29.98%  big-tiger 15.2533%
     player-dragon-bonus -0.026517  big 4.35%  small -0.05283  either-pair 13.71%
     perfect-pair -0.130294  tiger-pair 16.12%  misprint -10.3234%  majestic-match -0.064597
+    tiger -0.166836  tiger-tie -0.307354  super-lucky7 -0.148343
 """
 
 

@@ -41,12 +41,8 @@ def _bets() -> Iterator[Bet]:
     yield _bet("dragon7", "Dragon 7", _wins_with("banker", 7, 40, size=3))
     yield _bet("panda8", "Panda 8", _wins_with("player", 8, 25, size=3))
     yield _bet("ox6", "Ox 6", _wins_with("player", 6, 40, size=3))
-    yield _bet(
-        "lucky6",
-        "Lucky 6",
-        _wins_with("banker", 6, 12, size=2),
-        _wins_with("banker", 6, 20, size=3),
-    )
+    lucky_six = _wins_with("banker", 6, 12, size=2), _wins_with("banker", 6, 20, size=3)
+    yield _bet("lucky6", "Lucky 6", *lucky_six)
     yield _bet("super6", "Super 6", _wins_with("banker", 6, 12))
     yield _bet("big-tiger", "Big Tiger", _wins_with("banker", 6, 50, size=3))
     yield _bet("small-tiger", "Small Tiger", _wins_with("banker", 6, 22, size=2))
@@ -80,6 +76,18 @@ def _bets() -> Iterator[Bet]:
         _pays(100, twin_pairs=True),
         _pays(20, player_pair=True, banker_pair=True),
         _pays(4, pair=True),
+    )
+
+    # A new bet goes last, so that the others keep their places in results and exports.
+    yield _bet("tiger", "Tiger", *lucky_six)
+    yield _bet("tiger-tie", "Tiger Tie", _pays(35, winner="tie", player_total=6))
+    yield _bet(
+        "super-lucky7",
+        "Super Lucky 7",
+        *(
+            _pays(pays, winner="player", player_total=7, banker_total=6, size=size)
+            for size, pays in {4: 30, 5: 40, 6: 100}.items()
+        ),
     )
 
 
