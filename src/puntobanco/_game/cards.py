@@ -40,8 +40,8 @@ class Card(int):
     Examples:
         >>> import puntobanco as pb
         >>> card = pb.Card("10♥")
-        >>> card.rank, card.suit, card.value, int(card)
-        ('T', 'h', 0, 38)
+        >>> card.rank, card.rank_number, card.suit, card.value, int(card)
+        ('T', 10, 'h', 0, 38)
     """
 
     __slots__ = ()
@@ -60,6 +60,11 @@ class Card(int):
         if self == ZERO_POINTS:
             raise UnknownError("card 0 is only a point value, so its rank is unknown")
         return RANKS[self // 4 if self < DECK else self - RANK_ONLY]
+
+    @property
+    def rank_number(self) -> int:
+        """1 for an ace, up to 13 for a king. Compare these, since as text "K" is below "Q"."""
+        return RANKS.index(self.rank) + 1
 
     @property
     def suit(self) -> str:

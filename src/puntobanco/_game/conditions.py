@@ -8,7 +8,7 @@ from typing import Any
 from .._support.checks import limited, one_of, shown
 from .cards import RANKS, in_rank_order, parse_cards
 from .explain import ranges
-from .round import COLOURS, Round
+from .round import COLOURS, RANK_GROUPS, Round
 from .rules import THIRDS, Winner
 
 _TOTAL, _SIZE, _TRUTH = range(10), range(2, 4), (False, True)
@@ -44,6 +44,7 @@ ATTRIBUTES: dict[str, Sequence[Any]] = {
     "player_trips": _TRUTH,
     "banker_trips": _TRUTH,
     "most_of_a_rank": range(1, 7),
+    "rank_groups": RANK_GROUPS,
     "player_flush": _TRUTH,
     "banker_flush": _TRUTH,
     "player_colour": COLOURS,
@@ -102,6 +103,8 @@ def _value_of_word(name: str, word: str) -> Any:
     if possible is _TWO_RANKS:
         cards = parse_cards(list(text) if len(text) == 2 else text)
         text = in_rank_order(card.rank for card in cards).lower()
+    elif possible is RANK_GROUPS:
+        text = "+".join(sorted(map(str.strip, text.split("+")), reverse=True))
     return next((value for value in possible if text == _word(value).lower()), _NO_VALUE)
 
 
@@ -115,6 +118,8 @@ def _checked_value(name: str, given: Any) -> Any:
         if name != "winner" or isinstance(given, Winner):
             return value
     choices = 'two ranks, such as "QK"' if possible is _TWO_RANKS else _words(possible)
+    if possible is RANK_GROUPS:  # numbers are refused, or [3, 2] would pass for a full house
+        choices = "text in quotes: " + ", ".join(f'"{groups}"' for groups in possible)
     raise ValueError(f"no round has {name} = {shown(given)}; use {choices}")
 
 

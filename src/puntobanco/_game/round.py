@@ -1,6 +1,7 @@
 """One round: dealing it by the tableau, and what can be said of it afterwards."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -12,6 +13,7 @@ from .rules import Winner, banker_draws, is_natural, player_draws, winner_of
 Fact = TypeVar("Fact")
 
 COLOURS = ("black", "mixed", "red")
+RANK_GROUPS = ("none", "2", "2+2", "2+2+2", "3", "3+2", "3+3", "4", "4+2", "5", "6")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -183,15 +185,26 @@ class Round(Displayed):
         return self.banker_pair & (third == self._read(_rank, self.banker_cards[0]))
 
     @property
-    def most_of_a_rank(self) -> int:
-        """The most cards of any one rank in both hands, 1 to 6."""
+    def _alike(self) -> tuple[int, ...]:
+        """For each of the six places, the cards of its rank from there on; 0 if it has no card."""
         cards = (*self.player_cards[:2], *self.banker_cards[:2], *self._thirds)
         ranks, dealt = ([self._read(fact, card) for card in cards] for fact in (_rank, _dealt))
-        alike = (
+        return tuple(
             dealt[at] * sum((later == rank for later in ranks[at + 1 :]), dealt[at])
             for at, rank in enumerate(ranks)
         )
-        return functools.reduce(_larger, alike)
+
+    @property
+    def most_of_a_rank(self) -> int:
+        """The most cards of any one rank in both hands, 1 to 6."""
+        return functools.reduce(_larger, self._alike)
+
+    @property
+    def rank_groups(self) -> str:
+        """How the ranks of all the cards group: the sizes of the groups of two or more, largest
+        first. Two pairs are "2+2", a full house is "3+2", and all different ranks are "none"."""
+        matching_pairs = sum(self._alike) - self.size
+        return self._pick(_GROUPS_BY_CODE, matching_pairs + self.most_of_a_rank)
 
     @property
     def player_flush(self) -> bool:
@@ -258,6 +271,17 @@ def _red(card: Card | None) -> int:
 def _colour_index(reds: int, cards: int) -> int:
     """The place in COLOURS: 0 if no card is red, 2 if all are, and otherwise 1."""
     return (reds > 0) * 1 + (reds == cards)
+
+
+def _grouping_code(groups: str) -> int:
+    """The pairs of cards that match, plus the largest group's size: 3 + 1 + 3 for a full house.
+    No two groupings have the same code."""
+    sizes = [1] if groups == "none" else list(map(int, groups.split("+")))
+    return sum(math.comb(size, 2) for size in sizes) + max(sizes)
+
+
+_GROUPINGS = {_grouping_code(groups): groups for groups in RANK_GROUPS}
+_GROUPS_BY_CODE = tuple(_GROUPINGS.get(code, "") for code in range(max(_GROUPINGS) + 1))
 
 
 def _larger(first: int, second: int) -> int:

@@ -19,6 +19,7 @@ _VALUES = {
     "highest_value": "the highest point value of any card dealt is {}",
     "colour": "the round's cards are {}",
     "most_of_a_rank": "the commonest rank appears on {} of the round's cards",
+    "rank_groups": "by rank, the round's cards make {}",
     "{side}_total": "{side}'s final total is {}",
     "{side}_size": "{side} ends with {} cards",
     "{side}_start": "{side}'s first two cards total {}",
@@ -45,6 +46,19 @@ _NAMED_CARDS = {
     "both": "the cards of both hands",
     "player-pair": "Player's first two cards",
     "banker-pair": "Banker's first two cards",
+}
+_RANK_GROUPS = {
+    "none": "no pair",
+    "2": "exactly one pair",
+    "2+2": "exactly two pairs",
+    "2+2+2": "three pairs",
+    "3": "three of a kind with no other pair",
+    "3+2": "three of a kind and a pair",
+    "3+3": "three each of two ranks",
+    "4": "four of a kind with no other pair",
+    "4+2": "four of a kind and a pair",
+    "5": "five of a kind",
+    "6": "six of a kind",
 }
 _SIZES = {2: "two", 3: "three"}
 
@@ -212,6 +226,9 @@ def _clause(name: str, values: frozenset[Any]) -> str:
         drawn = values - {None}
         stands = f"{side} draws no third card"
         return f"{stands} (or one worth {_either(drawn)})" if drawn else stands
+    if key == "rank_groups":
+        groups = (words for value, words in _RANK_GROUPS.items() if value in values)
+        return _VALUES[key].format(", or ".join(groups))
     if key == "{side}_ranks":
         values = frozenset("-".join(ranks).replace("T", "10") for ranks in values)
     template = _VALUES.get(key, name.replace("_", " ") + " is {}")

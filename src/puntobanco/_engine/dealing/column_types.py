@@ -36,6 +36,7 @@ class ColumnTypes:
 
     player_ranks: NDArray[np.str_]
     banker_ranks: NDArray[np.str_]
+    rank_groups: NDArray[np.str_]
     player_colour: NDArray[np.str_]
     banker_colour: NDArray[np.str_]
     colour: NDArray[np.str_]

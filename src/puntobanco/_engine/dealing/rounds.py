@@ -45,7 +45,8 @@ class Rounds(ColumnTypes, Displayed):
     - Truth values: `player_natural`, `banker_natural`, `pair`, `player_pair`, `banker_pair`,
       `twin_pairs`, `player_suited`, `banker_suited`, `perfect_pair`, `player_trips`,
       `banker_trips`, `player_flush` and `banker_flush`.
-    - Text: `player_ranks`, `banker_ranks`, `player_colour`, `banker_colour` and `colour`.
+    - Text: `player_ranks`, `banker_ranks`, `rank_groups`, `player_colour`, `banker_colour` and
+      `colour`.
 
     Attributes:
         winner: 0 for Player, 1 for Banker and 2 for a tie, as in `Winner`.

@@ -61,6 +61,7 @@ class _Card:
     value = property(lambda self: self._reader.read((self._place, "value")))
     rank = property(lambda self: self._reader.read((self._place, "rank")))
     suit = property(lambda self: self._reader.read((self._place, "suit")))
+    rank_number = vars(Card)["rank_number"]  # Card's own property, which reads only `rank`
 
     # Anything that takes the card as a whole reads its rank and its suit.
 
