@@ -29,7 +29,10 @@ EXAMPLES = PICKLED | {
     "SettledWager": lambda: PICKLED["Settlement"]().wagers[0],
     "SimulatedBet": lambda: PICKLED["Simulation"]().bets["tie"],
 }
-NEWER = {"LogMapping": lambda: pb.read_log(DATA / "logs/hands.csv").mapping}  # than release 1.1.0
+NEWER = {  # than release 1.1.0
+    "LogMapping": lambda: pb.read_log(DATA / "logs/hands.csv").mapping,
+    "Multipliers": lambda: pb.Multipliers(cards={1: 2, 5: 1}, values={2: "75%", 8: "25%"}),
+}
 PUBLIC = {name: getattr(pb, name) for name in pb.__all__}
 CLASSES = {name for name, value in PUBLIC.items() if inspect.isclass(value)}
 # Each class and function of the release, as "module name".

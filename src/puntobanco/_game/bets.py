@@ -12,6 +12,7 @@ from .._support.display import Displayed
 from .._support.lazy import cached_property
 from .._support.words import listed, printable
 from .awards import PayTable, Terms
+from .bet_text import bet_text
 from .conditions import Conditions
 from .money import Number, common_scale, exact, written
 from .multipliers import CARDS_NAMED, MAX_PRODUCTS, Multipliers, Times
@@ -97,7 +98,7 @@ class Line:
         vars(self).update(when=when, pays=amount, reads=checked, title=_text("title", title))
         extra = exact("plus", plus)
         if times is not None:
-            vars(self).update(times=one_of("times", times, CARDS_NAMED), plus=extra)
+            vars(self).update(times=_check_times(times), plus=extra)
             if amount <= 0 or amount + extra < 0:
                 raise ValueError(
                     f"a line with times must win, but pays={written(amount)} and "
@@ -110,6 +111,16 @@ class Line:
 
     def __str__(self) -> str:
         return printable(line_label(self))
+
+
+def _check_times(times: object) -> str:
+    try:
+        return one_of("times", times, CARDS_NAMED)
+    except ValueError:  # the nearest spelling would mislead: for "pair", it is "player"
+        raise ValueError(
+            f"times={shown(times)} must name the cards whose multipliers count; "
+            f"use one of {', '.join(CARDS_NAMED)}"
+        ) from None
 
 
 def line_label(line: Line) -> str:
@@ -252,6 +263,25 @@ class Bet(Displayed):
             lines[number] = replace(lines[number], pays=amount)  # type: ignore[arg-type]
         return replace(self, lines=tuple(lines))
 
+    def to_toml(self) -> str:
+        """The bet as the text of a bet file. Save it as UTF-8, and `load_bets` gives an equal bet.
+
+        The texts of several bets may be joined end to end.
+
+        Raises:
+            ValueError: If a line's condition is a Python function.
+
+        Examples:
+            >>> import puntobanco as pb
+            >>> print(pb.catalogue["tie"].with_pays(9).to_toml())
+            [bets.tie]
+            title = "Tie"
+            lines = [
+              { when = { winner = "tie" }, pays = 9 },
+            ]
+        """
+        return bet_text(self)
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_pay_table"}
 
@@ -271,10 +301,10 @@ def offers_of(bet: Bet) -> tuple[Conditions, ...]:
 
 
 def _check_fee(fee: Number | None) -> Fraction:
-    share = exact("fee", fee or 0, percent=True)
+    share = exact("fee", 0 if fee is None else fee, percent=True)
     if not 0 <= share <= 1:
         raise ValueError(
-            f"fee={shown(str(fee))} must be from 0 to 100% of the stake; write 20% or 0.2"
+            f'fee={shown(str(fee))} must be from 0 to 100% of the stake; write "20%" or 0.2'
         )
     return share
 
@@ -349,6 +379,13 @@ def _warn_of_commission_taken_twice(bet: Bet) -> None:
     if not bet.commission:
         return
     for line in bet.lines:
+        if line.plus < 0:
+            warnings.warn(
+                f"{bet.name} now pays {quoted_line(bet, line)} commission. If "
+                f"plus={written(line.plus)} is the commission, set the commission to 0",
+                stacklevel=_callers_level(),
+            )
+            return
         if _looks_net(line.pays, 1 - bet.commission):
             net = line.pays * (1 - bet.commission)
             warnings.warn(

@@ -21,12 +21,17 @@ def command(
         list[str] | None, typer.Argument(metavar="NAME", help="Describe these bets in full.")
     ] = None,
     as_json: AsJson = False,
+    as_toml: Annotated[bool, typer.Option("--toml", help="Print the bets as a bet file.")] = False,
     choice: PayOptions,
 ) -> None:
     """List the catalogue of bets, or describe some."""
     known, own = choice.read()
     bets = [find_bet(name, known) for name in names or own or known]
-    if as_json:
+    if as_json and as_toml:
+        raise ValueError("give --json or --toml, and not both")
+    if as_toml:
+        print("\n".join(bet.to_toml() for bet in dict.fromkeys(bets)), end="", flush=True)
+    elif as_json:
         show_json(catalogue_json(bets))
     elif names:
         for bet in bets:
