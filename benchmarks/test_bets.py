@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import timeit
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -71,3 +72,18 @@ def test_simulate_suits_with_third_cards(fastest, baseline, figure, name):
     bet = pb.Bet("x", [pb.Line(when, pays=1) for when in EVERY_CARD[name]])
     seconds, run = fastest(simulating(bet), rounds=3)
     figure(f"simulate, {name}", run.rounds / seconds / baseline, "x baseline", least=1)
+
+
+@pytest.mark.parametrize("game", ["TREE", "LIGHTNING"])
+@pytest.mark.parametrize("shoe", ["fresh", "lopsided"])
+def test_pricing_a_game_with_multipliers(fastest, figure, tmp_path, game, shoe):
+    """From a new process to a written sheet, with its bands."""
+    counts = [8] * 52 if shoe == "fresh" else [card % 9 for card in range(52)]
+    found = f"pb.odds(live_games.{game}.values(), composition={counts})"
+    write = f"pb.write_par_sheet({found}, {str(tmp_path / 'sheet.md')!r}, overwrite=True)"
+    tests = str(Path(__file__).parents[1] / "tests")
+    program = (
+        f"import sys; sys.path.append({tests!r}); import live_games, puntobanco as pb; {write}"
+    )
+    seconds, _ = fastest(lambda: subprocess.check_call([sys.executable, "-c", program]), rounds=3)
+    figure(f"PAR sheet from cold, four bets of {game.title()}, {shoe} shoe", seconds, "s", most=5)

@@ -15,29 +15,18 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-import numpy as np
-
 from ...._game.cards import DECK
 from ...._game.composition import KIND_NAMES
 from ...._game.known_cards import ROUND_CARDS
 from ...._game.multipliers import CARDS_NAMED, Multipliers
 from ...._support.words import listed
-from ... import outcomes
-from ..tables.factored import SUIT_AXES, Factored, distinct_rows, finer, renumbered
-from ..tables.grids import SIX_VALUES, Grid, GridArray
-from ..tables.tabulate import LineTable, TabulatedBet
-from .by_suits import rank_patterns
+from ..tables.tabulate import TabulatedBet
+from .copies import Pattern, as_pattern, by_pattern
 from .enumeration import Enumeration, together
 
-# For each different card, how many copies of it lie in each named group; in ascending order.
-# With the groups ("player", "both"), Player's 7h 7h against Banker's 7h 2c is ((0, 1), (2, 3)).
-Pattern: TypeAlias = tuple[tuple[int, ...], ...]
 Weights: TypeAlias = dict[tuple[int, ...], int]
 
 MAX_COMBINATIONS = 10**6
-
-# The places of Player's cards and of Banker's, when neither draws, Banker, Player, and both.
-_HANDS = (((0, 2), (1, 3)), ((0, 2), (1, 3, 4)), ((0, 2, 4), (1, 3)), ((0, 2, 4), (1, 3, 5)))
 
 
 def award_chances(shoe: Enumeration, bet: TabulatedBet) -> list[Fraction]:
@@ -67,10 +56,9 @@ def joint_awards(
     for place, bet in enumerate(bets):
         if bet.multipliers is not None:
             sharing[bet.multipliers].append(place)
-    copies, patterns = _copies(groups)
     by_lines: dict[tuple[int, ...], list[tuple[Pattern, int]]] = defaultdict(list)
-    for (*lines, pattern), sequences in together(shoe, [*tables, copies]).items():
-        by_lines[tuple(lines)].append((patterns[pattern], sequences))
+    for (lines, pattern), sequences in by_pattern(shoe, tables, groups).items():
+        by_lines[lines].append((pattern, sequences))
 
     index = [{award[:2]: at for at, award in enumerate(bet.awards)} for bet in bets]
     total = shoe.total * math.prod(map(_total_weight, sharing))
@@ -127,7 +115,7 @@ def _mixed(
     merged: dict[tuple[Pattern, ...], int] = defaultdict(int)
     for pattern, sequences in counted:
         narrowed = (
-            _pattern([card[column] for column in wanted] for card in pattern)
+            as_pattern([card[column] for column in wanted] for card in pattern)
             for wanted in columns.values()
         )
         merged[tuple(narrowed)] += sequences
@@ -141,10 +129,6 @@ def _mixed(
         for products, weight in partial.items():
             weights[products] += weight
     return weights
-
-
-def _pattern(cards: Iterable[Sequence[int]]) -> Pattern:
-    return tuple(sorted(tuple(copies) for copies in cards if any(copies)))
 
 
 def _total_weight(draw: Multipliers) -> int:
@@ -178,40 +162,3 @@ def _products(draw: Multipliers, pattern: Pattern, groups: int) -> Weights:
         for products, weight in by_values.items() if ways else ():
             weights[products] += ways * weight
     return dict(weights)
-
-
-@functools.lru_cache(maxsize=8)
-def _copies(groups: tuple[str, ...]) -> tuple[LineTable, list[Pattern]]:
-    """A table of the pattern of copies in every round, and the pattern that each entry stands for.
-
-    With all five groups there are 153 patterns, so an entry fits a byte.
-    """
-    classes, partition_of, partitions = _identical_cards()
-    numbers: dict[Pattern, int] = {}
-    entries = np.zeros((len(_HANDS), len(partitions)), np.uint8)
-    for drew, (player, banker) in enumerate(_HANDS):
-        named = [player[: CARDS_NAMED[g][0]] + banker[: CARDS_NAMED[g][1]] for g in groups]
-        for at, firsts in enumerate(partitions):
-            held = [[firsts[place] for place in places] for places in named]
-            pattern = _pattern([each.count(card) for each in held] for card in set(firsts))
-            entries[drew, at] = numbers.setdefault(pattern, len(numbers))
-    merged, rows = distinct_rows(entries[:, partition_of].reshape(-1, partition_of.shape[1]))
-    return LineTable.of_factored(Factored(merged[classes], rows), len(numbers)), list(numbers)
-
-
-@functools.cache
-def _identical_cards() -> tuple[GridArray, GridArray, list[list[int]]]:
-    """Which of six cards are copies. A partition gives, for each place, where its card first came.
-
-    Returns:
-        By six ranks, a class for who drew and which ranks are equal; by [pattern of ranks, six
-        suits], the number of a partition; and the partitions.
-    """
-    patterns, firsts = rank_patterns()
-    drew = 2 * (outcomes.column("player_size") == 3) + (outcomes.column("banker_size") == 3)
-    by_ranks = finer(drew.astype(np.uint16)[Grid(SIX_VALUES).outcome], 13)
-    cards = (4 * firsts[:, :, None] + np.indices(SUIT_AXES).reshape(6, 1, -1)).astype(np.int8)
-    where_first = [(cards[: place + 1] == card).argmax(axis=0) for place, card in enumerate(cards)]
-    partition_of, codes = renumbered(np.ravel_multi_index(where_first, (6,) * 6))
-    partitions = np.transpose(np.unravel_index(codes, (6,) * 6)).tolist()
-    return by_ranks * np.uint16(firsts.shape[1]) + patterns, partition_of, partitions

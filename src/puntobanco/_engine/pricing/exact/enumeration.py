@@ -42,7 +42,7 @@ class Enumeration:
             all_but_last = monomials().sequences(self._by_value, removal, coefficients(table)[:-1])
             return [*all_but_last, self.total - sum(all_but_last)]
         if table.shape == SIX_CARDS:
-            return self._suited().sequences(table.factored(), table.count)
+            return self.suited().sequences(table.factored(), table.count)
         return self._sum(table.shape, table.entries, table.count)
 
     def lines(self, bet: TabulatedBet) -> list[int]:
@@ -68,7 +68,7 @@ class Enumeration:
             both = first.factored().combined(
                 second.factored(), lambda a, b: a.astype(np.int16) * second.count + b
             )
-            flat = self._suited().sequences(both, first.count * second.count)
+            flat = self.suited().sequences(both, first.count * second.count)
         elif shape != SIX_CARDS:
             pairs = first.lifted(shape).astype(np.int16) * second.count + second.lifted(shape)
             flat = self._sum(shape, pairs, first.count * second.count)
@@ -78,7 +78,7 @@ class Enumeration:
             return [list(row) for row in zip(*self.joint(second, first), strict=True)]
         return [flat[at : at + second.count] for at in range(0, len(flat), second.count)]
 
-    def _suited(self) -> SuitedShoe:
+    def suited(self) -> SuitedShoe:
         return SuitedShoe(self._counts, self._infinite)
 
     def _suits_and_third_cards(self, suits: LineTable, later: LineTable) -> list[list[int]]:
@@ -125,6 +125,12 @@ def own_shoe(procedure: Procedure) -> Enumeration:
 
 def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, ...], int]:
     """For several bets on one round, the sequences that give each combination of lines."""
+    whole, combinations = all_in_one(tables)
+    return {lines: n for lines, n in zip(combinations, shoe.sequences(whole), strict=True) if n}
+
+
+def all_in_one(tables: Sequence[LineTable]) -> tuple[LineTable, list[tuple[int, ...]]]:
+    """One table for several, and the combination of their entries that each entry stands for."""
     shape = common_shape(tables)
     combinations: list[tuple[int, ...]] = [()]
 
@@ -145,4 +151,4 @@ def together(shoe: Enumeration, tables: Sequence[LineTable]) -> dict[tuple[int, 
             entries, parts = paired(entries, table.lifted(shape))
             combinations = extended(*parts)
         whole = LineTable(shape, entries, len(combinations))
-    return {lines: n for lines, n in zip(combinations, shoe.sequences(whole), strict=True) if n}
+    return whole, combinations

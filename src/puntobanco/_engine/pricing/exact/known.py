@@ -66,7 +66,7 @@ class KnownEnumeration(Enumeration):
         """
         if first.shape == SIX_CARDS:
             labels = second.lifted(Shape(ROUND_CARDS, second.shape.kinds))
-            return self._suited().crossed(first.factored(), labels, (first.count, second.count))
+            return self.suited().crossed(first.factored(), labels, (first.count, second.count))
         if FOUR_CARDS not in (first.shape, second.shape):
             shape = Shape(ROUND_CARDS, max(first.shape.kinds, second.shape.kinds))
             places = self._places([shape.kinds] * ROUND_CARDS)
@@ -83,7 +83,7 @@ class KnownEnumeration(Enumeration):
         both = LineTable(FOUR_CARDS, pairs, first.count * second.count)  # type: ignore[arg-type]
         return self._suits_by_ranks(both, _ANY_ROUND).reshape(first.count, second.count)
 
-    def _suited(self) -> SuitedShoe:
+    def suited(self) -> SuitedShoe:
         allowed = np.ones((ROUND_CARDS, DECK), np.bool_)
         for at, (kinds, among) in enumerate(self._known):
             allowed[at] = np.isin(COARSER[DECK, kinds], among)

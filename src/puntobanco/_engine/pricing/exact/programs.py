@@ -85,15 +85,16 @@ def _layout(entries: Bytes, grid: NDArray[np.intp]) -> _Layout | None:
     return _Layout([[row[columns].tolist() for columns in alike.values()] for row in grid], entries)
 
 
-def _partitions(places: int) -> Iterator[Partition]:
+def partitions(places: int) -> Iterator[Partition]:
+    """Each way to split the places into blocks, as each place's block; in dictionary order."""
     if places == 1:
         yield (0,)
         return
-    for head in _partitions(places - 1):
+    for head in partitions(places - 1):
         yield from ((*head, block) for block in range(max(head) + 2))
 
 
-def _moebius(partition: Partition) -> int:
+def moebius(partition: Partition) -> int:
     """A partition's weight, when a sum over distinct things is written as unrestricted sums."""
     sizes = map(partition.count, set(partition))
     return math.prod((-1) ** (size - 1) * math.factorial(size - 1) for size in sizes)
@@ -102,16 +103,16 @@ def _moebius(partition: Partition) -> int:
 def _polynomial(entries: Bytes, gains: Floats) -> Polynomial:
     rows, columns = entries.shape[:2]
     parts: dict[Partition, Floats] = {}  # by the places that share a power sum; an axis a place
-    for same_card in _partitions(entries.ndim // 2):
+    for same_card in partitions(entries.ndim // 2):
         axes = np.indices((columns,) * (max(same_card) + 1), sparse=True)
-        for row_of in _partitions(len(axes)):
+        for row_of in partitions(len(axes)):
             if max(row_of) >= rows:
                 continue
             cells = tuple(index for card in same_card for index in (row_of[card], axes[card]))
-            gain = _moebius(same_card) * gains[entries[cells]]
-            for same_row in _partitions(max(row_of) + 1):
+            gain = moebius(same_card) * gains[entries[cells]]
+            for same_row in partitions(max(row_of) + 1):
                 shared = tuple(same_row[row] for row in row_of)
-                parts[shared] = parts.get(shared, 0) + _moebius(same_row) * gain
+                parts[shared] = parts.get(shared, 0) + moebius(same_row) * gain
 
     polynomial: Polynomial = defaultdict(float)
     for shared, part in parts.items():

@@ -1,6 +1,7 @@
 """What a PAR sheet says, for one shoe or several side by side. Every format is made from this."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -66,7 +67,7 @@ _MULTIPLIER_METHOD = (
     "are copies of one another. The chance of each M follows exactly from that pattern and from "
     "the weights of the draw, which are taken as given. The standard deviation, the top award and "
     "the bands come from every value of M, not from its mean. In a pay table, a multiplied line "
-    "shows its mean pay, and the law of M below it lists each pay."
+    "shows its mean pay, and the law of M, after the bands, lists each pay."
 )
 _OFFER_METHOD = (
     "For a bet that is not always offered, every figure is per wager made. A probability is the "
@@ -124,7 +125,11 @@ def par_document(shoes: OddsByShoe) -> Document:
         "Bets": [
             block
             for name in names
-            for block in (*bet_blocks(bet_by_shoe(shoes, name)), _bands(shoes, name))
+            for block in (
+                *bet_blocks(bet_by_shoe(shoes, name)),
+                _bands(shoes, name),
+                *multiplier_tables(bet_by_shoe(shoes, name)),
+            )
         ],
         "Method": [*map(Paragraph, method), made_by],
     }
@@ -204,11 +209,8 @@ def player_edge_warnings(sheets: BetByShoe) -> Iterator[Paragraph]:
             yield Paragraph(f"The bet {sheet.bet.name} FAVOURS THE PLAYER, by {edge}.", "alarm")
 
 
-def bet_blocks(sheets: BetByShoe, *, brief: bool = False, short: bool = False) -> Iterator[Block]:
-    """One bet's pay tables and figures.
-
-    `brief` leaves out the Return column, for width. `short` puts the rarer values of M in one row.
-    """
+def bet_blocks(sheets: BetByShoe, *, brief: bool = False) -> Iterator[Block]:
+    """One bet's pay tables and figures. `brief` leaves out the Return column, for width."""
     first = next(iter(sheets.values()))
     yield Heading(full_name(first))
     yield from player_edge_warnings(sheets)
@@ -226,10 +228,17 @@ def bet_blocks(sheets: BetByShoe, *, brief: bool = False, short: bool = False) -
             yield from _before_commission(first.bet)
     for label, sheet in sheets.items():
         yield _pay_table(label, sheet, brief=brief)
+    yield side_by_side("Figures", {label: _figures(sheet) for label, sheet in sheets.items()})
+
+
+def multiplier_tables(
+    sheets: BetByShoe, *, brief: bool = False, short: bool = False
+) -> Iterator[TextTable]:
+    """The law of M on each line that has one. `short` puts the rarer values of M in one row."""
+    for label, sheet in sheets.items():
         for number, line in enumerate(sheet.bet.lines):
             if line.times and (awards := [row for row in sheet.lines if row.line == number]):
                 yield _multiplier_table(label, sheet, awards, brief=brief, short=short)
-    yield side_by_side("Figures", {label: _figures(sheet) for label, sheet in sheets.items()})
 
 
 def _quotes_pays(bet: Bet) -> bool:
@@ -267,7 +276,6 @@ def _pay_table(label: str, sheet: BetOdds, *, brief: bool) -> TextTable:
 def _multiplier_table(
     label: str, sheet: BetOdds, awards: Sequence[LineOdds], *, brief: bool, short: bool
 ) -> TextTable:
-    """The law of M on one line."""
     groups = [[award] for award in awards]
     if short and len(awards) > SHORT_LAW + 2:
         groups[SHORT_LAW:-1] = [list(awards[SHORT_LAW:-1])]
@@ -276,7 +284,7 @@ def _multiplier_table(
         given_line = decimal(sum(award.probability for award in group) / whole, DECIMALS)
         first, last = group[0], group[-1]
         named: Cells = (
-            (count(first.multiplier), _pay(first.pays))
+            (count(first.multiplier), _pay(first.pays, group=True))
             if first is last
             else (f"{first.multiplier:,} to {last.multiplier:,}", _mean_pay(group))
         )
@@ -328,6 +336,8 @@ def top_award(sheet: BetOdds) -> tuple[Fraction | None, Fraction]:
 def _figures(sheet: BetOdds) -> dict[str, str | Figure]:
     resolved, (top, chance) = sheet.house_edge_without_pushes, top_award(sheet)
     bet, each = sheet.bet, "wager" if sheet.bet.offered else "round"
+    group = bet.multipliers is not None
+    net = "none" if top is None else _pay(top, group=group)
     figures: dict[str, str | Figure | None] = {
         "Offered in this share of rounds": percent(sheet.offer_rate, 6) if bet.offered else None,
         "Return to player": percent(sheet.return_to_player),
@@ -336,8 +346,8 @@ def _figures(sheet: BetOdds) -> dict[str, str | Figure]:
         "House edge per resolved wager": "undefined" if resolved is None else percent(resolved),
         "Hit frequency": percent(sheet.hit_rate),
         "Standard deviation": decimal(sheet.sd, 4),
-        "Top award, to 1": "none" if top is None else _pay(top + bet.fee),
-        "Top award, net of the fee": ("none" if top is None else _pay(top)) if bet.fee else None,
+        "Top award, to 1": "none" if top is None else _pay(top + bet.fee, group=group),
+        "Top award, net of the fee": net if bet.fee else None,
         f"Top award comes one {each} in": _one_in(chance),
     }
     return {name: figure for name, figure in figures.items() if figure is not None}
@@ -362,7 +372,10 @@ def _combinations(number: int | None) -> str | Figure:
     return "-" if number is None else count(number)
 
 
-def _pay(pays: Fraction) -> Figure:
+def _pay(pays: Fraction, *, group: bool = False) -> Figure:
+    """With `group`, thousands are marked."""
     places = decimal_places(pays.denominator)
+    if group and places is not None:
+        return Figure(f"{Decimal(written(pays)):,f}", float(pays), f"#,##{0:.{places}f}")
     as_fraction = "0/" + "?" * len(str(pays.denominator))
     return Figure(written(pays), float(pays), as_fraction if places is None else f"{0:.{places}f}")

@@ -15,6 +15,7 @@ from .par_document import (
     bet_by_shoe,
     by_shoe_label,
     full_name,
+    multiplier_tables,
     player_edge_warnings,
     shoe_blocks,
     summary_notes,
@@ -52,7 +53,8 @@ def _report_blocks(report: OddsReport, *, command: bool = False) -> Iterator[Blo
         return
     yield from shoe_blocks(shoes)
     for name in first.bets:
-        yield from bet_blocks(bet_by_shoe(shoes, name), brief=True, short=True)
+        yield from bet_blocks(bet_by_shoe(shoes, name), brief=True)
+        yield from multiplier_tables(bet_by_shoe(shoes, name), brief=True, short=True)
     for label, result in shoes.items():
         yield table(
             f"Return to player, {label}: where 95% of results lie, by rounds played",
@@ -75,7 +77,8 @@ def _bands(sheet: BetOdds) -> list[str]:
 
 @blocks_of.register
 def _bet_odds_blocks(sheet: BetOdds, *, command: bool = False) -> Iterator[Block]:
-    return bet_blocks({"": sheet}, short=True)
+    yield from bet_blocks({"": sheet})
+    yield from multiplier_tables({"": sheet}, short=True)
 
 
 @blocks_of.register
