@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ._game.roads import Roads
 from ._game.session import SessionResult
 from ._studies.counting.study import CountStudy
+from ._studies.measuring.result import Measurement
 from ._studies.systems.result import SessionStudy
 from ._studies.trips.study import Trip
 from ._support.atomic import PathLike, writing
@@ -16,7 +17,13 @@ if TYPE_CHECKING:
 
 
 def plot(
-    result: Roads | CountStudy | SessionStudy | Trip | SessionResult | Mapping[str, SessionResult],
+    result: Roads
+    | CountStudy
+    | SessionStudy
+    | Trip
+    | Measurement
+    | SessionResult
+    | Mapping[str, SessionResult],
     path: PathLike | None = None,
     *,
     overwrite: bool = False,
@@ -24,7 +31,8 @@ def plot(
     """Draw a result, on a Matplotlib figure that belongs to no window. It needs the `plot` extra.
 
     Args:
-        result: Roads, a study of counting or of sessions, a trip, one session, or sessions by name.
+        result: Roads, a study of counting or of sessions, a trip, a measurement, one session, or
+            sessions by name.
         path: Also save the picture here, as .png, .svg or .pdf.
         overwrite: Whether a file that exists may be replaced.
     """

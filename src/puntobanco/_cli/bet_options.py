@@ -31,6 +31,10 @@ class PayOptions:
 
     def read(self) -> tuple[dict[str, Bet], list[str]]:
         """The catalogue and the file's bets as the options change them, and the file's names."""
+        if self.bets and str(self.bets).lower() in (*catalogue, ALL) and not self.bets.exists():
+            raise ValueError(
+                f"--bets takes a file of your own bets; did you mean --bet {self.bets}?"
+            )
         own = load_bets(self.bets) if self.bets else {}
         known = {**catalogue, **own}
         # The commission goes first, so that new pays are checked against the final commission.

@@ -18,8 +18,10 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup
 from .._engine.kernels import chosen_kernel
 from .._game.stream import STREAM
 from .._support.caller import in_command
+from .._support.words import printable
 from .._version import __version__
 from . import commands
+from .near_misses import advice_on_option, advice_on_words
 from .options import Panel
 from .output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, cause, say
 
@@ -43,6 +45,22 @@ class Group(TyperGroup):
 
 
 class Command(TyperCommand):
+    allow_extra_args = True  # so that `parse_args` can refuse them with advice
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            extra = super().parse_args(ctx, args)
+        except Exception as error:  # Typer does not export the class for an unknown option
+            unknown = getattr(error, "option_name", "")
+            if advice := advice_on_option(self.name or "", unknown):
+                ctx.fail(f"No such option: {unknown}; {advice}.")
+            raise
+        if extra and not ctx.resilient_parsing:
+            advice = advice_on_words(extra, [name for each in self.params for name in each.opts])
+            unexpected = f"Got unexpected extra argument(s) ({printable(' '.join(extra))})"
+            ctx.fail(f"{unexpected}; {advice}" if advice else unexpected)
+        return extra
+
     def get_params(self, ctx: Any) -> list[Any]:
         return _untyped(super().get_params(ctx))
 

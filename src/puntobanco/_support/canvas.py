@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from .atomic import PathLike, check_target
 from .checks import one_of, shown
 from .extras import require
+from .words import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,6 +25,11 @@ def new_figure(width: float, height: float) -> "Figure":
     """A figure that belongs to no window, so that nothing global is touched."""
     figure: Figure = require("matplotlib.figure").Figure((width, height), layout="constrained")
     return figure
+
+
+def literal(text: str) -> str:
+    """A user's text for a label, which Matplotlib must not take for mathematics."""
+    return printable(text).replace("$", r"\$")
 
 
 def check_picture(path: PathLike, *, overwrite: bool) -> str:

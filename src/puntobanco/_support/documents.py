@@ -1,5 +1,6 @@
 """A document of headings, paragraphs and tables, apart from any format; and it as Markdown."""
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -69,11 +70,19 @@ class TextTable:
     total: bool = False
 
 
+@functools.singledispatch
+def cell_text(value: object) -> str:
+    """How a table shows a value. A type may register a shorter form than its `str`."""
+    return str(value)
+
+
 def table(
     title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
 ) -> TextTable:
     """A table of anything, as it prints."""
-    cells = [[cell if isinstance(cell, Figure) else str(cell) for cell in row] for row in rows]
+    cells = [
+        [cell if isinstance(cell, Figure) else cell_text(cell) for cell in row] for row in rows
+    ]
     return TextTable(title, headers, cells, left)
 
 

@@ -12,6 +12,7 @@ from ..._game.procedure import Procedure
 from ..._game.roads import roads
 from ..._support.display import json_of
 from ..log_options import LogOptions
+from ..near_misses import unless_a_file
 from ..options import (
     AsJson,
     Index,
@@ -65,7 +66,8 @@ def command(
     if seed is not None:
         drawn = roads(next(blocks(shoes=1, seed=seed, start=index, procedure=procedure)).winner)
     if results:
-        drawn = roads(" ".join(results))
+        with unless_a_file(results, "results such as BBPTP", "--log"):
+            drawn = roads(" ".join(results))
     with picture.drawn_after(drawn):
         if as_json:
             show_json(json_of(drawn))

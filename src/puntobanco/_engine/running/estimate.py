@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._support.display import Displayed
+from ..._support.documents import cell_text
 
 BATCHES = 256  # index i is in batch i % BATCHES; a standard error is then good to about 4%
 
@@ -15,6 +16,9 @@ BATCHES = 256  # index i is in batch i % BATCHES; a standard error is then good 
 @dataclass(frozen=True)
 class Estimate(Displayed):
     """A simulated figure. It prints rounded to where its standard error has two digits.
+
+    `float(estimate)` is its value, or NaN if it has none. A format, as in f"{estimate:.2%}", shows
+    the value alone.
 
     Attributes:
         value: The figure; None if the run does not define it, as with a ratio over 0.
@@ -31,6 +35,12 @@ class Estimate(Displayed):
 
     def __str__(self) -> str:
         return with_error(self)
+
+    def __float__(self) -> float:
+        return math.nan if self.value is None else float(self.value)
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
 
 
 UNDEFINED = Estimate(None, None)
@@ -50,7 +60,13 @@ def with_error(estimate: Estimate, scale: float = 1, suffix: str = "") -> str:
 
 
 def in_percent(estimate: Estimate) -> str:
-    return with_error(estimate, 100, "%")
+    """For a table, which leaves out an error of 0."""
+    return with_error(estimate, 100, "%").removesuffix(" ± 0")
+
+
+@cell_text.register
+def _in_a_table(estimate: Estimate) -> str:
+    return str(estimate).removesuffix(" ± 0")
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any], used: int) -> Estimate:
@@ -66,6 +82,22 @@ def ratio(top: NDArray[Any], bottom: NDArray[Any], used: int) -> Estimate:
         return Estimate(value, None)
     residuals = top.astype(np.float64) - value * bottom.astype(np.float64)
     return Estimate(value, math.sqrt(float(np.square(residuals).sum()) * used / (used - 1)) / total)
+
+
+def difference_of_ratios(first: NDArray[Any], second: NDArray[Any], used: int) -> Estimate:
+    """The first ratio less the second, each given as rows of its top and its bottom by batch.
+
+    Shoes that both were measured on fall in the same batch, so their luck cancels in the error.
+    """
+    a, b = (ratio(top, bottom, used) for top, bottom in (first, second))
+    if a.value is None or b.value is None:
+        return UNDEFINED
+    if a.standard_error is None or b.standard_error is None:
+        return Estimate(a.value - b.value, None)
+    pairs = ((first, a.value), (second, b.value))
+    pulls = [(top - value * bottom) / bottom.sum() for (top, bottom), value in pairs]
+    variance = float(np.square(pulls[0] - pulls[1]).sum()) * used / (used - 1)
+    return Estimate(a.value - b.value, math.sqrt(variance))
 
 
 def batch_sizes(start: int, count: int, batches: int = BATCHES) -> NDArray[np.int64]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ..._game.procedure import Procedure
-from ..._support.display import Displayed
+from ..._support.display import Displayed, WithRows
 from ..._support.migration import check_version, migrated
 from ..._support.packing import Json
 from ..dealing.source import ShoeSource
@@ -15,7 +15,7 @@ PICKLE_VERSION = 2
 
 
 @dataclass(frozen=True, repr=False)
-class Provenance(Displayed):
+class Provenance(Displayed, WithRows):
     seed: int
     start: int
     procedure: Procedure

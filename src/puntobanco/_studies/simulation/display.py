@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..._display.runs import estimates_json, run_heading, run_json
-from ..._engine.running.estimate import in_percent
+from ..._engine.running.estimate import Estimate, in_percent
 from ..._game.procedure import Procedure, reaches_cut_card, shoe_size
-from ..._support.display import blocks_of, json_of
+from ..._support.display import blocks_of, json_of, rows_of
 from ..._support.documents import Block, Paragraph, table
 from ..._support.packing import Json
 from ..._support.words import counted
 from ..odds.display.tables import totals_table
 from .study import Simulation
 
+_ALWAYS = Estimate(1.0, 0.0)
 _NO_EXACT = "Exact returns are left out: they assume a perfect shuffle, and this one is by hand."
 
 
@@ -21,14 +22,14 @@ def _blocks(result: Simulation, *, command: bool = False) -> Iterator[Block]:
     yield from run_heading(
         result, f"{counted(result.rounds, 'round')} from {counted(result.shoes, 'shoe')}"
     )
-    rows = [
+    rows: list[tuple[str, str, object]] = [
         (side.name.title(), f"{won:,}", in_percent(result.win_rates[side]))
         for side, won in result.wins.items()
     ]
     rows += [
         ("Naturals", f"{result.naturals:,}", in_percent(result.natural_rate)),
-        ("Cards a round", "", str(result.cards_per_round)),
-        ("Rounds a shoe", "", str(result.rounds_per_shoe)),
+        ("Cards a round", "", result.cards_per_round),
+        ("Rounds a shoe", "", result.rounds_per_shoe),
     ]
     yield table("", ["Result", "Rounds", "Rate"], rows)
     yield totals_table({cell: rate.value or 0 for cell, rate in result.total_rates.items()})
@@ -122,3 +123,22 @@ def _json(result: Simulation) -> Json:
         "total_rates": [[cell.value for cell in row] for row in cells],
         "total_rates_standard_error": [[cell.standard_error for cell in row] for row in cells],
     }
+
+
+@rows_of.register
+def _rows(result: Simulation) -> Iterator[Json]:
+    """One for each bet; or in a run with no bets, for Player, Banker and a tie."""
+    has_offers = any(bet.offer_rate is not None for bet in result.bets.values())
+    for name, bet in result.bets.items():
+        yield {
+            "bet": name,
+            "rounds": result.rounds,
+            **estimates_json(ev=bet.ev),
+            "ev_exact": None if bet.ev_exact is None else float(bet.ev_exact),
+            "z_score": bet.z_score,
+            **(estimates_json(offer_rate=bet.offer_rate or _ALWAYS) if has_offers else {}),
+        }
+    if not result.bets:
+        for side, won in result.wins.items():
+            rate = estimates_json(win_rate=result.win_rates[side])
+            yield {"winner": side.name.lower(), "rounds": result.rounds, "wins": won, **rate}

@@ -13,7 +13,7 @@ from ..._core import tally as core
 from ..._core.dealer import NO_ROUND
 from ..._core.lookup import Lookup
 from ..._engine import outcomes
-from ..._engine.arrays import Counts
+from ..._engine.arrays import Counts, Floats
 from ..._engine.dealing.lighting import make_lighting, sharing_a_draw
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.awards import award_chances
@@ -21,7 +21,7 @@ from ..._engine.pricing.exact.enumeration import own_shoe
 from ..._engine.pricing.tables.grids import OUTCOME
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
 from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate_any
-from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
+from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, difference_of_ratios, ratio
 from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import Provenance, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
@@ -33,7 +33,7 @@ from ..._game.procedure import Procedure, check_procedure, most_rounds, reaches_
 from ..._game.rules import Winner
 from ..._game.stream import check_range
 from ..._support.atomic import PathLike
-from ..._support.checks import Whole, about, whole
+from ..._support.checks import Whole, about, one_of, shown, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from ..._support.words import counted
@@ -110,6 +110,36 @@ class Simulation(Provenance):
     rounds_per_shoe: Estimate
     bets: dict[str, SimulatedBet]
     cut_card_effect: bool
+    # For each bet, its winnings and its wagers in each batch. An earlier release's pickle has none.
+    _batches: dict[str, list[list[float]]] | None = field(default=None, compare=False)
+
+    def difference(self, first: str, second: "str | Simulation") -> Estimate:
+        """How much more one bet returned per unit than another, or than it did in another run.
+
+        The error is paired: luck that the two share, on the same shoes, cancels in it.
+
+        Args:
+            first: A name in `bets`.
+            second: The name of the bet whose return is subtracted. Or another run that has the
+                first bet, such as one of the same seed with another cut card.
+
+        Examples:
+            >>> import puntobanco as pb
+            >>> run = pb.simulate(shoes=10_000, bets=["banker", "banker-ez"], seed=1)
+            >>> print(run.bets["banker"].ev, run.difference("banker", "banker-ez"), sep=", ")
+            -0.01161 ± 0.00096, -0.00050 ± 0.00017
+        """
+        other, name = (second, first) if isinstance(second, Simulation) else (self, second)
+        used = min(max(self.shoes, other.shoes), BATCHES)
+        return difference_of_ratios(self._by_batch(first), other._by_batch(name), used)
+
+    def _by_batch(self, bet: str) -> Floats:
+        if not self.bets:
+            raise ValueError(f"the run has no bets; give bets={shown(bet)} to simulate")
+        name = one_of("bet", bet, self.bets)
+        if self._batches is None:
+            raise ValueError("this result is from release 1.1.0 or earlier; simulate it again")
+        return np.array(self._batches[name])
 
     def __repr__(self) -> str:
         rates = ", ".join(f"{side.name.lower()} {rate}" for side, rate in self.win_rates.items())
@@ -210,15 +240,17 @@ class SimulationJob(Job[Simulation]):
             state = self.extend(state, 1, short.run(shoe, bytearray(1)))
         return state
 
-    def _bet(self, number: int, state: RunState) -> SimulatedBet:
-        bet, used = self.bets[number], min(state.done, BATCHES)
-        awards = state.tally.get(f"hits{number}")
+    def _awards(self, number: int, state: RunState) -> Counts:
+        """How often bet `number` paid each award, by batch."""
+        awards: Counts | None = state.tally.get(f"hits{number}")
         if awards is None:
-            by_line = bet.table.entries[:, None] == np.arange(bet.table.count)
-            awards = state.tally["outcomes"] @ by_line
-        rounds = wagers = awards.sum(axis=1)
-        if bet.not_offered is not None:
-            wagers = rounds - awards[:, -1]
+            table = self.bets[number].table
+            awards = state.tally["outcomes"] @ (table.entries[:, None] == np.arange(table.count))
+        return awards
+
+    def _bet(self, number: int, awards: Counts, used: int) -> SimulatedBet:
+        bet = self.bets[number]
+        rounds, wagers = awards.sum(axis=1), _wagers(bet, awards)
         ev, exact, z = ratio(bet.winnings(awards), wagers, used), None, None
         if self.source.procedure.shuffle is None:
             exact = bet.mean(self.exact_chances[number])
@@ -239,6 +271,7 @@ class SimulationJob(Job[Simulation]):
         wins = {side: batches @ (outcomes.column("winner") == side) for side in Winner}
         totals = batches.reshape(BATCHES, -1, 10, 10).sum(axis=1)
         naturals = batches @ outcomes.column("natural")
+        awards = [self._awards(number, state) for number in range(len(self.bets))]
         return Simulation(
             shoes=state.done,
             rounds=int(rounds.sum()),
@@ -252,10 +285,20 @@ class SimulationJob(Job[Simulation]):
             natural_rate=ratio(naturals, rounds, used),
             cards_per_round=ratio(batches @ outcomes.column("size"), rounds, used),
             rounds_per_shoe=ratio(rounds, batch_sizes(state.start, state.done), used),
-            bets={bet.name: self._bet(number, state) for number, bet in enumerate(self.bets)},
+            bets={bet.name: self._bet(k, awards[k], used) for k, bet in enumerate(self.bets)},
             cut_card_effect=reaches_cut_card(self.source.procedure),
+            _batches={
+                bet.name: [bet.winnings(own).tolist(), _wagers(bet, own).tolist()]
+                for bet, own in zip(self.bets, awards, strict=True)
+            },
             **provenance(self.source, state, partial),
         )
+
+
+def _wagers(bet: TabulatedBet, awards: Counts) -> Counts:
+    """In each batch, the rounds in which the bet was offered."""
+    wagers: Counts = awards[:, : None if bet.not_offered is None else -1].sum(axis=1)
+    return wagers
 
 
 def _win_rate_variance(procedure: Procedure) -> Fraction:
