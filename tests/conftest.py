@@ -44,6 +44,8 @@ CORE_MODULES = {
         "studies/test_counting_any_bet.py",
         "studies/test_counting_real_shoes.py",
         "studies/test_counting_shortcuts.py",
+        "studies/test_live_counting.py",
+        "studies/test_live_sessions.py",
         "studies/test_measure.py",
         "studies/test_odds.py",
         "studies/test_simulation.py",

@@ -21,7 +21,8 @@ cdef enum:
 
 ctypedef struct session_rules:
     int rule, overrun
-    int64_t unit, bankroll
+    int64_t unit_cost  # a unit and its fee, on the bet with the lowest fee: any less is ruin
+    int64_t bankroll
     int64_t goal, floor  # bankrolls at which the session ends
     int64_t rounds, idle_rounds, largest_stake
     int64_t safe_stake  # the largest whose winnings are under TICK_LIMIT

@@ -1,11 +1,25 @@
-from typing import Self, final
+from typing import Protocol, Self, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from .dealer import Dealer
+from .lighting import Lighting
 from .lookup import Count, Lookup
+
+@type_check_only
+class _Prices(Protocol):
+    @property
+    def unit(self) -> int: ...
+    @property
+    def pays(self) -> NDArray[np.int64]: ...
+    @property
+    def fees(self) -> NDArray[np.int64]: ...
+    @property
+    def no_wager(self) -> NDArray[np.int64]: ...
+    @property
+    def by_award(self) -> bool: ...
 
 @disjoint_base
 class Turns: ...
@@ -14,9 +28,9 @@ class Turns: ...
 class Given(Turns):
     def __new__(
         cls,
-        pays: NDArray[np.int64],
+        prices: _Prices,
         units: NDArray[np.int64],
-        lines: NDArray[np.uint8],
+        awards: NDArray[np.uint16],
         offsets: NDArray[np.int64],
     ) -> Self: ...
 
@@ -24,13 +38,14 @@ class Given(Turns):
 class Chooser(Turns):
     def __new__(
         cls,
-        pays: NDArray[np.int64],
+        prices: _Prices,
         units: NDArray[np.int64],
         dealer: Dealer,
         lookups: list[Lookup],
         net_of: NDArray[np.int64],
         winner_of: NDArray[np.uint8],
         others: NDArray[np.int64],
+        lightings: list[Lighting | None],
         moves: NDArray[np.int32] | None = None,
         forgets: bool = False,
         road: int = 0,

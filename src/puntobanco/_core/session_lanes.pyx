@@ -31,6 +31,8 @@ cdef class SessionLanes:
         cdef Py_ssize_t windows = chooser.dealer.procedure.windows, lanes = chooser.dealer.lanes
         cdef Py_ssize_t plane = (windows + 1) * lanes, room = 0, at
         self.rules = rules[0]
+        if chooser.by_award:
+            return False  # so below, no bet has a fee, and `unit_cost` is the unit
         if chooser.others.shape[0] or chooser.units.shape[1] > PB_LANE_BETS:
             return False
         if chooser.largest.total > MAX_BYTE:
@@ -84,11 +86,11 @@ cdef class SessionLanes:
                     return False
                 append(&s.winner, chooser.winner_of[key])
 
-        self.grain = self.rules.unit
+        self.grain = self.rules.unit_cost
         for choice in range(choices):
             for at in range(classes):
                 self.grain = common_divisor(self.grain, llabs(chooser.net_of[choice, key_of[at]]))
-        if self.grain > MAX_GRAIN or self.rules.unit // self.grain > MAX_TWO_BYTES:
+        if self.grain > MAX_GRAIN or self.rules.unit_cost // self.grain > MAX_TWO_BYTES:
             return False
 
         s.simple = s.overrun == CAP and choices == s.bets == chooser.sizes[0].total == 1
@@ -101,7 +103,7 @@ cdef class SessionLanes:
                 append(&s.units[bet], chooser.units[choice, bet])
             for at in range(classes):
                 net = chooser.net_of[choice, key_of[at]]
-                if -net > chooser.sizes[choice].total * self.rules.unit:
+                if -net > chooser.sizes[choice].total * self.rules.unit_cost:
                     return False  # since the bankroll could fall below 0
                 if llabs(net // self.grain) > PB_NET_BIAS:
                     return False
@@ -112,7 +114,7 @@ cdef class SessionLanes:
         """Returns whether a session's first bankroll is within them."""
         cdef lane_sessions *s = self.lanes
         cdef const session_rules *rules = &self.rules
-        cdef int64_t total = self.chooser.largest.total, unit = rules.unit // self.grain
+        cdef int64_t total = self.chooser.largest.total, unit = rules.unit_cost // self.grain
         cdef int64_t swing = total * unit  # the most that a stake of 1 costs or wins
         cdef Py_ssize_t turn
         for turn in range(s.result.size):
@@ -125,7 +127,7 @@ cdef class SessionLanes:
         too_large = min(too_large, rules.safe_stake // total)
         self.odd_ticks = rules.bankroll % self.grain
         cdef int64_t goal = (rules.goal - self.odd_ticks + self.grain - 1) // self.grain
-        cdef int64_t lowest = max(rules.floor + 1, rules.unit)
+        cdef int64_t lowest = max(rules.floor + 1, rules.unit_cost)
         s.low = min((lowest - self.odd_ticks + self.grain - 1) // self.grain - 1, EXACT)
         s.high = min(goal, EXACT - too_large * swing)
         s.unit, s.too_large, self.too_large = unit, too_large, too_large

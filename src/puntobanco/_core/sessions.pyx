@@ -2,7 +2,7 @@
 
 Stakes are in units, and other money in ticks: fractions of a unit that make every pay whole.
 A kernel's lanes play most rounds (see session_lanes.pyx). The code here ends every session, and
-plays the rounds that lanes cannot.
+plays the rounds that lanes cannot, such as those of bets with fees, multipliers or offers.
 """
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
@@ -243,12 +243,12 @@ cdef class Sessions:
         cdef int64_t free = min(
             rules.largest_stake // turns.largest.top, rules.safe_stake // turns.largest.total
         )
-        cdef int64_t cost = min(turns.largest.total, rules.safe_stake) * rules.unit
+        cdef int64_t cost = turns.largest.cost
         cdef bint within
 
         while number < turns.rounds and player.ending == PLAYING:
             within = player.wanted <= free and player.wanted * cost <= player.bankroll
-            if within and rules.rule == MACHINE:
+            if within and rules.rule == MACHINE and not turns.by_award:
                 number = self.play_within_limits(&player, turns, number, free, cost)
             else:
                 self.play_round(&player, turns, number, within)
@@ -301,7 +301,7 @@ cdef class Sessions:
         """The system's stake, when a limit may apply. This may end the session."""
         if size.total == 0 or player.wanted == 0:
             return 0
-        cdef int64_t affordable = player.bankroll // self.rules.unit // size.total
+        cdef int64_t affordable = player.bankroll // size.cost
         cdef int64_t most = min(affordable, self.rules.largest_stake // size.top)
         cdef int64_t least = player.wanted if self.rules.overrun == STOP else 1
         if least > most:
@@ -316,19 +316,23 @@ cdef class Sessions:
     cdef inline void play_round(
         self, bettor *player, Turns turns, Py_ssize_t number, bint within
     ) noexcept nogil:
-        cdef int64_t stake = player.wanted, net = turns.net[number]
+        cdef int64_t stake = player.wanted, net, before_fees
         cdef Py_ssize_t choice = turns.choices[number]
         if not within:
             stake = self.allowed(player, turns.sizes[turns.first_choice + choice])
             if player.ending != PLAYING:
                 return
-        self.placed[choice] += stake + (<uint64_t>(stake > 0) << STAKE_BITS)
+        if turns.by_award:
+            net = settle_by_award(player, turns, number, stake, &before_fees)
+        else:
+            net = before_fees = turns.net[number]
+            self.placed[choice] += stake + (<uint64_t>(stake > 0) << STAKE_BITS)
         player.bankroll += stake * net
         player.rounds += 1
         player.peak = max(player.peak, player.bankroll)
         player.drawdown = max(player.drawdown, player.peak - player.bankroll)
-        if net:
-            self.advance(player, net > 0, stake)
+        if before_fees:
+            self.advance(player, before_fees > 0, stake)
 
     cdef inline Py_ssize_t play_within_limits(
         self, bettor *player, Turns turns, Py_ssize_t number, int64_t free, int64_t cost
@@ -343,7 +347,7 @@ cdef class Sessions:
         cdef uint64_t *placed = self.placed
         cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
         cdef int64_t stake = player.wanted, place = player.place, net
-        cdef int64_t low = max(self.rules.floor + 1, self.rules.unit)
+        cdef int64_t low = max(self.rules.floor + 1, self.rules.unit_cost)
         cdef uint64_t span = self.rules.goal - low
         cdef Py_ssize_t first = number
         cdef Py_ssize_t end = number + min(turns.rounds - number, self.rules.rounds - player.rounds)
@@ -366,8 +370,30 @@ cdef class Sessions:
         return number
 
 
+cdef inline int64_t settle_by_award(
+    bettor *player, Turns turns, Py_ssize_t number, int64_t stake, int64_t *before_fees
+) noexcept nogil:
+    """Add a round's wagers to the session's row, leaving out the bets that were not offered.
+
+    Returns what they net for a system's stake of 1, and sets the same amount before their fees.
+    """
+    cdef const int64_t *units = &turns.units[turns.first_choice + turns.choices[number], 0]
+    cdef int64_t net = 0, fees = 0, made = 0
+    cdef Py_ssize_t bet, award
+    for bet in range(turns.units.shape[1]):
+        award = turns.awards[bet * turns.awards_apart + number]
+        if award != turns.no_wager[bet]:
+            net += units[bet] * turns.pays[bet, award]
+            fees += units[bet] * turns.fees[bet]
+            made += units[bet]
+            player.row[STAKED + bet] += stake * units[bet]
+    player.row[BET] += stake > 0 and made > 0
+    before_fees[0] = net + fees
+    return net
+
+
 cdef inline bint overruns(const bettor *player, const session_rules *rules) noexcept nogil:
-    return player.wanted > min(rules.largest_stake, player.bankroll // rules.unit)
+    return player.wanted > min(rules.largest_stake, player.bankroll // rules.unit_cost)
 
 
 cdef inline int ending_of(const bettor *player, const session_rules *rules) noexcept nogil:
@@ -375,12 +401,12 @@ cdef inline int ending_of(const bettor *player, const session_rules *rules) noex
         return TOO_LARGE
     if player.bankroll >= rules.goal:
         return GOAL
-    if player.bankroll < rules.unit:
+    if player.bankroll < rules.unit_cost:
         return RUIN
     if player.bankroll <= rules.floor:
         return STOP_LOSS
     if player.rounds == rules.rounds:
         return ROUNDS
     if rules.overrun == STOP and overruns(player, rules):
-        return RUIN if player.wanted > player.bankroll // rules.unit else TABLE_MAX
+        return RUIN if player.wanted > player.bankroll // rules.unit_cost else TABLE_MAX
     return PLAYING

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeAlias, Type
 
 from .._support.checks import about, one_of, shown, whole
 from .._support.words import printable
+from .awards import Award
 from .bets import Bet
 from .catalogue import BetLike, catalogue, find_bet, find_bets
 from .money import Number, exact, written
@@ -146,16 +147,31 @@ class ByFunction(Rule):
         return f"what {self.title} chooses"
 
 
-class PayingBet(Protocol):
-    """A `Bet`, or a tabulated bet."""
+class _Tabulated(Protocol):
+    """What sessions read of the engine's `TabulatedBet`."""
 
     @property
     def name(self) -> str: ...
     @property
-    def pays(self) -> tuple[Fraction, ...]: ...
+    def fee(self) -> Fraction: ...
+    @property
+    def awards(self) -> tuple[Award, ...]: ...
+    @property
+    def not_offered(self) -> int | None: ...
 
 
+PayingBet: TypeAlias = Bet | _Tabulated
 AnyBet = TypeVar("AnyBet", bound=PayingBet)
+
+
+def awards_of(bet: PayingBet) -> tuple[Award, ...]:
+    return bet._pay_table.awards if isinstance(bet, Bet) else bet.awards
+
+
+def no_wager_award(bet: PayingBet) -> int | None:
+    """The place among the bet's awards of a round in which it is not offered, if it has one."""
+    has_offer = bool(bet.offered) if isinstance(bet, Bet) else bet.not_offered is not None
+    return len(awards_of(bet)) - 1 if has_offer else None
 
 
 @dataclass(frozen=True)

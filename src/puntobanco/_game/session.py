@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 from .._support.checks import Whole, one_of, whole
 from .._support.migration import MigratedPickle
 from .cards import UNKNOWN
-from .choosers import AnyBet, Chooser, Rule, ShoeSoFar, Units
+from .choosers import AnyBet, Chooser, Rule, ShoeSoFar, Units, awards_of, no_wager_award
 from .money import Number, common_scale, positive, written
 from .rules import Winner
 from .systems import MAX_STAKE, System, progression
@@ -29,7 +29,7 @@ class Session:
     """The money and the limits of a betting session. Amounts are exact, and in money, not in units.
 
     Args:
-        bankroll: The money to start with.
+        bankroll: The money to start with. It must cover each stake and any fee on it.
         unit: Stakes are whole numbers of this.
         table_max: The largest stake on any one bet.
         goal: The session ends once this much is won, beyond the bankroll.
@@ -102,12 +102,24 @@ def largest_stake(session: Session) -> int:
     return min(session.table_max // session.unit, MAX_STAKE)
 
 
-def check_first_stake(session: Session, system: System) -> None:
+def unit_cost(chooser: Chooser[AnyBet]) -> Fraction:
+    """The least that a wager takes from the bankroll, in units: 1, and the lowest of the fees."""
+    return 1 + min(bet.fee for bet in chooser.bets)
+
+
+def check_first_stake(session: Session, system: System, cost: Fraction) -> None:
+    """`cost` is the chooser's `unit_cost`."""
     stake = next(progression(system)) * session.unit
-    for name, limit in (("bankroll", session.bankroll), ("table_max", session.table_max)):
-        if limit is not None and stake > limit:
+    limits = (
+        ("bankroll", session.bankroll, stake * (cost - 1)),
+        ("table_max", session.table_max, Fraction()),
+    )
+    for name, limit, fee in limits:
+        if limit is not None and stake + fee > limit:
+            with_fee = f" with a fee of {written(fee)}" if fee else ""
             raise ValueError(
-                f"{system.name} first stakes {written(stake)}, more than {name}={written(limit)}"
+                f"{system.name} first stakes {written(stake)}{with_fee}, "
+                f"more than {name}={written(limit)}"
             )
 
 
@@ -120,7 +132,7 @@ class SessionResult(MigratedPickle):
             rounds with no stake and no round limit. None if the rounds ran out first.
         rounds: The rounds played, bet on or not.
         profit: What the player won; negative for a loss.
-        staked: The sum of all stakes, pushes included.
+        staked: The sum of all stakes, pushes included, and fees not.
         drawdown: The bankroll's largest fall from a peak.
         path: The bankroll at first, and after each round.
         rounds_bet: The rounds on which something was staked.
@@ -135,10 +147,15 @@ class SessionResult(MigratedPickle):
     rounds_bet: int = field(default=0, repr=False)
 
 
-# What a chooser puts on one round, for each unit that the system stakes: the units on all bets (0
-# for a round sat out), the most on one bet, and what the bets won together, times `Turns.scale`.
-# A plain tuple unpacks several times quicker than a named one.
-Turn: TypeAlias = tuple[int, int, int]
+# What a chooser puts on one round, for each unit that the system stakes:
+#   cost         what the bankroll must cover: the units on all bets and their fees, or 0 for a
+#                round sat out. It is put up before the round, so it includes bets not offered.
+#   top          the most units on one bet
+#   made         the units on the bets that were offered
+#   net          what those bets won together, after their fees
+#   before_fees  the same before their fees, which says whether the system won, lost or pushed
+# Money is in units times `Turns.scale`. A plain tuple unpacks much quicker than a named one.
+Turn: TypeAlias = tuple[int, int, int, int, int]
 
 
 class Turns(NamedTuple):
@@ -146,6 +163,11 @@ class Turns(NamedTuple):
 
     shoes: Iterable[Iterable[Turn]]
     scale: int
+    unit_cost: Fraction
+
+    @classmethod
+    def of(cls, chooser: Chooser[AnyBet], shoes: Iterable[Iterable[Turn]]) -> "Turns":
+        return cls(shoes, scale_of(chooser), unit_cost(chooser))
 
 
 class HasWinner(Protocol):
@@ -158,23 +180,32 @@ Played = TypeVar("Played", bound=HasWinner)
 
 def scale_of(chooser: Chooser[AnyBet]) -> int:
     """The smallest factor that makes every pay of the chooser's bets whole."""
-    return common_scale(pay for bet in chooser.bets for pay in bet.pays)
+    return common_scale(award.pays for bet in chooser.bets for award in awards_of(bet))
 
 
 def settler(chooser: Chooser[AnyBet]) -> Callable[[Units, tuple[int, ...]], Turn | None]:
-    """A function that settles a turn, given the units on each bet and the line that each paid.
+    """A function that settles a turn, given the units on each bet and the award that each paid.
 
-    The function gives None if a bet that has units has an UNKNOWN line.
+    Without multipliers, award k is line k. The function gives None if a bet that has units has an
+    UNKNOWN award.
     """
     scale = scale_of(chooser)
-    pays = [[int(pay * scale) for pay in bet.pays] for bet in chooser.bets]
+    pays = [[int(award.pays * scale) for award in awards_of(bet)] for bet in chooser.bets]
+    fees = [int(bet.fee * scale) for bet in chooser.bets]
+    no_wager = list(map(no_wager_award, chooser.bets))
 
     @functools.lru_cache(_CACHED)
-    def settle(units: Units, lines: tuple[int, ...]) -> Turn | None:
-        made = [(n, paid, line) for n, paid, line in zip(units, pays, lines, strict=True) if n]
-        if any(line == UNKNOWN for _, _, line in made):
-            return None
-        return sum(units), max(units), sum(n * paid[line] for n, paid, line in made)
+    def settle(units: Units, awards: tuple[int, ...]) -> Turn | None:
+        cost = made = net = fees_paid = 0
+        for bet, (n, award) in enumerate(zip(units, awards, strict=True)):
+            if n and award == UNKNOWN:
+                return None
+            cost += n * (scale + fees[bet])
+            if n and award != no_wager[bet]:
+                made += n
+                net += n * pays[bet][award]
+                fees_paid += n * fees[bet]
+        return cost, max(units), made, net, net + fees_paid
 
     return settle
 
@@ -218,7 +249,7 @@ def choose(
             yield settle(chooser.rule.choices[choice], played)
             results, last = _after(results, last, played.winner)
 
-    return Turns(map(turns, shoes), scale_of(chooser))
+    return Turns.of(chooser, map(turns, shoes))
 
 
 class Picker:
@@ -256,8 +287,8 @@ def play_session(
 
     Without `keep_path`, the result's path has only the first bankroll.
     """
-    check_first_stake(session, system)
-    bettor, ending, idle = _Bettor(system, session, turns.scale, keep_path), None, 0
+    check_first_stake(session, system, turns.unit_cost)
+    bettor, ending, idle = _Bettor(system, session, turns, keep_path), None, 0
     for shoe in turns.shoes:
         played, bet = bettor.rounds, bettor.rounds_bet
         ending = bettor.play(shoe)
@@ -272,10 +303,11 @@ def play_session(
 class _Bettor:
     """Money is counted in ticks: parts so small that the bankroll and every payout are whole."""
 
-    def __init__(self, system: System, session: Session, scale: int, keep_path: bool) -> None:
+    def __init__(self, system: System, session: Session, turns: Turns, keep_path: bool) -> None:
         self._system, self._session, self._keep_path = system, session, keep_path
-        self._ticks = ticks = common_scale([session.bankroll, session.unit / scale])  # in 1
-        self._unit, self._net_unit = int(session.unit * ticks), int(session.unit * ticks / scale)
+        self._ticks = ticks = common_scale([session.bankroll, session.unit / turns.scale])  # in 1
+        self._unit_cost = int(session.unit * turns.unit_cost * ticks)
+        self._turn_ticks = int(session.unit * ticks / turns.scale)  # in 1 of a turn's money
         self._money = self._peak = start = int(session.bankroll * ticks)
         goal, stop_loss = session.goal, session.stop_loss
         self._goal_at = None if goal is None else start + math.ceil(goal * ticks)
@@ -295,50 +327,51 @@ class _Bettor:
 
         A back-test spends most of its time in this loop, so the loop calls only the system.
         """
-        unit, net_unit, largest = self._unit, self._net_unit, self._largest
+        unit_cost, turn_ticks, largest = self._unit_cost, self._turn_ticks, self._largest
         goal_at, stop_at, last_round = self._goal_at, self._stop_at, self._session.rounds
         stops, resets = self._session.overrun == "stop", self._session.overrun == "reset"
         money, peak, wanted, rounds = self._money, self._peak, self._wanted, self.rounds
         staked, rounds_bet, drawdown = self._units_staked, self.rounds_bet, self._drawdown
         ending = None
-        for total, top, net in turns:
-            stake = wanted if total else 0
+        for cost, top, made, net, before_fees in turns:
+            stake = wanted if cost else 0
             if stake:
-                if stake * total * unit > money or stake * top > largest:
-                    most = min(money // (total * unit), largest // top)
+                if stake * cost * turn_ticks > money or stake * top > largest:
+                    most = min(money // (cost * turn_ticks), largest // top)
                     if stops or most == 0:
                         least = stake if stops else 1
-                        ending = "ruin" if least * total * unit > money else "table-max"
+                        ending = "ruin" if least * cost * turn_ticks > money else "table-max"
                         break
                     if resets:
                         wanted = self._restart()
                     stake = min(wanted, most)
-                staked += stake * total
-                rounds_bet += 1 if stake else 0
+                staked += stake * made
+                rounds_bet += 1 if stake and made else 0
             if net:
-                money += stake * net * net_unit
+                money += stake * net * turn_ticks
                 if money > peak:
                     peak = money
                 elif peak - money > drawdown:
                     drawdown = peak - money
-                wanted = self._progression.send((net > 0, stake))
+            if before_fees:
+                wanted = self._progression.send((before_fees > 0, stake))
             rounds += 1
             if self._keep_path:
                 self._path.append(money)
 
             if goal_at is not None and money >= goal_at:
                 ending = "goal"
-            elif money < unit:
+            elif money < unit_cost:
                 ending = "ruin"
             elif stop_at is not None and money <= stop_at:
                 ending = "stop-loss"
             elif rounds == last_round:
                 ending = "round-limit"
-            elif (stops or resets) and (wanted * unit > money or wanted > largest):
+            elif (stops or resets) and (wanted * unit_cost > money or wanted > largest):
                 if resets:
                     wanted = self._restart()
                 else:
-                    ending = "ruin" if wanted * unit > money else "table-max"
+                    ending = "ruin" if wanted * unit_cost > money else "table-max"
             if ending:
                 break
         self._money, self._peak, self._wanted, self.rounds = money, peak, wanted, rounds

@@ -1,7 +1,8 @@
 """Betting systems: what to stake next, in whole units.
 
-Only wins and losses move a system on; a push changes nothing. Labouchere and Oscar's Grind keep
-accounts, in which a win is worth its stake, whatever the bet paid.
+Only wins and losses move a system on; a push changes nothing. All three are judged before any fee.
+Labouchere and Oscar's Grind keep accounts, in which a win or a loss is worth its stake, whatever
+the bet paid and whatever its fee.
 """
 
 import itertools

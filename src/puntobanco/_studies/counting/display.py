@@ -53,6 +53,7 @@ def _study_blocks(
         rows.append(["Tags", *study.tags])
     if rows:
         yield table("", ["", *COUNT_KINDS[study.kind].labels], rows)
+    yield from map(Paragraph, _notes_on_fee_and_offer(study))
     if study.procedure.continuous:
         yield from _continuous_blocks(study, risk_of_ruin)
         return
@@ -81,6 +82,18 @@ def _study_blocks(
     yield from _by_cut(study)
 
 
+def _notes_on_fee_and_offer(study: CountStudy) -> Iterator[str]:
+    bet = study._what_ifs.setup.bet
+    if bet.fee:
+        yield f"Figures are per unit of stake, with the fee of {written(100 * bet.fee)}% as a loss."
+    if bet.not_offered is not None:
+        yield (
+            "Rounds bet, edges and effects count only the wagers that were offered. The count and "
+            "perfect play decide before the round, so a player who first looks at the round's "
+            "cards can win more than either."
+        )
+
+
 def _side_by_side(study: CountStudy, risk_of_ruin: str) -> Block:
     ways = {"The count": study.result} if study.tags else {}
     ways |= {"Perfect play": study.ceiling} if study.ceiling else {}
@@ -90,7 +103,9 @@ def _side_by_side(study: CountStudy, risk_of_ruin: str) -> Block:
 def _continuous_blocks(study: CountStudy, risk_of_ruin: str) -> Iterator[Block]:
     yield Paragraph(_nothing_to_count(study))
     if study.tags and study.trigger is not None:
-        rounds = "every round" if study.result.bets else "no round"
+        has_offer = study._what_ifs.setup.bet.not_offered is not None
+        every = "every round in which the bet is offered" if has_offer else "every round"
+        rounds = every if study.result.bets else "no round"
         yield Paragraph(f"A trigger of {written(study.trigger)} bets on {rounds}.")
     if study.result.bets or (study.ceiling and study.ceiling.bets):
         yield _side_by_side(study, risk_of_ruin)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..._engine.pricing.exact.enumeration import Enumeration
-from ..._engine.pricing.tables.tabulate import TabulatedBet
+from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
 from ..._game.cards import DECK
+from ..._game.catalogue import BetLike, find_bet
 from ..._game.composition import COARSER, Composition, merged
 from ..._game.tags import COLOUR, COUNT_KINDS, CountKind
 
@@ -30,9 +31,29 @@ _SWAPS = (
 _ASYMMETRIC_SHOE = [1 + (rank * (suit + 2) + 4 * suit**2) % 41 for rank, suit in _CARDS]
 
 
+def countable(given: BetLike, study: str) -> TabulatedBet:
+    """The bet, tabulated. `study` names the caller, for the refusal of a bet with multipliers."""
+    bet = find_bet(given)
+    if bet.multipliers is not None:
+        raise ValueError(
+            f"{study} cannot take bet {bet.name!r}, which has multipliers: counting needs each "
+            "line to have one pay; fees and offers are no obstacle"
+        )
+    return tabulate(bet)
+
+
+def exact_lines(bet: TabulatedBet, counts: Sequence[int]) -> Sequence[int]:
+    """The ways in which each line pays, in a round drawn at random from these cards."""
+    return Enumeration(merged(counts, bet.table.shape.kinds)).lines(bet)
+
+
 def exact_return(bet: TabulatedBet, counts: Sequence[int]) -> Fraction:
-    """What a unit on the bet is expected to win, in a round drawn at random from these cards."""
-    return bet.mean(Enumeration(merged(counts, bet.table.shape.kinds)).lines(bet))
+    """What a wager of one unit is expected to win, in a round drawn at random from these cards.
+
+    Only the rounds in which the bet is offered count. It is 0 if there are none.
+    """
+    made = bet.made(exact_lines(bet, counts))
+    return bet.mean(made) if any(made) else Fraction()
 
 
 @functools.lru_cache(maxsize=64)

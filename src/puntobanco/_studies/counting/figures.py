@@ -21,7 +21,8 @@ from ..._support.lazy import cached_property
 from ..._support.words import counted
 from .tally import CountSetup
 
-# The last axis of an array of sums. SQUARES is the sum of squared wins, and HITS the bets that won.
+# The last axis of an array of sums. SQUARES is the sum of squared wins, and HITS the bets that won,
+# as judged before any fee. BETS leaves out the rounds in which the bet was not offered.
 SHOES, ROUNDS, BETS, WON, SQUARES, HITS = range(6)
 
 FEWEST_HITS = 10  # with fewer winning bets, the outcomes say nothing sound about the variance
@@ -39,9 +40,9 @@ class CountResult(Displayed):
 
     Attributes:
         rounds: The rounds dealt, bet on or not.
-        bets: The rounds bet on.
+        bets: The rounds bet on. A round in which the bet is not offered is not one of them.
         bet_frequency: `bets` over `rounds`.
-        average_edge: The player's win per unit bet.
+        average_edge: The player's win per unit bet, with any fee as a loss.
         units_per_shoe: The player's win a shoe.
         units_per_100_rounds: The player's win per 100 rounds dealt.
         sd: The standard deviation of the win, in units, per round dealt.
@@ -148,11 +149,12 @@ class SumsByCount:
     def _sums(self, cells: Counts, shoes: NDArray[Any] | int) -> Floats:
         """Turn counts of the bet's lines, [..., slot, column], into sums, [..., slot, sum]."""
         bet, lines = self.setup.bet, cells[..., :-1]
-        bets = lines.sum(axis=-1)
-        rounds = bets[..., :-1].sum(axis=-1, keepdims=True)
+        wagers = lines[..., : bet.not_offered]  # that line is the last, if there is one
+        bets = wagers.sum(axis=-1)
+        rounds = lines[..., :-1, :].sum(axis=(-2, -1))[..., None]
         won = cells[..., -1] / core.FIXED_POINT if self.name == "solved" else bet.winnings(lines)
         squares = bet.winnings(lines, 2)
-        hits = lines[..., [pay > 0 for pay in bet.pays]].sum(axis=-1)
+        hits = wagers[..., [pay + bet.fee > 0 for pay in bet.pays[: bet.not_offered]]].sum(axis=-1)
         return np.stack(np.broadcast_arrays(shoes, rounds, bets, won, squares, hits), -1)
 
     @cached_property

@@ -9,13 +9,13 @@ from typing import Self
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.solver import check_covered, is_covered, is_slow
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
+from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.estimate import Estimate
 from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import WithSettings, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.bets import Reads
-from ..._game.catalogue import BetLike, find_bet
+from ..._game.catalogue import BetLike
 from ..._game.composition import Composition, starting_counts, starting_shoe
 from ..._game.money import Number, exact, written
 from ..._game.procedure import LONGEST_ROUND, Procedure, check_procedure, shoe_size
@@ -29,6 +29,8 @@ from ..._support.packing import Json
 from .effects import (
     best_kind,
     card_effects,
+    countable,
+    exact_lines,
     gains_from_colour_surplus,
     removal_effects,
     treats_colours_alike,
@@ -244,6 +246,10 @@ def count(
 ) -> CountStudy:
     """How much a counter wins who bets a unit when the count is at or above a trigger.
 
+    The counter, like perfect play, decides before the round. For a bet that is offered in mid-round
+    the wager is then made if it is offered, so a player who first looks at the round's cards can
+    win more. A bet with multipliers is refused.
+
     Args:
         bet: A `Bet`, or a name in `catalogue`.
         tags: Whole numbers: 10 by value (A, 2, ..., 9, T), 13 by rank (A to K), 4 by suit (clubs,
@@ -279,7 +285,7 @@ def count(
         >>> print(study.result.average_edge)
         0.051 ± 0.018
     """
-    tabulated, procedure = tabulate(find_bet(bet)), check_procedure(procedure)
+    tabulated, procedure = countable(bet, "count"), check_procedure(procedure)
     if tags is not None and level is not None:
         raise ValueError("level is for suggested tags; give tags or a level, not both")
     wanted = None if kind is None else check_kind(kind)
@@ -301,6 +307,11 @@ def count(
     by = kind_of_tags(chosen) if chosen else wanted or VALUE
     # This refuses to read the suits or ranks of a shoe whose removed cards were given without them.
     starting_counts(procedure, max(tabulated.table.shape.kinds, by.kinds))
+    has_offer = tabulated.not_offered is not None
+    if has_offer and not any(
+        tabulated.made(exact_lines(tabulated, starting_shoe(procedure).counts))
+    ):
+        raise ValueError(f"bet {tabulated.name!r} is never offered with the cards in this shoe")
 
     options, level = (kind, level, trigger, running_start), 2 if level is None else level
     solve_every, either_way = int(perfect), False
@@ -336,7 +347,8 @@ def count(
     job = replace(job, screened=len(indices) >= _SHOES_TO_REPAY_SCREENS)
     study = job.report(runner.run(job, indices.start, Goal(len(indices))))
     if threshold is not None and not study.result.bets:
+        when = " before a round in which the bet was offered" if has_offer else ""
         warnings.warn(
-            f"the count never reached {written(threshold)}, so no bet was made", stacklevel=2
+            f"the count never reached {written(threshold)}{when}, so no bet was made", stacklevel=2
         )
     return study

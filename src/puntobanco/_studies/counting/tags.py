@@ -6,13 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..._engine.pricing.tables.tabulate import TabulatedBet, tabulate
+from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._game.cards import DECK
-from ..._game.catalogue import BetLike, find_bet
+from ..._game.catalogue import BetLike
 from ..._game.composition import Composition
 from ..._game.tags import by_card, check_kind, check_tags, kind_of_tags
 from ..._support.checks import whole
-from .effects import removal_effects
+from .effects import countable, removal_effects
 
 MAX_LEVEL = 10
 
@@ -27,6 +27,8 @@ def effects_of_removal(
 ) -> tuple[Fraction, ...]:
     """How the player's expected return on a unit changes when one card leaves a fresh shoe.
 
+    The return is that of a wager made, with any fee as a loss. A bet with multipliers is refused.
+
     Args:
         bet: A `Bet`, or a name in `catalogue`.
         decks: The decks in the shoe, 1 to 24.
@@ -36,7 +38,8 @@ def effects_of_removal(
     Returns:
         For each group, the exact mean effect of its cards.
     """
-    return removal_effects(tabulate(find_bet(bet)), Composition.full(decks=decks), check_kind(kind))
+    tabulated = countable(bet, "effects_of_removal")
+    return removal_effects(tabulated, Composition.full(decks=decks), check_kind(kind))
 
 
 def betting_correlation(bet: BetLike, tags: Iterable[int], *, decks: int = 8) -> float | None:
@@ -50,7 +53,8 @@ def betting_correlation(bet: BetLike, tags: Iterable[int], *, decks: int = 8) ->
     Returns:
         From -1 to 1, or None if the tags or the effects are the same for every card.
     """
-    return correlation(tabulate(find_bet(bet)), Composition.full(decks=decks), check_tags(tags))
+    tabulated = countable(bet, "betting_correlation")
+    return correlation(tabulated, Composition.full(decks=decks), check_tags(tags))
 
 
 def correlation(bet: TabulatedBet, shoe: Composition, tags: Sequence[int]) -> float | None:
@@ -87,7 +91,8 @@ def suggest_tags(
         >>> pb.suggest_tags("dragon7")
         (0, 0, 0, -1, -1, -1, -1, 2, 2, 0)
     """
-    return best_tags(effects_of_removal(bet, decks=decks, kind=kind), level)
+    tabulated, shoe = countable(bet, "suggest_tags"), Composition.full(decks=decks)
+    return best_tags(removal_effects(tabulated, shoe, check_kind(kind)), level)
 
 
 def best_tags(effects: Sequence[Fraction], level: int) -> tuple[int, ...]:

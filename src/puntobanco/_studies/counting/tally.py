@@ -23,7 +23,7 @@ from ..._game.composition import COARSER, Composition, starting_shoe
 from ..._game.procedure import cut_line, largest_burn, shoe_size
 from ..._game.tags import by_card, kind_of_tags, running_count, true_count
 from ..._support.lazy import cached_property
-from .effects import exact_return
+from .effects import exact_lines, exact_return
 from .tags import imbalance
 
 COUNT_BATCHES = 128  # shoe i is in batch i % COUNT_BATCHES
@@ -70,8 +70,13 @@ class CountSetup:
 
     @cached_property
     def first_return(self) -> Fraction:
-        """The bet's exact expectation off the top of an ideally shuffled shoe."""
+        """The bet's exact expectation for a wager made, off the top of an ideally shuffled shoe."""
         return exact_return(self.bet, self.shoe.counts)
+
+    @cached_property
+    def _first_return_a_round(self) -> Fraction:
+        """As the solvers give it: a round in which the bet is not offered counts as 0."""
+        return self.bet.mean(exact_lines(self.bet, self.shoe.counts))
 
     @cached_property
     def triggers(self) -> tuple[Fraction, ...]:
@@ -162,7 +167,7 @@ class CountSetup:
         """The quickest way to solve rounds. All that can solve a bet give the same doubles."""
         bet, decks = self.bet, self.source.procedure.decks
         if self.source.procedure.continuous:
-            return Unchanging(dealer, float(self.first_return))
+            return Unchanging(dealer, float(self._first_return_a_round))
         solved_as = bytes(COARSER[kinds, bet.table.shape.kinds])
         if bet.table.shape.kinds == 10:
             # Tags need every round's expectation, and perfect play alone only the positive ones.

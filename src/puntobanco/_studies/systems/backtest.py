@@ -43,7 +43,8 @@ def backtest(
         system: A `System`, or a name in `systems`.
         rounds: A `Log`, `Rounds`, any rounds or records, or results as `roads` takes them. A bet
             that the winner alone settles goes by the recorded winner. Any other needs the cards,
-            and a ramp or a function needs a `Log` or `Rounds`.
+            and a ramp or a function needs a `Log` or `Rounds`. A bet with multipliers needs
+            `Rounds` from `blocks`, since its lit cards are drawn from their seed.
         session: The bankroll and the limits.
         bet: What to bet on, as `simulate_sessions` takes it, unless the system has its own chooser.
 
@@ -80,6 +81,8 @@ def backtests(
     for system in systems:
         assert system._chooser is not None
         sharing.setdefault(system._chooser, []).append(system)
+    if not isinstance(rounds, Rounds):
+        _refuse_multipliers(sharing)
     readings = _copies(log_batches(rounds), len(sharing)) if isinstance(rounds, Log) else None
 
     results = {}
@@ -109,6 +112,15 @@ def turns_of(
 ) -> Turns:
     """For each shoe of the blocks, what the chooser stakes and wins on each round."""
     return joined(chooser, shoe_parts(chooser, rounds_batches(chooser, blocks, decks), line_for))
+
+
+def _refuse_multipliers(choosers: Iterable[Chooser[Bet]]) -> None:
+    for bet in (bet for chooser in choosers for bet in chooser.bets if bet.multipliers):
+        raise ValueError(
+            f"a back-test cannot settle bet {bet.name!r} on a log, on results or on cards: its "
+            "multipliers are drawn from a seed, and those have none; simulate its sessions "
+            "instead, or back-test it on Rounds from blocks"
+        )
 
 
 def _decks(rounds: Rounds) -> int:

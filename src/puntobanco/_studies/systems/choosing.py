@@ -3,7 +3,7 @@
 import functools
 from dataclasses import fields, replace
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,14 @@ from ..._core.dealer import NO_ROUND
 from ..._engine import outcomes
 from ..._engine.arrays import Counts
 from ..._engine.dealing.counts import make_count
+from ..._engine.dealing.lighting import make_lighting
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.tables.grids import OUTCOME
 from ..._engine.pricing.tables.lookup import make_lookup
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
-from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate
+from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate_any
 from ..._game.bets import Bet
+from ..._game.cards import DECK
 from ..._game.catalogue import MAX_BETS
 from ..._game.choosers import (
     MAX_PATTERNS,
@@ -47,18 +49,32 @@ _KINDS: list[type[Rule]] = [Rule, *Rule.__subclasses__()]
 _RULES = {rule.name: rule for rule in _KINDS}
 
 
+class Prices(NamedTuple):
+    """The money of a chooser's bets, in the core's ticks, for one unit."""
+
+    unit: int
+    pays: Counts  # [bet, award], after any fee
+    fees: Counts  # by bet
+    no_wager: Counts  # by bet, the award of a round in which it is not offered; or -1
+    # Whether some bet has a fee, multipliers or an offer. If so, the core settles each bet by its
+    # award, a round at a time: its quicker paths take a round's net to say everything.
+    by_award: bool
+
+
 def tabulated(chooser: Chooser[Bet]) -> TabulatedChooser:
-    return Chooser(chooser.rule, tuple(map(tabulate, chooser.bets)))
+    return Chooser(chooser.rule, tuple(map(tabulate_any, chooser.bets)))
 
 
 def kinds_read(chooser: TabulatedChooser) -> int:
     """The kinds of card that the chooser's bets, and its count, must tell apart."""
+    if any(bet.multipliers for bet in chooser.bets):
+        return DECK  # a lit card has a rank and a suit
     counted = kind_of_tags(chooser.rule.tags).kinds if isinstance(chooser.rule, ByCount) else 0
     return max(counted, *(bet.table.shape.kinds for bet in chooser.bets))
 
 
-def core_chooser(chooser: TabulatedChooser, pays: Counts, source: ShoeSource) -> core.Chooser:
-    rule, kinds = chooser.rule, kinds_read(chooser)
+def core_chooser(chooser: TabulatedChooser, prices: Prices, source: ShoeSource) -> core.Chooser:
+    rule, kinds, pays = chooser.rule, kinds_read(chooser), prices.pays
     choices = list(rule.choices)
     rule_arguments: dict[str, Any] = {}
     if isinstance(rule, ByLastWinner):
@@ -75,20 +91,29 @@ def core_chooser(chooser: TabulatedChooser, pays: Counts, source: ShoeSource) ->
 
     units, tables = np.array(choices, np.int64), [bet.table for bet in chooser.bets]
     wins = np.zeros((len(tables), 256), np.int64)  # by key
-    if rule == ONE_UNIT:  # the table of four rounds needs the bet's line as the key
+    if prices.by_award:
+        key = _outcome_bytes()
+        others = [at for at, bet in enumerate(chooser.bets) if not bet.multipliers]
+    elif rule == ONE_UNIT:  # the table of four rounds needs the bet's line as the key
         key, others, wins[0, : pays.shape[1]] = tables[0], [], pays[0]
     else:
         key, others = _outcome_bytes(), [at for at, table in enumerate(tables) if table.shape.depth]
         for at in set(range(len(tables))) - set(others):
             wins[at] = pays[at, outcomes.by_byte(tables[at].entries)]
+    dealer = source.dealer(kinds)
+    lightings = [
+        make_lighting(dealer, source.seed, bet.multipliers, [bet]) if bet.multipliers else None
+        for bet in chooser.bets
+    ]
     return core.Chooser(
-        pays,
+        prices,
         units,
-        source.dealer(kinds),
+        dealer,
         [make_lookup(table, kinds) for table in (key, *(tables[at] for at in others))],
         units @ wins,
         outcomes.byte_column("winner"),
         np.array(others, np.int64),
+        lightings,
         **rule_arguments,
     )
 

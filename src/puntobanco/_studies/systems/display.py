@@ -58,7 +58,7 @@ def _study_blocks(study: SessionStudy, *, command: bool = False) -> Iterator[Blo
             n: _column(study.systems[n], endings, _profit_over_first(study, n)) for n in group
         }
         yield side_by_side("", columns)
-    if notes := _notes_on_the_edge(study):
+    if notes := [*_notes_on_the_edge(study), *_notes_on_fees_and_offers(study)]:
         yield GAP
         yield from map(Paragraph, notes)
     for name, result in study.systems.items():
@@ -82,6 +82,17 @@ def _notes_on_the_edge(study: SessionStudy) -> list[str]:
     if chooses:
         notes.append("On the rounds that were chosen, the edge is the loss per unit staked.")
     return notes
+
+
+def _notes_on_fees_and_offers(study: SessionStudy) -> Iterator[str]:
+    bets = [bet for each in study._strategies.values() for bet in each.chooser.bets]
+    if any(bet.fee for bet in bets):
+        yield (
+            "Mean staked leaves out the fees. The loss per unit staked and the house edge are "
+            "shares of stake plus fee."
+        )
+    if any(bet.not_offered is not None for bet in bets):
+        yield "Rounds bet, stakes and edges count only the wagers that were offered."
 
 
 @blocks_of.register

@@ -4,7 +4,7 @@ import bisect
 from collections.abc import Collection
 from typing import Any
 
-from ..._game.choosers import ByCount, ByFunction, ByPattern, ByRoad, Chooser
+from ..._game.choosers import ByCount, ByFunction, ByPattern, ByRoad, Chooser, no_wager_award
 from ..._game.composition import starting_shoe
 from ..._game.money import written
 from ..._game.procedure import Procedure, most_rounds
@@ -37,7 +37,8 @@ def _cause(
 ) -> str:
     rule = chooser.rule
     if "ruin" in endings:
-        return f"its first stakes come to more than bankroll={written(session.bankroll)}"
+        fees = " and fees" if any(bet.fee for bet in chooser.bets) else ""
+        return f"its first stakes{fees} come to more than bankroll={written(session.bankroll)}"
     if "table-max" in endings:
         return "its first stake on a bet is more than the table maximum"
     if rule.choices and not any(map(any, rule.choices)):
@@ -73,6 +74,8 @@ def _cause(
             causes[0] += f", and so few cards deal at most {most_rounds(procedure)} rounds a shoe"
         elif session.rounds and session.rounds <= max(needed, _FEW_ROUNDS):
             causes[0] += f", and a session ends after {counted(session.rounds, 'round')}"
+    if names := [bet.name for bet in chooser.bets if no_wager_award(bet) is not None]:
+        causes.append(f"{' or '.join(names)} was not offered in any round that it was chosen for")
     if not next(progression(system)):
         causes.append("the system never left its states with a stake of 0")
     return "; or else ".join(causes)

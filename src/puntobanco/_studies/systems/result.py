@@ -39,12 +39,13 @@ class SystemResult(Displayed):
         endings: The chance of each ending that `SessionResult` names.
         ahead_probability: The chance of ending with more than the bankroll.
         mean_rounds: The rounds in a session, bet on or not.
-        mean_staked: The sum of a session's stakes, pushes included.
+        mean_staked: The sum of a session's stakes, pushes included, and fees not.
         mean_profit: What a session wins; negative for a loss.
         mean_drawdown: A session's largest fall from a peak.
-        loss_per_unit_staked: All that was lost, net, over all that was staked.
-        house_edge: The bet's exact edge off the top of the procedure's shoe; of several bets,
-            weighted by their stakes. None after a shuffle by hand, which has no exact odds.
+        loss_per_unit_staked: All that was lost, net, over all the stakes and their fees.
+        house_edge: The bet's exact edge off the top of the procedure's shoe, as a share of the
+            stake and fee of a wager made; of several bets, weighted by their stakes and fees. None
+            after a shuffle by hand, which has no exact odds.
         final_bankroll: Quantiles of the bankroll at the end.
         length: Quantiles of the rounds in a session.
         drawdown: Quantiles of the largest fall from a peak.

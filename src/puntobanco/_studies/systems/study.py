@@ -9,6 +9,7 @@ import numpy as np
 
 from ..._engine.arrays import Floats
 from ..._engine.dealing.source import ShoeSource
+from ..._engine.pricing.exact.awards import award_chances
 from ..._engine.pricing.exact.enumeration import own_shoe
 from ..._engine.running.estimate import BATCHES, batch_sizes, ratio
 from ..._engine.running.functions import pack_parcel, unpack_parcel
@@ -19,7 +20,7 @@ from ..._game.choosers import ChooserLike, bet_names, find_chooser
 from ..._game.composition import starting_counts
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
-from ..._game.session import ENDINGS, Session, check_first_stake, session_settings
+from ..._game.session import ENDINGS, Session, check_first_stake, session_settings, unit_cost
 from ..._game.stream import MAX_SESSIONS, SHOES_A_SESSION
 from ..._game.systems import System, SystemLike, find_system
 from ..._support.atomic import PathLike
@@ -135,6 +136,9 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
         )
         sizes, used = batch_sizes(state.start, state.done), min(state.done, BATCHES)
         staked, profit = stakes.sum(axis=0) * float(self.session.unit), sums["profit"] / self.scale
+        bets = self.strategies[number].chooser.bets
+        with_fees = stakes * np.array([[float(1 + bet.fee)] for bet in bets])
+        outlay = with_fees.sum(axis=0) * float(self.session.unit)
 
         left, lost, won, rounds, drawdown = (
             bins(state.tally[f"{number}_{name}"]) for name in _HISTOGRAMS
@@ -148,8 +152,8 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
             mean_staked=ratio(staked, sizes, used),
             mean_profit=ratio(profit, sizes, used),
             mean_drawdown=ratio(sums["drawdown"] / self.scale, sizes, used),
-            loss_per_unit_staked=ratio(-profit, staked, used),
-            house_edge=self._house_edge(number, stakes),
+            loss_per_unit_staked=ratio(-profit, outlay, used),
+            house_edge=self._house_edge(number, with_fees),
             final_bankroll=quantiles(*distribution),
             length=quantiles(rounds[0].astype(np.float64), rounds[1]),
             drawdown=quantiles(drawdown[0] / self.scale, drawdown[1]),
@@ -158,11 +162,12 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
         )
 
     def _house_edge(self, number: int, stakes: Floats) -> float | None:
-        """`stakes` are by [bet, batch]. A shuffle by hand has no exact edge."""
+        """`stakes` are by [bet, batch], with their fees. A shuffle by hand has no exact edge."""
         if self.source.procedure.shuffle:
             return None
         shoe, bets = own_shoe(self.source.procedure), self.strategies[number].chooser.bets
-        edges = np.array([-float(bet.mean(shoe.lines(bet))) for bet in bets])
+        returns = (bet.mean(bet.made(award_chances(shoe, bet))) / (1 + bet.fee) for bet in bets)
+        edges = np.array([-float(each) for each in returns])
         shares = stakes.sum(axis=1) / max(stakes.sum(), 1)
         return float(edges[0] + ((edges - edges[0]) * shares).sum())
 
@@ -191,6 +196,12 @@ def _systems(given: SystemLike | Iterable[SystemLike] | Mapping[str, System]) ->
     return found
 
 
+def _check_offered(procedure: Procedure, strategy: Strategy) -> None:
+    for bet in strategy.chooser.bets:
+        if bet.not_offered is not None and not any(bet.made(own_shoe(procedure).lines(bet))):
+            raise ValueError(f"bet {bet.name!r} is never offered with the cards in this shoe")
+
+
 def _check_can_end(session: Session, procedure: Procedure, strategy: Strategy) -> None:
     if session.rounds is not None:
         return
@@ -201,7 +212,8 @@ def _check_can_end(session: Session, procedure: Procedure, strategy: Strategy) -
         )
     # No shuffle by hand can deal a round that the ideal shuffle cannot.
     shoe, bets = own_shoe(procedure), strategy.chooser.bets
-    if not any(n and pay for b in bets for n, pay in zip(shoe.lines(b), b.pays, strict=True)):
+    awards = (pair for b in bets for pair in zip(award_chances(shoe, b), b.awards, strict=True))
+    if not any(chance and award.pays for chance, award in awards):
         raise ValueError(f"bet {bets[0].name!r} always pushes, so a session could never end")
 
 
@@ -264,9 +276,10 @@ def simulate_sessions(
         prepared[chooser] = tabulated(checked_chooser(chooser, procedure))
     strategies = tuple(Strategy(system, prepared[system._chooser or default]) for system in chosen)
     for strategy in strategies:
-        check_first_stake(session, strategy.system)
+        check_first_stake(session, strategy.system, unit_cost(strategy.chooser))
         # This refuses to read suits or ranks that the removed cards were given without.
         starting_counts(procedure, kinds_read(strategy.chooser))
+        _check_offered(procedure, strategy)
         _check_can_end(session, procedure, strategy)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SessionJob(

@@ -18,13 +18,13 @@ from ..._engine.dealing.rounds import Rounds
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.running.estimate import BATCHES
 from ..._engine.running.job import Tally, add
-from ..._game.choosers import ByFunction
+from ..._game.choosers import ByFunction, no_wager_award
 from ..._game.money import common_scale, decimal_places
-from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake
+from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake, unit_cost
 from ..._game.stream import SHOES_A_SESSION, between_edges
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
 from ..._support.lazy import cached_property
-from .choosing import ONE_UNIT, TabulatedChooser, core_chooser
+from .choosing import ONE_UNIT, Prices, TabulatedChooser, core_chooser
 from .functions import units_for
 from .histogram import histogram
 from .witnesses import WitnessShoes
@@ -69,8 +69,8 @@ class SessionSetup:
     def scale(self) -> int:
         """The core counts money in whole ticks, this many to 1. At 100, a tick is a cent."""
         bets = (bet for _, chooser in self.strategies for bet in chooser.bets)
-        pays = (self.session.unit * pay for bet in bets for pay in bet.pays)
-        scale = common_scale([self.session.bankroll, *pays])
+        pays = (self.session.unit * award.pays for bet in bets for award in bet.awards)
+        scale = common_scale([self.session.bankroll, self.session.unit, *pays])
         places = decimal_places(scale)
         return scale if places is None else int(10**places)
 
@@ -78,29 +78,35 @@ class SessionSetup:
     def bankroll(self) -> int:
         return int(self.session.bankroll * self.scale)
 
-    def _pays(self, chooser: TabulatedChooser) -> Counts:
-        """What one unit wins, in ticks, by [bet, line]."""
-        tick = self.session.unit * self.scale
-        rows = [[int(pay * tick) for pay in bet.pays] for bet in chooser.bets]
-        if max(self.bankroll, int(tick), *(max(row) for row in rows)) >= core.MAX_TICKS:
+    def _prices(self, chooser: TabulatedChooser) -> Prices:
+        unit, bets = int(self.session.unit * self.scale), chooser.bets
+        rows = [[pay * unit // bet.scale for pay in bet.whole_pays] for bet in bets]
+        # Every bet has a loss, which is the unit and its fee, so this bounds those too.
+        if max(self.bankroll, *(max(map(abs, row)) for row in rows)) >= core.MAX_TICKS:
             raise ValueError(_TOO_LARGE)
-        return np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64)
+        return Prices(
+            unit,
+            np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64),
+            np.array([int(bet.fee * unit) for bet in bets], np.int64),
+            np.array([-1 if at is None else at for at in map(no_wager_award, bets)], np.int64),
+            by_award=any(bet.pay_table for bet in bets),
+        )
 
-    def _rules(self, system: System, pays: Counts) -> dict[str, int]:
-        session, most = self.session, core.MAX_TICKS
+    def _rules(self, strategy: Strategy, prices: Prices) -> dict[str, int]:
+        (system, chooser), session, most = strategy, self.session, core.MAX_TICKS
         goal = most if session.goal is None else math.ceil(session.goal * self.scale)
         loss = most if session.stop_loss is None else math.ceil(session.stop_loss * self.scale)
         return {
             "rule": core.RULES[system._rule],
             "overrun": core.OVERRUNS[session.overrun],
-            "unit": int(session.unit * self.scale),
+            "unit_cost": int(prices.unit * unit_cost(chooser)),
             "bankroll": self.bankroll,
             "goal": min(self.bankroll + goal, most),
             "floor": max(self.bankroll - loss, -1),
             "rounds": session.rounds or most,
             "idle_rounds": most if session.rounds else IDLE_ROUNDS,
             "largest_stake": largest_stake(session),
-            "safe_stake": most // int(np.abs(pays).max()),
+            "safe_stake": most // int(np.abs(prices.pays).max()),
             "longest_line": LONGEST_LINE,
         }
 
@@ -114,9 +120,10 @@ class SessionSetup:
     ) -> None:
         """Fill a row of zeros for each session with the core's COLUMNS, and each bet's units."""
         system, chooser = strategy
-        pays, rule = self._pays(chooser), chooser.rule
+        prices, rule = self._prices(chooser), chooser.rule
         machine = tuple((s.stake, s.loss, at, s.win) for at, s in enumerate(system._steps))
-        rules, steps = self._rules(system, pays), np.array(machine or [LABOUCHERE_LINE], np.int64)
+        rules = self._rules(strategy, prices)
+        steps = np.array(machine or [LABOUCHERE_LINE], np.int64)
         if isinstance(rule, ByFunction):
             sessions = core.Sessions(rules, steps, SESSIONS_A_GROUP)
             for group in between_edges(indices, SESSIONS_A_GROUP):
@@ -127,13 +134,13 @@ class SessionSetup:
         else:
             _check_units(np.array(rule.choices), rules["safe_stake"])
             in_fours = None
-            if machine and rule == ONE_UNIT:
+            if machine and rule == ONE_UNIT and not prices.by_award:
                 limits = tuple(rules.items())
-                in_fours = _four_round_table(machine, tuple(pays[0].tolist()), limits)
+                in_fours = _four_round_table(machine, tuple(prices.pays[0].tolist()), limits)
             # A short session needs only the top of its shoe.
             source = self.source.limited_to(self.session.rounds or 2**32)
             core.Sessions(rules, steps, MAX_LANES).run(
-                core_chooser(chooser, pays, source), in_fours, indices.start, rows, stop
+                core_chooser(chooser, prices, source), in_fours, indices.start, rows, stop
             )
         endings = rows[:, core.COLUMNS["ending"]]
         if not stop[0] and not np.isin(endings, list(core.ENDINGS.values())).all():
@@ -152,7 +159,7 @@ class SessionSetup:
         """The function sees a block at a time: the next few shoes of each session still playing."""
         assert isinstance(chooser.rule, ByFunction)
         sessions.seat(group.start, rows)
-        pays, dealt = self._pays(chooser), 0
+        prices, dealt = self._prices(chooser), 0
         first_shoes = index_array(group) * np.uint64(SHOES_A_SESSION)
         while not stop[0]:
             (playing,) = np.nonzero(rows[:, core.COLUMNS["ending"]] == core.STILL_PLAYING)
@@ -165,8 +172,8 @@ class SessionSetup:
             _check_units(units, safe_stake)
             if witnesses is not None:
                 witnesses.add(shoes.ravel(), block.offsets, units)
-            lines = np.stack([block.lines(bet.table) for bet in chooser.bets])
-            sessions.play(Given(pays, units, lines, block.offsets), playing.repeat(ahead))
+            awards = np.stack([block.awards(bet) for bet in chooser.bets], dtype=np.uint16)
+            sessions.play(Given(prices, units, awards, block.offsets), playing.repeat(ahead))
             dealt += ahead
 
     def witnesses(self, strategy: Strategy) -> WitnessShoes | None:
@@ -267,7 +274,7 @@ def _four_round_table(
     least, net, lowest, highest, drawdown, staked, bet = np.zeros((7, *place.shape), np.int64)
     for pay in [*np.resize(np.array(pays, np.int64), _MAX_LINES)[lines], None]:
         stake = np.minimum(steps[place, 0], safe_stake)
-        needed = np.maximum(np.maximum(stake, 1) * rules["unit"], rules["floor"] + 1) - net
+        needed = np.maximum(np.maximum(stake, 1) * rules["unit_cost"], rules["floor"] + 1) - net
         least = np.maximum(least, np.where(stake == steps[place, 0], needed, core.MAX_TICKS))
         if pay is not None:  # the stake after the last round must be allowed too
             net, staked, bet = net + stake * pay, staked + stake, bet + (stake > 0)

@@ -5,7 +5,7 @@ The turns are those that `choose` gives, which takes one round at a time.
 
 import itertools
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,15 +16,16 @@ from ..._engine.arrays import Counts, Mask
 from ..._engine.dealing.recorded import offsets_of
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.pricing.tables.lines import lines_by_cards, lines_by_winner, totals
-from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate
+from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate_any
 from ..._game.cards import ABSENT, CARDS, NO_CARD, UNKNOWN
 from ..._game.choosers import AnyBet, ByCount, ByFunction, Chooser, ShoeSoFar, Units
 from ..._game.rules import Winner
-from ..._game.session import Picker, Turn, Turns, round_settler, scale_of, settler
+from ..._game.session import Picker, Turn, Turns, round_settler, settler
 from ..._game.tags import kind_of_tags
 from ..._logs.log import Log
 from ..._logs.records import Record, Records, Small
 from ..._logs.tableau import should_draw
+from ..._support.checks import about
 from .functions import units_for
 
 _BATCH_ROUNDS = 2**13  # so that a session which ends early does not pay for the rounds after it
@@ -42,6 +43,7 @@ class Batch(NamedTuple):
     round_at: Callable[[int], Any]  # a Round or a Record, for a bet that the columns cannot settle
     stated_totals: NDArray[Any] | None = None  # [round, 2], where a bet is to go by them
     units: Counts | None = None  # [round, bet], from a ramp or a function
+    awards: Mapping[int, NDArray[Any]] = {}  # of each bet with multipliers, by its place
 
 
 def log_batches(log: Log) -> Iterator[Batch]:
@@ -68,11 +70,12 @@ def rounds_batches(
     chooser: Chooser[AnyBet], blocks: Iterable[Rounds], decks: int
 ) -> Iterator[Batch]:
     """The rounds of the blocks, with the chooser's units if it is a ramp or a function."""
-    shoes_before = 0
+    shoes_before, bets = 0, _tabulated_bets(chooser)
     for rounds in blocks:
         units, sizes = _units_from_cards(chooser, rounds, decks), np.diff(rounds.offsets)
         shoe = np.repeat(shoes_before + np.arange(len(sizes)), sizes)
         shoes_before += len(sizes)
+        lit = {at: _awards(bet, rounds) for at, bet in enumerate(bets) if bet.multipliers}
         for first in range(0, len(rounds), _BATCH_ROUNDS):
             rows = slice(first, first + _BATCH_ROUNDS)
             part = rounds if len(rounds) <= _BATCH_ROUNDS else rounds[rows]
@@ -80,7 +83,17 @@ def rounds_batches(
             cards = np.where(dealt == NO_CARD, ABSENT, dealt).astype(np.int8)
             stated = np.stack([part.player_total, part.banker_total], axis=1)
             winner, staked = outcomes.winners(*stated.T), None if units is None else units[rows]
-            yield Batch(shoe[rows], winner, cards, part.__getitem__, stated, staked)
+            awards = {at: column[rows] for at, column in lit.items()}
+            yield Batch(shoe[rows], winner, cards, part.__getitem__, stated, staked, awards)
+
+
+def _tabulated_bets(chooser: Chooser[Any]) -> list[TabulatedBet]:
+    return [b if isinstance(b, TabulatedBet) else tabulate_any(b) for b in chooser.bets]
+
+
+def _awards(bet: TabulatedBet, rounds: Rounds) -> NDArray[Any]:
+    with about(f"a back-test of bet {bet.name!r}"):
+        return rounds._state.ask(lambda whole: whole.awards(bet))
 
 
 def _units_from_cards(chooser: Chooser[AnyBet], rounds: Rounds, decks: int) -> Counts | None:
@@ -128,12 +141,15 @@ def shoe_parts(
     so that a faulty record after the session's end is no error.
     """
     settle, settle_round = settler(chooser), round_settler(chooser, line_for)
-    tables = [(b if isinstance(b, TabulatedBet) else tabulate(b)).table for b in chooser.bets]
+    tables = [bet.table for bet in _tabulated_bets(chooser)]
     by_winner = list(map(lines_by_winner, tables))
     picker, current_shoe = Picker(chooser.rule), None
     for batch in batches:
-        by_bet = map(_lines, tables, by_winner, itertools.repeat(batch))
-        lines, winners = list(zip(*by_bet, strict=True)), batch.winner.tolist()
+        by_bet = (
+            batch.awards[at].tolist() if at in batch.awards else _lines(table, by_winner[at], batch)
+            for at, table in enumerate(tables)
+        )
+        awards, winners = list(zip(*by_bet, strict=True)), batch.winner.tolist()
         for first, end in itertools.pairwise(offsets_of(batch.shoe).tolist()):
             if (shoe := int(batch.shoe[first])) != current_shoe:
                 picker.begin_shoe()
@@ -142,7 +158,7 @@ def shoe_parts(
                 units: list[Units] = picker.units(winners[first:end])
             else:
                 units = list(map(tuple, batch.units[first:end].tolist()))
-            turns: list[Any] = list(map(settle, units, lines[first:end]))
+            turns: list[Any] = list(map(settle, units, awards[first:end]))
             if all(turns):
                 yield shoe, turns
                 continue
@@ -154,4 +170,4 @@ def joined(chooser: Chooser[AnyBet], parts: Iterable[ShoePart]) -> Turns:
     """The parts, put together as whole shoes."""
     by_shoe = itertools.groupby(parts, operator.itemgetter(0))
     shoes = (itertools.chain.from_iterable(turns for _, turns in shoe) for _, shoe in by_shoe)
-    return Turns(shoes, scale_of(chooser))
+    return Turns.of(chooser, shoes)
