@@ -76,7 +76,7 @@ def test_a_written_bet_loads_as_an_equal_bet(loaded, bet):
     assert loaded(bet.to_toml()) == {bet.name: bet}
 
 
-@pytest.mark.parametrize("name", ["cards", "values"])
+@pytest.mark.parametrize("name", ["cards", "values", "İkili"])
 def test_a_name_that_could_be_misread(loaded, name):
     bet = pb.Bet(name, TREE["tie"].lines, multipliers=TREE["tie"].multipliers)
     assert loaded(bet.to_toml()) == {bet.name: bet}

@@ -75,9 +75,10 @@ def export(
         starting_counts(origin.procedure, DECK)  # raises if a removed card has no suit
     chosen = find_bets(bets)
     changed = [bet.name for bet in chosen if catalogue.get(bet.name, bet) != bet]
+    unchanged = [bet.name for bet in chosen if bet.name not in changed]
     batches = _batches(origin, list(map(tabulate_any, chosen)), flag("unseen", unseen), progress)
     with writing(path, overwrite=overwrite) as file:
-        write(file, batches, write_origin(origin, changed))
+        write(file, batches, write_origin(origin, changed, unchanged))
     return origin
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
+from .._game.catalogue import NEWER_BETS
 from .._game.procedure import Procedure, pack_procedure
 from .._game.stream import STREAM
 from .._support.checks import shown
@@ -33,10 +34,11 @@ class Origin:
     rounds: int | None
 
 
-def write_origin(origin: Origin, changed: Iterable[str]) -> str:
+def write_origin(origin: Origin, changed: Iterable[str], unchanged: Iterable[str]) -> str:
     """Words of the form `key=value`, without quotes. A list has commas: `remove=9c,9d,Kh`.
 
-    `changed` names the catalogue's bets that the export has on other terms.
+    `changed` names the catalogue's bets that the export has on other terms, and `unchanged`
+    names its other bets. Those of them that are in NEWER_BETS are written as `catalogue=`.
     """
     procedure = pack_procedure(origin.procedure)
     settings = {
@@ -45,6 +47,7 @@ def write_origin(origin: Origin, changed: Iterable[str]) -> str:
         **vars(origin),
         **{name: _as_word(value) for name, value in procedure.items()},
         "procedure": None,
+        "catalogue": "+".join(name for name in unchanged if name in NEWER_BETS) or None,
         "changed": "+".join(changed) or None,
     }
     return "puntobanco " + " ".join(f"{k}={v}" for k, v in settings.items() if v is not None)
@@ -87,4 +90,9 @@ def read_origin(text: str) -> Origin | None:
 
 
 def changed_bets(text: str) -> list[str]:
-    return text.partition(" changed=")[2].split("+")
+    """The catalogue's names that this export may use on other terms; none if it is no export."""
+    if not text.startswith(MARK):
+        return []
+    settings, _, changed = text.partition(" changed=")
+    vouched_for = settings.partition(" catalogue=")[2].split("+")
+    return [*changed.split("+"), *(name for name in NEWER_BETS if name not in vouched_for)]

@@ -14,6 +14,9 @@ BetLike: TypeAlias = str | Bet
 
 MAIN_BETS = ("player", "banker", "tie")
 MAX_BETS = 200
+# Release 1.1.0 lacked these. So its checkpoints of the whole catalogue leave them out, and in its
+# exports such a name is the user's own bet.
+NEWER_BETS = ("tiger", "tiger-tie", "super-lucky7")
 
 
 def _pays(pays: Number, **when: Any) -> Line:

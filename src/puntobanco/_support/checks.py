@@ -107,9 +107,12 @@ def about(subject: str) -> Iterator[None]:
         raise ValueError(f"{printable(str(subject))}: {error}") from error.__cause__
 
 
+_NAME = r"[^\W_][\w\u0307 .+:-]{0,63}"  # in lower case, Turkish İ is an i and a combining dot
+
+
 def check_name(kind: str, name: object) -> str:
     """The name of a bet or a system, in lower case."""
-    if not isinstance(name, str) or not re.fullmatch(r"[^\W_][\w .+:-]{0,63}", name.strip()):
+    if not isinstance(name, str) or not re.fullmatch(_NAME, name.strip()):
         raise ValueError(
             f"{shown(name)} cannot name a {kind}; use up to 64 letters, digits and hyphens"
         )

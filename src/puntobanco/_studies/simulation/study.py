@@ -2,6 +2,7 @@
 
 import functools
 import math
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -26,7 +27,7 @@ from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import Provenance, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.cards import DECK
-from ..._game.catalogue import BetsLike, find_bets
+from ..._game.catalogue import NEWER_BETS, BetsLike, catalogue, find_bets
 from ..._game.composition import starting_counts
 from ..._game.money import Number, positive
 from ..._game.procedure import Procedure, check_procedure, most_rounds, reaches_cut_card
@@ -375,6 +376,15 @@ def simulate(
     tabulated = tuple(map(tabulate_any, find_bets(bets)))
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SimulationJob(ShoeSource(check_procedure(procedure), runner.seed), tabulated)
+    if runner.has_checkpoint and {bet.name for bet in tabulated} >= catalogue.keys():
+        older = SimulationJob(job.source, tuple(b for b in tabulated if b.name not in NEWER_BETS))
+        if runner.resumes(older):
+            job, tabulated = older, older.bets
+            warnings.warn(
+                f"the checkpoint's run goes on without {', '.join(NEWER_BETS)}, "
+                "which the catalogue gained after release 1.1.0",
+                stacklevel=2,
+            )
     for bet in tabulated:
         with about(f"bet {bet.name!r}"):
             starting_counts(job.source.procedure, bet.table.shape.kinds)  # raises if not known
