@@ -89,3 +89,10 @@ def test_the_command(cli, tmp_path):
     assert dealt["results"] == pb.roads(pb.deal(pb.shuffle(1, seed=1, start=2)).winner).results
     assert "<svg" in (tmp_path / "roads.svg").read_text("utf-8")
     assert "character 3, 'x', is not a result" in cli.error("roads", "BPX")
+
+
+def test_the_view_is_plain_data_and_is_what_the_command_prints(cli):
+    view = pb.roads("BBTPPPBPBB").view()
+    assert view["grids"]["big_road"][1] == {"column": 0, "row": 1, "mark": "B", "ties": 1}
+    assert (view["big_eye"], view["ask"]["banker"]) == ("rbbbrb", ["r", "r", "r"])
+    assert cli.json("roads", "BBTPPPBPBB").items() > view.items()

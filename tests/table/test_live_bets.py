@@ -99,9 +99,8 @@ def test_a_wager_that_is_not_offered_is_handed_back_with_its_fee():
     table.wager(PAID_INSURANCE, 10)
     settlement = table.deal(BANKER_WINS_WITH_THREE)
     assert repr(settlement.wagers[0]) == "<SettledWager: 10 on insurance, not offered>"
-    assert {"net": "0", "fee": "0", "offered": False}.items() < settlement.view()["wagers"][
-        0
-    ].items()
+    (sent,) = settlement.view()["wagers"]
+    assert (sent["net"], sent["fee"], sent["offered"]) == ("0", "0", False)
     assert "not offered" in settlement._repr_html_()
     assert table.balance == 11
     table.wager(PAID_INSURANCE, 10)

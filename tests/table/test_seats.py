@@ -190,12 +190,16 @@ def seated(seed):
 
 
 def test_a_view_depends_on_nothing_that_is_still_hidden():
-    """Tables of other seeds differ in every burned and future card, and look the same."""
-    assert seated(1).view() == seated(2**200).view()
-    played = []
-    for table in (dealt := seated(2**200), copied := seated(1)):
-        played = [table.deal(cards).round.cards for cards in played or [None] * 5]
-    assert dealt.view() == copied.view()
+    """Shoes that share only their face-up burn card look the same."""
+    face_up = pb.shuffle(1, seed=1)[0, 0]
+    twin = next(s for s in range(2**200, 2**201) if pb.shuffle(1, seed=s)[0, 0] == face_up)
+    assert seated(1).view() == seated(twin).view()
+    dealt, copied = seated(1), seated(2)
+    dealt.new_shoe(seed=twin)
+    copied.new_shoe(shown=[pb.Card(face_up)])
+    for _ in range(5):
+        copied.deal(dealt.deal().round.cards)
+    assert dealt.view() == copied.view() | {"burn": {"shown": ["9c"], "face_down": 9}}
     assert len(dealt.view()["rounds"]) == 5
 
 
@@ -218,6 +222,7 @@ def test_the_keys_of_the_views():
         "commission_step": None,
         "commission_rounding": "up",
         "shoe": "0",
+        "burn": {"shown": ["9c"], "face_down": 9},
         "results": "",
         "rounds": [],
         "balance": None,
@@ -236,3 +241,25 @@ def test_the_keys_of_the_views():
     }
     assert paid["round"]["banker_cards"] == ["2c", "4s"]
     assert (table.view()["results"], table.view()["seats"]["south"]["balance"]) == ("B", "107.125")
+
+
+def test_one_bet_is_taken_back():
+    mine = pb.Bet("mine", [pb.Line({"winner": "tie"}, pays=9)], fee="1/3")
+    table = pb.Table(bankroll=10)
+    table.wager("tie", 1)
+    for name in ("north", "south"):
+        table.sit(name, 10)
+        for bet in ("banker", "tie", mine):
+            table.wager(bet, 2, seat=name)
+    table.clear(seat="north", bet="Mine")
+    table.clear(seat="north", bet="player")  # which has no wager on it
+    assert table.wagers_by_seat["north"] == {"banker": 2, "tie": 2}
+    assert table.balances == {"north": 6, "south": Fraction(10, 3)}
+    table.clear(bet=pb.catalogue["tie"])
+    assert table.wagers_by_seat == {"north": {"banker": 2}, "south": {"banker": 2, "mine": 2}}
+    assert (table.balance, table.balances["north"]) == (10, 8)
+    with pytest.raises(ValueError, match="did you mean 'banker'"):
+        table.clear(bet="bankr")
+    with pytest.raises(TypeError):
+        table.clear(bet=3)
+    assert len(table.deal().wagers) == 3

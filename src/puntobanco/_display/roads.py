@@ -1,7 +1,6 @@
 """The roads as JSON, as text for a terminal, as grids for a notebook, and as a picture."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, TypeAlias
 
 from .._game.roads import DERIVED, ROWS, TITLES, Cell, Roads, extent
@@ -25,12 +24,7 @@ _CELL = 0.26  # inches
 
 @json_of.register
 def _roads_json(drawn: Roads) -> Json:
-    return {
-        "results": drawn.results,
-        **{name: getattr(drawn, name) for name in DERIVED},
-        "ask": {side.name.lower(): marks for side, marks in drawn.ask.items()},
-        "grids": {name: list(map(asdict, cells)) for name, cells in drawn.grids.items()},
-    }
+    return drawn.view()
 
 
 def road_lines(cells: Sequence[Cell], columns: range) -> Iterator[StyledLine]:

@@ -3,8 +3,8 @@
 import itertools
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import asdict, dataclass
+from typing import Any, TypeAlias
 
 from .._support.checks import limited, shown, whole
 from .._support.display import Displayed
@@ -73,6 +73,19 @@ class Roads(Displayed):
     cockroach: str
     ask: dict[Winner, tuple[str | None, ...]]
     grids: dict[str, tuple[Cell, ...]]
+
+    def view(self) -> dict[str, Any]:
+        """The roads as plain data for `json.dumps`, to send to clients.
+
+        The keys are the attributes' names. `ask` has "banker" and "player", and each cell has
+        "column", "row", "mark" and "ties".
+        """
+        return {
+            "results": self.results,
+            **{name: getattr(self, name) for name in DERIVED},
+            "ask": {side.name.lower(): list(marks) for side, marks in self.ask.items()},
+            "grids": {name: list(map(asdict, cells)) for name, cells in self.grids.items()},
+        }
 
     def __repr__(self) -> str:
         return f"<Roads of {shown(self.results)}>"

@@ -1,17 +1,19 @@
 """What a wager is paid."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 from .._support.display import Displayed
+from .._support.lazy import cached_property
 from .._support.migration import MigratedPickle
 from .bets import Bet
 from .cards import Card
 from .money import written
 from .round import Round, round_json
+from .rules import Winner
 
 ROUNDINGS: dict[str, Callable[[Fraction], int]] = {
     "up": math.ceil,
@@ -76,6 +78,16 @@ class Settlement(Displayed):
     last_in_shoe: bool
     lit: dict[str, dict[Card, int]] = field(default_factory=dict, hash=False)
 
+    @cached_property
+    def results(self) -> tuple[Winner, ...]:
+        """The winners of the shoe's rounds up to and including this one, for `roads`.
+
+        After a shoe's last round, `Table.results` is already the next shoe's, and these are the
+        finished scoreboard. They are empty in a settlement pickled by release 1.1.0 or earlier.
+        """
+        rounds, count = vars(self).get("_shoe", ((), 0))
+        return tuple(played.winner for played in rounds[:count])
+
     @property
     def net(self) -> Fraction:
         """What all the wagers won together, after fees, which is what the house lost."""
@@ -96,21 +108,30 @@ class Settlement(Displayed):
         return view
 
     def __getstate__(self) -> list[Any]:
-        """A list in the order of the fields, which is the form that every release reads."""
-        return [self.round, self.wagers, self.last_in_shoe, self.lit]
+        """A list, as every release wrote. Earlier ones wrote and read only its first three."""
+        return [self.round, self.wagers, self.last_in_shoe, self.lit, self.results]
 
     def __setstate__(self, state: list[Any]) -> None:
-        Settlement.__init__(self, *state)
+        names = ("round", "wagers", "last_in_shoe", "lit", "results")
+        vars(self).update({"lit": {}} | dict(zip(names, state, strict=False)))
 
 
 def make_settlement(
-    played: Round, wagers: tuple[SettledWager, ...], last: bool, lit: dict[str, dict[Card, int]]
+    rounds: Sequence[Round],
+    wagers: tuple[SettledWager, ...],
+    last: bool,
+    lit: dict[str, dict[Card, int]],
 ) -> Settlement:
-    """As `Settlement(...)`, without a frozen dataclass's slow way of setting each field."""
+    """The settlement of the latest of a shoe's `rounds`, a list that may grow but not change.
+
+    This runs for every round, so it neither copies the list nor sets the fields in a frozen
+    dataclass's slow way.
+    """
     settlement = object.__new__(Settlement)
     fields = settlement.__dict__
-    fields["round"], fields["wagers"] = played, wagers
+    fields["round"], fields["wagers"] = rounds[-1], wagers
     fields["last_in_shoe"], fields["lit"] = last, lit
+    fields["_shoe"] = rounds, len(rounds)
     return settlement
 
 

@@ -1,8 +1,10 @@
 """A table as JSON: the saved form, with a version and a checksum, and the view for clients."""
 
 import json
+from collections.abc import Sequence
 from fractions import Fraction
 
+from .._game.cards import Card
 from .._game.money import read_written, stored, written
 from .._game.round import play_round, round_json
 from .._game.stream import STREAM
@@ -43,6 +45,7 @@ def write(state: TableState, **more: Json) -> str:
             "stream": STREAM,
             "seed": str(state["settings"]["seed"]),
             "shoe": str(state["settings"]["start"]),
+            **({"shoe_seed": str(state["shoe_seed"])} if "shoe_seed" in state else {}),
             **_house_json(state),
             "shown": state["shown"],
             "rounds": state["rounds"],
@@ -97,7 +100,7 @@ def read(content: Json) -> TableState:
     if len(seats) < len(content["seats"]):
         raise ValueError("two seats have one name")
     bankroll, wagers = seats.pop(None)
-    return TableState(
+    state = TableState(
         version=PICKLE_VERSION,
         procedure=content["procedure"],
         settings={
@@ -116,6 +119,9 @@ def read(content: Json) -> TableState:
         wagers=wagers,
         seats=seats,
     )
+    if "shoe_seed" in content:
+        state["shoe_seed"] = int(of_type("shoe_seed", content["shoe_seed"], str))
+    return state
 
 
 def _text(amount: Fraction | None) -> str | None:
@@ -131,7 +137,7 @@ def _check_size(text: str | bytes) -> None:
         raise ValueError(f"a saved table may have at most {MAX_TEXT:,} characters")
 
 
-def view(state: TableState, viewer: str | None) -> Json:
+def view(state: TableState, burn: tuple[Sequence[Card], int | None], viewer: str | None) -> Json:
     """What a client may see of a table. Each key is chosen here, so no secret gets in unasked."""
     rounds = [play_round(cards) for cards in state["rounds"]]
     offered = state["settings"]["bets"]
@@ -147,6 +153,7 @@ def view(state: TableState, viewer: str | None) -> Json:
         **_house_json(state),
         "bets": offered and {bet.name: bet.title for bet in offered},
         "shoe": str(state["settings"]["start"]),
+        "burn": {"shown": list(map(str, burn[0])), "face_down": burn[1]},
         "results": "".join(played.winner.name[0] for played in rounds),
         "rounds": list(map(round_json, rounds)),
         **seats.pop(None),

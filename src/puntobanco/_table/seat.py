@@ -63,6 +63,11 @@ class Seat:
         self.funds += self._on_the_table()
         self.wagers = {}
 
+    def take_back(self, name: str) -> None:
+        """Clear the wager on one bet, if there is one."""
+        if priced := self.wagers.pop(name, None):
+            self.funds += priced.cost * (self.scale // priced.scale)
+
     def _on_the_table(self) -> int:
         return sum(p.cost * (self.scale // p.scale) for p in self.wagers.values())
 

@@ -1,7 +1,7 @@
 """A table at one moment, as plain data: what pickles, the saved form and views are made from."""
 
 from fractions import Fraction
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, NotRequired, TypeAlias, TypedDict
 
 from .._game.bets import Bet
 from .._game.settlement import with_fee
@@ -19,6 +19,7 @@ class TableState(TypedDict):
     procedure: dict[str, Any]
     settings: dict[str, Any]  # arguments of Table; `limits` goes by name
     shown: str | None  # as Shoe has it
+    shoe_seed: NotRequired[int]  # only for a shoe with a seed of its own
     rounds: list[str]
     wagers: Wagers  # of the table's own bankroll
     seats: dict[str, tuple[Fraction, Wagers]]  # a bankroll, here too, includes its wagers' cost
@@ -38,7 +39,8 @@ def bets_of(state: TableState) -> list[Bet]:
 def is_plain(state: TableState) -> bool:
     """Whether release 1.1.0 would play this table rightly. If so, it is stored as that release
     stores it. Any other table gets a higher version, which that release refuses."""
-    return not any(bet.fee or bet.multipliers or bet.offered for bet in bets_of(state))
+    has_later_bets = any(bet.fee or bet.multipliers or bet.offered for bet in bets_of(state))
+    return not has_later_bets and "shoe_seed" not in state
 
 
 def players(state: TableState) -> dict[str | None, tuple[Fraction, Wagers]]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from .._game.bets import Bet
 from .._game.cards import CardsLike, parse_cards, spell
-from .._game.catalogue import BetLike, BetsLike, catalogue, find_bets
+from .._game.catalogue import BetLike, BetsLike, catalogue, find_bet, find_bets
 from .._game.composition import Composition
 from .._game.money import Number, positive, written
 from .._game.procedure import Procedure, check_procedure, pack_procedure
@@ -96,7 +96,7 @@ class Table(Displayed):
 
     @property
     def seed(self) -> int:
-        """The seed of the shoes. Whoever knows it knows every card."""
+        """The seed of every shoe that has none of its own. Whoever knows it knows their cards."""
         return self._shoe.seed
 
     @property
@@ -218,15 +218,23 @@ class Table(Displayed):
                 raise ValueError("the table's own bankroll is empty; say whose wager it is: seat=")
             player.place(self._house.priced(bet, stake, seat), placed)
 
-    def clear(self, *, seat: str | None = None) -> None:
+    def clear(self, *, seat: str | None = None, bet: BetLike | None = None) -> None:
         """Take wagers back with their fees, each to the balance that it came from.
 
         Args:
-            seat: Only this seat's; by default, every wager on the table.
+            seat: Only this seat's; by default, every seat's.
+            bet: Only those on this bet, which goes by its name; by default, on every bet.
         """
         with self._lock:
-            for player in self._seats.values() if seat is None else [self._seat(seat)]:
-                player.clear()
+            players = list(self._seats.values()) if seat is None else [self._seat(seat)]
+            if bet is None:
+                for player in players:
+                    player.clear()
+                return
+            placed = {name: each.bet for player in players for name, each in player.wagers.items()}
+            name = find_bet(bet, {**self.bets, **placed}).name
+            for player in players:
+                player.take_back(name)
 
     def deal(self, cards: CardsLike | None = None) -> Settlement:
         """Deal a round and settle the wagers. After a shoe's last round, the next shoe is ready.
@@ -268,33 +276,37 @@ class Table(Displayed):
                 player.wagers = {}
             for player, bonus in bonuses:
                 player.add(bonus)
-            last = self._shoe.take(played, cards is not None)
+            shoe = self._shoe
+            last = shoe.take(played, cards is not None)
             if last:
-                self._shoe = self._shoe.following()
-            return make_settlement(played, tuple(settled), last, lit)
+                self._shoe = shoe.following()
+            return make_settlement(shoe.rounds, tuple(settled), last, lit)
 
-    def new_shoe(self, *, shown: CardsLike | None = None) -> None:
+    def new_shoe(self, *, shown: CardsLike | None = None, seed: int | None = None) -> None:
         """Go on to the next shoe now.
 
         Args:
             shown: For a shoe whose cards you will supply, any burn cards that were seen.
+            seed: A seed for this shoe alone, so that a game can commit to the shoe and reveal it
+                afterwards. Its cards and lit cards are those of that seed's shoe 0. The shoes after
+                it come from the table's seed again, which `seed` must differ from.
         """
         with self._lock:
-            self._shoe = self._shoe.following(None if shown is None else parse_cards(shown))
+            self._shoe = self._shoe.following(None if shown is None else parse_cards(shown), seed)
 
     def view(self, seat: str | None = None) -> dict[str, Any]:
-        """What is safe to send to a client: no seed, and no card that has not been dealt.
+        """What is safe to send to a client: no seed, and no card that players have not seen.
 
         Args:
             seat: Show only this seat's balance; by default, all of them.
 
         Returns:
-            Plain data for `json.dumps`: the rules, the shoe's rounds so far, and the seats with
-            their wagers. Money is text.
+            Plain data for `json.dumps`: the rules, the shoe's burn and its rounds so far, and the
+            seats with their wagers. Money is text.
         """
         with self._lock:
             self._seat(seat)
-            return saved.view(self.__getstate__(), seat)
+            return saved.view(self.__getstate__(), self._shoe.burn(), seat)
 
     def to_json(self) -> str:
         """The whole table as text for `from_json`, at any moment.
@@ -362,6 +374,8 @@ class Table(Displayed):
                 wagers=wagers(own),
                 seats={name: (seat.wealth, wagers(seat)) for name, seat in self._named_seats()},
             )
+        if shoe.own_seed is not None:
+            state["shoe_seed"] = shoe.own_seed
         if is_plain(state):
             state["version"] = PLAIN_PICKLE_VERSION
         return state
@@ -374,7 +388,7 @@ class Table(Displayed):
         bet_limits = settings.pop("limits")  # they name bets that may be the user's own
         Table.__init__(self, procedure=Procedure(**state["procedure"]), **settings)
         self._house.bet_limits = bet_limits
-        self._shoe = self._shoe.replayed(state["shown"], state["rounds"])
+        self._shoe = self._shoe.replayed(state["shown"], state.get("shoe_seed"), state["rounds"])
         for bet, stake in state["wagers"]:
             Table.wager(self, bet, stake)
         for name, (bankroll, wagers) in state["seats"].items():

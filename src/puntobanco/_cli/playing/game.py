@@ -27,18 +27,22 @@ class Game:
     last_wagers: Wagers = field(default_factory=list)
     fees: Fraction = Fraction()
     latest: Settlement | None = None
-    finished_shoe: tuple[Winner, ...] = ()  # stays on the roads until the next round
+
+    @property
+    def finished_shoe(self) -> bool:
+        return self.latest is not None and self.latest.last_in_shoe
 
     @property
     def results(self) -> tuple[Winner, ...]:
-        return self.finished_shoe or self.table.results
+        """For the roads, on which a finished shoe stays until the next round."""
+        return self.latest.results if self.latest else self.table.results
 
     def play(self, wagers: Wagers) -> None:
         """Deal a round if every wager is taken."""
         try:
             for bet, stake in wagers:
                 self.table.wager(bet, stake)
-            earlier, settlement = self.table.results, self.table.deal()
+            settlement = self.table.deal()
         except ValueError:
             self.table.clear()
             raise
@@ -47,7 +51,6 @@ class Game:
         self.fees += sum(wager.fee for wager in settlement.wagers)
         self.net += settlement.net
         self.last_wagers, self.latest = wagers or self.last_wagers, settlement
-        self.finished_shoe = (*earlier, settlement.round.winner) if settlement.last_in_shoe else ()
 
     def save(self, file: Path, *, overwrite: bool) -> None:
         """Write the table's saved form with one more key, so `Table.from_json` opens it too."""
