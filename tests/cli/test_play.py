@@ -294,8 +294,8 @@ def test_all_in_leaves_enough_for_the_fee(play, live):
 
 
 def test_what_a_bet_with_a_fee_pays(play, live):
-    said = play("bets banker\nbets insurance\n", *live)
-    for words in ("1 x M(banker) - 0.05", "lit", "20%", "10%", "handed back"):
+    said = " ".join(play("bets banker\nbets insurance\n", *live).split())
+    for words in ("1 x M(banker) - 0.05", "8 different cards", "20%", "10%", "offered only"):
         assert words in said
 
 

@@ -6,9 +6,8 @@ from pathlib import Path
 from ..._game.bets import Bet, Line, less_commission, quoted_line
 from ..._game.money import grouped, written
 from ..._game.roads import roads
-from ..._game.wording import lines_in_words
+from ..._game.wording import lines_in_words, terms_in_words
 from ..._support.checks import shown
-from ..._support.words import listed
 from ..._table.state import Wagers
 from ..output import cause
 from .game import Game
@@ -68,15 +67,7 @@ def _pay_lines(bet: Bet) -> Iterator[str]:
     width = max(10, *map(len, pays))
     for words, pay in zip(lines_in_words(bet), pays, strict=False):
         yield f"  {pay:<{width}}  {words}"
-    if bet.multipliers:
-        values = listed([f"x{value}" for value in bet.multipliers.values])
-        yield f"Once you have bet, some cards are lit, each with one of {values}."
-        yield "M is the product of the multipliers of the lit cards among those named."
-    if bet.fee:
-        yield f"A fee of {written(100 * bet.fee)}% is paid on top of the stake, win or lose."
-    if bet.offered:
-        offers = listed([f"({offer})" for offer in bet.offered], 4, " or ")
-        yield f"Offered only in rounds with {offers}. In any other, the wager is handed back."
+    yield from terms_in_words(bet)
 
 
 def _pay(bet: Bet, line: Line) -> str:
