@@ -8,7 +8,7 @@ from .._engine.dealing.source import ShoeSource
 from .._game.bets import Bet
 from .._game.cards import CARDS, DECK, Card, CardsLike, parse_cards, spell
 from .._game.composition import Composition, starting_shoe
-from .._game.procedure import FIRST_CARD, Procedure, burned, is_last_round
+from .._game.procedure import FIRST_CARD, Procedure, burned, cut_line, is_last_round
 from .._game.round import Round, deal_round, play_round
 from .._game.stream import check_seed
 from .._support.checks import about
@@ -43,6 +43,7 @@ class Shoe:
         self.rounds: list[Round] = []
         self._cards: list[Card] = []  # shuffled when first needed
         self._position = 0  # of the next card in `_cards`
+        self._cut_line = cut_line(procedure)
         self._left = starting_shoe(procedure).without(shown) if shown else None
         self._left_if_taken: Composition | None = None  # `_left` after a supplied round
 
@@ -96,6 +97,8 @@ class Shoe:
             return False
         before = self._position
         self._position += len(played.player_cards) + len(played.banker_cards)  # quicker than `size`
+        if self._position < self._cut_line and self.procedure.max_rounds is None:
+            return False  # a shortcut for nearly every round
         return is_last_round(self.procedure, len(self.rounds), before, self._position)
 
     def unseen(self) -> Composition:
