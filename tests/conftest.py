@@ -1,3 +1,4 @@
+import gc
 import json
 import signal
 import subprocess
@@ -19,6 +20,9 @@ settings.register_profile(
 )
 settings.register_profile("brief", settings.get_profile("seeded"), max_examples=15)
 settings.load_profile("seeded")
+
+# Python looks for garbage after every 700 new objects, which is slow with so many libraries loaded.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,5 +1,6 @@
 """A counter and a solver that go card by card, in plain Python."""
 
+import functools
 from fractions import Fraction
 
 import pytest
@@ -15,14 +16,19 @@ def decisions(shoe, procedure):
         shown += played.cards
 
 
-def tag_of(card, tags):
-    groups = {
+@functools.cache
+def groups_of(card):
+    """The place of a card's tag among 10, 13, 4 or 2 tags."""
+    return {
         10: card.value - 1,  # tens are worth 0, and come last
         13: "A23456789TJQK".index(card.rank),
         4: "cdhs".index(card.suit),
         2: card.suit in "cs",
     }
-    return tags[groups[len(tags)]]
+
+
+def tag_of(card, tags):
+    return tags[groups_of(card)[len(tags)]]
 
 
 def slow_counts(shoe, procedure, tags, running_start=None):
