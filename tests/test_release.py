@@ -7,6 +7,7 @@ import dataclasses
 import json
 import lzma
 import pickle
+import re
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ import pytest
 from support import DATA, LOW_TIE_MAX, MAJESTIC_MATCH, WINNING_PAIR
 
 import puntobanco as pb
+from puntobanco._studies.audit.statistics import corrected
 
 SAMPLES = DATA / "release-1.0.0"
 TAGS = "--tags=0,0,0,-1,-1,-1,-1,2,2,0"
@@ -123,6 +125,24 @@ USES = {
 }
 
 
+RELEASED_COMPARISONS = re.compile(
+    "(player|banker|tie|natural) rate|streaks|longest streak"
+    "|chi-square of (point values|ranks|cards)"
+    "|return to player on .*"
+)
+
+
+@pytest.fixture(autouse=True)
+def released_comparisons(monkeypatch):
+    """Audits now test the shuffle too, and each p-value is corrected for the number of tests. With
+    only the tests that the releases made, every figure must still be theirs."""
+
+    def only_released(tests):
+        return corrected([test for test in tests if RELEASED_COMPARISONS.fullmatch(test.name)])
+
+    monkeypatch.setattr("puntobanco._studies.audit.auditor.corrected", only_released)
+
+
 def sample(name):
     return lzma.decompress((SAMPLES / f"{name}.xz").read_bytes())
 
@@ -185,6 +205,16 @@ def test_a_pickle_opens_whole(name):
         assert_kept(plain(USES[name](old)), plain(USES[name](new)))
     if name not in ("Interrupted", "Table"):  # which have no equality
         assert_kept(plain(old), plain(new))
+
+
+def test_an_audits_newer_comparisons_follow_the_released_ones(monkeypatch):
+    released = pb.audit(DATA / "formats/export-1.csv").comparisons
+    monkeypatch.undo()
+    today = pb.audit(DATA / "formats/export-1.csv").comparisons
+    assert len(today) > len(released) > 0
+    for old, new in zip(released, today, strict=False):
+        assert dataclasses.replace(new, p_value=old.p_value) == old
+        assert new.p_value >= old.p_value
 
 
 def test_a_pickle_opens_before_the_package_is_imported():

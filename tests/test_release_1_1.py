@@ -16,6 +16,8 @@ from test_release import SESSION, TAGS, assert_kept, plain
 
 import puntobanco as pb
 
+released_comparisons = test_release.released_comparisons  # a fixture, used here too
+
 SAMPLES = DATA / "release-1.1.0"
 LIMITS = "--sessions 300 --goal 30 --session-rounds 400"
 COMMANDS = [
