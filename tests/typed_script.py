@@ -7,9 +7,8 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, assert_type
+from typing import assert_type
 
-import gymnasium as gym
 import numba
 import numpy as np
 from numpy.typing import NDArray
@@ -168,31 +167,6 @@ def logs(folder: Path) -> None:
     found = pb.audit(log, on_fault=lambda fault: print(assert_type(fault.row, int)))
     assert_type(found.patrons, dict[str, pb.Patron])
     print(pb.backtest("flat", log, session=pb.Session(bankroll=100)), log.rounds())
-
-
-class Baccarat(gym.Env[Counts, np.int64]):
-    BETS = (None, "player", "banker", "tie")
-
-    def __init__(self) -> None:
-        self.action_space = gym.spaces.Discrete(len(self.BETS))
-        self.observation_space = gym.spaces.Box(0, np.array([32] * 9 + [128]), dtype=np.int64)
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Counts, dict[str, Any]]:
-        super().reset(seed=seed)
-        self.table = pb.Table(bankroll=1000, seed=int(self.np_random.integers(2**63)))
-        return self.observe(), {}
-
-    def step(self, action: np.int64) -> tuple[Counts, float, bool, bool, dict[str, Any]]:
-        if bet := self.BETS[action]:
-            self.table.wager(bet, 1)
-        settled = self.table.deal()
-        return self.observe(), float(settled.net), settled.last_in_shoe, False, {}
-
-    def observe(self) -> Counts:
-        ranks = np.array(self.table.unseen.counts, np.int64).reshape(13, 4).sum(axis=1)
-        return np.append(ranks[:9], ranks[9:].sum())
 
 
 def at_the_table() -> None:
