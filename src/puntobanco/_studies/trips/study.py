@@ -194,7 +194,7 @@ def trip(
             (s, b.awards[at].pays, b.fee) for s, b, at in zip(stakes, bets, awards, strict=True)
         ]
         one_round[sum((stake * pays for stake, pays, _ in paid), Fraction())] += chance
-        rolled -= chance * sum(stake * min(pays + fee, 0) for stake, pays, fee in paid)
+        rolled -= chance * sum(stake * min(pays + fee, Fraction()) for stake, pays, fee in paid)
 
     whole_law = Law(one_round, rounds)
     law = whole_law.up_to(max(whole_law.ceiling(QUANTILES[-1]), Fraction()))
