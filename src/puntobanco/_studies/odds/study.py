@@ -265,8 +265,6 @@ def odds(
         enumerate_known() if known_cards else Enumeration(composition.counts, infinite=infinite)
     )
     chosen = find_bets(bets)
-    tabulated = [tabulate_any(bet) for bet in chosen] if peeking else []
-    cases = peeking.cases(enumerate_known(), tabulated) if peeking else ()
     wins = dict(zip(Winner, enumeration.sequences(winners()), strict=True))
     return Odds(
         composition=None if infinite else composition,
@@ -276,7 +274,7 @@ def odds(
         bets={bet.name: _bet_odds(bet, enumeration, infinite) for bet in chosen},
         _enumeration=enumeration,
         known=" ".join(card.text for card in known_cards) or None,
-        cases=cases,
+        cases=peeking.cases(enumerate_known(), list(map(tabulate_any, chosen))) if peeking else (),
     )
 
 
