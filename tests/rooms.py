@@ -83,7 +83,8 @@ class Room:
                 (places,), bet = np.nonzero(stake), BETS.index(name)
                 part = np.zeros(len(places), WAGER)
                 part["round"], part["patron"], part["bet"] = places, number, bet
-                part["line"], part["stake"] = lines[bet][places], stake[places]
+                luck = [evidence.scores(bet).luck(line, 1) for line in range(len(bets[bet].pays))]
+                part["luck"], part["stake"] = np.take(luck, lines[bet][places]), stake[places]
                 parts.append(part)
         evidence.add_wagers(np.concatenate(parts))
         return evidence

@@ -1,6 +1,7 @@
 """`read_log`: any log, opened."""
 
 import copy
+import functools
 import itertools
 import os
 import warnings
@@ -23,6 +24,7 @@ from .decode.decoder import Decoder
 from .decode.raw import RawDecoder, decoder_of
 from .hands import rounds_of
 from .infer.draft import Draft
+from .infer.fees_and_multipliers import with_fees_and_multipliers
 from .infer.mapping import complete
 from .infer.money import ENDS, money_of, with_money
 from .infer.stated import Stated, in_titles, usable_decks
@@ -48,27 +50,37 @@ class Log:
     _decoder: Decoder
     _origin: Origin | None
     _mapping: LogMapping
-    _unfitted: LogMapping  # without the conventions of money that were inferred
-    _terms: Terms  # by which those were inferred
+    _unfitted: LogMapping  # without what was inferred from the terms of the bets
+    _terms: Terms
+    _closed: frozenset[int]  # the columns that the caller set aside
 
     @classmethod
     def _of(cls, path: str, draft: Draft, terms: Terms) -> Self:
         log = cls()
         log._path, log._unfitted, log._terms = path, draft.mapping(), terms
-        log._mapping = with_money(draft.decoder(), terms)
-        log._decoder = draft.decoder(log._mapping)
-        log._decoder.on_late_column = log._late_column
+        log._closed = frozenset(draft.closed)
+        log._fit(draft.decoder)
         log._origin = read_origin(log._decoder.origin)
         return log
+
+    def _fit(self, decoder_for: Callable[[LogMapping], Decoder]) -> None:
+        """Infers what depends on the terms: fees, multipliers, and the conventions of money."""
+        decoder = decoder_for(self._unfitted)
+        fuller = with_fees_and_multipliers(decoder, self._terms.bets, self._closed)
+        if fuller is not decoder.mapping:
+            decoder = decoder_for(fuller)
+        self._mapping = with_money(decoder, self._terms)
+        self._decoder = decoder_for(self._mapping)
+        self._decoder.on_late_column = self._late_column
 
     def _refitted(self, terms: Terms, money: Mapping[str, str]) -> Self:
         """With its conventions of money inferred again, for other bets or with some stated."""
         if terms == self._terms and money.items() <= self._unfitted.money.items():
             return self
         log, stated = copy.copy(self), {**self._unfitted.money, **money}
+        log._unfitted, log._terms = replace(self._unfitted, money=stated), terms
         with _refusals(self._path):
-            decoder = decoder_of(self._decoder.sheet, replace(self._unfitted, money=stated))
-            log._mapping = with_money(decoder, terms)
+            log._fit(functools.partial(decoder_of, self._decoder.sheet))
         return log
 
     def _money(self, terms: Terms) -> tuple[Settler, MoneyColumns]:

@@ -25,13 +25,22 @@ SLOTS = [f"{side}{number}" for number in "123" for side in SIDES[:2]]
 DEALT = [f"card{number}" for number in "123456"]
 TOTALS = ("player_total", "banker_total")
 BALANCES = ("balance", "balance_before", "balance_after")
-WAGER_ROLE = re.compile(r"(bet|stake|net|payout)([0-9]{0,4})")  # further wagers are numbered
+# Further wagers are numbered.
+WAGER_ROLE = re.compile(r"(bet|stake|net|payout|multiplier|fee)([0-9]{0,4})")
 ROLES = (
     *("player_cards", "banker_cards", "cards", *SLOTS, *DEALT, *(f"{slot}_suit" for slot in SLOTS)),
     *(*TOTALS, "winner", "results", "shoe", "table", "round", "bet", "stake", "payout", "net"),
     *("loss", "patron", *BALANCES, "deposit", "withdrawal", "decks", "shoe_cards"),
+    *("multiplier", "fee"),
 )
-BY_BET = {"stakes": "stake", "nets": "net", "payouts": "payout", "unit_nets": "unit_net"}  # roles
+BY_BET = {  # each table's role
+    "stakes": "stake",
+    "nets": "net",
+    "payouts": "payout",
+    "unit_nets": "unit_net",
+    "multipliers": "multiplier",
+    "fees": "fee",
+}
 SLOT_ORDER = "P1 B1 P2 B2 P3 B3"
 
 Check: TypeAlias = Callable[[str, Any], Any]  # takes a key and its value; gives the value to keep
@@ -108,6 +117,10 @@ _KEYS: dict[str, dict[str, tuple[Check, str]]] = {
             '"net", "returned" with the stake, "winnings" alone, or the "running" net',
         ),
         "payout_covers": (_choice("all", "main"), 'one result is of "all" stakes, or the "main"'),
+        "fee": (
+            _choice("on-top", "in-stake", "apart"),
+            'a fee is "on-top" of the stake, "in-stake", or "apart" from stake and net',
+        ),
         "balance": (_choice("before", "after", "staked"), '"before", "after", or once "staked"'),
         "balance_row": (_choice("each", "first", "last"), 'on "each" row, the "first" or "last"'),
         "balance_order": (_choice("oldest-first", "newest-first"), "the order of the balances"),
@@ -183,6 +196,8 @@ class LogMapping:
         nets: By bet, its column of net results.
         payouts: By bet, its column of amounts paid.
         unit_nets: By bet, the column of what a stake of 1 won, as in an export.
+        multipliers: By bet, its column of multipliers.
+        fees: By bet, its column of fees.
         cards: How cards and totals are written.
         winners: By side, the words or codes that stand for it.
         bets: By bet, the words or codes that stand for it.
@@ -204,6 +219,8 @@ class LogMapping:
     nets: Mapping[str, Any] = field(default_factory=dict)
     payouts: Mapping[str, Any] = field(default_factory=dict)
     unit_nets: Mapping[str, Any] = field(default_factory=dict)
+    multipliers: Mapping[str, Any] = field(default_factory=dict)
+    fees: Mapping[str, Any] = field(default_factory=dict)
     cards: Mapping[str, Any] = field(default_factory=dict)
     winners: Mapping[str, Any] = field(default_factory=dict)
     bets: Mapping[str, Any] = field(default_factory=dict)

@@ -53,6 +53,9 @@ class Wager(NamedTuple):
     stake: Fraction
     paid: Fraction | None  # the amount in the log
     sign: int | None  # or only that it won (1), pushed (0), lost (-1) or was NOT_WON
+    multiplier: int | str | None = None  # the log's M, or its text if that is no whole number
+    fee: Fraction | None = None  # the amount in the log; like M, None if it has no such column
+    offered: bool = True  # False once the cards are found to show that the bet was not
 
 
 class Finding(NamedTuple):

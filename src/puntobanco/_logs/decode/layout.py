@@ -83,6 +83,11 @@ class Layout:
         signed = (key for key in _SIGNS if self.columns[role] in self.listed[key])
         return next((_by_code(_SIGNS[key]) for key in signed), None)
 
+    def item_of(self, role: str) -> list[str]:
+        """The numbers of the list's item that a role is in: [".2"] for "bets.2.stake"."""
+        place = self.columns.get(role, len(self.header))
+        return ITEM.findall("".join(self.header[place : place + 1]))
+
     def add_column(self, name: str) -> bool:
         """A late "bets.2.stake" is read as "bets.1.stake" is. Gives whether the column is read."""
         self.header.append(name)

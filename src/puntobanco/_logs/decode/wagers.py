@@ -1,6 +1,7 @@
 """A log's wagers."""
 
 import functools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -16,6 +17,7 @@ from .rows import Batch
 
 _NO_BET = cells.NOTHING | {"no bet", "nobet", "no_bet", "skip", "pass", "wait"}
 _LEAST, _MOST = Fraction(1, 10**30), 10**30
+_BESIDE = ("multiplier", "fee")  # the roles that a wager may have beside its stake and its result
 
 
 def _in_proportion(stake: str, result: str, decimal: str) -> bool:
@@ -51,6 +53,16 @@ class WagerColumns:
             if (bet in roles or number in named) and stake in roles:
                 self.sets.append((bet, stake, results[0] if results else ""))
             self.gaps += _unused(layout, [stake] if number in named else [bet, stake], results)
+        # What ends each wager's roles, such as "", "2" or " on tie"; then those of the unit nets.
+        self.suffixes = [stake.removeprefix("stake") for _, stake, _ in self.sets]
+        self.suffixes += (ON + bet for bet in layout.unit_nets)
+        self._beside = [[self.role_beside(kind, s) for kind in _BESIDE] for s in self.suffixes]
+        self.gaps += (
+            f"Payouts: no wager was found to go with {layout.name(place)} "
+            f"(see {option('--mapping')})."
+            for role, place in roles.items()
+            if role.startswith(_BESIDE) and not any(role in each for each in self._beside)
+        )
         self.all_net = all((r or self.sum_role).startswith("net") for _, _, r in self.sets)
         self.gaps += (
             f"Amounts paid: {layout.name(roles[result])} is taken to say only whether a wager won "
@@ -63,6 +75,17 @@ class WagerColumns:
         self._running = money.get("payout") == "running"  # which stands on a row with no wager too
         self._wager = functools.lru_cache(2**14)(self._read_wager)
         self._money = functools.lru_cache(2**14)(self._read_money)
+        self._with_beside = functools.lru_cache(2**14)(self._read_beside)
+
+    def role_beside(self, kind: str, suffix: str) -> str:
+        """The role of a wager's "multiplier" or "fee"; empty if it has no such column."""
+        layout = self._layout
+        mine = [role for role in layout.columns if role.startswith(kind)]
+        if mine and (item := layout.item_of(f"stake{suffix}")):
+            return next((role for role in mine if layout.item_of(role) == item), "")
+        is_first = suffix == "1" and "" not in self.suffixes
+        names = [kind + suffix, kind] if is_first or len(self.suffixes) == 1 else [kind + suffix]
+        return next((role for role in names if role in mine), "")
 
     def read(self, batch: Batch) -> tuple[list[list[Any]], dict[int, tuple[str, str]]]:
         """The wagers of each set; and by row, why one cannot be read, with the cells at fault."""
@@ -75,7 +98,13 @@ class WagerColumns:
             sets[0][2] = list(map(self._less, sets[0][2], batch.column("loss")))
         for bet, at in self._layout.unit_nets.items():
             sets.append([[bet] * count, ["1"] * count, batch.at(at)])
-        columns = [list(map(self._wager, *each)) for each in sets]
+        for each, beside in zip(sets, self._beside, strict=True):
+            if any(beside):
+                each += (batch.column(role) if role else [None] * count for role in beside)
+        columns = [
+            list(map(self._with_beside if any(beside) else self._wager, *each))
+            for each, beside in zip(sets, self._beside, strict=True)
+        ]
         faults: dict[int, tuple[str, str]] = {}
         for column, (_, *money) in zip(columns, sets, strict=True):
             for place, wager in enumerate(column) if str in set(map(type, column)) else ():
@@ -102,6 +131,23 @@ class WagerColumns:
             return money
         return Wager(canonical(name), *money)
 
+    def _read_beside(
+        self, bet: str, stake: str, result: str | None, multiplier: str | None, fee: str | None
+    ) -> Wager | str | None:
+        """As `_read_wager`, with the cells of a multiplier and a fee."""
+        wager = self._wager(bet, stake, result)
+        if not isinstance(wager, Wager):
+            return wager
+        if multiplier is not None:
+            wager = wager._replace(multiplier=_multiplier(multiplier, self.decimal))
+        if fee is None:
+            return wager
+        figure = fee.strip().removesuffix("%")
+        amount = Fraction() if cells.is_blank(fee) else amounts.parse_amount(figure, self.decimal)
+        if amount is None or abs(amount) >= _MOST:
+            return "the fee is not an amount"
+        return wager._replace(fee=abs(amount) * (wager.stake / 100 if "%" in fee else 1))
+
     def _read_money(
         self, stake: str, result: str | None
     ) -> tuple[Fraction, Fraction | None, int | None] | str | None:
@@ -118,6 +164,18 @@ class WagerColumns:
         if (paid is None and sign is None) or abs(paid or Fraction()) >= 10**40:
             return "the wager's result is not an amount"
         return staked, paid, sign
+
+
+def _multiplier(cell: str, decimal: str) -> int | str:
+    """M from the likes of 3, 3x, x3 and 3.0; 1 for none; or else the text as it is."""
+    if cells.is_blank(cell):
+        return 1
+    figure = re.sub(
+        "^[x*\N{MULTIPLICATION SIGN}]|[x\N{MULTIPLICATION SIGN}倍]$", "", cells.tidy(cell)
+    )
+    number = amounts.parse_amount(figure, decimal)
+    is_whole = number is not None and number.denominator == 1 and 0 <= number < _MOST
+    return int(number or 1) if is_whole else cell
 
 
 def _unused(layout: Layout, needed: list[str], results: list[str]) -> Iterator[str]:

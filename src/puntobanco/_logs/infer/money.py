@@ -16,14 +16,15 @@ from ..mapping import LogMapping
 from ..money.conventions import TIMINGS, Conventions, MoneyColumns, Terms
 from ..money.ledger import ORDERS, Ledger, RunningLedger
 from ..money.moves import Move, moves_of, running_nets
-from ..money.settling import AMOUNT_DUE, Settler
+from ..money.results import AMOUNT_DUE
+from ..money.settling import Settler
 from ..records import Records
 from ..sources.sheet import SAMPLE
 from ..tableau import misdrawn
 from .stated import Stated, in_titles
 
 ENDS = ("balance_before", "balance_after")  # the roles of a starting and a final balance
-_MONEY = ("stake", "net", "payout", "balance")
+_MONEY = ("stake", "net", "payout", "balance", "fee")
 _DOUBLE = Fraction(1, 10**13)  # sums of 64-bit floats drift by less
 _STRETCH, _ENOUGH = 50, 1_000  # rows: between comparisons of the trials, and to choose one
 # By the role of the column. A "final balance" is sometimes noted before the round is paid.
@@ -41,7 +42,8 @@ def money_of(decoder: Decoder, terms: Terms) -> tuple[Settler, MoneyColumns]:
     changed = changed_bets(decoder.origin)
     bets = [bet for bet in catalogue.values() if bet.name not in changed]
     bets += [bet for bet in terms.bets if bet != catalogue.get(bet.name)]
-    return Settler({bet_key(bet.name): bet for bet in bets}, terms.commission_step, noise), columns
+    by_name, fees = {bet_key(bet.name): bet for bet in bets}, decoder.mapping.money.get("fee")
+    return Settler(by_name, terms.commission_step, noise, fees or "on-top"), columns
 
 
 def with_money(decoder: Decoder, terms: Terms) -> LogMapping:
@@ -86,7 +88,8 @@ def _fit(
     if stated.payout != "running" and paid:
         for covers, payout in itertools.product(scopes, payouts):
             settled = settler.settle(sample, cases, payout)
-            wrong = sum(len(case.places) for case, _ in settled.wrong)
+            # A log that writes its fees in another way still shows what its payouts mean.
+            wrong = sum(len(each.case.places) for each in settled.wrong if not each.fits)
             wrong += len(settler.wrong_sums(sample, settled, payout, covers)) if sample.sums else 0
             misfits[replace(stated, payout=payout, payout_covers=covers)] = wrong
         found = min(misfits, key=misfits.__getitem__)

@@ -13,11 +13,21 @@ PAYOUTS = {
     "winnings": "the winnings alone, 0 for a loss",
     "running": "the net win so far",
 }
+FEES = {
+    "on-top": "a stake leaves out the fee, and a net counts it as a loss",
+    "in-stake": "a stake includes the fee",
+    "apart": "both a stake and a net leave out the fee",
+}
 TIMINGS = {
     "after": "after its wagers are settled",
     "before": "before its wagers",
     "staked": "with its stakes taken, before they are settled",
 }
+
+
+def fee_left_out(payout: str, fees: str, fee: Fraction) -> Fraction:
+    """The part of a fee that a logged result does not show. No fee is ever handed back or won."""
+    return fee if payout in ("returned", "winnings") or fees == "apart" else Fraction()
 
 
 @dataclass(frozen=True)

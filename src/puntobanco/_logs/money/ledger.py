@@ -210,11 +210,19 @@ class Ledger:
         pattern = "the balance does not follow from the wagers"
         if account.anchored and not account.moved:
             pattern = "the file's starting or final balance is not that of its records"
+        elif results and not any(wager.offered for wager, _ in results):
+            pattern = "the balance moves for a wager in a round where its bet was not offered"
+        elif self._is_the_fees(excess, results):
+            pattern = "the fee is not taken from the balance"
         elif net == 0 and excess == -stake:
             pattern = "a stake that should push is taken from the balance"
         elif as_won:
             pattern = "a wager that did not win is credited to the balance as won"
         self._fault(account, "balance", pattern, before, after, after - excess)
+
+    def _is_the_fees(self, excess: int, results: Results) -> bool:
+        fees = sum(self._settler.fee_of(wager) for wager, _ in results)
+        return fees > 0 and abs(excess - fees) < CENT
 
     def _top_up(self, account: Account) -> None:
         self.counts["top-ups"] += 1
@@ -240,4 +248,6 @@ class RunningLedger(Ledger):
             self._top_up(account)
         else:
             pattern = "the net so far does not follow from the wagers"
+            if account.moved and self._is_the_fees(excess, account.results):
+                pattern = "the net so far leaves out the fee"
             self._fault(account, "payout", pattern, before, after, after - excess)

@@ -13,8 +13,8 @@ from ..records import Accounts, Records, Wager
 from .settling import Settled
 
 Results: TypeAlias = tuple[tuple[Wager, Fraction], ...]  # wagers, each with its net
-# Row, round, patron, net (None if not known), stake, transfer, opening and closing balances, and
-# the wagers. Amounts are in UNITs.
+# Row, round, patron, net (None if not known), stakes with their fees, transfer, opening and closing
+# balances, and the wagers. Amounts are in UNITs.
 Move: TypeAlias = tuple[int, int, str, int | None, int, int | None, int | None, int | None, Results]
 
 
@@ -35,9 +35,10 @@ def moves_of(records: Records, accounts: Accounts, settled: Settled, rounds: Cou
     results.fill(())
     for case, net in settled.nets:
         nets[case.places] += units(net)
-        stakes[case.places] += units(case.wager.stake)
         one[0] = ((case.wager, net),)
         results[case.places] += one
+    for case, _ in (*settled.nets, *settled.unsettled):
+        stakes[case.places] += units(case.wager.stake + case.fee if case.fee else case.wager.stake)
     nets[settled.unknown] = None
     rows = range(records.first_row, records.first_row + len(records))
     known: list[Sequence[Any]] = [rows, *(a.tolist() for a in (rounds, nets, stakes, results))]

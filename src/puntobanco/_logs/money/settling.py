@@ -1,7 +1,8 @@
 """What the rules pay on a log's wagers, and whether the log agrees."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,23 +12,15 @@ from numpy.typing import NDArray
 
 from ..._engine.arrays import Mask
 from ..._engine.pricing.tables.lines import lines_by_cards, lines_by_winner
-from ..._engine.pricing.tables.tabulate import tabulate
+from ..._engine.pricing.tables.tabulate import tabulate_any
 from ..._game.bets import Bet
 from ..._game.cards import UNKNOWN
-from ..._game.money import decimal_places
 from ..._game.settlement import settle
-from ..cells import NOT_WON
 from ..decode.accounts import units
 from ..records import CENT, Records, Wager
-
-# What a log may mean by a wager's payout, as a function of (net win, stake). The other convention,
-# "running", is the net so far, which a Ledger follows.
-AMOUNT_DUE: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
-    "net": lambda net, stake: net,
-    "returned": lambda net, stake: net + stake,
-    "winnings": lambda net, stake: max(net, Fraction()),
-}
-_FLOAT_NOISE = Fraction(1, 10**9)
+from .conventions import fee_left_out
+from .results import AMOUNT_DUE, agrees, describe, net_paid
+from .rulings import NamedCards, Referee, named_cards
 
 
 class Case(NamedTuple):
@@ -37,6 +30,10 @@ class Case(NamedTuple):
     line: int  # UNKNOWN if the bet is not known, or the record says too little
     places: NDArray[np.intp]
     column: int
+    named: NamedCards = 0  # on a line that takes multipliers, the cards that it takes them from
+    # The rest are filled in as the case is settled.
+    multiplier: int | None = 1  # None for a win whose M is not known, or cannot be right
+    fee: Fraction | int = 0  # the money put up beside the stake
 
     @property
     def has_result(self) -> bool:
@@ -47,22 +44,39 @@ class Case(NamedTuple):
         return min(self.column, len(records.patrons) - 1)
 
 
+class Wrong(NamedTuple):
+    """A case that is settled wrongly, in the words of its fault."""
+
+    case: Case
+    pattern: str
+    detail: str
+    fits: tuple[str, ...] = ()  # the ways of writing fees, of FEES, under which it would be right
+
+
 @dataclass
 class Settled:
     """What a batch's wagers came to."""
 
     unknown: Mask  # records with a wager that is wrong, or could not be settled
     nets: list[tuple[Case, Fraction]] = field(default_factory=list)  # as paid, or else as due
-    wrong: list[tuple[Case, Fraction]] = field(default_factory=list)  # with the net due
+    wrong: list[Wrong] = field(default_factory=list)
+    # Those whose line is UNKNOWN, and wins with neither a multiplier nor an amount.
     unsettled: list[tuple[Case, Fraction]] = field(default_factory=list)  # as paid, or else 0
 
 
 class Settler:
     """Settles each different (wager, line) once, however often it comes."""
 
-    def __init__(self, bets: Mapping[str, Bet], step: Fraction | None, noise: Fraction) -> None:
-        """Commission is rounded up to `step`. Storing an amount may lose the share `noise`."""
-        self.bets, self._step, self.noise = bets, step, noise
+    def __init__(
+        self, bets: Mapping[str, Bet], step: Fraction | None, noise: Fraction, fees: str
+    ) -> None:
+        """Commission is rounded up to `step`. Storing an amount may lose the share `noise`.
+
+        `fees` is one of FEES.
+        """
+        self.bets, self._step, self.noise, self.fees = bets, step, noise, fees
+        self._refereed = {n for n, bet in bets.items() if bet.fee or bet.multipliers or bet.offered}
+        self._referee = functools.cache(lambda payout: Referee(payout, fees, step, noise))
         self.net_due = functools.lru_cache(2**16)(self._net_due)
 
     def _net_due(self, bet: str, stake: Fraction, line: int) -> Fraction:
@@ -73,10 +87,26 @@ class Settler:
         found = []
         for number, column in enumerate(records.wagers):
             if payout == "running":  # the amounts are not those of single wagers
-                unpaid = functools.cache(lambda bet, stake: Wager(bet, stake, None, None))
-                column = [wager and unpaid(*wager[:2]) for wager in column]
+                unpaid = functools.cache(lambda wager: wager._replace(paid=None, sign=None))
+                column = [wager and unpaid(wager) for wager in column]
             found += self._cases(records, column, number, legal)
+        if any(self.bets[name].multipliers for name in self._refereed):
+            return [part for case in found for part in self._by_named_cards(case, records, legal)]
         return found
+
+    def _by_named_cards(self, case: Case, records: Records, legal: Mask) -> Iterator[Case]:
+        """A case that takes multipliers, divided by the products that its cards can make."""
+        bet = self.bets.get(case.wager.bet)
+        if not bet or case.line == UNKNOWN or not (times := bet._pay_table.times(case.line)):
+            yield case
+            return
+        parts = defaultdict(list)
+        for at, cards in zip(
+            case.places.tolist(), records.cards[case.places].tolist(), strict=True
+        ):
+            parts[named_cards(times, cards if legal[at] else None)].append(at)
+        for named, places in parts.items():
+            yield case._replace(places=np.array(places, np.intp), named=named)
 
     def _cases(
         self, records: Records, column: Sequence[Wager | None], number: int, legal: Mask
@@ -87,7 +117,7 @@ class Settler:
         lines = np.full(len(column), UNKNOWN)
         for name in {wager.bet for wager in wagers if wager} & self.bets.keys():
             mine = np.array([wager is not None and wager.bet == name for wager in wagers])[codes]
-            table = tabulate(self.bets[name]).table
+            table = tabulate_any(self.bets[name]).table
             lines[mine] = np.array([*lines_by_winner(table), UNKNOWN])[records.true_winner[mine]]
             lines[mine & legal] = lines_by_cards(table, records.cards[mine & legal])
         order = np.lexsort((lines, firsts[codes]))
@@ -101,29 +131,43 @@ class Settler:
         settled.unknown[[finding.place for finding in records.unreadable]] = True
         for case in cases:
             wager = case.wager
+            if wager.bet in self._refereed or (wager.fee is not None and wager.bet in self.bets):
+                self._referee_case(case, payout, settled)
+                continue
             if case.line == UNKNOWN:
-                settled.unknown[case.places] = True
-                lost = -wager.stake if wager.sign == -1 else Fraction()
-                settled.unsettled.append((case, _net_paid(wager, payout, lost)))
+                self._leave_unsettled(case, payout, settled)
                 continue
             net = self.net_due(wager.bet, wager.stake, case.line)
-            if not self._agrees(wager, net, payout):
+            if not agrees(wager, net, payout, self.noise):
                 settled.unknown[case.places] = True
-                settled.wrong.append((case, net))
-                net = _net_paid(wager, payout, net)
+                settled.wrong.append(Wrong(case, *describe(wager, net, payout, net)))
+                net = net_paid(wager, payout, net)
             settled.nets.append((case, net))
         return settled
 
-    def _agrees(self, wager: Wager, net: Fraction, payout: str) -> bool:
-        if wager.paid is None:
-            return wager.sign in (None, (net > 0) - (net < 0), NOT_WON if net <= 0 else None)
-        due = AMOUNT_DUE[payout](net, wager.stake)
-        if wager.paid == due:
-            return True
-        # An amount may be rounded to the places that it is written with, but not past the cent.
-        last = Fraction(1, 10 ** max(decimal_places(wager.paid.denominator) or 0, 2))
-        noise = max(_FLOAT_NOISE * wager.stake, self.noise * (wager.stake + abs(due)))
-        return abs(wager.paid - due) < max(last if due % last else noise, noise)
+    def _referee_case(self, case: Case, payout: str, settled: Settled) -> None:
+        bet = self.bets[case.wager.bet]
+        ruling = self._referee(payout).rule(bet, case.wager, case.line, case.named)
+        fee = ruling.wager.stake * bet.fee
+        case = case._replace(wager=ruling.wager, multiplier=ruling.multiplier, fee=fee)
+        if ruling.fault:
+            settled.unknown[case.places] = True
+            settled.wrong.append(Wrong(case, *ruling.fault, ruling.fits))
+        if ruling.net is None:
+            self._leave_unsettled(case, payout, settled)
+        else:
+            settled.nets.append((case, ruling.net))
+
+    def _leave_unsettled(self, case: Case, payout: str, settled: Settled) -> None:
+        wager = case.wager
+        settled.unknown[case.places] = True
+        net = net_paid(wager, payout, -wager.stake if wager.sign == -1 else Fraction())
+        if case.fee:
+            net -= case.fee if wager.paid is None else self._left_out(case, payout)
+        settled.unsettled.append((case, net))
+
+    def _left_out(self, case: Case, payout: str) -> Fraction:
+        return fee_left_out(payout, self.fees, Fraction(case.fee if case.wager.offered else 0))
 
     def wrong_sums(
         self, records: Records, settled: Settled, payout: str, covers: str | None
@@ -133,7 +177,8 @@ class Settler:
         due, slack = np.zeros((2, len(records)), object)
         for case, net in settled.nets:
             if case.column == 0 or covers != "main":
-                part = units(AMOUNT_DUE[payout](net, case.wager.stake))
+                shown = net + self._left_out(case, payout) if case.fee else net
+                part = units(AMOUNT_DUE[payout](shown, case.wager.stake))
                 due[case.places] += part
                 rounding = CENT - 1 if part % CENT else 1
                 slack[case.places] += rounding + abs(part) * float(self.noise)
@@ -147,9 +192,6 @@ class Settler:
         wins = (self.net_due(wager.bet, wager.stake, line) for line in lines)
         return [units(win - net) for win in wins if win > 0]
 
-
-def _net_paid(wager: Wager, payout: str, otherwise: Fraction) -> Fraction:
-    if wager.paid is None:
-        return otherwise
-    lost_all = payout == "winnings" and wager.paid == 0
-    return wager.paid - wager.stake if payout == "returned" or lost_all else wager.paid
+    def fee_of(self, wager: Wager) -> int:
+        """In UNITs, for a wager that has been settled."""
+        return units(wager.stake * self.bets[wager.bet].fee) if wager.offered else 0

@@ -22,7 +22,7 @@ _SIDES = ("player", "banker")  # one wins as the other loses, so their evidence 
 _WAITING = 2**16  # wagers that are worth scoring at once
 
 WAGER = np.dtype(
-    [("round", "i8"), ("patron", "i8"), ("bet", "i8"), ("line", "i8"), ("stake", "f8")]
+    [("round", "i8"), ("patron", "i8"), ("bet", "i8"), ("luck", "f8"), ("stake", "f8")]
 )
 ROUND = np.dtype([("shoe", "i8"), ("legal", "?"), ("cards", "i1", 6)])
 
@@ -95,7 +95,7 @@ class Evidence:
         """[score or weight, test, wager]"""
         scores, places = self.scores(bet), wagers["round"] - self._first
         terms = np.zeros((2, len(TESTS), len(wagers)))
-        terms[0, 0], terms[1, 0] = scores.luck[wagers["line"]], 1
+        terms[0, 0], terms[1, 0] = wagers["luck"], 1
         if scores.reads_values:
             legal, peeks = rounds["legal"][places], slice(1, 1 + len(PEEKS))
             terms[0, peeks], terms[1, peeks] = scores.peeks(views, places) * legal, legal

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._engine.arrays import Counts
 from ..._game.bets import Bet
+from ..._game.cards import UNKNOWN
 from ..._logs.money.ledger import MAX_PATRONS
 from ..._logs.records import UNIT, Finding, Records
 from ..._support.checks import shown
@@ -32,9 +33,9 @@ class Patron:
 
     Attributes:
         wagers: How many the patron made.
-        staked: The sum of their stakes.
+        staked: The sum of their stakes, apart from any fees.
         net: What the patron won, as the log pays or else as the rules do; negative for a loss.
-        expected: The mean net of such wagers, off the top of the shoe.
+        expected: The mean net of such wagers, off the top of the shoe, with any fee as a loss.
         p_value: The least of `tests`.
         test: The test that gave `p_value`; None if that is 1.
         bet: What that test's wagers were on; None if `p_value` is 1.
@@ -87,7 +88,9 @@ class Patrons:
         numbers, fresh = np.array(list(map(self._number, records.patrons))), ~records.repeat
         self._evidence.add_rounds(records.shoe[fresh], records.cards[fresh], legal[fresh])
         self._follow(numbers.T[numbers.T != _NOBODY], records)
-        cases = [*settled.nets, *settled.unsettled]
+        # What was not offered, and was handed back, is no wager.
+        nets = [(case, net) for case, net in settled.nets if case.wager.offered or net]
+        cases = [*nets, *settled.unsettled]
         sizes = [len(case.places) for case, _ in cases]
         places = np.concatenate([np.zeros(0, np.intp), *(case.places for case, _ in cases)])
         columns = np.array([case.patron_column(records) for case, _ in cases], np.intp)
@@ -98,22 +101,36 @@ class Patrons:
         self._counts["unnamed"] += len(named) - len(places)
 
         made = {case.wager.bet for case, _ in cases} & self._bets.keys()
-        evs = {name: self._evidence.scores(self._bets[name]).ev for name in made}
-        terms = np.zeros(len(cases), WAGER)
-        terms["bet"] = [self._bets.get(case.wager.bet, _NO_TERMS) for case, _ in cases]
-        terms["line"] = [case.line for case, _ in cases]
+        scores = {name: self._evidence.scores(self._bets[name]) for name in made}
+        terms, evs = np.zeros(len(cases), WAGER), np.zeros(len(cases))
+        tested = [(_NO_TERMS, 0.0)] * len(cases)
+        for at, (case, _) in enumerate(cases):
+            if (mine := scores.get(case.wager.bet)) and case.wager.offered:
+                evs[at] = mine.ev
+                if not mine.is_untested:
+                    tested[at] = self._bets[case.wager.bet], mine.luck(case.line, case.multiplier)
+        terms["bet"], terms["luck"] = [bet for bet, _ in tested], [luck for _, luck in tested]
         terms["stake"] = [float(case.wager.stake) for case, _ in cases]
         amounts = np.ones(len(cases), _SUMS)
-        amounts["expected"] = terms["stake"] * [evs.get(case.wager.bet, 0) for case, _ in cases]
+        amounts["expected"] = terms["stake"] * evs
         amounts["staked"] = [_exact_units(case.wager.stake) for case, _ in cases]
         amounts["net"] = [_exact_units(net) for _, net in cases]
         for name in ("wagers", "expected", "staked", "net"):
             np.add.at(self._sums[name], patrons, amounts[name][which])
         wagers = terms[which]
         wagers["round"], wagers["patron"] = batch.rounds[places] - 1, patrons
+        for name, mine in scores.items():
+            if mine.offers:  # each wager is judged by the cards that the patron had seen
+                known = np.array([case.line != UNKNOWN for case, _ in cases])[which]
+                on = (wagers["bet"] == self._bets[name]) & known & legal[places]
+                means = mine.offers.mean[mine.offers.of(records.cards[places[on]])]
+                wagers["luck"][on] = mine.beyond_offer(wagers["luck"][on], means)
+                np.add.at(
+                    self._sums["expected"], patrons[on], wagers["stake"][on] * (means - mine.ev)
+                )
         self._evidence.add_wagers(wagers[wagers["bet"] != _NO_TERMS])
         self._counts["no cards"] += int(np.count_nonzero(~legal[places]))
-        self._counts["unsettled"] += int(np.count_nonzero(which >= len(settled.nets)))
+        self._counts["unsettled"] += int(np.count_nonzero(which >= len(nets)))
         return ()
 
     def _follow(self, patrons: Counts, records: Records) -> None:
@@ -179,9 +196,17 @@ class Patrons:
         ):
             if counts[key]:
                 yield f"Patrons: {counted(counts[key], 'wager')} {why}."
-        on_ranks = {at for at, scores in self._evidence.scored.items() if not scores.reads_values}
-        if finer := sorted(name for name, at in self._bets.items() if at in on_ranks):
-            yield f"Patrons: bets on ranks or suits are tested for luck alone ({listed(finer)})."
+        by_limit = defaultdict(list)
+        for name, at in sorted(self._bets.items()):
+            if (scores := self._evidence.scored.get(at)) is None or scores.reads_values:
+                continue
+            if scores.is_untested:
+                by_limit["bets whose odds are not known when offered are not tested"].append(name)
+            else:
+                kind = "with an offer" if scores.offers else "on ranks or suits"
+                by_limit[f"bets {kind} are tested for luck alone"].append(name)
+        for limit, names in by_limit.items():
+            yield f"Patrons: {limit} ({listed(names)})."
         if 1 < patrons == counts["runs"] < counts["rows"] / 2:
             yield (
                 "Patrons: the log is sorted by patron, so a counter who sits out the other rounds "

@@ -6,18 +6,18 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..._game.cards import UNKNOWN
 from ..._game.money import written
-from ..._logs.cells import NOT_WON
-from ..._logs.money.conventions import PAYOUTS, Conventions
-from ..._logs.money.settling import AMOUNT_DUE, Settler
-from ..._logs.records import UNIT, Finding, Wager
+from ..._logs.money.conventions import FEES, PAYOUTS, Conventions
+from ..._logs.money.settling import Settler
+from ..._logs.records import UNIT, Finding
 from ..._support.caller import option
 from ..._support.checks import shown
 from ..._support.words import counted
 from .batch import Batch, Outcome
 
-_VERBS = {1: "wins", 0: "pushes", -1: "loses", NOT_WON: "does not win"}
 _MAX_NAMED = 10  # unknown bets
+_FEWEST_FOR_A_CAUSE = 5  # faults
 
 
 class Payouts:
@@ -29,6 +29,7 @@ class Payouts:
         self._counts: Counter[str] = Counter()
         self._unknown: Counter[str | None] = Counter()  # by bet; None for all past the first few
         self._unsettled: Counter[str] = Counter()
+        self._fits: Counter[str] = Counter()  # wrong wagers, by the FEES that would make them right
 
     def add(self, batch: Batch) -> Iterator[Finding]:
         records, settled, counts = batch.records, batch.settled, self._counts
@@ -37,8 +38,12 @@ class Payouts:
         for case, _ in (*settled.nets, *settled.unsettled):
             has_wager[case.places] = True
             counts["wagers"] += len(case.places)
+            if case.fee:
+                counts["with a fee"] += len(case.places)
         for case, _ in settled.unsettled:
             name, count = case.wager.bet, len(case.places)
+            if case.line != UNKNOWN:  # only its multiplier is lacking, which LitCards reports
+                continue
             if name in self._settler.bets:
                 self._unsettled[name] += count
             else:
@@ -53,8 +58,11 @@ class Payouts:
                 batch.checked[case.places] = True
             else:
                 counts["no result"] += len(case.places)
-        for case, due in settled.wrong:
-            pattern, detail = self._describe(case.wager, due)
+        for case, pattern, detail, fits in settled.wrong:
+            batch.checked[case.places] = True
+            if case.fee:
+                counts["wrong with a fee"] += len(case.places)
+                self._fits.update(dict.fromkeys(fits, len(case.places)))
             for at in case.places.tolist():
                 who = records.patrons[case.patron_column(records)][at] if records.patrons else ""
                 whose = f" (patron {shown(who, 40)})" if who else ""
@@ -69,20 +77,27 @@ class Payouts:
                 detail = "the log has {}, not {}".format(*amounts)
                 yield Finding(at, "payout", "the wagers together are settled wrongly", detail)
 
-    def _describe(self, wager: Wager, net: Fraction) -> tuple[str, str]:
-        verb = _VERBS[(net > 0) - (net < 0)]
-        if wager.paid is None:
-            detail = f"the log says that it {_VERBS[wager.sign or 0]}"
-        else:
-            amounts = wager.stake, wager.paid, AMOUNT_DUE[self._payout](net, wager.stake)
-            detail = "on {} the log has {}, not {}".format(*map(written, amounts))
-        return f"a wager on {wager.bet} that {verb} is settled wrongly", detail
-
     def finish(self) -> Outcome:
         payout, gaps = self._conventions.payout, [f"Payouts: {gap}." for gap in self._gaps()]
         reading = [f"A payout is {PAYOUTS[payout]} ({option('--payout')})."] if payout else []
         results, harmless = {"wagers": self._counts["wagers"]}, int(not self._counts["columns"])
-        return Outcome(gaps, reading=reading, results=results, harmless=harmless)
+        if self._counts["with a fee"]:
+            see = f"money.fee in {option('--mapping')}"
+            reading.append(f"Where a bet has a fee, {FEES[self._settler.fees]} ({see}).")
+        cause = self._cause()
+        return Outcome(gaps, reading=reading, results=results, harmless=harmless, cause=cause)
+
+    def _cause(self) -> str:
+        """Another way of writing fees, if it explains nearly all of many faults."""
+        wrong = self._counts["wrong with a fee"]
+        for way, count in self._fits.most_common(1):
+            if count >= max(0.9 * wrong, self._counts["with a fee"] / 4, _FEWEST_FOR_A_CAUSE):
+                return (
+                    f"Of {wrong:,} faults in wagers with a fee, {count:,} would be right if "
+                    f'{FEES[way]}. If the log is written so, state fee = "{way}" under [money] in '
+                    f"{option('--mapping')}."
+                )
+        return ""
 
     def _gaps(self) -> Iterator[str]:
         if not self._counts["columns"]:
@@ -96,7 +111,8 @@ class Payouts:
             )
             yield f"{counted(count, 'wager')} on {bet}, whose terms are not known (see {see})"
         for name, count in self._unsettled.items():
-            yield f"{counted(count, 'wager')} on {name}, where the record says too little"
+            offer = " to show whether it was offered" if self._settler.bets[name].offered else ""
+            yield f"{counted(count, 'wager')} on {name}, where the record says too little{offer}"
         if self._conventions.payout_covers == "main":
             yield "the result is that of the main wager alone, and the others have none"
         if count := self._counts["unknown sums"]:

@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 
 from ..._engine import outcomes
 from ..._engine.arrays import Counts, Floats, Mask
-from ..._engine.pricing.tables.grids import SIX_VALUES, Grid, dimensions
+from ..._engine.pricing.tables.grids import SIX_VALUES, Grid
 from ..._engine.pricing.tables.lines import CardCodes
-from ..._engine.pricing.tables.tabulate import tabulate
 from ..._game.bets import Bet
-from ..._game.cards import CARDS
-from ..._game.composition import KINDS, Composition, kind_of, merged
-from ..odds.study import odds
+from ..._game.cards import CARDS, UNKNOWN
+from ..._game.composition import KINDS, kind_of
+from .laws import Offers, chances_of_values, law_of
 
 # The cards of a round that a cheat might see before wagering on it.
 PEEKS = (
@@ -66,14 +65,11 @@ class Views(NamedTuple):
 @functools.lru_cache(1)
 def _every_round(decks: int) -> tuple[Views, Floats]:
     """Each sequence of six values, and its chance off the top."""
-    grid, counts = Grid(SIX_VALUES), np.array(merged(Composition.full(decks=decks).counts, _VALUES))
+    grid = Grid(SIX_VALUES)
     dealt = [grid.card(place).kind for place in range(SIX_VALUES.depth)]
-    ways = np.ones(dimensions(SIX_VALUES))
-    for place, kind in enumerate(dealt):
-        ways *= np.maximum(counts[kind] - sum(kind == earlier for earlier in dealt[:place]), 0)
     draws = (grid.column((hand, "kind")) for hand in ("player", "banker"))
     slots = np.broadcast_arrays(*dealt[:4], *draws)
-    return Views.of_kinds([slot.ravel() for slot in slots]), ways.ravel() / ways.sum()
+    return Views.of_kinds([slot.ravel() for slot in slots]), chances_of_values(decks).ravel()
 
 
 def _means(labels: NDArray[np.int16], amounts: Floats, chances: Floats) -> tuple[Floats, Floats]:
@@ -97,22 +93,52 @@ def _cumulants(scores: Floats, chances: Floats) -> Floats:
 
 
 class Scores:
-    """One bet's scores. A bet that reads ranks or suits has only that of luck."""
+    """One bet's scores. A bet that reads ranks or suits, or has an offer, has only that of luck.
+
+    Any score with mean 0 makes a true test. So with multipliers, luck takes M only up to the most
+    that one card gives, or awards too rare to be seen would swamp it. The other tests take the
+    pays when no card is lit.
+    """
 
     def __init__(self, bet: Bet, decks: int) -> None:
-        sheet, table = odds(bet, decks=decks).bets[bet.name], tabulate(bet).table
-        pays = np.array(bet.pays, np.float64)
-        chances = np.array([line.probability for line in sheet.lines], np.float64)
-        luck = _standard(pays, chances)
-        self.ev = float(sheet.ev)
-        self.reads_values = table.shape.kinds == _VALUES
-        # Whether a wager can be settled may depend on its result, so an UNKNOWN line is the worst.
-        self.luck = np.append(luck, luck.min())
+        law = law_of(bet, decks)
+        awards, table = law.table.awards, law.table.table
+        self.ev, self.offers, self.is_untested = float(law.ev), law.offers, law.is_untested
+        self.reads_values = table.shape.kinds == _VALUES and not bet.offered
         self.cumulants = np.tile(TILTS**2 / 2, (len(TESTS), 1))  # [test, tilt], a unit of weight
-        self.cumulants[0] = _cumulants(luck, chances)
+        most = max(bet.multipliers.values) if bet.multipliers else 1
+        capped = [bet._pay_table.net(line, min(product, most)) for line, product, _ in awards]
+        if self.offers:
+            self._spread_of_pays = float(law.variance) ** 0.5 or 1.0
+            luck = self._luck_given_offers(law.table.award_pays, self.offers)
+        else:
+            luck = _standard(np.array(capped, np.float64), law.chances)
+            self.cumulants[0] = _cumulants(luck, law.chances)
+        self._luck = {award[:2]: float(score) for award, score in zip(awards, luck, strict=True)}
+        # Whether a wager can be settled may depend on its result, so an UNKNOWN line is the worst.
+        worst = self.offers.mean.max() / self._spread_of_pays if self.offers else 0
+        self._luck[UNKNOWN, 1] = float(luck.min() - worst)
         if self.reads_values:
+            pays = np.array(bet.pays, np.float64)
             self._study(pays[table.lifted(SIX_VALUES)], *_every_round(decks))
         self.cumulants += np.outer(ALLOWANCES, TILTS)
+
+    def _luck_given_offers(self, pays: Floats, offers: Offers) -> Floats:
+        """The scores before `beyond_offer`. Each cumulant is the largest of any offer's."""
+        made = offers.chances.any(axis=1)
+        chances = offers.chances[made]
+        scores = (pays - offers.mean[made, None]) / self._spread_of_pays
+        logs = np.log(chances, out=np.full(chances.shape, -np.inf), where=chances > 0)
+        self.cumulants[0] = [np.logaddexp.reduce(t * scores + logs, axis=1).max() for t in TILTS]
+        return pays / self._spread_of_pays
+
+    def luck(self, line: int, multiplier: int | None) -> float:
+        """A wager's score. An M that is not known counts as the least."""
+        return self._luck[line, multiplier or 1]
+
+    def beyond_offer(self, luck: Floats, means: Floats) -> Floats:
+        """The scores of wagers on offers that had these `means`."""
+        return luck - means / self._spread_of_pays
 
     def _study(self, pays: Floats, rounds: Views, chances: Floats) -> None:
         given = [_means(peek, pays.ravel(), chances) for peek in rounds.peeks]

@@ -17,6 +17,7 @@ from ..._logs.tableau import starts
 from ..odds.study import odds
 from . import p_values
 from .batch import Batch, Outcome, Uncorrected
+from .laws import law_of
 
 LEVEL = 0.01  # the most that a fair log's chance of any alarm can be
 
@@ -92,6 +93,10 @@ class Statistics:
     def __init__(self, decks: int, bets: Mapping[str, Bet], *, running: bool) -> None:
         self._decks, self._bets, self._running = decks, bets, running
         self._by_bet: dict[str, Returns] = defaultdict(Returns)
+        # For bets with an offer, given the cards seen: the mean net, and each wager's deviation.
+        self._expected: dict[str, float] = defaultdict(float)
+        self._deviations: dict[str, Returns] = defaultdict(Returns)
+        self._unpriced: set[str] = set()  # bets with a win whose amount is not known
         self._wins = np.zeros(len(Winner), np.int64)
         self._cards = np.zeros(ABSENT + 1, np.int64)
         self._with_cards = self._naturals = self._streaks = self._longest = 0
@@ -121,16 +126,34 @@ class Statistics:
         records, by_bet = batch.records, defaultdict(list)
         answered = self._running or records.accounts or records.sums
         for case, net in batch.settled.nets:
-            if answered or case.has_result:
+            if (answered or case.has_result) and case.wager.offered:
                 self._by_bet[case.wager.bet].net += len(case.places) * float(net)
                 by_bet[case.wager.bet].append(case)
         for bet, mine in by_bet.items():
             stakes = np.repeat([float(c.wager.stake) for c in mine], [len(c.places) for c in mine])
-            self._by_bet[bet].add(batch.rounds[np.concatenate([c.places for c in mine])], stakes)
+            places = np.concatenate([c.places for c in mine])
+            self._by_bet[bet].add(batch.rounds[places], stakes)
+            if self._bets[bet].offered and (offers := law_of(self._bets[bet], self._decks).offers):
+                seen = offers.of(records.cards[places])
+                self._expected[bet] += float((stakes * offers.mean[seen]).sum())
+                self._deviations[bet].add(batch.rounds[places], stakes * offers.sd[seen])
+        self._unpriced |= {c.wager.bet for c, _ in batch.settled.unsettled if c.line != UNKNOWN}
 
     def finish(self) -> Outcome:
         tests = [*self._rates(), *self._runs(), *self._frequencies(), *self._returns()]
-        return Outcome(tests=tests)
+        gaps = [
+            f"Return to player: {name} was left out, since {why}."
+            for name in sorted(self._by_bet)
+            if (why := self._why_untested(name))
+        ]
+        return Outcome(gaps, tests=tests)
+
+    def _why_untested(self, name: str) -> str:
+        if name in self._unpriced:
+            return "the amounts of some wins are not known"
+        if law_of(self._bets[name], self._decks).is_untested:
+            return "its odds are not known given the cards that are seen when it is offered"
+        return ""
 
     def _rates(self) -> Iterator[Uncorrected]:
         theory, rounds = odds(_NATURAL, decks=self._decks), int(self._wins.sum())
@@ -182,12 +205,14 @@ class Statistics:
 
     def _returns(self) -> Iterator[Uncorrected]:
         for name, wagers in sorted(self._by_bet.items()):
-            if wagers.staked:
-                sheet = odds(self._bets[name], decks=self._decks).bets[self._bets[name].name]
-                variance = float(sheet.variance) * wagers.squares
-                reach = wagers.largest * float(max(abs(pay - sheet.ev) for pay in sheet.bet.pays))
-                excess = wagers.net - float(sheet.ev) * wagers.staked
-                observed, expected = 1 + wagers.net / wagers.staked, float(sheet.return_to_player)
-                error = math.sqrt(variance) / wagers.staked
+            if wagers.staked and not self._why_untested(name):
+                law, fee = law_of(self._bets[name], self._decks), self._bets[name].fee
+                variance, mean = float(law.variance) * wagers.squares, float(law.ev) * wagers.staked
+                outlay, expected = wagers.staked * float(1 + fee), float(1 + law.ev / (1 + fee))
+                if law.offers:
+                    variance, mean = self._deviations[name].squares, self._expected[name]
+                    expected = 1 + mean / outlay
+                excess, observed = wagers.net - mean, 1 + wagers.net / outlay
+                error, reach = math.sqrt(variance) / outlay, wagers.largest * law.reach(excess)
                 p = p_values.bernstein(excess, variance, reach)
                 yield Uncorrected(f"return to player on {name}", observed, expected, error, p)

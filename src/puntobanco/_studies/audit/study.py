@@ -19,6 +19,7 @@ from .auditor import Faults, batches, run_checks
 from .balances import Balances, RunningNets
 from .batch import Check
 from .footer import Footer
+from .multipliers import LitCards
 from .numbering import RoundNumbers
 from .pairs import Pairs
 from .patrons import Patrons
@@ -94,6 +95,11 @@ def audit(
             f"{option('--continuous', 'continuous=True')} does not apply to raw shoes, since each "
             "is one shuffle of all its cards"
         )
+    if running and settler.fees == "apart":
+        raise ValueError(
+            'money.fee = "apart" does not apply to a running net, which must count every fee; '
+            "name a column with each wager's own result instead"
+        )
     in_use = functools.partial(DecksInUse, used, fixed=fixed)
     rates: list[Check] = [Statistics(used, settler.bets, running=running), Pairs(in_use())]
     if is_raw:
@@ -113,6 +119,8 @@ def audit(
         *rates,
         Shuffles(log, used, columns.direction, shoes_marked=marked),
     ]
+    if any(bet.multipliers for bet in settler.bets.values()):
+        checks.append(LitCards(settler.bets, used))
     if running:
         checks.append(RunningNets(money, columns, settler))
     if "patron" in log.mapping.columns:
