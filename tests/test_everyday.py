@@ -78,6 +78,35 @@ def test_rows_of_a_simulation():
     assert [row["wins"] for row in rows] == list(run.wins.values())
 
 
+def test_rows_of_odds():
+    sheet = pb.odds(["banker", INSURANCE])
+    assert [(row["bet"], row["ev"], row["offer_rate"]) for row in rows_of(sheet)] == [
+        (name, float(bet.ev), float(bet.offer_rate)) for name, bet in sheet.bets.items()
+    ]
+    assert [row["pays_exact"] for row in rows_of(sheet.bets["banker"])] == ["0.95", "0", "-1"]
+
+
+def test_rows_of_a_count_and_a_trip():
+    run = {"shoes": 300, "seed": 1, "procedure": pb.Procedure(decks=1)}
+    study = pb.count("dragon7", tags=(0, 0, 0, -1, -1, -1, -1, 2, 2, 0), trigger=4, **run)
+    (at_4,) = (row for row in rows_of(study) if row["trigger"] == 4)
+    assert at_4 == {"bet": "dragon7", "trigger": 4, **rows_of(study.result)[0]}
+    assert at_4["average_edge_standard_error"] == study.result.average_edge.standard_error
+    (perfect,) = rows_of(pb.count("dragon7", perfect=True, **run))
+    assert (perfect["trigger"], perfect["bets"] > 0) == (None, True)
+    trips = [pb.trip({"banker": 100}, rounds=20, **more) for more in ({}, {"loss_rebate": "10%"})]
+    (plain,), (rebated,) = map(rows_of, trips)
+    assert plain.keys() == rebated.keys()
+    assert plain["probability_ahead"] == trips[0].probability_ahead
+
+
+def test_rows_of_an_audit():
+    found = pb.audit([{"Player": "9h Kd", "Banker": "5s 2c", "Winner": "Banker"}])
+    fault, *comparisons = rows_of(found)
+    assert (fault["finding"], fault["row"], fault["kind"]) == ("fault", 1, "winner")
+    assert [row["name"] for row in comparisons] == [each.name for each in found.comparisons]
+
+
 def margins(rounds):
     sizes = np.bincount(2 * rounds.player_size + rounds.banker_size - 6, minlength=4).reshape(2, 2)
     return {"$ties$": (rounds.margin == 0).sum(), "margin": np.bincount(rounds.margin), "n": sizes}

@@ -56,7 +56,8 @@ def unless_a_file(words: Sequence[str], expected: str, option: str) -> Iterator[
         yield
     except ValueError:
         for word in words:
-            if os.path.isfile(word) or _FILE_NAME.fullmatch(word):
+            # Path.is_file would raise for a word that is too long to be a name.
+            if _FILE_NAME.fullmatch(word) or os.path.isfile(word):  # noqa: PTH113
                 raise ValueError(
                     f"{shown(word)} looks like a file, not {expected}; "
                     f"did you mean {option} {printable(shlex.quote(word))}?"

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import asdict, astuple, fields
 
 from ..._game.money import grouped, written
-from ..._support.display import blocks_of, json_of
+from ..._support.display import blocks_of, json_of, rows_of
 from ..._support.documents import GAP, Block, Paragraph, table
 from ..._support.packing import Json
 from ..._support.words import counted
 from .patrons import Patron
-from .report import Audit, reservations
-from .statistics import LEVEL
+from .report import Audit, Fault, reservations
+from .statistics import LEVEL, Comparison
 
 _MAX_IN_A_TERMINAL, _MAX_IN_A_NOTEBOOK = 200, 20  # faults, or patrons
 _FEWEST_PATRONS = 10  # more are shown only if more raise an alarm
@@ -110,3 +110,14 @@ def _audit_json(result: Audit) -> Json:
 def _patron_json(patron: Patron) -> Json:
     money = {"staked": written(patron.staked), "net": written(patron.net)}
     return {**vars(patron), **money, "alarm": patron.alarm}
+
+
+@rows_of.register
+def _audit_rows(result: Audit) -> Iterator[Json]:
+    """One for each fault, and then one for each comparison, with None for the other's keys."""
+    keys = [each.name for kind in (Fault, Comparison) for each in fields(kind)]
+    blank = dict.fromkeys(["finding", *keys, "alarm"])
+    for fault in result.faults:
+        yield blank | {"finding": "fault", **vars(fault)}
+    for each in result.comparisons:
+        yield blank | {"finding": "comparison", **asdict(each), "alarm": each.alarm}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..._logs.records import FaultKind
-from ..._support.display import Displayed
+from ..._support.display import Displayed, WithRows
 from ..._support.migration import MigratedPickle
 from ..._support.words import counted
 from .patrons import Patron
@@ -26,7 +26,7 @@ class Fault:
 
 
 @dataclass(frozen=True, repr=False)
-class Audit(MigratedPickle, Displayed):
+class Audit(MigratedPickle, Displayed, WithRows):
     """What `audit` found.
 
     Attributes:

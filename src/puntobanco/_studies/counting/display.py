@@ -13,7 +13,7 @@ from ..._game.money import written
 from ..._game.procedure import most_rounds
 from ..._game.tags import COUNT_KINDS
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
-from ..._support.display import blocks_of, json_of
+from ..._support.display import blocks_of, json_of, rows_of
 from ..._support.documents import Block, Paragraph, side_by_side, table
 from ..._support.packing import Json
 from ..._support.words import counted
@@ -253,6 +253,19 @@ def _study_json(study: CountStudy, *, risk_of_ruin: str = RISK_OF_RUIN) -> Json:
             {"trigger": float(t), **result_json(study.at(trigger=t))} for t in study.triggers
         ],
     }
+
+
+@rows_of.register
+def _study_rows(study: CountStudy) -> Iterator[Json]:
+    """One for each trigger; or for perfect play with no tags, one in all."""
+    by_trigger = {float(trigger): study.at(trigger=trigger) for trigger in study.triggers}
+    for trigger, result in by_trigger.items() or [(None, study.result)]:
+        yield {"bet": study.bet, "trigger": trigger, **_result_json(result, RISK_OF_RUIN)}
+
+
+@rows_of.register
+def _result_rows(result: CountResult) -> Iterator[Json]:
+    yield _result_json(result, RISK_OF_RUIN)
 
 
 @picture_of.register(CountStudy)

@@ -16,7 +16,7 @@ from ..._engine.running.job import Tally
 from ..._game.money import Number, exact, written
 from ..._game.procedure import Procedure, shoe_size
 from ..._support.checks import whole
-from ..._support.display import Displayed
+from ..._support.display import Displayed, WithRows
 from ..._support.lazy import cached_property
 from ..._support.words import counted
 from .tally import CountSetup
@@ -32,7 +32,7 @@ Formula: TypeAlias = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, repr=False)
-class CountResult(Displayed):
+class CountResult(Displayed, WithRows):
     """What a player wins with a unit on the bet whenever the count, or perfect play, calls for one.
 
     `sd`, `n0`, `score` and `kelly_bankroll` have no value with fewer than ten winning bets, and the

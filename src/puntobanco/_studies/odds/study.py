@@ -23,7 +23,7 @@ from ..._game.known_cards import parse_known
 from ..._game.procedure import is_infinite
 from ..._game.rules import Winner
 from ..._support.checks import Whole, about, one_of, whole
-from ..._support.display import Displayed
+from ..._support.display import Displayed, WithRows
 from ..._support.lazy import cached_property
 from ..._support.words import listed
 from .peek import CaseOdds, Peek
@@ -61,7 +61,7 @@ class LineOdds:
 
 
 @dataclass(frozen=True, repr=False)
-class BetOdds(Displayed):
+class BetOdds(Displayed, WithRows):
     """One bet's exact PAR sheet. If the bet is not always offered, figures are per wager made.
 
     Attributes:
@@ -141,7 +141,7 @@ class BetOdds(Displayed):
 
 
 @dataclass(frozen=True, repr=False)
-class Odds(Displayed):
+class Odds(Displayed, WithRows):
     """What `odds` found, exactly, for the next round off the top of a shoe.
 
     Attributes:

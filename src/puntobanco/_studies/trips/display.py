@@ -11,7 +11,7 @@ from ..._engine.pricing.sums.law import Law
 from ..._game.money import grouped, written
 from ..._support.bars import bars
 from ..._support.canvas import BLUE, GREY, RED, new_figure, picture_of
-from ..._support.display import blocks_of, json_of
+from ..._support.display import blocks_of, flat, json_of, rows_of
 from ..._support.documents import GAP, Block, Paragraph, table
 from ..._support.packing import Json
 from ..._support.words import counted
@@ -143,6 +143,14 @@ def _json(trip: Trip) -> Json:
         "probability_ahead_range": trip.probability_ahead_range,
         "probability_at_least_range": trip.probability_at_least_range,
     }
+
+
+@rows_of.register
+def _rows(trip: Trip) -> Iterator[Json]:
+    figures = _json(trip)
+    # A key whose value is a list or a table in some trips is in no trip's row.
+    nested = ("stopping", "probability_ahead_range", "probability_at_least_range")
+    yield flat({key: value for key, value in figures.items() if key not in nested})
 
 
 @picture_of.register(Trip)

@@ -16,7 +16,7 @@ from ..._game.composition import Composition
 from ..._game.money import Number, exact, positive, written
 from ..._game.procedure import check_decks, is_infinite
 from ..._support.checks import Whole, about, shown, whole
-from ..._support.display import Displayed
+from ..._support.display import Displayed, WithRows
 from ..._support.words import counted
 from .stopping import Stopping, best_stopping
 
@@ -26,7 +26,7 @@ _MIN_STAKE, _MAX_STAKE = Fraction(1, 10**9), 10**15
 
 
 @dataclass(frozen=True, repr=False)
-class Trip(Displayed):
+class Trip(Displayed, WithRows):
     """What `trip` found. Amounts are the player's, before any rebate or rolling commission.
 
     Fees count as losses. In a round in which a bet is not offered, it has no wager and no fee.

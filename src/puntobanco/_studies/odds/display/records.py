@@ -6,7 +6,7 @@ from fractions import Fraction
 from ...._game.bets import line_label
 from ...._game.money import written
 from ...._game.wording import lines_in_words, terms_in_words, terms_json
-from ...._support.display import json_of
+from ...._support.display import json_of, rows_of
 from ...._support.packing import Json
 from ..study import BetOdds, LineOdds, Odds
 from .par_document import (
@@ -155,4 +155,29 @@ def csv_records(label: str, odds: Odds, sheet: BetOdds) -> Iterator[dict[str, ob
             "made_by": program_version(),
             "method": f"exact enumeration; bands by {BAND_METHOD}",
             **(_award(line) | terms if has_terms else {}),
+        }
+
+
+@rows_of.register
+def _odds_rows(result: Odds) -> Iterator[Json]:
+    """One for each bet."""
+    for name, sheet in result.bets.items():
+        offer_rate = float(sheet.offer_rate)
+        yield {"bet": name, "title": sheet.bet.title, **_figures(sheet), "offer_rate": offer_rate}
+
+
+@rows_of.register
+def _bet_rows(sheet: BetOdds) -> Iterator[Json]:
+    """One for each of the sheet's lines."""
+    labels = _line_labels(sheet)
+    for line in sheet.lines:
+        yield {
+            "when": labels[line.line],
+            **(_award(line) if sheet.bet.multipliers else {}),
+            "pays": float(line.pays),
+            "pays_exact": written(line.pays),
+            "sequences": line.sequences,
+            "probability": float(line.probability),
+            "one_in": line.one_in,
+            "contribution": float(line.contribution),
         }
