@@ -8,7 +8,8 @@ import pytest
 
 import puntobanco as pb
 from puntobanco._game.choosers import ShoeSoFar, find_chooser
-from puntobanco._game.session import Picker, choose, play_session
+from puntobanco._game.session import play_session
+from puntobanco._game.turns import Picker, choose
 from puntobanco._logs.decode import decoder
 from puntobanco._studies.systems import turns
 

@@ -11,8 +11,9 @@ import puntobanco as pb
 from puntobanco._core import sessions as core_sessions
 from puntobanco._engine.dealing.source import ShoeSource
 from puntobanco._game.choosers import find_chooser
-from puntobanco._game.session import choose, play_session
+from puntobanco._game.session import play_session
 from puntobanco._game.systems import progression
+from puntobanco._game.turns import choose
 from puntobanco._studies.systems.choosing import tabulated
 from puntobanco._studies.systems.tally import SessionSetup, Strategy
 

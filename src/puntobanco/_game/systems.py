@@ -7,17 +7,20 @@ the bet paid and whatever its fee.
 
 import itertools
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from .._support.checks import about, check_name, checked_table, one_of, shown, whole
+from .._support.checks import Whole, about, check_name, checked_table, limited, one_of, shown, whole
 from .bets import Bet
 from .choosers import Chooser, ChooserLike, find_chooser
+from .money import Number, exact, written
 
 MAX_STAKE = 10**12  # units
 MAX_STATES = 10_000
+_SHARE_PLACES = 12  # the most decimal places in a share, written as a fraction of 1
 LABOUCHERE_LINE = (1, 2, 3, 4)
 LONGEST_LINE = 1024  # beyond this, Labouchere adds a loss to its last number
 
@@ -33,9 +36,10 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, init=False, repr=False)
 class System:
-    """A betting system as a state machine: what to stake next, after each win or loss.
+    """A betting system: what to stake next, after each win or loss.
 
-    A push leaves it where it was. `systems` has the usual ones.
+    Give one of `states`, `on_loss`, `on_win` and `share`. A push leaves a system where it was.
+    `systems` has the usual ones.
 
     Args:
         name: Up to 64 letters, digits and hyphens. Results go by this name.
@@ -43,6 +47,11 @@ class System:
             and a `loss`. One with a stake of 0 watches: it bets nothing, but still hears whether
             the chosen bet won.
         start: The state to start in; by default, the first.
+        on_loss: A list of stakes in whole units. A loss steps on to the next stake. A win, or a
+            loss on the last stake, starts the list again.
+        on_win: The same, but a win steps on, and a loss starts the list again.
+        share: A share of the present bankroll, such as "1%". Each bet's stake is that share times
+            the chooser's units on the bet, rounded down to whole units, but at least one.
 
     Attributes:
         name: The name, in lower case.
@@ -54,19 +63,45 @@ class System:
         ...     "high": {"stake": 2, "win": "low", "loss": "low"},
         ... })
         <System two-up>
+        >>> mine = pb.System("mine", on_loss=[1, 2, 4, 8])
+        >>> pb.backtest(mine, "PPPB", session=pb.Session(bankroll=100)).staked
+        Fraction(15, 1)
     """
 
     name: str
     _rule: str  # a key of RULES
     _steps: tuple[Step, ...]
     _chooser: Chooser[Bet] | None = None  # if set, it is used in place of a study's `bet`
+    _share: Fraction | None = None  # set only with the rule "share"
 
     def __init__(
-        self, name: str, states: Mapping[str, Mapping[str, Any]], *, start: str | None = None
+        self,
+        name: str,
+        states: Mapping[str, Mapping[str, Any]] | None = None,
+        *,
+        start: str | None = None,
+        on_loss: Iterable[Whole] | None = None,
+        on_win: Iterable[Whole] | None = None,
+        share: Number | None = None,
     ) -> None:
         name = check_name("system", name)
         with about(f"system {name!r}"):
-            vars(self).update(name=name, _rule="machine", _steps=_steps(states, start))
+            ways = {"states": states, "on_loss": on_loss, "on_win": on_win, "share": share}
+            given = [way for way, value in ways.items() if value is not None]
+            if len(given) != 1:
+                several = f", not {' and '.join(given)}" if given else ""
+                raise ValueError(f"give one of states, on_loss, on_win and share{several}")
+            if start is not None and states is None:
+                raise ValueError(f"start names a state, so it goes with states, not {given[0]}")
+            vars(self).update(name=name, _rule="machine")
+            if states is not None:
+                vars(self).update(_steps=_steps(states, start))
+            elif on_loss is not None:
+                vars(self).update(_steps=_list_steps("on_loss", on_loss))
+            elif on_win is not None:
+                vars(self).update(_steps=_list_steps("on_win", on_win))
+            else:
+                vars(self).update(_rule="share", _steps=(), _share=_share(share))
 
     @classmethod
     def _of(cls, name: str, rule: str, steps: Iterable[Iterable[int]] = ()) -> Self:
@@ -91,7 +126,7 @@ class System:
 
     def _with(self, chooser: Chooser[Bet], name: str) -> Self:
         system = self._of(name, self._rule)
-        vars(system).update(_steps=self._steps, _chooser=chooser)
+        vars(system).update(vars(self), name=name, _chooser=chooser)
         return system
 
     def __repr__(self) -> str:
@@ -115,6 +150,41 @@ def _steps(states: Mapping[str, Mapping[str, Any]], start: str | None) -> tuple[
             )
             steps.append(Step(whole("stake", state["stake"], 0, MAX_STAKE), win, loss))
     return tuple(steps)
+
+
+def _list_steps(way: str, stakes: Iterable[Whole]) -> tuple[Step, ...]:
+    """A list of stakes as a state machine. `way` is "on_loss" or "on_win"."""
+    advice = f"give 1 to {MAX_STATES:,} stakes in whole units, such as [1, 2, 4, 8]"
+    if isinstance(stakes, str | bytes | Mapping | Set):
+        raise TypeError(f"{way}={shown(stakes)} is not a list; {advice}")
+    listed = limited(way, stakes, advice)
+    if not 1 <= len(listed) <= MAX_STATES:
+        raise ValueError(f"{way} has {len(listed):,} stakes; {advice}")
+    steps = []
+    for at, stake in enumerate(listed):
+        onward = (at + 1) % len(listed)
+        win, loss = (onward, 0) if way == "on_win" else (0, onward)
+        with about(f"item {at + 1} of {way}"):
+            steps.append(Step(whole("stake", stake, 1, MAX_STAKE), win, loss))
+    return tuple(steps)
+
+
+def _share(given: object) -> Fraction:
+    share = exact("share", given, percent=True)
+    if 1 <= share <= 100 and not (isinstance(given, str) and "%" in given):
+        raise ValueError(
+            f"share={written(share)} would be {written(100 * share)}% of the bankroll; "
+            f'write it with a percent sign, as in "{written(share)}%"'
+        )
+    percent = shown(f"{written(100 * share)}%")
+    if not 0 < share <= 1:
+        raise ValueError(f"share={percent} must be more than 0% and at most 100%")
+    if share.denominator > 10**_SHARE_PLACES:
+        raise ValueError(
+            f"share={percent} has too many digits; round the percentage to at most "
+            f"{_SHARE_PLACES - 2} decimal places"
+        )
+    return share
 
 
 def _machine(steps: tuple[Step, ...]) -> Progression:
@@ -160,7 +230,19 @@ def _oscar(_: object) -> Progression:
             stake = min(placed + 1, to_win)
 
 
-RULES = {"machine": _machine, "dalembert": _dalembert, "labouchere": _labouchere, "oscar": _oscar}
+def _always_one(_: object) -> Progression:
+    """A share has no progression. It resizes the chooser's units instead: see shares.py."""
+    while True:
+        yield 1
+
+
+RULES = {
+    "machine": _machine,
+    "dalembert": _dalembert,
+    "labouchere": _labouchere,
+    "oscar": _oscar,
+    "share": _always_one,
+}
 
 
 def progression(system: System) -> Progression:
@@ -168,10 +250,15 @@ def progression(system: System) -> Progression:
 
 
 def pack_system(system: System) -> dict[str, Any]:
-    return {"name": system.name, "rule": system._rule, "steps": list(map(list, system._steps))}
+    packed = {"name": system.name, "rule": system._rule, "steps": list(map(list, system._steps))}
+    if system._share is None:
+        return packed
+    return packed | {"share": f"{written(100 * system._share)}%"}
 
 
 def unpack_system(stored: Mapping[str, Any]) -> System:
+    if stored["rule"] == "share":
+        return System(stored["name"], share=stored["share"])
     if stored["rule"] != "machine":
         return System._of(stored["name"], one_of("rule", stored["rule"], RULES))
     states = {str(at): Step(*step)._asdict() for at, step in enumerate(stored["steps"])}
@@ -185,13 +272,6 @@ def _after_losses(name: str, stakes: Iterable[int], back: int) -> System:
     return System._of(name, "machine", steps)
 
 
-def _after_wins(name: str, *stakes: int) -> System:
-    """A win goes on to the next stake; a loss, or a win on the last, starts again."""
-    return System._of(
-        name, "machine", ((s, (at + 1) % len(stakes), 0) for at, s in enumerate(stakes))
-    )
-
-
 def _fibonacci() -> Iterator[int]:
     a, b = 1, 1
     while True:
@@ -203,12 +283,12 @@ systems: Mapping[str, System] = MappingProxyType(
     {
         system.name: system
         for system in (
-            _after_wins("flat", 1),
+            System("flat", on_win=[1]),
             _after_losses("martingale", (2**power for power in itertools.count()), back=MAX_STATES),
-            _after_wins("paroli", 1, 2, 4),
+            System("paroli", on_win=[1, 2, 4]),
             _after_losses("fibonacci", _fibonacci(), back=2),
             System._of("dalembert", "dalembert"),
-            _after_wins("1-3-2-6", 1, 3, 2, 6),
+            System("1-3-2-6", on_win=[1, 3, 2, 6]),
             System._of("labouchere", "labouchere"),
             System._of("oscar", "oscar"),
         )

@@ -15,8 +15,9 @@ from ..._game.choosers import AnyBet, ByCount, ByFunction, Chooser, ChooserLike,
 from ..._game.procedure import Procedure
 from ..._game.roads import ResultsLike, parse_results
 from ..._game.round import Round, play_round
-from ..._game.session import Session, SessionResult, Turns, choose, play_session
+from ..._game.session import Session, SessionResult, play_session
 from ..._game.systems import System, SystemLike, find_system
+from ..._game.turns import Turns, choose
 from ..._logs.log import Log
 from ..._logs.records import Record
 from ..._support.checks import about, of_type

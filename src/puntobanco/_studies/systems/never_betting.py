@@ -36,8 +36,10 @@ def _cause(
     procedure: Procedure | None,
 ) -> str:
     rule = chooser.rule
+    fees = " and fees" if any(bet.fee for bet in chooser.bets) else ""
+    if "stop-loss" in endings and session.stop_loss is not None:
+        return f"its first stakes{fees} come to more than stop_loss={written(session.stop_loss)}"
     if "ruin" in endings:
-        fees = " and fees" if any(bet.fee for bet in chooser.bets) else ""
         return f"its first stakes{fees} come to more than bankroll={written(session.bankroll)}"
     if "table-max" in endings:
         return "its first stake on a bet is more than the table maximum"

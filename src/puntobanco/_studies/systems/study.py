@@ -20,9 +20,10 @@ from ..._game.choosers import ChooserLike, bet_names, find_chooser
 from ..._game.composition import starting_counts
 from ..._game.money import Number
 from ..._game.procedure import Procedure, check_procedure
-from ..._game.session import ENDINGS, Session, check_first_stake, session_settings, unit_cost
+from ..._game.session import ENDINGS, Session, check_first_stake, session_settings
 from ..._game.stream import MAX_SESSIONS, SHOES_A_SESSION
 from ..._game.systems import System, SystemLike, find_system
+from ..._game.turns import unit_cost
 from ..._support.atomic import PathLike
 from ..._support.checks import Whole, is_all, limited, of_type, whole
 from ..._support.packing import Json

@@ -14,6 +14,7 @@ from ..._support.checks import about, checked_table
 from ..._support.definitions import load
 
 _CHOOSER_KEYS = ("bet", "when", "tags", "ramp")
+_STAKING_KEYS = ("states", "on_loss", "on_win", "share", "like")
 
 
 def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
@@ -31,13 +32,18 @@ def load_systems(path: PathLike, *, bets: BetsLike = ()) -> dict[str, System]:
 
     def system(name: str, definition: object) -> System:
         with about(f"system {name!r}"):
-            keys = checked_table(definition, ("states", "start", "like", *_CHOOSER_KEYS))
-            if ("states" in keys) == ("like" in keys) or keys.keys() >= {"like", "start"}:
-                raise ValueError('give either states, or like = "a system such as martingale"')
+            keys = checked_table(definition, (*_STAKING_KEYS, "start", *_CHOOSER_KEYS))
+            staking = {key: keys[key] for key in (*_STAKING_KEYS, "start") if key in keys}
+            if len(staking.keys() - {"start"}) != 1 or staking.keys() >= {"like", "start"}:
+                given = f", not {' and '.join(staking)}" if staking else ""
+                raise ValueError(
+                    "give either states, on_loss, on_win, share, or "
+                    f'like = "a system such as martingale"{given}'
+                )
             like = find_system(keys["like"]) if "like" in keys else None
             chooser = _chooser(keys, known()) if keys.keys() & _CHOOSER_KEYS else None
         made = System._of(name, like._rule, like._steps) if like else None
-        made = made or System(name, keys["states"], start=keys.get("start"))
+        made = made or System(name, **staking)
         return made if chooser is None else made._with(chooser, made.name)
 
     return load(path, "system", system)

@@ -20,9 +20,10 @@ from ..._engine.running.estimate import BATCHES
 from ..._engine.running.job import Tally, add
 from ..._game.choosers import ByFunction, no_wager_award
 from ..._game.money import common_scale, decimal_places
-from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake, unit_cost
+from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake
 from ..._game.stream import SHOES_A_SESSION, between_edges
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
+from ..._game.turns import unit_cost
 from ..._support.lazy import cached_property
 from .choosing import ONE_UNIT, Prices, TabulatedChooser, core_chooser
 from .functions import units_for

@@ -20,8 +20,8 @@ from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate
 from ..._game.cards import ABSENT, CARDS, NO_CARD, UNKNOWN
 from ..._game.choosers import AnyBet, ByCount, ByFunction, Chooser, ShoeSoFar, Units
 from ..._game.rules import Winner
-from ..._game.session import Picker, Turn, Turns, round_settler, settler
 from ..._game.tags import kind_of_tags
+from ..._game.turns import Picker, Turn, Turns, round_settler, settler
 from ..._logs.log import Log
 from ..._logs.records import Record, Records, Small
 from ..._logs.tableau import should_draw
