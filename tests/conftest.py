@@ -53,6 +53,7 @@ CORE_MODULES = {
         "studies/test_measure.py",
         "studies/test_odds.py",
         "studies/test_simulation.py",
+        "studies/test_stakes.py",
         "studies/test_strategies.py",
         "studies/test_systems.py",
     )

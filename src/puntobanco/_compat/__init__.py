@@ -5,3 +5,4 @@ It imports today's code, and registers its migrations there. Today's code never 
 
 from . import procedures as procedures
 from . import release_1_0 as release_1_0
+from . import sessions as sessions

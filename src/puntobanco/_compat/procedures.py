@@ -11,13 +11,13 @@ from typing import Any
 
 from .._game.procedure import Procedure, pack_procedure
 
-_NEW_OBJECT = Procedure().__reduce_ex__(2)[0]  # how pickle makes an instance without `__init__`
+NEW_OBJECT = Procedure().__reduce_ex__(2)[0]  # how pickle makes an instance without `__init__`
 
 
 def _reduce(procedure: Procedure) -> tuple[Any, ...]:
     packed = pack_procedure(procedure)
     if packed.keys() == pack_procedure(Procedure()).keys():
-        return _NEW_OBJECT, (Procedure,), packed
+        return NEW_OBJECT, (Procedure,), packed
     return functools.partial(Procedure, **packed), ()
 
 

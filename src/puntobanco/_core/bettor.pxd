@@ -1,4 +1,4 @@
-# A session's rules and its state, which sessions.pyx and session_lanes.pyx share.
+# A session's rules and its state, which sessions.pyx and the modules that it uses share.
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 
@@ -13,6 +13,13 @@ cdef extern from "sessions_data.h":
         STOP "PB_STOP"
 
 cdef enum:
+    SHARE = -1  # one more rule, which lanes never play
+
+# How a session ends. After the game's own endings come two that refuse the run.
+cdef enum:
+    GOAL, RUIN, STOP_LOSS, ROUNDS, TABLE_MAX, IDLE, TOO_LARGE, STAKE_TOO_LARGE, PLAYING
+
+cdef enum:
     LINE_ROOM = 2048  # a power of two, and more than the longest Labouchere line
 
 # A session's row of the results. The units staked on each bet follow.
@@ -22,11 +29,17 @@ cdef enum:
 ctypedef struct session_rules:
     int rule, overrun
     int64_t unit_cost  # a unit and its fee, on the bet with the lowest fee: any less is ruin
+    # A hard stop's reserve is never staked. Only a session's row includes it: every bankroll here
+    # and in `bettor` is what lies above it. So a hard stop takes no check of its own in any round.
+    int64_t reserve
     int64_t bankroll
     int64_t goal, floor  # bankrolls at which the session ends
     int64_t rounds, idle_rounds, largest_stake
     int64_t safe_stake  # the largest whose winnings are under TICK_LIMIT
     int longest_line
+    int64_t share_above, share_below  # a share, as the fraction of a unit that it stakes a tick
+    int64_t largest_share  # a share that asks for more units than this refuses the run
+    int has_table_max  # unless this is set, and so `largest_stake` is the table's own
 
 ctypedef struct bettor:
     int64_t bankroll, peak, rounds, drawdown, ending

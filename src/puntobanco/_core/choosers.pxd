@@ -16,10 +16,11 @@ ctypedef struct wager_size:
 
 
 cdef class Turns:
+    cdef int64_t unit  # in ticks
     cdef const int64_t[:, ::1] pays  # [bet, award], in ticks a unit, after any fee
     cdef const int64_t[::1] fees  # by bet, in ticks a unit
     cdef const int64_t[::1] no_wager  # by bet, the award where it is not offered; or -1
-    cdef bint by_award  # whether some bet has a fee, multipliers or an offer
+    cdef bint by_award  # whether some bet has a fee, multipliers or an offer, or the system a share
     cdef const int64_t[:, ::1] units  # [choice, bet]
     cdef Memory size_memory
     cdef wager_size *sizes  # by choice

@@ -22,6 +22,7 @@ cdef class Turns:
         cdef int64_t unit = prices.unit
         self.pays, self.fees, self.no_wager = prices.pays, prices.fees, prices.no_wager
         self.by_award, self.units, self.largest = prices.by_award, units, wager_size(1, 1, unit)
+        self.unit = unit
         self.size_memory = Memory(units.shape[0] * sizeof(wager_size))
         self.sizes = <wager_size *>self.size_memory.at
         with nogil:

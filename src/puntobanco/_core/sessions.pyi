@@ -7,6 +7,7 @@ from .choosers import Chooser, Given
 
 MAX_TICKS: int
 STILL_PLAYING: int
+SHARE_TOO_LARGE: int
 RULES: dict[str, int]
 OVERRUNS: dict[str, int]
 ENDINGS: dict[str, int]

@@ -2,7 +2,8 @@
 
 Stakes are in units, and other money in ticks: fractions of a unit that make every pay whole.
 A kernel's lanes play most rounds (see session_lanes.pyx). The code here ends every session, and
-plays the rounds that lanes cannot, such as those of bets with fees, multipliers or offers.
+plays the rounds that lanes cannot, such as those of bets with fees, multipliers or offers,
+and those of a share of the bankroll (see shares.pxd).
 """
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
@@ -11,13 +12,18 @@ from libc.string cimport memset
 from .bettor cimport *
 from .choosers cimport Chooser, Given, Turns, wager_size
 from .dealer cimport Dealer, Memory, flag
+from .progressions cimport advance, progression, restart
 from .session_lanes cimport SessionLanes, fill_enough_lanes
+from .shares cimport play_share
 
-cdef enum:
-    GOAL, RUIN, STOP_LOSS, ROUNDS, TABLE_MAX, IDLE, TOO_LARGE, PLAYING
-
-# The codes above, by the game's names for them.
-RULES = {"machine": MACHINE, "dalembert": DALEMBERT, "labouchere": LABOUCHERE, "oscar": OSCAR}
+# The codes of bettor.pxd, by the game's names for them.
+RULES = {
+    "machine": MACHINE,
+    "dalembert": DALEMBERT,
+    "labouchere": LABOUCHERE,
+    "oscar": OSCAR,
+    "share": SHARE,
+}
 OVERRUNS = {"cap": CAP, "reset": RESET, "stop": STOP}
 ENDINGS = {
     "goal": GOAL,
@@ -35,6 +41,7 @@ cdef enum:
 cdef int64_t TICK_LIMIT = (<int64_t>1) << 61  # a session that passes this ends as TOO_LARGE
 MAX_TICKS = TICK_LIMIT
 STILL_PLAYING = PLAYING
+SHARE_TOO_LARGE = STAKE_TOO_LARGE
 
 COLUMNS = {
     "bankroll": BANKROLL,
@@ -58,8 +65,8 @@ cdef class Sessions:
     """Plays one system, at so many seats at once. One thread may use it at a time."""
 
     cdef session_rules rules
-    # A machine's stake, and its next step after a loss, a push and a win. Labouchere's first line.
-    cdef const int64_t[:, ::1] steps
+    cdef progression system
+    cdef const int64_t[:, ::1] steps  # kept while `system` points into it
     cdef Memory memory, lines
     cdef bettor *seats
     cdef int64_t[:, ::1] results  # kept while the seats point into it
@@ -70,6 +77,9 @@ cdef class Sessions:
     def __cinit__(self, dict rules, const int64_t[:, ::1] steps, Py_ssize_t seats):
         cdef Py_ssize_t room, seat
         self.rules, self.steps = rules, steps
+        self.system = progression(
+            self.rules.rule, self.rules.longest_line, &steps[0, 0], steps.shape[1]
+        )
         room = LINE_ROOM if self.rules.rule == LABOUCHERE else 0
         self.memory = Memory(seats * sizeof(bettor))
         self.lines = Memory(seats * room * sizeof(int64_t))
@@ -165,47 +175,7 @@ cdef class Sessions:
         player.bankroll = player.peak = self.rules.bankroll
         player.ending, player.line, player.row, player.shoe = PLAYING, line, row, session << 32
         row[ENDING] = PLAYING
-        self.restart(player)
-
-    cdef inline void restart(self, bettor *player) noexcept nogil:
-        cdef int64_t *line = player.line
-        cdef Py_ssize_t at
-        player.place, player.wanted = self.rules.rule == OSCAR, 1
-        if self.rules.rule == MACHINE:
-            player.wanted = self.steps[0, 0]
-        elif self.rules.rule == LABOUCHERE:
-            player.length = self.steps.shape[1]
-            for at in range(player.length):
-                line[at] = self.steps[0, at]
-            player.wanted = line[0] + line[player.length - 1]
-
-    cdef inline void advance(self, bettor *player, bint won, int64_t placed) noexcept nogil:
-        cdef int64_t *line = player.line
-        if self.rules.rule == MACHINE:
-            player.place = self.steps[player.place, 1 + 2 * won]
-            player.wanted = self.steps[player.place, 0]
-        elif self.rules.rule == DALEMBERT:
-            player.wanted = max(placed + 1 - 2 * won, 1)
-        elif self.rules.rule == OSCAR:
-            player.place += placed - 2 * won * placed
-            if player.place <= 0:
-                self.restart(player)
-            elif won:
-                player.wanted = min(placed + 1, player.place)
-        else:
-            # Wins come at random, so this does without a branch on them.
-            line[(player.place + player.length) & (LINE_ROOM - 1)] = placed
-            player.place += won
-            player.length += 1 - 3 * won
-            if player.length <= 0:
-                self.restart(player)
-                return
-            if player.length > self.rules.longest_line:
-                player.length -= 1
-                line[(player.place + player.length - 1) & (LINE_ROOM - 1)] += placed
-            player.wanted = line[player.place & (LINE_ROOM - 1)] + (player.length > 1) * (
-                line[(player.place + player.length - 1) & (LINE_ROOM - 1)]
-            )
+        restart(player, &self.system)
 
     cdef Py_ssize_t play_in_fours(
         self, bettor *player, const four_rounds *table, const uint8_t *lines, Py_ssize_t rounds
@@ -250,6 +220,12 @@ cdef class Sessions:
             within = player.wanted <= free and player.wanted * cost <= player.bankroll
             if within and rules.rule == MACHINE and not turns.by_award:
                 number = self.play_within_limits(&player, turns, number, free, cost)
+            elif rules.rule == SHARE:
+                seat[0] = player  # so that `player` itself can stay in registers
+                number = play_share(seat, &self.rules, turns, number)
+                player = seat[0]
+                if player.ending != PLAYING:
+                    break
             else:
                 self.play_round(&player, turns, number, within)
                 if player.ending != PLAYING:
@@ -265,7 +241,7 @@ cdef class Sessions:
         """After a round: end the session, or start the system again, if a limit calls for it."""
         player.ending = ending_of(player, &self.rules)
         if self.rules.overrun == RESET and overruns(player, &self.rules):
-            self.restart(player)
+            restart(player, &self.system)
 
     cdef inline void end_shoe(
         self, bettor *player, Py_ssize_t rounds, Py_ssize_t bets
@@ -281,7 +257,10 @@ cdef class Sessions:
             player.ending = IDLE
         if player.ending == PLAYING and player.shoe << 32 == 0:
             player.ending = TOO_LARGE  # the next shoe is another session's
-        player.row[BANKROLL], player.row[PEAK] = player.bankroll, player.peak
+        if player.ending == RUIN and self.rules.reserve:
+            player.ending = STOP_LOSS
+        player.row[BANKROLL] = player.bankroll + self.rules.reserve
+        player.row[PEAK] = player.peak + self.rules.reserve
         player.row[PLAYED], player.row[DRAWDOWN] = player.rounds, player.drawdown
         player.row[ENDING] = player.ending
 
@@ -308,7 +287,7 @@ cdef class Sessions:
             player.ending = RUIN if least > affordable else TABLE_MAX
             return 0
         if player.wanted > most and self.rules.overrun == RESET:
-            self.restart(player)
+            restart(player, &self.system)
         if min(player.wanted, most) * size.total > self.rules.safe_stake:
             player.ending = TOO_LARGE
         return min(player.wanted, most)
@@ -332,7 +311,7 @@ cdef class Sessions:
         player.peak = max(player.peak, player.bankroll)
         player.drawdown = max(player.drawdown, player.peak - player.bankroll)
         if before_fees:
-            self.advance(player, before_fees > 0, stake)
+            advance(player, &self.system, before_fees > 0, stake)
 
     cdef inline Py_ssize_t play_within_limits(
         self, bettor *player, Turns turns, Py_ssize_t number, int64_t free, int64_t cost

@@ -110,8 +110,8 @@ def largest_stake(session: Session) -> int:
     return min(session.table_max // session.unit, MAX_STAKE)
 
 
-def limits_stakes(session: Session) -> bool:
-    """Whether the session has a table maximum that is reached no later than MAX_STAKE."""
+def has_table_max(session: Session) -> bool:
+    """Whether `largest_stake` is the table's own maximum, and not just MAX_STAKE."""
     return session.table_max is not None and session.table_max // session.unit <= MAX_STAKE
 
 
@@ -219,7 +219,7 @@ class _Bettor:
         room = money // self._turn_ticks
         turn = turn_of(share_stakes(legs, share, money + self._reserve, self._unit))
         cost, top = turn[:2]
-        if top > MAX_STAKE and not limits_stakes(self._session):
+        if top > MAX_STAKE and not has_table_max(self._session):
             raise ValueError(f"{self._system.name}: {SHARE_TOO_LARGE}")
         if (cost <= room and top <= self._largest) or self._session.overrun == "stop":
             return turn

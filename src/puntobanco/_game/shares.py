@@ -17,9 +17,10 @@ def share_stakes(legs: Sequence[Leg], share: Fraction, money: int, unit: int) ->
     """The legs, each with the stake that the share asks for. A unit is `unit` of the money.
 
     1% of 250 units is 2.5, so a bet with 1 unit gets a stake of 2, and one with 3 units gets 7.
+    Any stake that is over MAX_STAKE is given as MAX_STAKE + 1.
     """
     above, below = share.numerator * money, share.denominator * unit
-    return [Leg(max(above * leg.units // below, 1), *leg[1:]) for leg in legs]
+    return [Leg(min(max(above * leg.units // below, 1), MAX_STAKE + 1), *leg[1:]) for leg in legs]
 
 
 def capped_stakes(legs: Sequence[Leg], most: int, room: int) -> list[Leg]:

@@ -56,8 +56,9 @@ class Prices(NamedTuple):
     pays: Counts  # [bet, award], after any fee
     fees: Counts  # by bet
     no_wager: Counts  # by bet, the award of a round in which it is not offered; or -1
-    # Whether some bet has a fee, multipliers or an offer. If so, the core settles each bet by its
-    # award, a round at a time: its quicker paths take a round's net to say everything.
+    # Whether some bet has a fee, multipliers or an offer, or the system stakes a share. If so, the
+    # core settles each bet by its award, a round at a time: its quicker paths take a round's net to
+    # say everything.
     by_award: bool
 
 

@@ -3,6 +3,7 @@
 import functools
 import math
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +21,10 @@ from ..._engine.running.estimate import BATCHES
 from ..._engine.running.job import Tally, add
 from ..._game.choosers import ByFunction, no_wager_award
 from ..._game.money import common_scale, decimal_places
-from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, largest_stake
+from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, has_table_max, largest_stake, reserve
+from ..._game.shares import SHARE_TOO_LARGE
 from ..._game.stream import SHOES_A_SESSION, between_edges
-from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, System
+from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, MAX_STAKE, System
 from ..._game.turns import unit_cost
 from ..._support.lazy import cached_property
 from .choosing import ONE_UNIT, Prices, TabulatedChooser, core_chooser
@@ -79,8 +81,8 @@ class SessionSetup:
     def bankroll(self) -> int:
         return int(self.session.bankroll * self.scale)
 
-    def _prices(self, chooser: TabulatedChooser) -> Prices:
-        unit, bets = int(self.session.unit * self.scale), chooser.bets
+    def _prices(self, strategy: Strategy) -> Prices:
+        unit, bets = int(self.session.unit * self.scale), strategy.chooser.bets
         rows = [[pay * unit // bet.scale for pay in bet.whole_pays] for bet in bets]
         # Every bet has a loss, which is the unit and its fee, so this bounds those too.
         if max(self.bankroll, *(max(map(abs, row)) for row in rows)) >= core.MAX_TICKS:
@@ -90,25 +92,34 @@ class SessionSetup:
             np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64),
             np.array([int(bet.fee * unit) for bet in bets], np.int64),
             np.array([-1 if at is None else at for at in map(no_wager_award, bets)], np.int64),
-            by_award=any(bet.pay_table for bet in bets),
+            by_award=strategy.system._share is not None or any(bet.pay_table for bet in bets),
         )
 
     def _rules(self, strategy: Strategy, prices: Prices) -> dict[str, int]:
         (system, chooser), session, most = strategy, self.session, core.MAX_TICKS
         goal = most if session.goal is None else math.ceil(session.goal * self.scale)
         loss = most if session.stop_loss is None else math.ceil(session.stop_loss * self.scale)
+        kept = reserve(session, self.scale)
+        bankroll, share = self.bankroll - kept, Fraction(system._share or 0, prices.unit)
+        if share.denominator >= most:
+            raise ValueError(f"{system.name}: {_TOO_LARGE}")
         return {
             "rule": core.RULES[system._rule],
             "overrun": core.OVERRUNS[session.overrun],
             "unit_cost": int(prices.unit * unit_cost(chooser)),
-            "bankroll": self.bankroll,
-            "goal": min(self.bankroll + goal, most),
-            "floor": max(self.bankroll - loss, -1),
+            "reserve": kept,
+            "bankroll": bankroll,
+            "goal": min(bankroll + goal, most),
+            "floor": max(bankroll - loss, -1),
             "rounds": session.rounds or most,
             "idle_rounds": most if session.rounds else IDLE_ROUNDS,
             "largest_stake": largest_stake(session),
             "safe_stake": most // int(np.abs(prices.pays).max()),
             "longest_line": LONGEST_LINE,
+            "share_above": share.numerator,
+            "share_below": share.denominator,
+            "largest_share": MAX_STAKE,
+            "has_table_max": has_table_max(session),
         }
 
     def play(
@@ -121,7 +132,7 @@ class SessionSetup:
     ) -> None:
         """Fill a row of zeros for each session with the core's COLUMNS, and each bet's units."""
         system, chooser = strategy
-        prices, rule = self._prices(chooser), chooser.rule
+        prices, rule = self._prices(strategy), chooser.rule
         machine = tuple((s.stake, s.loss, at, s.win) for at, s in enumerate(system._steps))
         rules = self._rules(strategy, prices)
         steps = np.array(machine or [LABOUCHERE_LINE], np.int64)
@@ -130,7 +141,7 @@ class SessionSetup:
             for group in between_edges(indices, SESSIONS_A_GROUP):
                 part = rows[group.start - indices.start :][: len(group)]
                 self._play_group(
-                    sessions, chooser, rules["safe_stake"], group, stop, part, witnesses
+                    sessions, strategy, rules["safe_stake"], group, stop, part, witnesses
                 )
         else:
             _check_units(np.array(rule.choices), rules["safe_stake"])
@@ -144,13 +155,15 @@ class SessionSetup:
                 core_chooser(chooser, prices, source), in_fours, indices.start, rows, stop
             )
         endings = rows[:, core.COLUMNS["ending"]]
+        if (endings == core.SHARE_TOO_LARGE).any():
+            raise ValueError(f"{system.name}: {SHARE_TOO_LARGE}")
         if not stop[0] and not np.isin(endings, list(core.ENDINGS.values())).all():
             raise ValueError(f"{system.name}: {_TOO_LARGE}")
 
     def _play_group(
         self,
         sessions: core.Sessions,
-        chooser: TabulatedChooser,
+        strategy: Strategy,
         safe_stake: int,
         group: range,
         stop: bytearray,
@@ -158,9 +171,10 @@ class SessionSetup:
         witnesses: WitnessShoes | None,
     ) -> None:
         """The function sees a block at a time: the next few shoes of each session still playing."""
+        chooser = strategy.chooser
         assert isinstance(chooser.rule, ByFunction)
         sessions.seat(group.start, rows)
-        prices, dealt = self._prices(chooser), 0
+        prices, dealt = self._prices(strategy), 0
         first_shoes = index_array(group) * np.uint64(SHOES_A_SESSION)
         while not stop[0]:
             (playing,) = np.nonzero(rows[:, core.COLUMNS["ending"]] == core.STILL_PLAYING)
