@@ -19,6 +19,10 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.DOTALL | re.MU
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
+def links_of(page):
+    return set(re.findall(r"\]\(([^)#]+)[)#]", page.read_text("utf-8")))
+
+
 def implied_status(shown):
     """Every example succeeds, but for an audit that shows a fault."""
     return 1 if re.search(r"^Faults$", shown, re.MULTILINE) else 0
@@ -48,13 +52,14 @@ def test_a_page(page, cli, tmp_path, monkeypatch):
                 assert done.returncode == implied_status(shown), done
                 wanted = re.sub(r"kernel \w+", "kernel ...", shown)
                 assert doctest.OutputChecker().check_output(wanted, done.stdout, FLAGS), done
-    for target in re.findall(r"\]\(([^)#]+)[)#]", text):
+    for target in links_of(page):
         assert (page.parent / target).exists()
 
 
-def test_the_readme_leads_to_every_page():
-    linked = re.findall(r"\]\(docs/([^)#]+)", (ROOT / "README.md").read_text("utf-8"))
-    assert {page.name for page in DOCS.glob("*.md")} <= set(linked)
+def test_the_readme_leads_to_the_tour_and_the_tour_to_every_page():
+    assert "docs/index.md" in links_of(ROOT / "README.md")
+    others = {page.name for page in DOCS.glob("*.md")} - {"index.md"} | {"api/index.md"}
+    assert others <= links_of(DOCS / "index.md")
 
 
 def test_the_api_pages_have_every_public_name_once():

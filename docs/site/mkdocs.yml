@@ -57,6 +57,7 @@ nav:
   - Start here:
       - A ten-minute tour: index.md
       - Installing, speed and limits: about.md
+      - glossary.md
       - changelog.md
   - Guides:
       - Game mathematician: mathematician.md
@@ -78,6 +79,7 @@ nav:
       - audit.md
       - long-runs.md
       - command.md
+      - formats.md
       - stream.md
   - Python API:
       - Overview: api/index.md
