@@ -11,10 +11,15 @@
 #define TARGET
 
 /* gcc vectorises a loop over an array best if it is left as a loop. clang does so only if the loop
- * is unrolled, and the lanes are in one of its own vectors. */
-#ifdef __clang__
+ * is unrolled, and the lanes are in one of its own vectors. That form also spares gcc's sanitizer a
+ * check on every lane. */
+#if defined(__clang__) || (defined(__SANITIZE_ADDRESS__) && defined(__GNUC__))
 #define VECTOR(lane) struct { lane at __attribute__((vector_size(LANES))); }
+#ifdef __clang__
 #define LANE_LOOP UNROLLED
+#else
+#define LANE_LOOP _Pragma("GCC unroll 16")
+#endif
 #else
 #define VECTOR(lane) struct { lane at[LANES / sizeof(lane)]; }
 #define LANE_LOOP ROLLED
