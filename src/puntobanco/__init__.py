@@ -17,13 +17,14 @@ from ._engine.running.estimate import Estimate
 from ._engine.running.runner import Interrupted
 from ._export.export import export
 from ._export.origin import Origin
-from ._game.bets import Bet, Line
+from ._game.bets import Bet
 from ._game.cards import Card
 from ._game.catalogue import catalogue
 from ._game.choosers import Ramp
 from ._game.composition import Composition
 from ._game.explain import explain
 from ._game.multipliers import Multipliers
+from ._game.pay_lines import Line
 from ._game.procedure import Procedure
 from ._game.roads import Cell, Roads, roads
 from ._game.round import Round, play_round
@@ -49,7 +50,8 @@ from ._studies.odds.batch import expected_returns
 from ._studies.odds.par_sheet import write_par_sheet
 from ._studies.odds.peek import CaseOdds
 from ._studies.odds.study import BetOdds, LineOdds, Odds, odds
-from ._studies.simulation.study import SimulatedBet, Simulation, simulate
+from ._studies.simulation.result import SimulatedBet, Simulation
+from ._studies.simulation.study import simulate
 from ._studies.systems.backtest import backtest
 from ._studies.systems.result import SessionStudy, SystemResult
 from ._studies.systems.study import simulate_sessions

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from ._engine.running.checkpoint import read_checkpoint, write_checkpoint
 from ._studies.counting.study import CountStudy
 from ._studies.measuring.result import Measurement
-from ._studies.simulation.study import Simulation
+from ._studies.simulation.result import Simulation
 from ._studies.systems.result import SessionStudy
 from ._support.atomic import PathLike, check_target
 from ._support.checks import limited

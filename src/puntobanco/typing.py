@@ -13,12 +13,12 @@ Examples:
 from ._engine.arrays import Bytes, Counts, Floats, Mask
 from ._engine.running.runner import ExecutorLike, Progress
 from ._engine.running.workers import DaskClient
-from ._game.bets import Reads
 from ._game.cards import CardLike, CardsLike
 from ._game.catalogue import BetLike, BetsLike
 from ._game.choosers import ChooserLike
 from ._game.money import Number
 from ._game.multipliers import Times
+from ._game.pay_lines import Reads
 from ._game.roads import ResultsLike
 from ._game.systems import SystemLike
 from ._logs.records import FaultKind

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from .._engine.dealing.rounds import Rounds
-from .._game.bets import LOSS, Bet, less_commission, line_label, quoted_line
+from .._game.bets import Bet, less_commission, quoted_line
 from .._game.cards import DECK, RANKS, SUIT_SYMBOLS, Card, spell
 from .._game.composition import Composition
 from .._game.explain import explain, ranges
 from .._game.money import written
+from .._game.pay_lines import LOSS, line_label
 from .._game.procedure import FIRST_CARD, Procedure, pack_procedure
 from .._game.round import Round, round_json
 from .._game.rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, NATURAL, PLAYER_DRAWS_ON

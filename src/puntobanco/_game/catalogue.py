@@ -5,8 +5,9 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from .._support.checks import is_all, limited, one_of, shown
-from .bets import Bet, Line
+from .bets import Bet
 from .money import Number
+from .pay_lines import Line
 
 BetLike: TypeAlias = str | Bet
 """A `Bet`, or the name of one in `catalogue`."""

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from .bets import Bet, Line, offers_of
+from .bets import Bet, offers_of
 from .conditions import ATTRIBUTES, Conditions
 from .explain import banker_rule, ranges
 from .money import decimal_places, written
 from .multipliers import Multipliers
+from .pay_lines import Line
 from .rules import BANKER_DRAWS_AGAINST, BANKER_DRAWS_ON, NATURAL, PLAYER_DRAWS_ON, Winner
 
 # An attribute with values, which go in the braces. {side} stands for player or banker.

@@ -15,6 +15,7 @@ from .._game.cards import RANKS, SUITS
 from .._support.atomic import PathLike, writing
 from .._support.checks import about, checked_table, flag, of_type, one_of, shown
 from .._support.definitions import read_toml
+from .._support.toml_text import toml_key, toml_value
 from .._support.words import printable
 from .notations import code, parse_numbering
 from .sources.settings import SOURCE_KEYS, as_list, checked_source
@@ -274,12 +275,16 @@ class LogMapping:
         for name, table in self._tables().items():
             if isinstance(table, list):
                 yield from self._comments(name)
-                yield f"{name} = {_toml(table)}  # {_TITLES[name]}"
+                yield f"{name} = {toml_value(table)}  # {_TITLES[name]}"
             elif table or name in _TITLES or name in _KEYS:
                 yield f"\n[{name}]" + (f"  # {_TITLES[name]}" if name in _TITLES else "")
                 yield from self._comments(name)
                 for key in SOURCE_KEYS if name == "source" else _KEYS.get(name, table):
-                    line = f"{_key(key)} = {_toml(table[key])}" if key in table else f"# {key} ="
+                    line = (
+                        f"{toml_key(key)} = {toml_value(table[key])}"
+                        if key in table
+                        else f"# {key} ="
+                    )
                     yield f"{line}  # {_KEYS[name][key][1]}" if name in _KEYS else line
 
     def _comments(self, name: str) -> Iterator[str]:
@@ -292,21 +297,6 @@ class LogMapping:
 
 _NAMES = [each.name for each in fields(LogMapping) if each.compare]
 MappingLike: TypeAlias = LogMapping | PathLike | Mapping[str, Any]
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _toml(key)
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(k)} = {_toml(v)}" for k, v in value.items()) + " }"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    if not isinstance(value, str):
-        return str(value).lower()
-    text = value.replace("\\", "\\\\").replace('"', '\\"').replace("\t", "\\t")
-    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text) + '"'
 
 
 def _from_document(document: Mapping[str, Any]) -> LogMapping:

@@ -6,10 +6,11 @@ from typing import Any
 
 from .._engine.pricing.tables.stored import pack_bet, pack_multipliers, unpack_bet
 from .._engine.pricing.tables.tabulate import Answers, TabulatedBet, tabulate_any
-from .._game.bets import Bet, Line, offers_of
+from .._game.bets import Bet, offers_of
 from .._game.conditions import Conditions
 from .._game.money import read_written, written
 from .._game.multipliers import Multipliers
+from .._game.pay_lines import Line
 from .._support.checks import about
 from .._support.packing import Json
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..._game.bets import Bet, Line, less_commission, quoted_line
+from ..._game.bets import Bet, less_commission, quoted_line
 from ..._game.money import grouped, written
+from ..._game.pay_lines import Line
 from ..._game.roads import roads
 from ..._game.wording import lines_in_words, terms_in_words
 from ..._support.checks import shown

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._engine.arrays import Counts, Floats
-from ..._game.bets import Bet, Line
+from ..._game.bets import Bet
 from ..._game.cards import ABSENT, CARDS, DECK, UNKNOWN
 from ..._game.composition import KINDS, kind_of, kinds_known, merged
+from ..._game.pay_lines import Line
 from ..._game.rules import Winner, is_natural
 from ..._logs.records import Finding
 from ..._logs.tableau import starts

@@ -14,10 +14,10 @@ from ..._engine.running.estimate import Estimate
 from ..._engine.running.job import Goal, Job, RunState, Tally
 from ..._engine.running.provenance import WithSettings, provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
-from ..._game.bets import Reads
 from ..._game.catalogue import BetLike
 from ..._game.composition import Composition, starting_counts, starting_shoe
 from ..._game.money import Number, exact, written
+from ..._game.pay_lines import Reads
 from ..._game.procedure import LONGEST_ROUND, Procedure, check_procedure, shoe_size
 from ..._game.stream import check_range
 from ..._game.tags import COLOUR, VALUE, CountKind, check_kind, check_tags, kind_of_tags

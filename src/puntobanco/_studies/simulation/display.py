@@ -11,7 +11,7 @@ from ..._support.documents import Block, Paragraph, table
 from ..._support.packing import Json
 from ..._support.words import counted
 from ..odds.display.tables import totals_table
-from .study import Simulation
+from .result import Simulation
 
 _ALWAYS = Estimate(1.0, 0.0)
 _NO_EXACT = "Exact returns are left out: they assume a perfect shuffle, and this one is by hand."

@@ -4,7 +4,7 @@ import functools
 import math
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
 
@@ -14,7 +14,7 @@ from ..._core import tally as core
 from ..._core.dealer import NO_ROUND
 from ..._core.lookup import Lookup
 from ..._engine import outcomes
-from ..._engine.arrays import Counts, Floats
+from ..._engine.arrays import Counts
 from ..._engine.dealing.lighting import make_lighting, sharing_a_draw
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.pricing.exact.awards import award_chances
@@ -22,9 +22,9 @@ from ..._engine.pricing.exact.enumeration import own_shoe
 from ..._engine.pricing.tables.grids import OUTCOME
 from ..._engine.pricing.tables.stored import pack_bet, unpack_bet
 from ..._engine.pricing.tables.tabulate import LineTable, TabulatedBet, tabulate_any
-from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, difference_of_ratios, ratio
+from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
 from ..._engine.running.job import Goal, Job, RunState, Tally
-from ..._engine.running.provenance import Provenance, provenance
+from ..._engine.running.provenance import provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.cards import DECK
 from ..._game.catalogue import NEWER_BETS, BetsLike, catalogue, find_bets
@@ -34,117 +34,14 @@ from ..._game.procedure import Procedure, check_procedure, most_rounds, reaches_
 from ..._game.rules import Winner
 from ..._game.stream import check_range
 from ..._support.atomic import PathLike
-from ..._support.checks import Whole, about, one_of, shown, whole
+from ..._support.checks import Whole, about, whole
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
-from ..._support.words import counted
 from .goals import PrecisionGoal, RoundsGoal, rounds_in
 from .layers import Layer, lookup_for, pack
+from .result import SimulatedBet, Simulation
 
 MAX_SIMULATED_ROUNDS = 10**18
-
-
-@dataclass(frozen=True, repr=False)
-class SimulatedBet:
-    """What a unit on one bet, every round of a simulation, came to.
-
-    Attributes:
-        ev: The player's mean win per unit staked, pushes included. Any fee counts as a loss, and
-            a round in which the bet is not offered does not count. With multipliers, the standard
-            error comes from the exact variance, much of which lies in awards too rare to be seen.
-        ev_exact: The same, exactly, off the top of the run's own shoe, less any cards removed.
-            None for shoes shuffled by hand, since exact odds assume a perfect shuffle.
-        z_score: The standard errors by which `ev` is above `ev_exact`; None without an error, or
-            without `ev_exact`.
-        hits: The rounds that paid each line, then those that were lost, and last, for a bet with
-            `offered`, those with no wager.
-        offer_rate: The share of rounds in which the bet was offered; None if it has no `offered`.
-    """
-
-    ev: Estimate
-    ev_exact: Fraction | None
-    z_score: float | None
-    hits: tuple[int, ...]
-    offer_rate: Estimate | None = None
-
-    def __repr__(self) -> str:
-        if self.ev_exact is None:
-            return f"<SimulatedBet: ev {self.ev}; no exact figure for this shoe>"
-        return f"<SimulatedBet: ev {self.ev}, exact {float(self.ev_exact):.6f}>"
-
-
-@dataclass(frozen=True, repr=False)
-class Simulation(Provenance):
-    """What `simulate` found. Equal settings give equal results, whatever ran them.
-
-    Attributes:
-        shoes: The shoes dealt, a partly played one included.
-        rounds: The rounds played.
-        wins: The rounds that Player won, that Banker won, and that were tied.
-        win_rates: The same, as shares of all rounds.
-        totals: The rounds by final totals, as `totals[player, banker]`.
-        total_rates: The same, as shares of all rounds.
-        naturals: The rounds in which either hand had a natural.
-        natural_rate: The same, as a share of all rounds.
-        cards_per_round: The mean number of cards in both hands.
-        rounds_per_shoe: The mean number of rounds in a shoe.
-        bets: The result of each bet, by name.
-        cut_card_effect: Whether the cut card can end a shoe, which shifts these results slightly
-            from exact odds.
-        seed: The seed given, or the one that was drawn.
-        start: The index of the first shoe.
-        procedure: How the shoes were dealt.
-        stream: The version of the shuffle that turns a seed into shoes.
-        kernel: This machine's kernel. Every kernel gives the same result.
-        partial: Whether the run was cut short.
-    """
-
-    shoes: int
-    rounds: int
-    wins: dict[Winner, int]
-    win_rates: dict[Winner, Estimate]
-    totals: Counts = field(compare=False)
-    total_rates: dict[tuple[int, int], Estimate]
-    naturals: int
-    natural_rate: Estimate
-    cards_per_round: Estimate
-    rounds_per_shoe: Estimate
-    bets: dict[str, SimulatedBet]
-    cut_card_effect: bool
-    # For each bet, its winnings and its wagers in each batch. An earlier release's pickle has none.
-    _batches: dict[str, list[list[float]]] | None = field(default=None, compare=False)
-
-    def difference(self, first: str, second: "str | Simulation") -> Estimate:
-        """How much more one bet returned per unit than another, or than it did in another run.
-
-        The error is paired: luck that the two share, on the same shoes, cancels in it.
-
-        Args:
-            first: A name in `bets`.
-            second: The name of the bet whose return is subtracted. Or another run that has the
-                first bet, such as one of the same seed with another cut card.
-
-        Examples:
-            >>> import puntobanco as pb
-            >>> run = pb.simulate(shoes=10_000, bets=["banker", "banker-ez"], seed=1)
-            >>> print(run.bets["banker"].ev, run.difference("banker", "banker-ez"), sep=", ")
-            -0.01161 ± 0.00096, -0.00050 ± 0.00017
-        """
-        other, name = (second, first) if isinstance(second, Simulation) else (self, second)
-        used = min(max(self.shoes, other.shoes), BATCHES)
-        return difference_of_ratios(self._by_batch(first), other._by_batch(name), used)
-
-    def _by_batch(self, bet: str) -> Floats:
-        if not self.bets:
-            raise ValueError(f"the run has no bets; give bets={shown(bet)} to simulate")
-        name = one_of("bet", bet, self.bets)
-        if self._batches is None:
-            raise ValueError("this result is from release 1.1.0 or earlier; simulate it again")
-        return np.array(self._batches[name])
-
-    def __repr__(self) -> str:
-        rates = ", ".join(f"{side.name.lower()} {rate}" for side, rate in self.win_rates.items())
-        return f"<{self._title()}: {counted(self.rounds, 'round')} of seed {self.seed}; {rates}>"
 
 
 @functools.lru_cache(maxsize=256)
@@ -329,6 +226,21 @@ def _precision_goal(job: SimulationJob, precision: Fraction) -> Goal:
     return PrecisionGoal(rounds, most_rounds(job.source.procedure), precise)
 
 
+def _as_checkpointed(job: SimulationJob, runner: Runner) -> SimulationJob:
+    """The job, or if it resumes release 1.1.0's run of the whole catalogue, that run's job."""
+    if not runner.has_checkpoint or not {bet.name for bet in job.bets} >= catalogue.keys():
+        return job
+    older = replace(job, bets=tuple(bet for bet in job.bets if bet.name not in NEWER_BETS))
+    if not runner.resumes(older):
+        return job
+    warnings.warn(
+        f"the checkpoint's run goes on without {', '.join(NEWER_BETS)}, "
+        "which the catalogue gained after release 1.1.0",
+        stacklevel=3,
+    )
+    return older
+
+
 def simulate(
     *,
     shoes: Whole | None = None,
@@ -376,23 +288,14 @@ def simulate(
     tabulated = tuple(map(tabulate_any, find_bets(bets)))
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SimulationJob(ShoeSource(check_procedure(procedure), runner.seed), tabulated)
-    if runner.has_checkpoint and {bet.name for bet in tabulated} >= catalogue.keys():
-        older = SimulationJob(job.source, tuple(b for b in tabulated if b.name not in NEWER_BETS))
-        if runner.resumes(older):
-            job, tabulated = older, older.bets
-            warnings.warn(
-                f"the checkpoint's run goes on without {', '.join(NEWER_BETS)}, "
-                "which the catalogue gained after release 1.1.0",
-                stacklevel=2,
-            )
-    for bet in tabulated:
+    job = _as_checkpointed(job, runner)
+    for bet in job.bets:  # a shoe that cannot play or price a bet is refused before the run
         with about(f"bet {bet.name!r}"):
-            starting_counts(job.source.procedure, bet.table.shape.kinds)  # raises if not known
+            starting_counts(job.source.procedure, bet.table.shape.kinds)
+        if bet.pay_table is not None:
+            _chances_when_offered(bet, job.source.procedure)
     indices = check_range(start, 1 if shoes is None else shoes, least=1)
     goal = Goal(len(indices))
-    for bet in tabulated:
-        if bet.pay_table is not None:  # a shoe that cannot price it is refused before the run
-            _chances_when_offered(bet, job.source.procedure)
     if rounds is not None:
         goal = RoundsGoal(
             whole("rounds", rounds, 1, MAX_SIMULATED_ROUNDS), most_rounds(job.source.procedure)

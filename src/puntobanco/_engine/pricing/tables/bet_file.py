@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...._game.bets import Bet, Line
+from ...._game.bets import Bet
 from ...._game.catalogue import find_bet
 from ...._game.multipliers import Multipliers
+from ...._game.pay_lines import Line
 from ...._support.atomic import PathLike
 from ...._support.checks import about, checked_table, one_of, shown
 from ...._support.definitions import load

@@ -10,12 +10,13 @@ from typing import Any, Self, TypeAlias, TypeVar
 import numpy as np
 
 from ...._game.awards import Award, PayTable
-from ...._game.bets import Bet, Reads, offers_of
+from ...._game.bets import Bet, offers_of
 from ...._game.cards import DECK, UnknownError
 from ...._game.composition import COARSER, kind_of
 from ...._game.conditions import Conditions
 from ...._game.money import common_scale
 from ...._game.multipliers import Multipliers
+from ...._game.pay_lines import Reads
 from ...._game.round import Round
 from ...._game.rules import Winner
 from ...._support.checks import about

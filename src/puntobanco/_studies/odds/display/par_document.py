@@ -5,10 +5,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from ...._game.bets import LOSS, Bet, quoted_line, quoted_pay
+from ...._game.bets import Bet, quoted_line, quoted_pay
 from ...._game.cards import DECK, RANKS, Card
 from ...._game.composition import Composition, merged
 from ...._game.money import decimal_places, written
+from ...._game.pay_lines import LOSS
 from ...._game.wording import banker_chart, lines_in_words, rules_in_words, terms_in_words
 from ...._support.documents import (
     Block,

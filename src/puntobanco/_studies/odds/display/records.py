@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ...._game.bets import line_label
 from ...._game.money import written
+from ...._game.pay_lines import line_label
 from ...._game.wording import lines_in_words, terms_in_words, terms_json
 from ...._support.display import json_of, rows_of
 from ...._support.packing import Json
