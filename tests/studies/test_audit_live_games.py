@@ -174,7 +174,7 @@ def test_spellings_of_a_multiplier(spelling, none):
         ("9h Kd", {"Multiplier": 3, "Net": 18}, "not paid at its multiplier"),
         ("9h Kd", {"Multiplier": 3, "Net": 30}, "leaves out the fee"),
         ("9h Kd", {"Multiplier": 3, "Net": 27}, "has 27, not 28, with a fee of 2"),
-        ("9h Kd", {"Multiplier": 3, "Fee": 3, "Net": 27}, "fee of a wager on lightningplayer is"),
+        ("9h Kd", {"Multiplier": 3, "Fee": 3, "Net": 27}, "fee of a wager on lightning-player is"),
         ("9h Kd", {"Multiplier": 3, "Fee": "20%", "Net": 28}, None),
         ("9h Kd", {"Multiplier": 3, "Fee": -2, "Net": 28}, None),
         ("9h Kd", {"Multiplier": 7, "Net": 68}, "cannot make: 7, where 2 different cards"),
@@ -213,7 +213,7 @@ def test_a_round_has_one_multiplier_for_a_bet():
     log = one("lightning-player", "9h Kd", "5c 2s", Round=1, Multiplier=3, Net=28)
     log += one("lightning-player", "9h Kd", "5c 2s", Round=1, Multiplier=2, Net=18)
     assert messages(audit(log)) == [
-        "two wagers on lightningplayer in one round have different multipliers: 3 and 2"
+        "two wagers on lightning-player in one round have different multipliers: 3 and 2"
     ]
 
 
@@ -253,8 +253,8 @@ def test_without_multipliers_the_report_says_what_was_not_checked():
     for timing in ("after", "staked"):
         result = audit(written(lightning(), Balance=timing))
         assert (messages(result), alarms(result)) == ([], [])
-        assert "lightningplayer was left out" in " ".join(result.not_checked)
-        assert not [each for each in result.comparisons if "lightningplayer" in each.name]
+        assert "lightning-player was left out" in " ".join(result.not_checked)
+        assert not [each for each in result.comparisons if "lightning-player" in each.name]
 
 
 def test_a_martingales_multiplier_is_no_role():
@@ -306,13 +306,13 @@ def test_an_export_is_clean(suffix, tmp_path):
     pb.export(tmp_path / f"out.{suffix}", shoes=10, seed=3, bets=bets)
     result = pb.audit(tmp_path / f"out.{suffix}", bets=bets)
     assert (messages(result), alarms(result), result.not_checked) == ([], [], ())
-    assert figure(result, "multiplied wins on treeplayer").observed > 0.2
+    assert figure(result, "multiplied wins on tree-player").observed > 0.2
 
 
 def test_returns_and_patrons_go_by_the_true_law():
     rows = [row for row in lightning() if row["Bet"] == "lightning-player"]
     result, sheet = audit(written(rows, "Multiplier", "Net")), pb.odds(BETS[0]).bets[BETS[0].name]
-    returned = figure(result, "return to player on lightningplayer")
+    returned = figure(result, "return to player on lightning-player")
     assert returned.expected == pytest.approx(sheet.return_to_player)
     paid, outlay = (sum(row[key] for row in rows) for key in ("returned", "outlay"))
     assert returned.observed == pytest.approx(float(paid / outlay))
@@ -323,8 +323,8 @@ def test_returns_and_patrons_go_by_the_true_law():
 @pytest.mark.parametrize(
     ("lights", "alarm"),
     [
-        (lambda lit: {}, "multiplied wins on lightningplayer"),
-        (lambda lit: dict.fromkeys(lit, 2), "mean log2 of multipliers on lightningplayer"),
+        (lambda lit: {}, "multiplied wins on lightning-player"),
+        (lambda lit: dict.fromkeys(lit, 2), "mean log2 of multipliers on lightning-player"),
     ],
 )
 def test_a_rigged_draw_raises_an_alarm(lights, alarm):

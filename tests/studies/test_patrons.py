@@ -83,7 +83,7 @@ def test_wagers_that_cannot_be_tested_are_summed_or_named(audited, small):
     gaps = " ".join(result.not_checked)
     assert "1 wager with no patron" in gaps
     assert "1 wager that the rules cannot settle" in gaps
-    assert "for luck alone (playerpair)" in gaps
+    assert "for luck alone (player-pair)" in gaps
 
 
 def test_a_log_without_patrons_has_none(audited, small, monkeypatch):

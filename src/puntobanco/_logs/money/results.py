@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from ..._game.bets import Bet
 from ..._game.money import decimal_places, written
 from ..cells import NOT_WON
 from ..records import Wager
@@ -43,7 +44,7 @@ def net_paid(wager: Wager, payout: str, otherwise: Fraction) -> Fraction:
     return wager.paid - wager.stake if payout == "returned" or lost_all else wager.paid
 
 
-def describe(wager: Wager, net: Fraction, payout: str, won: Fraction) -> tuple[str, str]:
+def describe(bet: Bet, wager: Wager, net: Fraction, payout: str, won: Fraction) -> tuple[str, str]:
     """The pattern and the detail of a result that is not `net`. `won` is the net before any fee."""
     if wager.paid is None:
         detail = f"the log says that it {_VERBS[wager.sign or 0]}"
@@ -51,4 +52,4 @@ def describe(wager: Wager, net: Fraction, payout: str, won: Fraction) -> tuple[s
         amounts = wager.stake, wager.paid, AMOUNT_DUE[payout](net, wager.stake)
         detail = "on {} the log has {}, not {}".format(*map(written, amounts))
     verb = _VERBS[(won > 0) - (won < 0)]
-    return f"a wager on {wager.bet} that {verb} is settled wrongly", detail
+    return f"a wager on {bet.name} that {verb} is settled wrongly", detail

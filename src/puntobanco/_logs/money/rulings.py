@@ -80,7 +80,7 @@ class Referee:
         fits = tuple(way for way in FEES if not self._under(way, bet, wager, line, named).fault)
         pattern, detail = ruling.fault
         if "apart" in fits:
-            pattern = f"the result of a wager on {wager.bet} leaves out the fee"
+            pattern = f"the result of a wager on {bet.name} leaves out the fee"
         elif fits:
             detail += f"; that would be right if {FEES[fits[0]]}"
         return ruling._replace(fault=(pattern, detail), fits=fits)
@@ -101,7 +101,7 @@ class Referee:
             detail = "on {} the log has {}, not {}".format(
                 *map(written, (stake, wager.fee, stake * bet.fee))
             )
-            return ruling._replace(fault=(f"the fee of a wager on {wager.bet} is wrong", detail))
+            return ruling._replace(fault=(f"the fee of a wager on {bet.name} is wrong", detail))
         return ruling
 
     def _is_fee(self, bet: Bet, wager: Wager, line: int, multiplier: int) -> bool:
@@ -124,8 +124,8 @@ class Referee:
             handed_back.append(wager.stake * bet.fee)
         if any(agrees(wager, extra, self._payout, self._noise) for extra in handed_back):
             return Ruling(wager, Fraction())
-        _, detail = describe(wager, Fraction(), self._payout, Fraction())
-        pattern = f"a wager on {wager.bet} is settled in a round where the bet was not offered"
+        _, detail = describe(bet, wager, Fraction(), self._payout, Fraction())
+        pattern = f"a wager on {bet.name} is settled in a round where the bet was not offered"
         return Ruling(wager, net_paid(wager, self._payout, Fraction()), fault=(pattern, detail))
 
     def _won(self, bet: Bet, wager: Wager, line: int, multiplier: int) -> Fraction:
@@ -139,14 +139,14 @@ class Referee:
         shown_net = won if wager.paid is None else won - fee + left_out
         if agrees(wager, shown_net, self._payout, self._noise):
             return Ruling(wager, won - fee, multiplier)
-        pattern, detail = describe(wager, shown_net, self._payout, won)
+        pattern, detail = describe(bet, wager, shown_net, self._payout, won)
         if wager.paid is None:
             return Ruling(wager, won - fee, multiplier, (pattern, detail))
         paid = net_paid(wager, self._payout, shown_net) - left_out
         if fee and not left_out:
             detail += f", with a fee of {written(fee)}"
             if won <= 0 < won - paid < wager.stake:
-                pattern = f"the fee of a wager on {wager.bet} is wrong"
+                pattern = f"the fee of a wager on {bet.name} is wrong"
                 detail += f" and not {written(won - paid)}"
         return Ruling(wager, paid, multiplier, (pattern, detail))
 
@@ -161,7 +161,7 @@ class Referee:
                 pattern, detail = ruling.fault
                 detail += f", at a multiplier of {logged}"
                 if other := next(self._paid_at(bet, wager, line, left_out), None):
-                    pattern = f"a wager on {wager.bet} is not paid at its multiplier"
+                    pattern = f"a wager on {bet.name} is not paid at its multiplier"
                     detail += f"; that is the pay at {other}"
                 return ruling._replace(fault=(pattern, detail))
             return ruling
@@ -169,7 +169,7 @@ class Referee:
         unlit = self._at(bet, wager, line, 1, left_out)
         paid = None if wager.paid is None else unlit.net
         if logged is not None:
-            pattern = f"a wager on {wager.bet} has a multiplier that its cards cannot make"
+            pattern = f"a wager on {bet.name} has a multiplier that its cards cannot make"
             detail = (
                 f"{shown(logged, 30)}, where {_cards_in_words(named)} can make {_some(possible)}"
             )
@@ -181,7 +181,7 @@ class Referee:
         least = self._won(bet, wager, line, min(possible)) - wager.stake * bet.fee + left_out
         amounts = wager.stake, wager.paid, AMOUNT_DUE[self._payout](least, wager.stake)
         pattern = (
-            f"a wager on {wager.bet} that wins is paid at no multiplier that its cards can make"
+            f"a wager on {bet.name} that wins is paid at no multiplier that its cards can make"
         )
         detail = "on {} the log has {}, and the least award is {}".format(*map(written, amounts))
         return Ruling(wager, paid, None, (pattern, detail))

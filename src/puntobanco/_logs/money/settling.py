@@ -140,7 +140,8 @@ class Settler:
             net = self.net_due(wager.bet, wager.stake, case.line)
             if not agrees(wager, net, payout, self.noise):
                 settled.unknown[case.places] = True
-                settled.wrong.append(Wrong(case, *describe(wager, net, payout, net)))
+                fault = describe(self.bets[wager.bet], wager, net, payout, net)
+                settled.wrong.append(Wrong(case, *fault))
                 net = net_paid(wager, payout, net)
             settled.nets.append((case, net))
         return settled

@@ -21,7 +21,8 @@ class LitCards:
     """Counts each bet's wins by line and by M. All the wagers on a bet in a round are one trial."""
 
     def __init__(self, bets: Mapping[str, Bet], decks: int) -> None:
-        self._bets, self._decks = bets, decks
+        self._bets, self._decks = {bet.name: bet for bet in bets.values()}, decks
+        self._names = {key: bet.name for key, bet in bets.items()}  # a wager has the key
         self._wins: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
         self._unlogged: Counter[str] = Counter()  # wins with no M in the log
         self._without_suits: Counter[str] = Counter()
@@ -31,9 +32,9 @@ class LitCards:
     def add(self, batch: Batch) -> Iterator[Finding]:
         wins: list[tuple[int, Case]] = []
         for case, _ in (*batch.settled.nets, *batch.settled.unsettled):
-            name, count = case.wager.bet, len(case.places)
             if case.line == UNKNOWN or not case.named:
                 continue
+            name, count = self._names[case.wager.bet], len(case.places)
             if case.wager.multiplier is None:
                 self._unlogged[name] += count
                 if case.wager.paid is None:
@@ -43,7 +44,7 @@ class LitCards:
                 wins += ((at, case) for at in case.places.tolist())
         rounds, known = batch.rounds.tolist(), self._latest
         for at, case in sorted(wins, key=lambda win: (win[0], win[1].column)):
-            name, multiplier = case.wager.bet, case.multiplier or 1
+            name, multiplier = self._names[case.wager.bet], case.multiplier or 1
             if (first := known.get((rounds[at], name))) is None:
                 known[rounds[at], name] = multiplier
                 self._wins[name][case.line, multiplier] += 1

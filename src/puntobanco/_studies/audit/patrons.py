@@ -69,6 +69,7 @@ class Patrons:
 
     def __init__(self, bets: Mapping[str, Bet], decks: int, direction: int) -> None:
         self._bets = {name: place for place, name in enumerate(bets)}
+        self._bet_names = [bet.name for bet in bets.values()]
         self._evidence = Evidence(list(bets.values()), decks, direction)
         self._numbers: dict[str, int] = {}
         self._sums = np.zeros(0, _SUMS)  # by patron
@@ -197,7 +198,7 @@ class Patrons:
             if counts[key]:
                 yield f"Patrons: {counted(counts[key], 'wager')} {why}."
         by_limit = defaultdict(list)
-        for name, at in sorted(self._bets.items()):
+        for name, at in sorted((name, at) for at, name in enumerate(self._bet_names)):
             if (scores := self._evidence.scored.get(at)) is None or scores.reads_values:
                 continue
             if scores.is_untested:

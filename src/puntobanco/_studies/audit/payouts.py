@@ -111,8 +111,10 @@ class Payouts:
             )
             yield f"{counted(count, 'wager')} on {bet}, whose terms are not known (see {see})"
         for name, count in self._unsettled.items():
-            offer = " to show whether it was offered" if self._settler.bets[name].offered else ""
-            yield f"{counted(count, 'wager')} on {name}, where the record says too little{offer}"
+            known = self._settler.bets[name]
+            offer = " to show whether it was offered" if known.offered else ""
+            wagers = f"{counted(count, 'wager')} on {known.name}"
+            yield f"{wagers}, where the record says too little{offer}"
         if self._conventions.payout_covers == "main":
             yield "the result is that of the main wager alone, and the others have none"
         if count := self._counts["unknown sums"]:

@@ -143,7 +143,7 @@ class Statistics:
     def finish(self) -> Outcome:
         tests = [*self._rates(), *self._runs(), *self._frequencies(), *self._returns()]
         gaps = [
-            f"Return to player: {name} was left out, since {why}."
+            f"Return to player: {self._bets[name].name} was left out, since {why}."
             for name in sorted(self._by_bet)
             if (why := self._why_untested(name))
         ]
@@ -207,7 +207,8 @@ class Statistics:
     def _returns(self) -> Iterator[Uncorrected]:
         for name, wagers in sorted(self._by_bet.items()):
             if wagers.staked and not self._why_untested(name):
-                law, fee = law_of(self._bets[name], self._decks), self._bets[name].fee
+                bet = self._bets[name]
+                law, fee = law_of(bet, self._decks), bet.fee
                 variance, mean = float(law.variance) * wagers.squares, float(law.ev) * wagers.staked
                 outlay, expected = wagers.staked * float(1 + fee), float(1 + law.ev / (1 + fee))
                 if law.offers:
@@ -216,4 +217,7 @@ class Statistics:
                 excess, observed = wagers.net - mean, 1 + wagers.net / outlay
                 error, reach = math.sqrt(variance) / outlay, wagers.largest * law.reach(excess)
                 p = p_values.bernstein(excess, variance, reach)
-                yield Uncorrected(f"return to player on {name}", observed, expected, error, p)
+                # Programs may look a comparison up by the name that 1.1.0 gave it, in which
+                # player-pair is "playerpair". That release had no bets of live games.
+                title = bet.name if fee or bet.multipliers or bet.offered else name
+                yield Uncorrected(f"return to player on {title}", observed, expected, error, p)
