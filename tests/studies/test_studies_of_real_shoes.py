@@ -95,6 +95,11 @@ def test_the_advice_on_the_cut_card_fits_the_shoe(cli):
     assert effects == [False, True]
 
 
+def test_a_second_remove_adds_to_the_first(cli):
+    run = cli.json("simulate", "--shoes", 1, "--remove", "9c", "--remove", "9d Kh")
+    assert run["procedure"]["remove"] == "9c 9d Kh"
+
+
 def test_a_precision_takes_its_least_length_from_the_short_shoe():
     tens = pb.Procedure(remove=" ".join("A23456789" * 32), continuous=True)
     run = pb.simulate(precision=1e-6, seed=1, procedure=tens)  # a whole shoe would take 2.4e11

@@ -112,8 +112,9 @@ def procedure_options(
         int | None, whole_option("At most this many rounds a shoe.", panel="Procedure")
     ] = None,
     remove: Annotated[
-        str, option("CARDS", 'Cards that the shoe lacks, such as "9c 9d Kh".', panel="Procedure")
-    ] = "",
+        list[str] | None,
+        option("CARDS", 'Cards that the shoe lacks, such as "9c 9d Kh".', panel="Procedure"),
+    ] = None,
     shuffle: Annotated[
         str | None,
         option("STEPS", 'Shuffle new decks by hand, as in "riffle*7 cut".', panel="Procedure"),
@@ -143,7 +144,7 @@ def procedure_options(
         decks=decks,
         cut=cut,
         max_rounds=max_rounds,
-        remove=remove,
+        remove=" ".join(remove or []),
         shuffle=shuffle,
         continuous=continuous,
         **loose,
