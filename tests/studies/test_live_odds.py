@@ -382,6 +382,11 @@ lines = [{ when = { winner = "player" }, pays = 1, times = "player" }]
 """
 
 
+def test_the_bands_of_an_offer_count_wagers(cli, tmp_path):
+    (file := tmp_path / "offer.toml").write_text('[bets.a]\nlike = "tie"\noffered = { size = 4 }')
+    assert "results lie, by wagers made" in cli.text("odds", "--bets", file)
+
+
 def test_the_commands(cli, tmp_path):
     (file := tmp_path / "lit.toml").write_text(BET_FILE)
     shown = cli.run("odds", "--bets", str(file)).stdout

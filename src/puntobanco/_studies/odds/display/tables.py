@@ -55,9 +55,11 @@ def _report_blocks(report: OddsReport, *, command: bool = False) -> Iterator[Blo
     for name in first.bets:
         yield from bet_blocks(bet_by_shoe(shoes, name), brief=True)
         yield from multiplier_tables(bet_by_shoe(shoes, name), brief=True, short=True)
+    has_offer = any(sheet.bet.offered for sheet in first.bets.values())
+    played = "wagers made" if has_offer else "rounds played"
     for label, result in shoes.items():
         yield table(
-            f"Return to player, {label}: where 95% of results lie, by rounds played",
+            f"Return to player, {label}: where 95% of results lie, by {played}",
             ["Bet", *(f"{rounds:,}" for rounds in BAND_ROUNDS)],
             [[name, *_bands(sheet)] for name, sheet in result.bets.items()],
         )
