@@ -147,6 +147,11 @@ def test_one_shoe_alone(tmp_path):
         assert read(saved(tmp_path, text)) == dealt(SHOES[:1])
 
 
+def test_numbers_that_run_through_all_the_decks():
+    with pytest.raises(ValueError, match=r"numbered from 0 to 103.*number % 52"):
+        pb.audit([list(range(104))[::-1]] * 3)
+
+
 def test_other_codes_must_be_stated(tmp_path):
     path = saved(tmp_path, lines(SHOES + 1))
     with pytest.raises(ValueError, match=r"numbered from 1 to 52.*card_numbers="):

@@ -118,6 +118,12 @@ def test_a_continuous_shufflers_round_is_still_held_to_its_decks():
     assert pb.audit(log, decks=1, continuous=True).fault_counts == {"supply": 1}
 
 
+@pytest.mark.parametrize("shoe", [{"remove": "9c"}, {"shuffle": "riffle*9"}, {}])
+def test_the_report_says_when_its_theory_is_not_for_the_exported_shoe(shoe, tmp_path):
+    pb.export(tmp_path / "log.csv", shoes=1, seed=9, procedure=pb.Procedure(**shoe))
+    assert ("whole decks" in " ".join(pb.audit(tmp_path / "log.csv").reading)) == bool(shoe)
+
+
 def test_an_export_says_that_its_shuffler_is_continuous(tmp_path):
     pb.export(tmp_path / "log.csv", shoes=20, seed=9, procedure=pb.Procedure(continuous=True))
     result = pb.audit(tmp_path / "log.csv")

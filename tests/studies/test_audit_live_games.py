@@ -235,6 +235,17 @@ def test_another_way_of_writing_fees_is_named_and_can_be_stated(way, columns):
     assert (bo.staked, bo.net) == (sum(row["Stake"] for row in rows), rows[-1]["running"])
 
 
+def test_a_fee_in_the_stake_is_named_though_most_wagers_return_nothing():
+    log = written(lightning(bets=("tie", "pair")), "Multiplier", Stake="outlay", Payout="returned")
+    assert 'fee = "in-stake"' in audit(log, payout="returned").diagnosis
+
+
+def test_a_fault_spells_a_bet_as_its_definition_does():
+    for bet in ("player-pair", "lightning-pair"):
+        (message,) = messages(audit(one(bet.upper(), "4h 4d", "5c 2s", Net=7)))
+        assert message.startswith(f"a wager on {bet} that wins")
+
+
 def test_a_fee_that_stays_in_the_balance():
     rows = lightning()
     for row in rows[100::2]:

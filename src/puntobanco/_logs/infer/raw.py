@@ -268,6 +268,12 @@ def _infer_notation(draft: Draft, shoes: list[list[str]]) -> None:
     least, most = min(numbers), max(numbers)
     if len(RANKS) + 1 < most < DECK and (least == 0 or most == DECK - 1):
         draft.cards["numbers"] = _BYTES
+    elif most > DECK and len(numbers) > DECK:
+        raise ValueError(
+            f"the raw shoes have cards numbered from {least} to {most}, with more than 52 "
+            "different numbers; give the copies of a card one number, as with number % 52, and "
+            f"then state the numbering with {option('--card-numbers ORDER')}"
+        )
     elif most > len(RANKS) or (least == 0 and most > 10):
         raise ValueError(
             f"the raw shoes have cards numbered from {least} to {most}, and do not say which is "

@@ -73,6 +73,16 @@ class Faults:
         return " ".join([*filter(None, likely), *causes]) or None
 
 
+def _stated_shoe(log: Log) -> list[str]:
+    """An export may state a shoe that is not the one that the audit holds every log to."""
+    if log.origin and (log.origin.procedure.remove or log.origin.procedure.shuffle is not None):
+        return [
+            "The figures expected below are those of whole decks, ideally shuffled, and not of "
+            "the shoe that the file states. So that shoe may itself raise alarms."
+        ]
+    return []
+
+
 def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults: Faults) -> Audit:
     records = rounds = checked = last_checked = 0
     for batch in parts:
@@ -95,7 +105,7 @@ def run_checks(log: Log, parts: Iterable[Batch], checks: Sequence[Check], faults
         diagnosis=faults.diagnosis(
             records, [o.cause for o in outcomes], in_doubt=bool(log.mapping.doubts)
         ),
-        reading=(*log.reading, *(line for outcome in outcomes for line in outcome.reading)),
+        reading=(*log.reading, *(line for o in outcomes for line in o.reading), *_stated_shoe(log)),
         not_checked=(*(gap for outcome in outcomes for gap in outcome.gaps), *not_read),
         comparisons=corrected([test for outcome in outcomes for test in outcome.tests]),
         **{name: value for outcome in outcomes for name, value in outcome.results.items()},

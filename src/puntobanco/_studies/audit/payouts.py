@@ -40,6 +40,9 @@ class Payouts:
             counts["wagers"] += len(case.places)
             if case.fee:
                 counts["with a fee"] += len(case.places)
+                # A loss that returns nothing looks the same however the fee is written.
+                if self._payout == "net" or case.wager.paid != 0:
+                    counts["showing a fee"] += len(case.places)
         for case, _ in settled.unsettled:
             name, count = case.wager.bet, len(case.places)
             if case.line != UNKNOWN:  # only its multiplier is lacking, which LitCards reports
@@ -91,7 +94,7 @@ class Payouts:
         """Another way of writing fees, if it explains nearly all of many faults."""
         wrong = self._counts["wrong with a fee"]
         for way, count in self._fits.most_common(1):
-            if count >= max(0.9 * wrong, self._counts["with a fee"] / 4, _FEWEST_FOR_A_CAUSE):
+            if count >= max(0.9 * wrong, self._counts["showing a fee"] / 4, _FEWEST_FOR_A_CAUSE):
                 return (
                     f"Of {wrong:,} faults in wagers with a fee, {count:,} would be right if "
                     f'{FEES[way]}. If the log is written so, state fee = "{way}" under [money] in '
