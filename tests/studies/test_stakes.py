@@ -214,11 +214,12 @@ def test_the_core_equals_the_pure_rules(monkeypatch, name):
 
 @pytest.mark.core
 def test_the_core_rounds_a_share_exactly():
-    """Each bankroll is the least that gives some stake, or one tick less, where doubles err."""
+    """Each bankroll is the least that gives some stake, or one tick less, at every size."""
     draw = random.Random(1)
-    for _ in range(40):
-        part, units = Fraction(draw.randrange(1, 10**9), 10**12), draw.randrange(1, 1000)
-        stake = draw.randrange(2, 10**11)
+    for _ in range(150):
+        places, units = draw.randrange(2, 13), draw.randrange(1, 50)
+        part = Fraction(draw.randrange(10**places // 1000, 10**places // 100) + 1, 10**places)
+        stake = draw.randrange(2, 10 ** draw.randrange(1, 12))
         strategy = Strategy(share(part), tabulated(find_chooser({"player": units})))
         least = -(-stake * 1000 // (part * units))
         for short in (0, 1):

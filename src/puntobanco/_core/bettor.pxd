@@ -26,6 +26,13 @@ cdef enum:
 cdef enum:
     BANKROLL, PEAK, PLAYED, BET, DRAWDOWN, ENDING, STAKED
 
+ctypedef struct share_rule:
+    int64_t above, below  # the fraction of a unit that is staked for each tick of the bankroll
+    # For any n under `exact_below`, n * multiplier >> shift is n * above // below.
+    int64_t multiplier, shift, exact_below
+    int64_t largest  # a share that asks for more units than this refuses the run
+    int has_table_max  # unless this is set, and so `largest_stake` is the table's own
+
 ctypedef struct session_rules:
     int rule, overrun
     int64_t unit_cost  # a unit and its fee, on the bet with the lowest fee: any less is ruin
@@ -37,9 +44,7 @@ ctypedef struct session_rules:
     int64_t rounds, idle_rounds, largest_stake
     int64_t safe_stake  # the largest whose winnings are under TICK_LIMIT
     int longest_line
-    int64_t share_above, share_below  # a share, as the fraction of a unit that it stakes a tick
-    int64_t largest_share  # a share that asks for more units than this refuses the run
-    int has_table_max  # unless this is set, and so `largest_stake` is the table's own
+    share_rule share  # read only by the rule SHARE
 
 ctypedef struct bettor:
     int64_t bankroll, peak, rounds, drawdown, ending

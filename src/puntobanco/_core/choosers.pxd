@@ -13,6 +13,7 @@ ctypedef struct wager_size:
     int64_t total  # the units on all bets; 0 for a round sat out
     int64_t top  # the most on one bet
     int64_t cost  # what the bankroll must cover, in ticks: all the units and their fees
+    int64_t top_bet  # the first bet that has `top` units
 
 
 cdef class Turns:
@@ -20,7 +21,7 @@ cdef class Turns:
     cdef const int64_t[:, ::1] pays  # [bet, award], in ticks a unit, after any fee
     cdef const int64_t[::1] fees  # by bet, in ticks a unit
     cdef const int64_t[::1] no_wager  # by bet, the award where it is not offered; or -1
-    cdef bint by_award  # whether some bet has a fee, multipliers or an offer, or the system a share
+    cdef bint by_award  # whether each bet is settled on its own: see `Prices`
     cdef const int64_t[:, ::1] units  # [choice, bet]
     cdef Memory size_memory
     cdef wager_size *sizes  # by choice

@@ -21,7 +21,7 @@ cdef class Turns:
         cdef Py_ssize_t choice, bet
         cdef int64_t unit = prices.unit
         self.pays, self.fees, self.no_wager = prices.pays, prices.fees, prices.no_wager
-        self.by_award, self.units, self.largest = prices.by_award, units, wager_size(1, 1, unit)
+        self.by_award, self.units, self.largest = prices.by_award, units, wager_size(1, 1, unit, 0)
         self.unit = unit
         self.size_memory = Memory(units.shape[0] * sizeof(wager_size))
         self.sizes = <wager_size *>self.size_memory.at
@@ -30,6 +30,8 @@ cdef class Turns:
                 for bet in range(units.shape[1]):
                     self.sizes[choice].total += units[choice, bet]
                     self.sizes[choice].cost += units[choice, bet] * (unit + self.fees[bet])
+                    if units[choice, bet] > self.sizes[choice].top:
+                        self.sizes[choice].top_bet = bet
                     self.sizes[choice].top = max(self.sizes[choice].top, units[choice, bet])
                 self.largest.total = max(self.largest.total, self.sizes[choice].total)
                 self.largest.top = max(self.largest.top, self.sizes[choice].top)

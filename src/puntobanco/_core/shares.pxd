@@ -1,28 +1,41 @@
 # A system that stakes a share of the bankroll: the mirror of _game/shares.py.
 #
-# Each bet's stake is rounded on its own, so the turns must be `by_award`.
+# Each bet's stake is rounded on its own, so turns with several bets at once must be `by_award`.
 from libc.stdint cimport int64_t, uint64_t
 
 from .bettor cimport *
-from .choosers cimport MAX_TABLES, Turns
+from .choosers cimport MAX_TABLES, Turns, wager_size
 
 
 cdef inline int64_t share_stake(
-    const session_rules *rules, double rate, int64_t bankroll, int64_t units
+    const share_rule *share, int64_t quick_below, int64_t bankroll, int64_t units
 ) noexcept nogil:
-    """The whole part of bankroll * units * share_above / share_below, exactly; but at least 1.
+    """The whole part of bankroll * units * above / below, exactly; but at least 1, given any units.
 
-    The product may need 128 bits. So a double estimates the quotient, by a `rate` that is a little
-    too high, and gets it right or 1 too high. The remainder then lies within share_below of 0, so
-    its low 64 bits give its sign. A stake that is over `largest_share` is given as 1 more than it.
+    `quick_below` is at most `share.exact_below // units`.
     """
+    if bankroll < quick_below:
+        return max(bankroll * (units * share.multiplier) >> share.shift, <int64_t>(units > 0))
+    return large_share_stake(share, bankroll, units)
+
+
+cdef inline int64_t large_share_stake(
+    const share_rule *share, int64_t bankroll, int64_t units
+) noexcept nogil:
+    """The same where the product may need 128 bits. Over `largest`, it gives 1 more than that.
+
+    Doubles estimate the quotient. They err by less than 1 part in 2^50, and are raised by 1 part in
+    2^48, so the estimate's whole part is right or 1 too high. The remainder then lies within
+    `below` of 0, so its low 64 bits give its sign.
+    """
+    cdef double rate = <double>share.above / <double>share.below * (1 + 2.0**-48)
     cdef double estimate = <double>bankroll * (rate * <double>units)
-    if estimate > 2.0 * rules.largest_share:
-        return rules.largest_share + 1
+    if estimate > 2.0 * share.largest:
+        return share.largest + 1
     cdef int64_t stake = <int64_t>estimate
-    cdef uint64_t above = <uint64_t>bankroll * (<uint64_t>units * <uint64_t>rules.share_above)
-    stake -= (above - <uint64_t>stake * <uint64_t>rules.share_below) >> 63
-    return min(max(stake, <int64_t>(units > 0)), rules.largest_share + 1)
+    cdef uint64_t product = <uint64_t>bankroll * (<uint64_t>units * <uint64_t>share.above)
+    stake -= <int64_t>((product - <uint64_t>stake * <uint64_t>share.below) >> 63)
+    return min(max(stake, <int64_t>(units > 0)), share.largest + 1)
 
 
 cdef inline bint affords(int64_t bankroll, Turns turns, const int64_t *stakes) noexcept nogil:
@@ -56,7 +69,7 @@ cdef inline int limit_stakes(
     cdef Py_ssize_t bet
     for bet in range(turns.units.shape[1]):
         top, total = max(top, stakes[bet]), total + stakes[bet]
-    if top > rules.largest_share and not rules.has_table_max:
+    if top > rules.share.largest and not rules.share.has_table_max:
         return STAKE_TOO_LARGE
     cdef bint affordable = affords(bankroll, turns, stakes)
     if top > rules.largest_stake or not affordable:
@@ -78,43 +91,37 @@ cdef inline int limit_stakes(
 
 
 cdef inline Py_ssize_t play_share(
-    bettor *player, const session_rules *shared_rules, Turns turns, Py_ssize_t first
+    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t first
 ) noexcept nogil:
     """Play the shoe in hand from round `first`, until the session may end. Returns the next round.
 
     It sets the session's ending only if a round's stakes cannot be made.
     """
-    cdef session_rules rules = shared_rules[0]
-    cdef int64_t stakes[MAX_TABLES]
+    cdef share_rule share = rules.share
     cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
-    cdef int64_t low = max(rules.floor + 1, rules.unit_cost), rounds_bet = 0, made, stake, total
-    cdef int64_t free = min(rules.largest_stake, rules.safe_stake)  # which no limit can apply to
-    cdef uint64_t cost
-    cdef const int64_t *units
-    cdef Py_ssize_t bets = turns.units.shape[1], number = first, choice, bet, award
+    cdef int64_t low = max(rules.floor + 1, rules.unit_cost), reserve = rules.reserve
+    cdef int64_t free = min(rules.largest_stake, rules.safe_stake)  # only the bankroll limits it
+    cdef int64_t quick_below = share.exact_below // turns.largest.top, rounds_bet = 0, stake, net
+    cdef const wager_size *size
+    cdef Py_ssize_t number = first, choice
     cdef Py_ssize_t end = first + min(turns.rounds - first, rules.rounds - player.rounds)
-    # Too high by 1 part in 2^48: more than the doubles' rounding, and far less than a unit.
-    cdef double rate = <double>rules.share_above / <double>rules.share_below * (1 + 2.0**-48)
     while number < end:
         choice = turns.first_choice + turns.choices[number]
-        units, total, cost = &turns.units[choice, 0], 0, 0
-        for bet in range(bets):
-            stake = share_stake(&rules, rate, bankroll + rules.reserve, units[bet])
-            stakes[bet] = stake
-            total += stake
-            cost += <uint64_t>stake * <uint64_t>(turns.unit + turns.fees[bet])
-        if total > free or cost > <uint64_t>bankroll:
-            player.ending = limit_stakes(shared_rules, turns, choice, bankroll, stakes)
+        if turns.by_award:
+            bankroll += settle_several(player, rules, turns, number, quick_below, bankroll, free)
             if player.ending != PLAYING:
                 break
-        made = 0
-        for bet in range(bets):
-            award = turns.awards[bet * turns.awards_apart + number]
-            stake = stakes[bet] if award != turns.no_wager[bet] else 0
-            bankroll += stake * turns.pays[bet, award]
-            player.row[STAKED + bet] += stake
-            made |= stake
-        rounds_bet += made > 0
+        else:  # at most one bet, with no fee
+            size = &turns.sizes[choice]
+            stake = share_stake(&share, quick_below, bankroll + reserve, size.top)
+            if stake > free or stake * turns.unit > bankroll:
+                stake = limit_one_stake(player, rules, turns, choice, bankroll, stake)
+                if player.ending != PLAYING:
+                    break
+            net = turns.net[number]
+            bankroll += stake * (net // size.top if size.top > 1 else net)
+            player.row[STAKED + size.top_bet] += stake
+            rounds_bet += stake > 0
         peak = max(peak, bankroll)
         drawdown = max(drawdown, peak - bankroll)
         number += 1
@@ -124,3 +131,45 @@ cdef inline Py_ssize_t play_share(
     player.rounds += number - first
     player.row[BET] += rounds_bet
     return number
+
+
+cdef inline int64_t limit_one_stake(
+    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t choice, int64_t bankroll,
+    int64_t stake,
+) noexcept nogil:
+    """`limit_stakes` for a choice of one bet. Returns its stake, and may end the session."""
+    cdef int64_t stakes[MAX_TABLES]
+    cdef Py_ssize_t bet
+    for bet in range(turns.units.shape[1]):
+        stakes[bet] = stake if turns.units[choice, bet] else 0
+    player.ending = limit_stakes(rules, turns, choice, bankroll, stakes)
+    return stakes[turns.sizes[choice].top_bet]
+
+
+cdef inline int64_t settle_several(
+    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t number,
+    int64_t quick_below, int64_t bankroll, int64_t free,
+) noexcept nogil:
+    """Add a round's wagers to the session's row, and return their net; or end the session."""
+    cdef int64_t stakes[MAX_TABLES]
+    cdef int64_t total = 0, made = 0, net = 0, stake
+    cdef uint64_t cost = 0  # which can wrap round only if `total` is over `free`
+    cdef Py_ssize_t choice = turns.first_choice + turns.choices[number], bet, award
+    cdef const int64_t *units = &turns.units[choice, 0]
+    for bet in range(turns.units.shape[1]):
+        stake = share_stake(&rules.share, quick_below, bankroll + rules.reserve, units[bet])
+        stakes[bet] = stake
+        total += stake
+        cost += <uint64_t>stake * <uint64_t>(turns.unit + turns.fees[bet])
+    if total > free or cost > <uint64_t>bankroll:
+        player.ending = limit_stakes(rules, turns, choice, bankroll, stakes)
+        if player.ending != PLAYING:
+            return 0
+    for bet in range(turns.units.shape[1]):
+        award = turns.awards[bet * turns.awards_apart + number]
+        stake = stakes[bet] if award != turns.no_wager[bet] else 0
+        net += stake * turns.pays[bet, award]
+        player.row[STAKED + bet] += stake
+        made |= stake
+    player.row[BET] += made > 0
+    return net

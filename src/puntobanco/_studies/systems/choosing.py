@@ -56,14 +56,21 @@ class Prices(NamedTuple):
     pays: Counts  # [bet, award], after any fee
     fees: Counts  # by bet
     no_wager: Counts  # by bet, the award of a round in which it is not offered; or -1
-    # Whether some bet has a fee, multipliers or an offer, or the system stakes a share. If so, the
-    # core settles each bet by its award, a round at a time: its quicker paths take a round's net to
-    # say everything.
+    # Whether some bet has a fee, multipliers or an offer, or a share goes on several bets at once.
+    # If so, the core settles each bet by its award, a round at a time: its quicker paths take a
+    # round's net to say everything.
     by_award: bool
 
 
 def tabulated(chooser: Chooser[Bet]) -> TabulatedChooser:
     return Chooser(chooser.rule, tuple(map(tabulate_any, chooser.bets)))
+
+
+def several_at_once(chooser: TabulatedChooser) -> bool:
+    """Whether the chooser can make more than one bet on a round."""
+    if isinstance(chooser.rule, ByFunction):
+        return len(chooser.bets) > 1
+    return any(sum(units) > max(units) for units in chooser.rule.choices)
 
 
 def kinds_read(chooser: TabulatedChooser) -> int:

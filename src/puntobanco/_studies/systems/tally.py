@@ -27,7 +27,7 @@ from ..._game.stream import SHOES_A_SESSION, between_edges
 from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, MAX_STAKE, System
 from ..._game.turns import unit_cost
 from ..._support.lazy import cached_property
-from .choosing import ONE_UNIT, Prices, TabulatedChooser, core_chooser
+from .choosing import ONE_UNIT, Prices, TabulatedChooser, core_chooser, several_at_once
 from .functions import units_for
 from .histogram import histogram
 from .witnesses import WitnessShoes
@@ -87,12 +87,13 @@ class SessionSetup:
         # Every bet has a loss, which is the unit and its fee, so this bounds those too.
         if max(self.bankroll, *(max(map(abs, row)) for row in rows)) >= core.MAX_TICKS:
             raise ValueError(_TOO_LARGE)
+        split_share = strategy.system._share is not None and several_at_once(strategy.chooser)
         return Prices(
             unit,
             np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows], np.int64),
             np.array([int(bet.fee * unit) for bet in bets], np.int64),
             np.array([-1 if at is None else at for at in map(no_wager_award, bets)], np.int64),
-            by_award=strategy.system._share is not None or any(bet.pay_table for bet in bets),
+            by_award=split_share or any(bet.pay_table for bet in bets),
         )
 
     def _rules(self, strategy: Strategy, prices: Prices) -> dict[str, int]:
@@ -100,9 +101,7 @@ class SessionSetup:
         goal = most if session.goal is None else math.ceil(session.goal * self.scale)
         loss = most if session.stop_loss is None else math.ceil(session.stop_loss * self.scale)
         kept = reserve(session, self.scale)
-        bankroll, share = self.bankroll - kept, Fraction(system._share or 0, prices.unit)
-        if share.denominator >= most:
-            raise ValueError(f"{system.name}: {_TOO_LARGE}")
+        bankroll = self.bankroll - kept
         return {
             "rule": core.RULES[system._rule],
             "overrun": core.OVERRUNS[session.overrun],
@@ -116,10 +115,29 @@ class SessionSetup:
             "largest_stake": largest_stake(session),
             "safe_stake": most // int(np.abs(prices.pays).max()),
             "longest_line": LONGEST_LINE,
-            "share_above": share.numerator,
-            "share_below": share.denominator,
-            "largest_share": MAX_STAKE,
-            "has_table_max": has_table_max(session),
+        }
+
+    def _share_rule(self, system: System, prices: Prices) -> dict[str, int]:
+        """The core's `share_rule`.
+
+        With the multiplier rounded up, n * multiplier / 2^shift is too high by less than
+        n / 2^shift. While that is at most 1 / below, it cannot reach the next whole number. The
+        shift is chosen to allow the largest n whose product also fits 63 bits.
+        """
+        above, below = Fraction(system._share or 0, prices.unit).as_integer_ratio()
+        if below >= core.MAX_TICKS:
+            raise ValueError(f"{system.name}: {_TOO_LARGE}")
+        shift = min((63 + 2 * below.bit_length() - above.bit_length()) // 2, 62)
+        multiplier = -(-above * 2**shift // below)
+        within_stake = MAX_STAKE * below // max(above, 1)
+        return {
+            "above": above,
+            "below": below,
+            "multiplier": multiplier,
+            "shift": shift,
+            "exact_below": min(2**shift // below, 2**62 // max(multiplier, 1), within_stake),
+            "largest": MAX_STAKE,
+            "has_table_max": has_table_max(self.session),
         }
 
     def play(
@@ -136,8 +154,9 @@ class SessionSetup:
         machine = tuple((s.stake, s.loss, at, s.win) for at, s in enumerate(system._steps))
         rules = self._rules(strategy, prices)
         steps = np.array(machine or [LABOUCHERE_LINE], np.int64)
+        with_share = rules | {"share": self._share_rule(system, prices)}
         if isinstance(rule, ByFunction):
-            sessions = core.Sessions(rules, steps, SESSIONS_A_GROUP)
+            sessions = core.Sessions(with_share, steps, SESSIONS_A_GROUP)
             for group in between_edges(indices, SESSIONS_A_GROUP):
                 part = rows[group.start - indices.start :][: len(group)]
                 self._play_group(
@@ -151,7 +170,7 @@ class SessionSetup:
                 in_fours = _four_round_table(machine, tuple(prices.pays[0].tolist()), limits)
             # A short session needs only the top of its shoe.
             source = self.source.limited_to(self.session.rounds or 2**32)
-            core.Sessions(rules, steps, MAX_LANES).run(
+            core.Sessions(with_share, steps, MAX_LANES).run(
                 core_chooser(chooser, prices, source), in_fours, indices.start, rows, stop
             )
         endings = rows[:, core.COLUMNS["ending"]]
