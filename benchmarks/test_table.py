@@ -38,6 +38,40 @@ def test_choosers(name, fastest, baseline, figure):
     figure(f"sessions on {name}", ratio, "x baseline", least=least)
 
 
+STAKES = {
+    "a list of stakes": (pb.System("mine", on_loss=[1, 2, 4, 8]), "banker"),
+    "a share of the bankroll": (pb.System("mine", share="1%"), "banker"),
+    "a share, on follow": (pb.System("mine", share="1%"), "follow"),
+    "a share, on a ramp": (pb.System("mine", share="1%"), CHOOSERS["a ramp"]),
+    "a share, on two bets": (pb.System("mine", share="0.1%"), CHOOSERS["two bets"]),
+}
+
+
+@pytest.mark.parametrize("name", STAKES)
+def test_stakes(name, fastest, baseline, figure):
+    system, bet = STAKES[name]
+    session = pb.Session(bankroll=1000, table_max=200, rounds=400)
+    options = {"session": session, "bet": bet, "seed": 1, "threads": 1}
+    seconds, study = fastest(lambda: pb.simulate_sessions(system, **options), rounds=2)
+    rounds = study.systems["mine"].mean_rounds.value * study.sessions
+    figure(f"sessions of {name}", rounds / seconds / baseline, "x baseline", least=1)
+
+
+THOUSAND = """
+import itertools, puntobanco as pb
+lists = itertools.product([1], *[range(1, 11)] * 3)
+systems = [pb.System(f"list-{at}", on_loss=stakes) for at, stakes in enumerate(lists)]
+session = pb.Session(bankroll=200, goal=100, rounds=200)
+study = pb.simulate_sessions(systems, session=session, sessions=10_000, seed=1, threads=1)
+"""
+
+
+def test_a_thousand_systems(fastest, figure):
+    seconds, peak = fastest(lambda: peak_megabytes(THOUSAND), rounds=1)
+    figure("1,000 systems of 10,000 sessions", seconds, "s")
+    figure("1,000 systems of 10,000 sessions, peak memory", peak, "MB", most=500)
+
+
 def test_memory(figure):
     session = "pb.Session(bankroll=100, goal=20)"
     call = f"pb.simulate_sessions('martingale', session={session}, sessions=10**7)"

@@ -115,7 +115,7 @@ cdef inline Py_ssize_t play_share(
             size = &turns.sizes[choice]
             stake = share_stake(&share, quick_below, bankroll + reserve, size.top)
             if stake > free or stake * turns.unit > bankroll:
-                stake = limit_one_stake(player, rules, turns, choice, bankroll, stake)
+                stake = limit_one_stake(player, rules, bankroll, stake)
                 if player.ending != PLAYING:
                     break
             net = turns.net[number]
@@ -134,16 +134,19 @@ cdef inline Py_ssize_t play_share(
 
 
 cdef inline int64_t limit_one_stake(
-    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t choice, int64_t bankroll,
-    int64_t stake,
+    bettor *player, const session_rules *rules, int64_t bankroll, int64_t stake
 ) noexcept nogil:
-    """`limit_stakes` for a choice of one bet. Returns its stake, and may end the session."""
-    cdef int64_t stakes[MAX_TABLES]
-    cdef Py_ssize_t bet
-    for bet in range(turns.units.shape[1]):
-        stakes[bet] = stake if turns.units[choice, bet] else 0
-    player.ending = limit_stakes(rules, turns, choice, bankroll, stakes)
-    return stakes[turns.sizes[choice].top_bet]
+    """`limit_stakes` for one bet with no fee. Returns its stake, and may end the session."""
+    cdef int64_t allowed = min(stake, rules.largest_stake)
+    if allowed > rules.safe_stake or allowed * rules.unit_cost > bankroll:
+        allowed = min(allowed, bankroll // rules.unit_cost)
+    if stake > rules.share.largest and not rules.share.has_table_max:
+        player.ending = STAKE_TOO_LARGE
+    elif allowed < stake and rules.overrun == STOP:
+        player.ending = RUIN if stake > bankroll // rules.unit_cost else TABLE_MAX
+    elif allowed > rules.safe_stake:
+        player.ending = TOO_LARGE
+    return allowed
 
 
 cdef inline int64_t settle_several(

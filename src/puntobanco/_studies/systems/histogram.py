@@ -1,4 +1,8 @@
-"""Quantiles in bounded memory: histograms of whole numbers cut to four significant digits."""
+"""Quantiles in bounded memory: histograms of whole numbers cut to four significant digits.
+
+Most bins stay empty, so a histogram is two rows: the bins that are not, in order, and their counts.
+It has the narrowest type that holds them, since a run of 1,000 systems keeps 5,000 histograms.
+"""
 
 import math
 from collections.abc import Sequence
@@ -17,14 +21,30 @@ _POWERS = 10 ** np.arange(19, dtype=np.int64)
 def histogram(values: Counts) -> Counts:
     places = np.empty(len(values), np.int64)
     bins_of(values, places)
-    return np.bincount(places).astype(np.int64, copy=False)
+    return sparse(np.bincount(places))
 
 
-def bins(counts: Counts) -> tuple[Counts, Counts]:
-    """The lowest value of each bin that is not empty, and its count."""
+def sparse(counts: Counts) -> Counts:
+    """A histogram, from the count of every bin."""
     (places,) = np.nonzero(counts)
+    found = np.stack([places, counts[places]])
+    return found.astype(np.min_scalar_type(found.max(initial=0)))
+
+
+def dense(*histograms: Counts) -> Counts:
+    """The count of every bin up to the last that is not empty, in all the histograms together."""
+    wide = [each.astype(np.int64) for each in histograms]
+    counts = np.zeros(max(places.max(initial=-1) for places, _ in wide) + 1, np.int64)
+    for places, more in wide:
+        counts[places] += more
+    return counts
+
+
+def bins(found: Counts) -> tuple[Counts, Counts]:
+    """The lowest value of each bin of a histogram, and its count."""
+    places, counts = found.astype(np.int64)
     dropped = np.maximum((places - 1000) // BINS_A_DECADE, 0)
-    return (places - BINS_A_DECADE * dropped) * _POWERS[dropped], counts[places]
+    return (places - BINS_A_DECADE * dropped) * _POWERS[dropped], counts
 
 
 def quantiles(values: Floats, counts: Counts) -> dict[float, Estimate]:

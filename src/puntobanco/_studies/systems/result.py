@@ -11,7 +11,7 @@ from ..._engine.dealing.blocks import deal_block
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.pricing.tables.tabulate import TabulatedBet
 from ..._engine.running.estimate import BATCHES, Estimate, batch_sizes, ratio
-from ..._engine.running.provenance import WithSettings
+from ..._engine.running.provenance import PICKLE_VERSION, WithSettings
 from ..._game.session import Session, SessionResult, play_session
 from ..._game.stream import MAX_SESSIONS, SHOES_A_SESSION
 from ..._game.systems import find_system, pack_system, unpack_system
@@ -26,6 +26,7 @@ from .stand_ins import with_stand_ins
 from .tally import Strategy
 
 _EVERY_ROUND = Estimate(1.0, 0.0)
+_SHARE_VERSION = 3  # of a pickled study with a share, which release 1.1.0 must refuse
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,10 +84,10 @@ class SystemResult(Displayed):
 
 def pack_strategies(strategies: Iterable[Strategy]) -> Json:
     systems, choosers = zip(*strategies, strict=True)
-    distinct = list(dict.fromkeys(choosers))
+    distinct = {chooser: place for place, chooser in enumerate(dict.fromkeys(choosers))}
     return {
         "systems": [
-            pack_system(system) | {"chooser": distinct.index(chooser)}
+            pack_system(system) | {"chooser": distinct[chooser]}
             for system, chooser in zip(systems, choosers, strict=True)
         ],
         "bets": list(map(pack_chooser, distinct)),
@@ -124,6 +125,14 @@ class SessionStudy(WithSettings):
     session: Session
     sessions: int
     _profits: dict[str, list[float]] | None = field(default=None, compare=False)  # by batch
+
+    def __getstate__(self) -> Json:
+        has_share = any("share" in system for system in self._settings["systems"])
+        return super().__getstate__() | ({"version": _SHARE_VERSION} if has_share else {})
+
+    def __setstate__(self, state: Json) -> None:
+        has_share = state.get("version") == _SHARE_VERSION
+        super().__setstate__(state | {"version": PICKLE_VERSION} if has_share else state)
 
     @cached_property
     def _strategies(self) -> dict[str, Strategy]:

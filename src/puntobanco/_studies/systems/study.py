@@ -13,7 +13,7 @@ from ..._engine.pricing.exact.awards import award_chances
 from ..._engine.pricing.exact.enumeration import own_shoe
 from ..._engine.running.estimate import BATCHES, batch_sizes, ratio
 from ..._engine.running.functions import pack_parcel, unpack_parcel
-from ..._engine.running.job import Goal, Job, Parcel, RunState, Tally, add
+from ..._engine.running.job import Goal, Job, Parcel, RunState, Tally
 from ..._engine.running.provenance import provenance
 from ..._engine.running.runner import CHECKPOINT_EVERY, ExecutorLike, Progress, Runner
 from ..._game.choosers import ChooserLike, bet_names, find_chooser
@@ -26,17 +26,24 @@ from ..._game.systems import System, SystemLike, find_system
 from ..._game.turns import unit_cost
 from ..._support.atomic import PathLike
 from ..._support.checks import Whole, is_all, limited, of_type, whole
-from ..._support.packing import Json
+from ..._support.packing import Json, pack_array, unpack_array
 from . import witnesses
-from .choosing import function_of, kinds_read, tabulated, with_function
+from .choosing import TabulatedChooser, function_of, kinds_read, tabulated, with_function
 from .functions import checked_chooser
-from .histogram import bins, quantiles
+from .histogram import bins, dense, quantiles, sparse
 from .never_betting import never_bet_warning
 from .result import SessionStudy, SystemResult, pack_strategies, unpack_strategies
-from .tally import SESSIONS_A_GROUP, SUMMED_COLUMNS, SessionSetup, Strategy
+from .tally import (
+    HISTOGRAMS,
+    SESSIONS_A_GROUP,
+    SUMMED_COLUMNS,
+    SessionSetup,
+    Strategy,
+    add_to,
+    is_histogram,
+)
 
-MAX_SYSTEMS = 32
-_HISTOGRAMS = ("left", "lost", "won", "rounds", "drawdown")
+MAX_SYSTEMS = 1000
 
 
 @dataclass(frozen=True)
@@ -71,18 +78,33 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
     def check_tally(self, tally: Tally) -> None:
         """Check only the shapes: a user's function is not stored, and a session can be long."""
         for number, (_, chooser) in enumerate(self.strategies):
-            shapes = [tally[f"{number}_{name}"].shape for name in ("sums", *_HISTOGRAMS)]
-            sums = (2, BATCHES, len(SUMMED_COLUMNS) + len(chooser.bets))
-            if shapes[0] != sums or any(len(shape) != 1 for shape in shapes[1:]):
+            sums, *_ = (tally[f"{number}_{name}"] for name in ("sums", *HISTOGRAMS))
+            if sums.shape != (2, BATCHES, len(SUMMED_COLUMNS) + len(chooser.bets)):
                 raise ValueError("the tally does not fit the settings")
             kept = tally.get(f"{number}_witnesses")
             if kept is not None and kept.shape[1:] != (len(witnesses.COLUMNS),):
                 raise ValueError("the witnesses do not fit the settings")
 
     def combine(self, first: Tally, second: Tally) -> Tally:
-        names = [name for name in first if name.endswith("_witnesses") and name in second]
-        sums = add(first, {name: array for name, array in second.items() if name not in names})
-        return sums | {name: witnesses.joined(first[name], second[name]) for name in names}
+        total = dict(first)
+        add_to(total, second)
+        return total
+
+    def pack_tally(self, tally: Tally) -> Json:
+        """A checkpoint has the count of every bin of a histogram, and compresses the empty ones."""
+        return {
+            name: pack_array(dense(array) if is_histogram(name) else array, "<i8")
+            for name, array in tally.items()
+        }
+
+    def unpack_tally(self, stored: Json) -> Tally:
+        tally = {}
+        for name, packed in stored.items():
+            array = unpack_array(packed, "<i8")
+            if is_histogram(name) and array.ndim != 1:
+                raise ValueError("the tally does not fit the settings")
+            tally[name] = sparse(array) if is_histogram(name) else array
+        return tally
 
     def difference_on_replay(self, state: RunState) -> str | None:
         for number, strategy in enumerate(self.strategies):
@@ -102,7 +124,12 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
 
     @property
     def smallest(self) -> int:
-        return SESSIONS_A_GROUP
+        return SESSIONS_A_GROUP * (1 + len(self.strategies) // 100)
+
+    @property
+    def task_length(self) -> int:  # type: ignore[override]
+        """Each task sets up each system anew, so with many systems a task must be longer."""
+        return 1 + len(self.strategies) // 10
 
     def report(self, state: RunState, *, partial: bool = False) -> SessionStudy:
         names = [system.name for system, _ in self.strategies]
@@ -142,7 +169,7 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
         outlay = with_fees.sum(axis=0) * float(self.session.unit)
 
         left, lost, won, rounds, drawdown = (
-            bins(state.tally[f"{number}_{name}"]) for name in _HISTOGRAMS
+            bins(state.tally[f"{number}_{name}"]) for name in HISTOGRAMS
         )
         finals = np.concatenate([left[0], self.bankroll - lost[0][::-1], self.bankroll + won[0]])
         distribution = finals / self.scale, np.concatenate([left[1], lost[1][::-1], won[1]])
@@ -185,25 +212,25 @@ def _systems(given: SystemLike | Iterable[SystemLike] | Mapping[str, System]) ->
     named = (
         [several]
         if isinstance(several, SystemLike)
-        else limited("systems", several, f"give 1 to {MAX_SYSTEMS}")
+        else limited("systems", several, f"give 1 to {MAX_SYSTEMS:,}")
     )
     if any(map(is_all, named)):
         raise ValueError("unknown system 'all'; for every system, pass pb.systems")
     found = tuple(dict.fromkeys(map(find_system, named)))
     if not 1 <= len(found) <= MAX_SYSTEMS:
-        raise ValueError(f"give 1 to {MAX_SYSTEMS} systems, not {len(found)}")
+        raise ValueError(f"give 1 to {MAX_SYSTEMS:,} systems, not {len(found):,}")
     if len({system.name for system in found}) < len(found):
         raise ValueError("two different systems have the same name")
     return found
 
 
-def _check_offered(procedure: Procedure, strategy: Strategy) -> None:
-    for bet in strategy.chooser.bets:
+def _check_offered(procedure: Procedure, chooser: TabulatedChooser) -> None:
+    for bet in chooser.bets:
         if bet.not_offered is not None and not any(bet.made(own_shoe(procedure).lines(bet))):
             raise ValueError(f"bet {bet.name!r} is never offered with the cards in this shoe")
 
 
-def _check_can_end(session: Session, procedure: Procedure, strategy: Strategy) -> None:
+def _check_can_end(session: Session, procedure: Procedure, chooser: TabulatedChooser) -> None:
     if session.rounds is not None:
         return
     if session.goal is None:
@@ -212,7 +239,7 @@ def _check_can_end(session: Session, procedure: Procedure, strategy: Strategy) -
             "give --goal or --session-rounds (goal= or rounds=)"
         )
     # No shuffle by hand can deal a round that the ideal shuffle cannot.
-    shoe, bets = own_shoe(procedure), strategy.chooser.bets
+    shoe, bets = own_shoe(procedure), chooser.bets
     awards = (pair for b in bets for pair in zip(award_chances(shoe, b), b.awards, strict=True))
     if not any(chance and award.pays for chance, award in awards):
         raise ValueError(f"bet {bets[0].name!r} always pushes, so a session could never end")
@@ -247,7 +274,7 @@ def simulate_sessions(
       looks at the round that it bets on, or at a later one.
 
     Args:
-        systems: 1 to 32, each a `System` or the name of one that comes with the package.
+        systems: 1 to 1,000, each a `System` or the name of one that comes with the package.
         session: The bankroll and the limits. It needs a goal or a round limit.
         bet: What to bet on, for every system that has no chooser of its own.
         sessions: How many sessions each system plays.
@@ -278,10 +305,11 @@ def simulate_sessions(
     strategies = tuple(Strategy(system, prepared[system._chooser or default]) for system in chosen)
     for strategy in strategies:
         check_first_stake(session, strategy.system, unit_cost(strategy.chooser))
+    for each in prepared.values():
         # This refuses to read suits or ranks that the removed cards were given without.
-        starting_counts(procedure, kinds_read(strategy.chooser))
-        _check_offered(procedure, strategy)
-        _check_can_end(session, procedure, strategy)
+        starting_counts(procedure, kinds_read(each))
+        _check_offered(procedure, each)
+        _check_can_end(session, procedure, each)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SessionJob(
         ShoeSource(procedure, runner.seed), session, strategies, checkpointed=checkpoint is not None

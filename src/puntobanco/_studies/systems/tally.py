@@ -1,6 +1,5 @@
 """Sessions in the core, and their tally."""
 
-import functools
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -18,7 +17,7 @@ from ..._engine.dealing.dealt import SeededShoes
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.running.estimate import BATCHES
-from ..._engine.running.job import Tally, add
+from ..._engine.running.job import Tally
 from ..._game.choosers import ByFunction, no_wager_award
 from ..._game.money import common_scale, decimal_places
 from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, has_table_max, largest_stake, reserve
@@ -28,17 +27,18 @@ from ..._game.systems import LABOUCHERE_LINE, LONGEST_LINE, MAX_STAKE, System
 from ..._game.turns import unit_cost
 from ..._support.lazy import cached_property
 from .choosing import ONE_UNIT, Prices, TabulatedChooser, core_chooser, several_at_once
+from .four_rounds import four_round_table
 from .functions import units_for
-from .histogram import histogram
-from .witnesses import WitnessShoes
+from .histogram import dense, histogram, sparse
+from .witnesses import WitnessShoes, joined
 
 # What is summed by batch, and after them the stakes on each bet. Money is in ticks, but stakes
 # are in units.
 SUMMED_COLUMNS = ("profit", "rounds", "rounds_bet", "drawdown", "ahead", *ENDINGS)
+HISTOGRAMS = ("left", "lost", "won", "rounds", "drawdown")
 
 SESSIONS_A_GROUP = 256  # a user's function sees the shoes of sessions 0 to 255 together, and so on
 _SESSIONS_A_CALL = 2**15
-_MAX_STEPS, _MAX_LINES, _ROUNDS_AT_ONCE = 64, 4, 4  # the limits of the table of four rounds
 _TOO_LARGE = (
     "a session's amounts would pass 2^61 of the smallest amount in play, or its length 2^32 shoes; "
     "set a table maximum or a round limit, or use rounder figures"
@@ -167,7 +167,7 @@ class SessionSetup:
             in_fours = None
             if machine and rule == ONE_UNIT and not prices.by_award:
                 limits = tuple(rules.items())
-                in_fours = _four_round_table(machine, tuple(prices.pays[0].tolist()), limits)
+                in_fours = four_round_table(machine, tuple(prices.pays[0].tolist()), limits)
             # A short session needs only the top of its shoe.
             source = self.source.limited_to(self.session.rounds or 2**32)
             core.Sessions(with_share, steps, MAX_LANES).run(
@@ -228,7 +228,7 @@ class SessionSetup:
                     self._running_tasks[task], done = (done, rows), done + len(part)
                     self.play(strategy, part, stop, rows, witnesses)
                     found = self._summarise(part.start, rows)
-                    total = add(total, {f"{number}_{name}": array for name, array in found.items()})
+                    add_to(total, {f"{number}_{name}": array for name, array in found.items()})
                 if witnesses is not None:
                     total[f"{number}_witnesses"] = witnesses.rows()
         finally:
@@ -281,38 +281,25 @@ class SessionSetup:
         }
 
 
+def is_histogram(name: str) -> bool:
+    """Whether an entry of a tally, such as "3_drawdown", is a histogram."""
+    return name.partition("_")[2] in HISTOGRAMS
+
+
+def add_to(total: Tally, later: Tally) -> None:
+    """Add the tally of later sessions to `total`. No array is changed in place."""
+    for name, array in later.items():
+        if name not in total:
+            total[name] = array
+        elif is_histogram(name):
+            total[name] = sparse(dense(total[name], array))
+        elif name.endswith("_witnesses"):
+            total[name] = joined(total[name], array)
+        else:
+            total[name] = total[name] + array
+
+
 def _check_units(units: Counts, safe_stake: int) -> None:
     """Refuse units so large that one round's win could overflow the core's 64-bit numbers."""
     if int(units.max()) * units.shape[1] > safe_stake:
         raise ValueError(_TOO_LARGE)
-
-
-@functools.lru_cache(maxsize=8)  # every task of a run needs the same table, of up to 1 MB
-def _four_round_table(
-    machine: tuple[tuple[int, ...], ...], pays: tuple[int, ...], limits: tuple[tuple[str, int], ...]
-) -> Counts | None:
-    """What a state machine does in any four rounds on one bet, so that the core plays four at once.
-
-    The table holds the core's `four_rounds`, by [step, the bet's four lines in base 4]. It is None
-    where it would be large. `machine` and `limits` are the core's steps and rules, and `pays` is
-    in ticks.
-    """
-    steps, rules = np.array(machine, np.int64), dict(limits)
-    if len(steps) > _MAX_STEPS or len(pays) > _MAX_LINES:
-        return None
-    lines = np.indices((_MAX_LINES,) * _ROUNDS_AT_ONCE).reshape(_ROUNDS_AT_ONCE, -1)
-    safe_stake = min(
-        rules["largest_stake"], rules["safe_stake"] // (2 * _ROUNDS_AT_ONCE)
-    )  # so nothing overflows
-    place = np.repeat(np.arange(len(steps)), lines.shape[1]).reshape(len(steps), -1)
-    least, net, lowest, highest, drawdown, staked, bet = np.zeros((7, *place.shape), np.int64)
-    for pay in [*np.resize(np.array(pays, np.int64), _MAX_LINES)[lines], None]:
-        stake = np.minimum(steps[place, 0], safe_stake)
-        needed = np.maximum(np.maximum(stake, 1) * rules["unit_cost"], rules["floor"] + 1) - net
-        least = np.maximum(least, np.where(stake == steps[place, 0], needed, core.MAX_TICKS))
-        if pay is not None:  # the stake after the last round must be allowed too
-            net, staked, bet = net + stake * pay, staked + stake, bet + (stake > 0)
-            lowest, highest = np.minimum(lowest, net), np.maximum(highest, net)
-            drawdown = np.maximum(drawdown, highest - net)
-            place = steps[place, 2 + np.sign(pay)]
-    return np.stack([least, net, lowest, highest, drawdown, staked, place, bet], axis=-1)
