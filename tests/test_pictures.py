@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import puntobanco as pb
-from puntobanco._studies.systems import display
+from puntobanco._studies.systems.display import pictures
 from puntobanco._support.canvas import BLUE, GREY, RED
 
 
@@ -33,8 +33,8 @@ def test_paths_are_whole_and_coloured_by_their_ends():
 
 
 def test_a_path_that_is_cut_is_grey_and_says_so(monkeypatch):
-    monkeypatch.setattr(display, "PATH_ROUNDS", 20)
-    monkeypatch.setattr(display, "_REPLAYED_ROUNDS", 200)
+    monkeypatch.setattr(pictures, "PATH_ROUNDS", 20)
+    monkeypatch.setattr(pictures, "_REPLAYED_ROUNDS", 200)
     study = flat(30, bankroll=5, goal=5)
     axes = pb.plot(study).axes[0]
     *lines, _ = axes.lines
@@ -48,7 +48,7 @@ def test_a_path_that_is_cut_is_grey_and_says_so(monkeypatch):
 @pytest.mark.parametrize("rounds", [50, 300])
 @pytest.mark.parametrize("bet", ["banker", "player", "tie", "dragon7"])
 def test_a_flat_bets_results_are_no_comb(monkeypatch, bet, rounds):
-    monkeypatch.setattr(display, "PATHS", 1)
+    monkeypatch.setattr(pictures, "PATHS", 1)
     bars = heights(pb.plot(flat(50_000, bet, bankroll=1000, rounds=rounds)).axes[1])
     assert bars.sum() == pytest.approx(100)
     counts = bars[:-1] * 500  # the last has the tail
@@ -57,7 +57,7 @@ def test_a_flat_bets_results_are_no_comb(monkeypatch, bet, rounds):
 
 @pytest.mark.parametrize("sessions", [1, 100])
 def test_lone_results_have_narrow_bars(monkeypatch, sessions):
-    monkeypatch.setattr(display, "PATHS", 1)
+    monkeypatch.setattr(pictures, "PATHS", 1)
     axes = pb.plot(flat(sessions, "player", bankroll=5, goal=5)).axes[1]
     bars, edges, _ = axes.patches[0].get_data()
     assert np.count_nonzero(bars) == min(sessions, 2)

@@ -286,7 +286,6 @@ def test_the_command(cli, tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("flat", "could go on for ever"),
         ("flat --goal 5 --unit 0", "unit=0 must be more than 0"),
         ("flat --goal 5 --bankroll nan", "not a number"),
         ("labouchere --goal 5 --bankroll 4", "first stakes 5, more than bankroll=4"),

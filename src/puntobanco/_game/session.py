@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from .._support.checks import Whole, flag, one_of, whole
+from .._support.display import WithRows
 from .._support.migration import MigratedPickle
 from .money import Number, common_scale, positive, written
 from .shares import SHARE_TOO_LARGE, capped_stakes, share_stakes
@@ -144,7 +145,7 @@ def check_first_stake(session: Session, system: System, cost: Fraction) -> None:
 
 
 @dataclass(frozen=True)
-class SessionResult(MigratedPickle):
+class SessionResult(MigratedPickle, WithRows):
     """One session, played out by `backtest` or `SessionStudy.replay`. Money is exact.
 
     Attributes:

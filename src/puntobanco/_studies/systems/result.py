@@ -16,7 +16,7 @@ from ..._game.session import Session, SessionResult, play_session
 from ..._game.stream import MAX_SESSIONS, SHOES_A_SESSION
 from ..._game.systems import find_system, pack_system, unpack_system
 from ..._support.checks import Whole, one_of, whole
-from ..._support.display import Displayed
+from ..._support.display import Displayed, WithRows
 from ..._support.lazy import cached_property
 from ..._support.packing import Json
 from ..._support.words import listed
@@ -30,7 +30,7 @@ _SHARE_VERSION = 3  # of a pickled study with a share, which release 1.1.0 must 
 
 
 @dataclass(frozen=True, repr=False)
-class SystemResult(Displayed):
+class SystemResult(Displayed, WithRows):
     """One system's sessions. Amounts are the player's, in the session's money.
 
     Quantiles go by their share: 0.01, 0.05, 0.25, 0.5, 0.75, 0.95 and 0.99. They and `distribution`
