@@ -60,6 +60,7 @@ nav:
       - glossary.md
       - changelog.md
   - Guides:
+      - Player: player.md
       - Game mathematician: mathematician.md
       - Test lab: lab.md
       - Casino analyst: casino.md
