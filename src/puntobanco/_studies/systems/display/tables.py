@@ -81,9 +81,15 @@ def _a_row_each(study: SessionStudy, names: Sequence[str]) -> TextTable:
         "Mean profit",
         "Loss per unit staked",
     ]
-    figures = (_column(each, set(_ENDING_TITLES), {}) for each in results)
-    rows = ([name, *map(each.get, keys)] for name, each in zip(names, figures, strict=True))
-    headers = ["System", *keys[:-1], "Loss per unit"]
+    headers, rows = ["System", *keys[:-1], "Loss per unit"], []
+    # Choosers differ by little, which only the difference on the same shoes can show.
+    choosers_differ = len({str(study._strategies[name].chooser) for name in names}) > 1
+    if choosers_differ:
+        headers += _profit_over_first(study, names[0])
+    for name, result in zip(names, results, strict=True):
+        figures = _column(result, set(_ENDING_TITLES), {})
+        difference = _profit_over_first(study, name).values() if choosers_differ else ()
+        rows.append([name, *(figures[key] for key in keys), *difference])
     return table(_title(len(names), len(study.systems), "mean profit"), headers, rows)
 
 
