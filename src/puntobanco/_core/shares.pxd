@@ -1,7 +1,7 @@
 # A system that stakes a share of the bankroll: the mirror of _game/shares.py.
 #
 # Each bet's stake is rounded on its own, so turns with several bets at once must be `by_award`.
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from .bettor cimport *
 from .choosers cimport MAX_TABLES, Turns, wager_size
@@ -90,49 +90,6 @@ cdef inline int limit_stakes(
     return TOO_LARGE if total > rules.safe_stake else PLAYING
 
 
-cdef inline Py_ssize_t play_share(
-    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t first
-) noexcept nogil:
-    """Play the shoe in hand from round `first`, until the session may end. Returns the next round.
-
-    It sets the session's ending only if a round's stakes cannot be made.
-    """
-    cdef share_rule share = rules.share
-    cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
-    cdef int64_t low = max(rules.floor + 1, rules.unit_cost), reserve = rules.reserve
-    cdef int64_t free = min(rules.largest_stake, rules.safe_stake)  # only the bankroll limits it
-    cdef int64_t quick_below = share.exact_below // turns.largest.top, rounds_bet = 0, stake, net
-    cdef const wager_size *size
-    cdef Py_ssize_t number = first, choice
-    cdef Py_ssize_t end = first + min(turns.rounds - first, rules.rounds - player.rounds)
-    while number < end:
-        choice = turns.first_choice + turns.choices[number]
-        if turns.by_award:
-            bankroll += settle_several(player, rules, turns, number, quick_below, bankroll, free)
-            if player.ending != PLAYING:
-                break
-        else:  # at most one bet, with no fee
-            size = &turns.sizes[choice]
-            stake = share_stake(&share, quick_below, bankroll + reserve, size.top)
-            if stake > free or stake * turns.unit > bankroll:
-                stake = limit_one_stake(player, rules, bankroll, stake)
-                if player.ending != PLAYING:
-                    break
-            net = turns.net[number]
-            bankroll += stake * (net // size.top if size.top > 1 else net)
-            player.row[STAKED + size.top_bet] += stake
-            rounds_bet += stake > 0
-        peak = max(peak, bankroll)
-        drawdown = max(drawdown, peak - bankroll)
-        number += 1
-        if bankroll < low or bankroll >= rules.goal:
-            break
-    player.bankroll, player.peak, player.drawdown = bankroll, peak, drawdown
-    player.rounds += number - first
-    player.row[BET] += rounds_bet
-    return number
-
-
 cdef inline int64_t limit_one_stake(
     bettor *player, const session_rules *rules, int64_t bankroll, int64_t stake
 ) noexcept nogil:
@@ -149,30 +106,108 @@ cdef inline int64_t limit_one_stake(
     return allowed
 
 
-cdef inline int64_t settle_several(
-    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t number,
-    int64_t quick_below, int64_t bankroll, int64_t free,
+cdef inline Py_ssize_t play_share(
+    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t first
 ) noexcept nogil:
-    """Add a round's wagers to the session's row, and return their net; or end the session."""
+    """Play the shoe in hand from round `first`, until the session may end. Returns the next round.
+
+    It sets the session's ending only if a round's stakes cannot be made.
+    """
+    cdef Py_ssize_t end = first + min(turns.rounds - first, rules.rounds - player.rounds), number
+    if not turns.by_award:
+        number = play_one_bet(player, rules, turns, first, end)
+    elif turns.units.shape[1] == 2:  # as a constant, it lets the compiler unroll the loops
+        number = play_each_bet(player, rules, turns, first, end, 2)
+    else:
+        number = play_each_bet(player, rules, turns, first, end, turns.units.shape[1])
+    player.rounds += number - first
+    return number
+
+
+cdef inline Py_ssize_t play_one_bet(
+    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t number, Py_ssize_t end
+) noexcept nogil:
+    """`play_share` where each round has at most one bet, with no fee, multipliers or offer."""
+    cdef share_rule share = rules.share
+    cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
+    cdef int64_t unit = rules.unit_cost, low = max(rules.floor + 1, unit), reserve = rules.reserve
+    cdef int64_t free = min(rules.largest_stake, rules.safe_stake)  # only the bankroll limits it
+    cdef int64_t quick_below = share.exact_below // turns.largest.top, rounds_bet = 0, stake, net
+    cdef int64_t *staked = player.row + STAKED
+    cdef const wager_size *sizes = turns.sizes + turns.first_choice
+    cdef wager_size size
+    while number < end:
+        size = sizes[turns.choices[number]]
+        if size.top == 0:
+            number += 1
+            continue
+        stake = share_stake(&share, quick_below, bankroll + reserve, size.top)
+        if stake > free or stake * unit > bankroll:
+            stake = limit_one_stake(player, rules, bankroll, stake)
+            if player.ending != PLAYING:
+                break
+        net = turns.net[number]
+        bankroll += stake * (net // size.top if size.top > 1 else net)
+        staked[size.top_bet] += stake
+        rounds_bet += 1
+        peak = max(peak, bankroll)
+        drawdown = max(drawdown, peak - bankroll)
+        number += 1
+        if bankroll < low or bankroll >= rules.goal:
+            break
+    player.bankroll, player.peak, player.drawdown = bankroll, peak, drawdown
+    player.row[BET] += rounds_bet
+    return number
+
+
+cdef inline Py_ssize_t play_each_bet(
+    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t number, Py_ssize_t end,
+    Py_ssize_t bets,
+) noexcept nogil:
+    """`play_share` where each bet is settled by its award."""
+    cdef share_rule share = rules.share
     cdef int64_t stakes[MAX_TABLES]
-    cdef int64_t total = 0, made = 0, net = 0, stake
-    cdef uint64_t cost = 0  # which can wrap round only if `total` is over `free`
-    cdef Py_ssize_t choice = turns.first_choice + turns.choices[number], bet, award
-    cdef const int64_t *units = &turns.units[choice, 0]
-    for bet in range(turns.units.shape[1]):
-        stake = share_stake(&rules.share, quick_below, bankroll + rules.reserve, units[bet])
-        stakes[bet] = stake
-        total += stake
-        cost += <uint64_t>stake * <uint64_t>(turns.unit + turns.fees[bet])
-    if total > free or cost > <uint64_t>bankroll:
-        player.ending = limit_stakes(rules, turns, choice, bankroll, stakes)
-        if player.ending != PLAYING:
-            return 0
-    for bet in range(turns.units.shape[1]):
-        award = turns.awards[bet * turns.awards_apart + number]
-        stake = stakes[bet] if award != turns.no_wager[bet] else 0
-        net += stake * turns.pays[bet, award]
-        player.row[STAKED + bet] += stake
-        made |= stake
-    player.row[BET] += made > 0
-    return net
+    cdef int64_t bankroll = player.bankroll, peak = player.peak, drawdown = player.drawdown
+    cdef int64_t unit = turns.unit, low = max(rules.floor + 1, rules.unit_cost)
+    cdef int64_t free = min(rules.largest_stake, rules.safe_stake), reserve = rules.reserve
+    cdef int64_t quick_below = share.exact_below // turns.largest.top
+    cdef int64_t rounds_bet = 0, stake, total, made
+    cdef uint64_t cost  # which can wrap round only if `total` is over `free`
+    cdef int64_t *staked = player.row + STAKED
+    cdef const int64_t *choices = &turns.units[turns.first_choice, 0]
+    cdef const int64_t *pays = &turns.pays[0, 0]
+    cdef const int64_t *fees = &turns.fees[0]
+    cdef const int64_t *no_wager = &turns.no_wager[0]
+    cdef const uint16_t *awards = turns.awards
+    cdef Py_ssize_t awards_apart = turns.awards_apart, pays_apart = turns.pays.shape[1]
+    cdef Py_ssize_t choice, bet, award
+    while number < end:
+        choice, total, cost, made = turns.choices[number], 0, 0, 0
+        for bet in range(bets):
+            stake = share_stake(
+                &share, quick_below, bankroll + reserve, choices[choice * bets + bet]
+            )
+            stakes[bet] = stake
+            total += stake
+            cost += <uint64_t>stake * <uint64_t>(unit + fees[bet])
+        if total > free or cost > <uint64_t>bankroll:
+            player.ending = limit_stakes(
+                rules, turns, turns.first_choice + choice, bankroll, stakes
+            )
+            if player.ending != PLAYING:
+                break
+        for bet in range(bets):
+            award = awards[bet * awards_apart + number]
+            stake = stakes[bet] if award != no_wager[bet] else 0
+            bankroll += stake * pays[bet * pays_apart + award]
+            staked[bet] += stake
+            made |= stake
+        rounds_bet += made > 0
+        peak = max(peak, bankroll)
+        drawdown = max(drawdown, peak - bankroll)
+        number += 1
+        if bankroll < low or bankroll >= rules.goal:
+            break
+    player.bankroll, player.peak, player.drawdown = bankroll, peak, drawdown
+    player.row[BET] += rounds_bet
+    return number
