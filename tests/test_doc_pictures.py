@@ -1,4 +1,4 @@
-"""The pictures of systems and roads in the docs are those that the pages' commands draw today.
+"""The pictures in docs/pictures are those that the pages' examples draw today.
 
 To remake them, run `python tests/test_doc_pictures.py`.
 
@@ -7,10 +7,12 @@ Pixels differ between versions of Matplotlib, so each file holds a digest of wha
 """
 
 import contextlib
+import doctest
 import hashlib
 import re
 import shlex
 import tempfile
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -23,25 +25,37 @@ from puntobanco._cli.main import app
 
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = DOCS / "pictures"
-PAGES = [DOCS / "player.md", DOCS / "systems.md"]
+PAGES = sorted(DOCS.glob("*.md"))
 
 
-def commands():
-    """By the name of each picture that a page shows, the command on that page which draws it."""
+def run_python_examples(text, picture):
+    """Run a page's Python examples, up to the one that saves this picture."""
+    names = {}
+    for example in doctest.DocTestParser().get_examples(text):
+        exec(example.source, names)
+        if f'"{picture}"' in example.source:
+            return
+    raise AssertionError(f"no example on its page draws {picture}")
+
+
+def examples():
+    """By the name of each picture that a page shows, a function that runs the page's example."""
     found = {}
     for page in PAGES:
         text = page.read_text("utf-8")
         for name in re.findall(r"\]\(pictures/(.+?)\)", text):
             line = rf"^\$ puntobanco (.* --plot {re.escape(name)}.*)$"
-            (command,) = re.findall(line, text, re.MULTILINE)
-            found[name] = shlex.split(command)
+            if command := re.search(line, text, re.MULTILINE):
+                found[name] = partial(app, shlex.split(command[1]), standalone_mode=False)
+            else:
+                found[name] = partial(run_python_examples, text, name)
     return found
 
 
-def draw(words, save):
-    """Run the command, with `save` in place of `Figure.savefig`. Returns the figure."""
+def draw(example, save):
+    """Run the example, with `save` in place of `Figure.savefig`. Returns the figure."""
     with mock.patch.object(Figure, "savefig", autospec=True, side_effect=save) as savefig:
-        app(words, standalone_mode=False)
+        example()
     return savefig.call_args.args[0]
 
 
@@ -64,24 +78,22 @@ def digest(figure):
 
 
 def test_every_picture_is_on_a_page():
-    text = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
-    shown = set(re.findall(r"\]\(pictures/(.+?)\)", text))
-    assert {path.name for path in PICTURES.iterdir()} == shown
+    assert {path.name for path in PICTURES.iterdir()} == set(examples())
 
 
-@pytest.mark.parametrize("name", commands())
-def test_a_picture_is_what_its_command_draws(name, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", examples())
+def test_a_picture_is_what_its_example_draws(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Image.open(PICTURES / name) as picture:
         stored = picture.info["digest"]
-    assert stored == digest(draw(commands()[name], None)), "run python tests/test_doc_pictures.py"
+    assert stored == digest(draw(examples()[name], None)), "run python tests/test_doc_pictures.py"
 
 
 def remake():
-    for name, words in commands().items():
+    for name, example in examples().items():
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             notes = PngImagePlugin.PngInfo()
-            notes.add_text("digest", digest(draw(words, Figure.savefig)))
+            notes.add_text("digest", digest(draw(example, Figure.savefig)))
             with Image.open(name) as picture:
                 small = picture.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)
         small.save(PICTURES / name, optimize=True, pnginfo=notes)
