@@ -84,6 +84,9 @@ def test_rows_of_odds():
         (name, float(bet.ev), float(bet.offer_rate)) for name, bet in sheet.bets.items()
     ]
     assert [row["pays_exact"] for row in rows_of(sheet.bets["banker"])] == ["0.95", "0", "-1"]
+    peek = pb.odds(peek=1)
+    assert [row["card_1"] for row in rows_of(peek)] == [case.seen[1] for case in peek.cases]
+    assert sum(row["contribution"] for row in peek.to_rows()) == pytest.approx(peek.advantage)
 
 
 def test_rows_of_a_count_and_a_trip():

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from .._game.money import exact
-from .cells import is_blank, tidy
+from .cells import is_blank, remembered, tidy
 
 # A file's decimal mark is "." or ",", or "" if it has only whole amounts and both group thousands.
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
@@ -22,6 +22,7 @@ def _bare(cell: str) -> str:
     return f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text
 
 
+@remembered  # inference asks this of the same cells for several roles
 def is_amount(cell: str) -> bool:
     return parse_amount(cell, ".") is not None
 

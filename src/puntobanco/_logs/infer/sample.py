@@ -60,6 +60,7 @@ class Sample:
         self._rows = [row for row in rows if sum(map(bool, row)) > 1] or rows  # not markers
         self.width = max(map(len, rows), default=0)
         self._filled: dict[int, list[str]] = {place: [] for place in unread}
+        self._shares: dict[tuple[int, Callable[[str], bool]], float] = {}
 
     @cached_property
     def places(self) -> list[int]:
@@ -75,7 +76,10 @@ class Sample:
         return next(itertools.filterfalse(_test_for(role), self.filled(place)))
 
     def share(self, place: int, role: str) -> float:
-        return share_fitting(self.filled(place), role)
+        key = place, _test_for(role)  # many roles have the same test
+        if key not in self._shares:
+            self._shares[key] = share_fitting(self.filled(place), role)
+        return self._shares[key]
 
     def holds(self, place: int, role: str) -> bool:
         """Whether the column has cells, and nearly all could have the role."""

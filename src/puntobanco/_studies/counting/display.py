@@ -297,7 +297,7 @@ def _draw_continuous(study: CountStudy) -> "Figure":
     axes, rounds = figure.subplots(), range(1, most_rounds(study.procedure) + 1)
     axes.plot(rounds, [edge] * len(rounds), color=BLUE, marker=".", linewidth=1)
     axes.axhline(0, color=GREY, linewidth=0.8)
-    axes.set(xlabel="Round", ylabel="Player's edge, %")
+    axes.set(xlabel="Round", ylabel="Bettor's edge, %")
     return figure
 
 
@@ -313,7 +313,7 @@ def _draw_counts(study: CountStudy, edge: "Axes", frequency: "Axes") -> None:
     label = "True count, rounded down" if study.running_start is None else "Running count"
     if study.either_way:
         label += ", either way"
-    edge.set(xlabel=label, ylabel="Player's edge, %")
+    edge.set(xlabel=label, ylabel="Bettor's edge, %")
     frequency.set(xlabel=label, ylabel="Rounds, %")
     if study.trigger is not None:
         for axes in (edge, frequency):

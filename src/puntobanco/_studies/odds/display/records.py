@@ -6,7 +6,7 @@ from fractions import Fraction
 from ...._game.money import written
 from ...._game.pay_lines import line_label
 from ...._game.wording import lines_in_words, terms_in_words, terms_json
-from ...._support.display import json_of, rows_of
+from ...._support.display import flat, json_of, rows_of
 from ...._support.packing import Json
 from ..study import BetOdds, LineOdds, Odds
 from .par_document import (
@@ -160,7 +160,11 @@ def csv_records(label: str, odds: Odds, sheet: BetOdds) -> Iterator[dict[str, ob
 
 @rows_of.register
 def _odds_rows(result: Odds) -> Iterator[Json]:
-    """One for each bet."""
+    """One for each bet; or with a peek, for each thing that it may show."""
+    if result.cases:
+        for case in _peek_json(result)["cases"]:
+            yield {f"card_{place}": values for place, values in case["seen"].items()} | flat(case)
+        return
     for name, sheet in result.bets.items():
         offer_rate = float(sheet.offer_rate)
         yield {"bet": name, "title": sheet.bet.title, **_figures(sheet), "offer_rate": offer_rate}
