@@ -146,7 +146,10 @@ cdef class Sessions:
                             chooser.row(0, lane), dealer.rounds_in(lane),
                         )
                     chooser.choose(lane, first_round, &player.state)
-                    self.play_shoe(player, chooser, first_round)
+                    if self.rules.rule == SHARE:
+                        self.play_share_shoe(player, chooser)
+                    else:
+                        self.play_shoe(player, chooser, first_round)
                 for seat in range(playing - 1, -1, -1):
                     if self.seats[seat].ending != PLAYING:
                         playing -= 1
@@ -167,7 +170,10 @@ cdef class Sessions:
             for shoe in range(seats.shape[0]):
                 if self.seats[seats[shoe]].ending == PLAYING:
                     given.choose(shoe)
-                    self.play_shoe(&self.seats[seats[shoe]], given, 0)
+                    if self.rules.rule == SHARE:
+                        self.play_share_shoe(&self.seats[seats[shoe]], given)
+                    else:
+                        self.play_shoe(&self.seats[seats[shoe]], given, 0)
 
     cdef void begin(self, bettor *player, uint64_t session, int64_t *row) noexcept nogil:
         cdef int64_t *line = player.line
@@ -220,12 +226,6 @@ cdef class Sessions:
             within = player.wanted <= free and player.wanted * cost <= player.bankroll
             if within and rules.rule == MACHINE and not turns.by_award:
                 number = self.play_within_limits(&player, turns, number, free, cost)
-            elif rules.rule == SHARE:
-                seat[0] = player  # so that `player` itself can stay in registers
-                number = play_share(seat, &self.rules, turns, number)
-                player = seat[0]
-                if player.ending != PLAYING:
-                    break
             else:
                 self.play_round(&player, turns, number, within)
                 if player.ending != PLAYING:
@@ -236,6 +236,13 @@ cdef class Sessions:
         self.add_stakes(&player, turns)
         self.end_shoe(&player, number, turns.units.shape[1])
         seat[0] = player
+
+    cdef void play_share_shoe(self, bettor *player, Turns turns) noexcept nogil:
+        """Play the whole shoe in hand: neither lanes nor the table of four rounds take a share."""
+        cdef Py_ssize_t rounds = play_share(player, &self.rules, turns)
+        if player.ending == PLAYING:
+            player.ending = ending_of(player, &self.rules)
+        self.end_shoe(player, rounds, turns.units.shape[1])
 
     cdef inline void check_limits(self, bettor *player) noexcept nogil:
         """After a round: end the session, or start the system again, if a limit calls for it."""

@@ -107,25 +107,25 @@ cdef inline int64_t limit_one_stake(
 
 
 cdef inline Py_ssize_t play_share(
-    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t first
+    bettor *player, const session_rules *rules, Turns turns
 ) noexcept nogil:
-    """Play the shoe in hand from round `first`, until the session may end. Returns the next round.
+    """Play the shoe in hand, or until the session ends. Returns the rounds played.
 
     It sets the session's ending only if a round's stakes cannot be made.
     """
-    cdef Py_ssize_t end = first + min(turns.rounds - first, rules.rounds - player.rounds), number
+    cdef Py_ssize_t end = min(turns.rounds, rules.rounds - player.rounds), number
     if not turns.by_award:
-        number = play_one_bet(player, rules, turns, first, end)
+        number = play_one_bet(player, rules, turns, end)
     elif turns.units.shape[1] == 2:  # as a constant, it lets the compiler unroll the loops
-        number = play_each_bet(player, rules, turns, first, end, 2)
+        number = play_each_bet(player, rules, turns, end, 2)
     else:
-        number = play_each_bet(player, rules, turns, first, end, turns.units.shape[1])
-    player.rounds += number - first
+        number = play_each_bet(player, rules, turns, end, turns.units.shape[1])
+    player.rounds += number
     return number
 
 
 cdef inline Py_ssize_t play_one_bet(
-    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t number, Py_ssize_t end
+    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t end
 ) noexcept nogil:
     """`play_share` where each round has at most one bet, with no fee, multipliers or offer."""
     cdef share_rule share = rules.share
@@ -136,6 +136,7 @@ cdef inline Py_ssize_t play_one_bet(
     cdef int64_t *staked = player.row + STAKED
     cdef const wager_size *sizes = turns.sizes + turns.first_choice
     cdef wager_size size
+    cdef Py_ssize_t number = 0
     while number < end:
         size = sizes[turns.choices[number]]
         if size.top == 0:
@@ -161,8 +162,7 @@ cdef inline Py_ssize_t play_one_bet(
 
 
 cdef inline Py_ssize_t play_each_bet(
-    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t number, Py_ssize_t end,
-    Py_ssize_t bets,
+    bettor *player, const session_rules *rules, Turns turns, Py_ssize_t end, Py_ssize_t bets
 ) noexcept nogil:
     """`play_share` where each bet is settled by its award."""
     cdef share_rule share = rules.share
@@ -180,7 +180,7 @@ cdef inline Py_ssize_t play_each_bet(
     cdef const int64_t *no_wager = &turns.no_wager[0]
     cdef const uint16_t *awards = turns.awards
     cdef Py_ssize_t awards_apart = turns.awards_apart, pays_apart = turns.pays.shape[1]
-    cdef Py_ssize_t choice, bet, award
+    cdef Py_ssize_t number = 0, choice, bet, award
     while number < end:
         choice, total, cost, made = turns.choices[number], 0, 0, 0
         for bet in range(bets):

@@ -18,15 +18,16 @@ QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 _POWERS = 10 ** np.arange(19, dtype=np.int64)
 
 
-def histogram(values: Counts) -> Counts:
+def bin_counts(values: Counts) -> Counts:
+    """The count of every bin, up to the last that is not empty."""
     places = np.empty(len(values), np.int64)
     bins_of(values, places)
-    return sparse(np.bincount(places))
+    return np.bincount(places).astype(np.int64, copy=False)
 
 
 def sparse(counts: Counts) -> Counts:
     """A histogram, from the count of every bin."""
-    (places,) = np.nonzero(counts)
+    (places,) = np.nonzero(counts != 0)  # NumPy searches booleans several times as fast
     found = np.stack([places, counts[places]])
     return found.astype(np.min_scalar_type(found.max(initial=0)))
 

@@ -39,7 +39,7 @@ from .tally import (
     SUMMED_COLUMNS,
     SessionSetup,
     Strategy,
-    add_to,
+    combined,
     is_histogram,
 )
 
@@ -86,9 +86,7 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
                 raise ValueError("the witnesses do not fit the settings")
 
     def combine(self, first: Tally, second: Tally) -> Tally:
-        total = dict(first)
-        add_to(total, second)
-        return total
+        return combined(first, second)
 
     def pack_tally(self, tally: Tally) -> Json:
         """A checkpoint has the count of every bin of a histogram, and compresses the empty ones."""

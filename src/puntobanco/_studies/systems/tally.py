@@ -17,7 +17,7 @@ from ..._engine.dealing.dealt import SeededShoes
 from ..._engine.dealing.rounds import Rounds
 from ..._engine.dealing.source import ShoeSource
 from ..._engine.running.estimate import BATCHES
-from ..._engine.running.job import Tally
+from ..._engine.running.job import Tally, add
 from ..._game.choosers import ByFunction, no_wager_award
 from ..._game.money import common_scale, decimal_places
 from ..._game.session import ENDINGS, IDLE_ROUNDS, Session, has_table_max, largest_stake, reserve
@@ -29,7 +29,7 @@ from ..._support.lazy import cached_property
 from .choosing import ONE_UNIT, Prices, TabulatedChooser, core_chooser, several_at_once
 from .four_rounds import four_round_table
 from .functions import units_for
-from .histogram import dense, histogram, sparse
+from .histogram import bin_counts, dense, sparse
 from .witnesses import WitnessShoes, joined
 
 # What is summed by batch, and after them the stakes on each bet. Money is in ticks, but stakes
@@ -174,10 +174,9 @@ class SessionSetup:
                 core_chooser(chooser, prices, source), in_fours, indices.start, rows, stop
             )
         endings = rows[:, core.COLUMNS["ending"]]
-        if (endings == core.SHARE_TOO_LARGE).any():
-            raise ValueError(f"{system.name}: {SHARE_TOO_LARGE}")
         if not stop[0] and not np.isin(endings, list(core.ENDINGS.values())).all():
-            raise ValueError(f"{system.name}: {_TOO_LARGE}")
+            cause = SHARE_TOO_LARGE if core.SHARE_TOO_LARGE in endings else _TOO_LARGE
+            raise ValueError(f"{system.name}: {cause}")
 
     def _play_group(
         self,
@@ -222,13 +221,15 @@ class SessionSetup:
         try:
             for number, strategy in enumerate(self.strategies):
                 witnesses = self.witnesses(strategy)
+                found: Tally = {}
                 for part in between_edges(indices, _SESSIONS_A_CALL):
                     width = len(core.COLUMNS) + len(strategy.chooser.bets)
                     rows = np.zeros((len(part), width), np.int64)
                     self._running_tasks[task], done = (done, rows), done + len(part)
                     self.play(strategy, part, stop, rows, witnesses)
-                    found = self._summarise(part.start, rows)
-                    add_to(total, {f"{number}_{name}": array for name, array in found.items()})
+                    found = add(found, self._summarise(part.start, rows))
+                for name, array in found.items():
+                    total[f"{number}_{name}"] = sparse(array) if name in HISTOGRAMS else array
                 if witnesses is not None:
                     total[f"{number}_witnesses"] = witnesses.rows()
         finally:
@@ -273,11 +274,11 @@ class SessionSetup:
         low = 2 * final < self.bankroll
         return {
             "sums": sums,
-            "left": histogram(final[low]),
-            "lost": histogram(-profit[~low & (profit < 0)]),
-            "won": histogram(profit[profit >= 0]),
-            "rounds": histogram(rounds),
-            "drawdown": histogram(drawdown),
+            "left": bin_counts(final[low]),
+            "lost": bin_counts(-profit[~low & (profit < 0)]),
+            "won": bin_counts(profit[profit >= 0]),
+            "rounds": bin_counts(rounds),
+            "drawdown": bin_counts(drawdown),
         }
 
 
@@ -286,17 +287,17 @@ def is_histogram(name: str) -> bool:
     return name.partition("_")[2] in HISTOGRAMS
 
 
-def add_to(total: Tally, later: Tally) -> None:
-    """Add the tally of later sessions to `total`. No array is changed in place."""
-    for name, array in later.items():
-        if name not in total:
-            total[name] = array
-        elif is_histogram(name):
-            total[name] = sparse(dense(total[name], array))
+def combined(first: Tally, second: Tally) -> Tally:
+    """The tally of some sessions and of those that follow them."""
+    total = first | second
+    for name in first.keys() & second.keys():
+        if is_histogram(name):
+            total[name] = sparse(dense(first[name], second[name]))
         elif name.endswith("_witnesses"):
-            total[name] = joined(total[name], array)
+            total[name] = joined(first[name], second[name])
         else:
-            total[name] = total[name] + array
+            total[name] = first[name] + second[name]
+    return total
 
 
 def _check_units(units: Counts, safe_stake: int) -> None:
