@@ -176,7 +176,11 @@ class Bet(Displayed):
         return bet_text(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_pay_table"}
+        """Without what is at its default, so that a plain bet has the state that it had in release
+        1.1.0. The digest of a function in a `measure` checkpoint depends on that."""
+        names = ["name", "lines", "title", "commission", "pays"]
+        names += [name for name in ("fee", "multipliers", "offered") if getattr(self, name)]
+        return {name: getattr(self, name) for name in names}
 
     def __hash__(self) -> int:
         return hash(self.name)  # quick, for the caches that are keyed on bets
