@@ -154,3 +154,17 @@ def test_a_footer_is_held_to_the_rounds(file, layout, wrong):
 def test_counts_for_each_shoe_are_not_taken_for_the_whole(file):
     lines = [HEADER, *ROWS[:10], "Total rounds,10", *ROWS[10:], "Total rounds,10", "Ties,0"]
     assert faults(file("\n".join(lines))) == []
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("", "{1}"), ("round,results\n", "{0},{1}"), ("table,dealer,results\n", "a,Kim{0},{1}")],
+)
+def test_a_scoreboard_logged_after_each_round_is_not_read_as_shoes(file, header, row):
+    def log(runs):
+        return file(header + "\n".join(row.format(*each) for each in enumerate(runs, 1)))
+
+    shoe = "BPPTBBPB" * 5
+    with pytest.raises(ValueError, match="each row repeats the results of the row above"):
+        list(pb.read_log(log(shoe[:n] for n in range(1, 41))))
+    assert len(list(pb.read_log(log(shoe[n:] for n in range(6))))) == 225

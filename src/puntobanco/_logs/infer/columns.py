@@ -18,6 +18,7 @@ from ..decode.layout import CARD_GROUPS, CARD_ROLES, ON, Layout
 from ..mapping import BALANCES, DEALT, ROLES, SLOTS, TOTALS, WAGER_ROLE
 from ..notations import are_codes, is_run, unknown_codes
 from ..other_rows import COUNTS, resembles_round, side_counted
+from ..sources.results import refuse_results_so_far, results_or_rubbish
 from ..sources.sheet import Row
 from .draft import Draft
 from .headers import candidates
@@ -228,6 +229,8 @@ def _by_contents(draft: Draft, data: Sample) -> None:
         fitting = [p for p in fitting if not any(data.lags(p, q) for q in set(fitting) - {p})]
         if len(fitting) == 1:
             columns[role] = fitting[0]
+    if "results" in columns.keys() - draft.stated_roles and "winner" not in columns:
+        refuse_results_so_far(map(results_or_rubbish, data.filled(columns["results"])))
     if {"bet", "stake"} <= set(columns) and set(BALANCES).isdisjoint(columns):
         varied = (p for p in _free(draft, data) if len(set(data.filled(p))) > 4)
         amounts = (p for p in varied if all(map(is_amount, data.filled(p)[:5])))

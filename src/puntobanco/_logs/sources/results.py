@@ -23,6 +23,7 @@ _NEXT_SHOE = re.compile(  # on the same line
     re.IGNORECASE,
 )
 _NEXT_SHOE_HINT = re.compile(r"[\[({:=]")
+_SHOES_COMPARED = 200
 _RULE = re.compile(r"[-=_*. ]{20,}")
 _NAMES = {side: side.name for side in Winner}
 _WORD = re.compile(r"[^\W_]+|[?*#!@$%^&~]")
@@ -86,6 +87,17 @@ def is_footer(text: str) -> bool:
     return tally([text]) is not None or stated_count([text]) is not None
 
 
+def refuse_results_so_far(shoes: Iterable[list[str]]) -> None:
+    """Raises if the runs of results are one scoreboard as it grew: B, BP, BPP and so on."""
+    steps = list(itertools.pairwise(itertools.islice(shoes, _SHOES_COMPARED)))
+    grown = sum(later[:-1] == earlier for earlier, later in steps)
+    if grown >= 3 and grown > len(steps) / 2:
+        raise ValueError(
+            "each row repeats the results of the row above and adds one, so the rows are not "
+            "shoes; keep only the last row of each shoe, or give each round's winner in a column"
+        )
+
+
 def result_strings(
     lines: Lines, encoding: str, form: str, codes: WinnerCodes, is_name: Callable[[str], bool]
 ) -> Sheet:
@@ -117,6 +129,9 @@ def result_strings(
     first = itertools.islice(shoe_texts(lines, coded=bool(codes)), SAMPLE)
     head = itertools.filterfalse(is_sum, first)
     titles = list(itertools.takewhile(lambda text: is_title(text, codes), head))
+    if by_shoe:
+        texts = shoe_texts(lines, coded=bool(codes))
+        refuse_results_so_far(map(found, itertools.dropwhile(titles.__contains__, texts)))
     kind = f"results in {encoding}, a line a {'shoe' if by_shoe else 'round'}"
     sheet = Sheet(kind, rows, header=header if by_shoe else header[1:])
     if unread := [[title] for title in titles if not is_name(title)]:
