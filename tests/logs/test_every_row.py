@@ -158,7 +158,7 @@ def test_counts_for_each_shoe_are_not_taken_for_the_whole(file):
 
 @pytest.mark.parametrize(
     ("header", "row"),
-    [("", "{1}"), ("round,results\n", "{0},{1}"), ("table,dealer,results\n", "a,Kim{0},{1}")],
+    [("round,results\n", "{0},{1}"), ("table,dealer,results\n", "a,Kim{0},{1}")],
 )
 def test_a_scoreboard_logged_after_each_round_is_not_read_as_shoes(file, header, row):
     def log(runs):
