@@ -20,7 +20,7 @@ import puntobanco as pb
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import made_shoes
-from false_shuffles import PACK_ORDERS, riffled_in_turn, rows_of, with_slug, write
+from false_shuffles import PACK_ORDERS, picked_up, riffled_in_turn, rows_of, with_slug, write
 
 
 def one_run(length, count, seed):
@@ -29,6 +29,16 @@ def one_run(length, count, seed):
     sooner, later = np.sort(random.choice(count, 2, replace=False))
     source, at = random.integers(11, 400 - length, 2)
     shoes[later] = with_slug(shoes[later], shoes[sooner, source : source + length], at)
+    return shoes
+
+
+def swept_run(length, count, seed):
+    """One shoe has a run of the discards of the last shoe but one, picked up hand by hand."""
+    shoes, random = pb.shuffle(count, seed=seed), np.random.default_rng(seed)
+    later, (source, at) = random.integers(2, count), random.integers(11, 390 - length, 2)
+    first, turns = random.choice(["player", "banker"]), random.choice([1, -1], 2)
+    pile = picked_up(shoes[later - 2], first, *turns, burn=pb.Procedure().burn)
+    shoes[later] = with_slug(shoes[later], pile[source : source + length], at)
     return shoes
 
 
@@ -94,6 +104,8 @@ ROWS = [  # what is wrong, the shoes in a log, the logs, and how one is made and
     ("Fair, one deck", 100, 100, rounds(partial(made_shoes.fair, decks=1))),
     ("Fair, continuous shuffler", 20, 100, continuous),
     ("Fair, raw shoes", 200, 50, raw(made_shoes.fair)),
+    ("A swept run of 20 cards", 1500, 4, rounds(partial(swept_run, 20))),
+    ("A swept run of 32, point values only", 1500, 4, rounds(partial(swept_run, 32), "points")),
 ]
 
 scale = float(sys.argv[1]) if len(sys.argv) > 1 else 1

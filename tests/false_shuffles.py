@@ -42,6 +42,20 @@ def with_slug(shoe, slug, at):
     return np.array([*rest[:at], *slug, *rest[at:]], np.uint8)
 
 
+def picked_up(shoe, first="player", each=1, rounds=1, burn=0):
+    """A shoe's discards. `each` or `rounds` is -1 to reverse a round, or their order.
+
+    `first` names the hand that is picked up first, or is "dealt" for the order dealt.
+    """
+    pile = []
+    for played in pb.deal(shoe[None], procedure=pb.Procedure(decks=len(shoe) // 52, burn=burn)):
+        player, banker = list(played.player_cards), list(played.banker_cards)
+        dealt = [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]]
+        cards = {"player": player + banker, "banker": banker + player, "dealt": dealt}[first]
+        pile.append(cards[::each])
+    return np.array([int(card) for cards in pile[::rounds] for card in cards], np.uint8)
+
+
 def riffled_in_turn(count, riffles, seed):
     """Shoes of which each is the one before it, riffled."""
     shoes, by = pb.shuffle(count, seed=seed), f"riffle*{riffles}"

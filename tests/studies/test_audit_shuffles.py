@@ -7,10 +7,10 @@ import re
 
 import numpy as np
 import pytest
-from false_shuffles import PACK_ORDERS, riffled_in_turn, rows_of, with_slug, write
+from false_shuffles import PACK_ORDERS, picked_up, riffled_in_turn, rows_of, with_slug, write
 
 import puntobanco as pb
-from puntobanco._studies.audit import riffles, runs, shuffles
+from puntobanco._studies.audit import discards, riffles, runs, shuffles
 from puntobanco._studies.audit.auditor import batches
 from puntobanco._studies.audit.dealt import Collector
 from puntobanco._support.display import json_of
@@ -95,6 +95,63 @@ def test_the_sparsest_index_misses_no_run_of_the_promised_length(
         shoes[40 + shoe] = with_slug(shoes[40 + shoe], shoes[shoe, 50 : 50 + length], 100 + shoe)
     found = figures(rows_of(shoes, gives))[REPEATS]
     assert found.detail.endswith("those are the longest of 40 such runs, in 40 shoes")
+
+
+SWEEPS = {"dealt": "as dealt", "player": "Player's hand first", "banker": "Banker's hand first"}
+TURNS = {
+    (1, 1): "",
+    (-1, 1): ", with each round's cards reversed",
+    (-1, -1): ", with the whole pile reversed",
+    (1, -1): ", with the last round first",
+}
+OTHER_PICKUPS = list(itertools.product(SWEEPS, TURNS))[1:]
+
+
+@pytest.mark.parametrize(("first", "turn"), OTHER_PICKUPS)
+def test_a_slug_is_found_and_named_in_the_order_in_which_it_was_picked_up(figures, first, turn):
+    shoes = pb.shuffle(3, seed=17)
+    pile = picked_up(shoes[0], first, *turn)
+    shoes[2] = with_slug(shoes[2], pile[100:124], 200)
+    assert (shoes[2, [199, 224]] != pile[[99, 124]]).all()
+    rows = rows_of(shoes, procedure=pb.Procedure(burn=0))
+    source = (100, 123) if turn[1] == 1 else (len(pile) - 124, len(pile) - 101)
+    assert figures(rows)[REPEATS].detail == (
+        f"shoe 3, rounds {rounds_with(rows, 3, 200, 223)}, repeats 24 cards of shoe 1 "
+        f"(rounds {rounds_with(rows, 1, *source)}), picked up {SWEEPS[first]}{TURNS[turn]}"
+    )
+
+
+@pytest.mark.parametrize(("gives", "length"), [("cards", 20), ("ranks", 32), ("points", 32)])
+def test_no_picked_up_run_of_the_promised_length_is_missed_or_counted_twice(
+    figures, monkeypatch, gives, length
+):
+    """Two tables take turns, and each shoe has a run of its table's last shoe but one."""
+    monkeypatch.setattr(discards, "_ROUNDS_AT_ONCE", 130)
+    monkeypatch.setattr(discards, "_SPAN", 260)
+    shoes = pb.shuffle(26, seed=18)
+    for shoe, (first, turn) in enumerate(OTHER_PICKUPS * 2, 4):
+        slug = picked_up(shoes[shoe - 4], first, *turn)[20 + shoe :][:length]
+        shoes[shoe] = with_slug(shoes[shoe], slug, 180 + shoe)
+    rows = rows_of(shoes, gives, pb.Procedure(burn=0))
+    found = figures([{"table": row["shoe"] % 2, **row} for row in rows])[REPEATS]
+    assert found.detail.endswith("those are the longest of 22 such runs, in 22 shoes")
+
+
+@pytest.mark.parametrize(("first", "way"), [("banker", 1), ("dealt", -1)])
+@pytest.mark.parametrize("lacks", [[], ["shoe", "round"]])
+def test_a_whole_shoe_dealt_again_from_its_discards_is_one_run(figures, first, way, lacks):
+    shoes = pb.shuffle(3, seed=19)
+    shoes[2] = with_slug(shoes[2], picked_up(shoes[0], first, way, way), 0)
+    rows = rows_of(shoes, "points", pb.Procedure(burn=0))
+    found = figures(without(rows, *lacks))[REPEATS]
+    assert found.observed == 1
+    assert re.search(r"repeats 4\d\d point values of .*, picked up", found.detail)
+
+
+def test_point_values_that_are_listed_again_are_not_taken_for_discards(figures):
+    """Picking a round up leaves some of its cards in place, and many point values are equal."""
+    rows = wagers(rows_of(pb.shuffle(20, seed=20), "points"), "AB", by_patron=True)
+    assert figures(rows)[REPEATS].p_value == figures(without(rows, "shoe"))[REPEATS].p_value == 1
 
 
 @pytest.mark.parametrize("gives", ["cards", "ranks", "points", "winners"])

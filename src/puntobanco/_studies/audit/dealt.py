@@ -19,7 +19,7 @@ Symbols = NDArray[np.uint8]
 
 WINNERS = len(Winner)  # the kinds of symbol in a log with no cards
 _CHUNK = 2**16  # rounds or symbols worked on at once, so that temporary arrays stay small
-_NOTHING = 255  # an empty slot of a round
+NOTHING = 255  # an empty slot of a round
 _ROOM_FOR_A_SHOE = 3  # a shoe takes about as much memory as this many rounds
 # The cards left in a shoe move a winner's chance a little. This allows for it in every round.
 _DRIFT = 1.05
@@ -44,6 +44,8 @@ class Dealt:
     shoe_starts: Counts  # the position of each shoe's first symbol, and then len(symbols)
     shoes: Counts  # [shoe, 3]: the table, label and row, as in a Place
     round_starts: NDArray[np.int32]  # the position of each round's first symbol
+    slots: NDArray[np.int8]  # [round, 6]: the cards' codes, as in Records; or [round, 1], winners
+    symbol_of: Symbols  # by code; NOTHING for no card
     numbers: Counts  # by round, as in a Place
     bettors: NDArray[np.int16] | None  # by round, a hash of who bet on what; None with no wagers
     is_raw: bool  # whether the log has raw shoes, so that a card's place in its shoe is known
@@ -166,6 +168,8 @@ class Collector:
             shoe_starts=np.append(round_starts[begins].astype(np.int64), len(symbols)),
             shoes=shoes[shoe_of[begins]],
             round_starts=round_starts,
+            slots=slots,
+            symbol_of=symbol_of,
             numbers=numbers,
             bettors=bettors if self._has_wagers else None,
             is_raw=self._is_raw,
@@ -179,7 +183,7 @@ def _card_symbols(slots: NDArray[np.int8]) -> tuple[int, Symbols]:
         present |= np.bincount(slots[at : at + _CHUNK].ravel(), minlength=ABSENT + 1) > 0
     cards = [card for card in CARDS if present[card]]
     kinds = min(map(kinds_known, cards))
-    symbol_of = np.full(ABSENT + 1, _NOTHING, np.uint8)
+    symbol_of = np.full(ABSENT + 1, NOTHING, np.uint8)
     symbol_of[cards] = [kind_of(card, kinds) for card in cards]
     return kinds, symbol_of
 
@@ -199,9 +203,9 @@ def _in_line(
     pieces, starts, seen, end = [], [], np.zeros(kinds + 1, np.int64), 0
     for at in range(0, len(slots), _CHUNK):
         first = begins[at : at + _CHUNK]
-        separators = np.where(first, kinds, _NOTHING).astype(np.uint8)
+        separators = np.where(first, kinds, NOTHING).astype(np.uint8)
         rounds = np.column_stack([separators, symbol_of.take(slots[at : at + _CHUNK])])
-        filled = rounds != _NOTHING
+        filled = rounds != NOTHING
         lengths = filled.view(np.uint8) @ np.ones(rounds.shape[1], np.uint8)
         starts.append((end + np.cumsum(lengths, dtype=np.int64) - lengths + first).astype(np.int32))
         pieces.append(rounds.ravel().compress(filled.ravel()))

@@ -22,11 +22,12 @@ from .dealt import WINNERS, Dealt, Symbols
 SEEDS = {DECK: (10, 20), len(RANKS): (16, 32), 10: (16, 32), WINNERS: (24, 32)}
 SHORTEST_IN_ORDER = 8  # cards
 
+Words = NDArray[np.uint64]
 _Packed = NDArray[np.uint64]  # a hash or a distance in the high bits, and a position in the low
 _POSITION_BITS = np.uint64(27)
 _POSITION = np.uint64(2**27 - 1)
 MAX_SYMBOLS = int(_POSITION)
-_MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
+MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 _CHUNK = 2**15  # positions hashed at once, which fit in the cache
 _SPARSER_EVERY = 500_000  # symbols: a shorter log has every seed indexed, and shows shorter runs
 _REACH = 64  # symbols: how far a run is followed beyond its seeds, and how many are scored
@@ -40,11 +41,10 @@ class Runs(NamedTuple):
     lengths: Counts
     sources: Counts  # where the earlier copy starts; for a run in pack order, its own start
     surprises: Floats
+    pickups: Counts  # the index in discards.PICKUPS of the earlier copy's order; 0 is as dealt
 
     def only(self, which: Mask | Counts) -> "Runs":
-        return Runs(
-            self.starts[which], self.lengths[which], self.sources[which], self.surprises[which]
-        )
+        return Runs._make(column[which] for column in self)
 
 
 def repeats(dealt: Dealt) -> Runs:
@@ -52,24 +52,33 @@ def repeats(dealt: Dealt) -> Runs:
     seed, sure = SEEDS[dealt.kinds]
     window = min(1 + len(dealt.symbols) // _SPARSER_EVERY, sure - seed + 1)
     pairs = _equal_seeds(dealt, _index(dealt.symbols, seed, window), seed)
+    starts, lengths, sources = _grown(dealt, pairs, seed)
+    surprises = surprises_of_repeats(dealt, starts, lengths, sources)
+    return Runs(starts, lengths, sources, surprises, np.zeros_like(starts))
+
+
+def matches(dealt: Dealt, later: Counts, sooner: Counts, seed: int) -> tuple[Counts, ...]:
+    """The starts, lengths and sources of the runs through those pairs of seeds that are equal."""
+    return _grown(dealt, np.sort(_equal_pairs(dealt, later, sooner, seed)), seed)
+
+
+def _grown(dealt: Dealt, pairs: _Packed, seed: int) -> tuple[Counts, Counts, Counts]:
+    """The starts, lengths and sources of the whole runs, from sorted pairs of equal seeds."""
     # Seeds that overlap, at one distance from their copies, are parts of one run.
     firsts, lasts = _stretches(np.diff(pairs) > seed, len(pairs))
     distances = (pairs[firsts] >> _POSITION_BITS).astype(np.int64)
     starts = _followed(dealt, _positions(pairs[firsts]) - 1, distances, -1) + 1
     ends = _followed(dealt, _positions(pairs[lasts]) + seed, distances, 1)
     firsts, lasts = _stretches((np.diff(distances) != 0) | (starts[1:] > ends[:-1]), len(starts))
-    starts, lengths, sources = (
-        starts[firsts],
-        ends[lasts] - starts[firsts],
-        (starts - distances)[firsts],
-    )
+    return starts[firsts], ends[lasts] - starts[firsts], (starts - distances)[firsts]
 
+
+def surprises_of_repeats(dealt: Dealt, starts: Counts, lengths: Counts, sources: Counts) -> Floats:
     # Within one shoe, each card of the run takes two cards out of it: itself and its copy.
     within = (dealt.shoe_at(starts) == dealt.shoe_at(sources)).astype(np.int64)
-    surprises = _summed(
+    return _summed(
         dealt, starts, lengths, dealt.shares, lambda runs, step: step + within[runs] * (step + 1)
     )
-    return Runs(starts, lengths, sources, surprises)
 
 
 def relisted(dealt: Dealt, runs: Runs) -> Mask:
@@ -116,7 +125,7 @@ def in_pack_order(dealt: Dealt) -> Runs:
     starts, lengths = edges[::2], edges[1::2] - edges[::2] + needed
     shares = follows[:kinds, :kinds] @ dealt.shares
     surprises = _summed(dealt, starts, lengths - 1, shares, lambda _, step: np.array(step + 1))
-    return Runs(starts, lengths, starts, surprises)
+    return Runs(starts, lengths, starts, surprises, np.zeros_like(starts))
 
 
 def _summed(
@@ -150,10 +159,14 @@ def _stretches(breaks: Mask, count: int) -> tuple[Counts, Counts]:
     return np.append(0, lasts + 1), np.append(lasts, count - 1)
 
 
+def words_of(symbols: Symbols) -> Words:
+    """Each eight neighbouring symbols, read as one 64-bit number."""
+    return np.ndarray(len(symbols) - 7, "<u8", symbols, strides=(1,))
+
+
 def _index(symbols: Symbols, seed: int, window: int) -> _Packed:
     """The hash and position of the least of every `window` consecutive seeds, sorted."""
-    # Each eight neighbouring symbols, read as one 64-bit number.
-    words = np.ndarray(len(symbols) - 7, "<u8", symbols, strides=(1,))
+    words = words_of(symbols)
     seeds, chosen, latest = len(symbols) - seed + 1, [], -1
     for at in range(0, seeds - window + 1, _CHUNK):
         end = min(at + _CHUNK + window - 1, seeds)
@@ -161,7 +174,7 @@ def _index(symbols: Symbols, seed: int, window: int) -> _Packed:
         for offset in (*range(0, seed - 8, 8), seed - 8):
             hashes ^= hashes >> _HALF
             hashes += words[at + offset : end + offset]
-            hashes *= _MIXER
+            hashes *= MIXER
         least, covered = hashes & ~_POSITION | np.arange(at, end, dtype=np.uint64), 1
         while covered < window:
             shift = min(covered, window - covered)
@@ -185,13 +198,17 @@ def _equal_seeds(dealt: Dealt, index: _Packed, seed: int) -> _Packed:
         some = index[at : at + _CHUNK + 1]
         (alike,) = np.nonzero(some[1:] ^ some[:-1] <= _POSITION)
         later, sooner = _positions(some[alike + 1]), _positions(some[alike])
-        equal = np.ones(len(alike), np.bool_)
-        for step in range(seed):
-            equal &= _match(dealt, later + step, sooner + step)
-        found.append(((later - sooner << int(_POSITION_BITS)) + later)[equal].view(np.uint64))
+        found.append(_equal_pairs(dealt, later, sooner, seed))
     pairs = np.concatenate(found)
     pairs.sort()
     return pairs
+
+
+def _equal_pairs(dealt: Dealt, later: Counts, sooner: Counts, seed: int) -> _Packed:
+    equal = np.ones(len(later), np.bool_)
+    for step in range(seed):
+        equal &= _match(dealt, later + step, sooner + step)
+    return ((later - sooner << int(_POSITION_BITS)) + later)[equal].view(np.uint64)
 
 
 def _match(dealt: Dealt, later: Counts, sooner: Counts) -> Mask:

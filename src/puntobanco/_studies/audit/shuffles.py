@@ -13,7 +13,7 @@ from ..._game.cards import DECK, RANKS
 from ..._logs.log import Log
 from ..._logs.records import Finding
 from ..._support.words import counted
-from . import runs
+from . import discards, runs
 from .batch import Batch, Outcome, Uncorrected
 from .dealt import WINNERS, Collector, Dealt
 from .names import Names, Place
@@ -30,6 +30,7 @@ class _Run(NamedTuple):
     length: int
     source: Place | None  # None for a run in pack order
     decks_apart: bool  # whether the source is a whole number of decks back in the same shoe
+    pickup: int  # as in Runs
 
 
 class Shuffles:
@@ -69,31 +70,38 @@ class Shuffles:
         if count < 2 * runs.SEEDS[dealt.kinds][0]:
             return
         repeats = runs.repeats(dealt)
-        relisted = runs.relisted(dealt, repeats)
-        yield self._runs("repeated runs", dealt, repeats.only(~relisted), count * (count - 1) // 2)
+        relisted, places = runs.relisted(dealt, repeats), count * (count - 1) / 2
+        once = _listed_once(dealt, has_relisted=bool(relisted.any()))
+        if dealt.kinds != WINNERS:
+            repeats = discards.with_other_pickups(dealt, repeats, once)
+            places *= 1 + discards.WEIGHT
+        repeats = repeats.only(np.delete(np.arange(len(repeats.starts)), np.flatnonzero(relisted)))
+        yield self._runs("repeated runs", dealt, repeats, places)
         if dealt.kinds == WINNERS:
             return
         yield self._runs("runs in pack order", dealt, runs.in_pack_order(dealt), count)
-        if kept := kept_order(dealt, _listed_once(dealt, has_relisted=bool(relisted.any()))):
+        if kept := kept_order(dealt, once):
             first, last = (dealt.place(int(dealt.shoe_starts[shoe]), 1) for shoe in kept.stretch)
             detail = partial(_kept_order_in_words, self._log, kept, first, last)
             figures = kept.share, 0.5, kept.standard_error, kept.p_value
             yield Uncorrected("order kept between shoes", *figures, detail)
 
-    def _runs(self, name: str, dealt: Dealt, found: runs.Runs, places: int) -> Uncorrected:
+    def _runs(self, name: str, dealt: Dealt, found: runs.Runs, places: float) -> Uncorrected:
         """The figure is the number of runs that a fair log would have under 1% of the time."""
         p_value = min(places * math.exp(-found.surprises.max(initial=0)), 1)
         found = found.only(found.surprises > math.log(places / LEVEL))
         longest = found.only(np.lexsort((found.starts, -found.lengths))[:_MAX_DESCRIBED])
         within = dealt.shoe_at(longest.starts) == dealt.shoe_at(longest.sources)
+        columns = np.column_stack([*longest[:3], longest.pickups, within])
         described = [
             _Run(
                 dealt.place(start, length),
                 length,
                 None if source == start else dealt.place(source, length),
                 bool(same_shoe) and dealt.kinds != WINNERS and (start - source) % DECK == 0,
+                pickup,
             )
-            for start, length, source, same_shoe in np.column_stack([*longest[:3], within]).tolist()
+            for start, length, source, pickup, same_shoe in columns.tolist()
         ]
         count, shoes = len(found.starts), len(np.unique(dealt.shoe_at(found.starts)))
         detail = partial(_runs_in_words, self._log, described, _NOUNS[dealt.kinds], count, shoes)
@@ -115,11 +123,13 @@ def _listed_once(dealt: Dealt, *, has_relisted: bool) -> Mask:
 def _runs_in_words(log: Log, longest: list[_Run], noun: str, count: int, shoes: int) -> str:
     names = Names(log, [place for run in longest for place in (run.place, run.source) if place])
     said = []
-    for place, length, source, decks_apart in longest:
+    for place, length, source, decks_apart, pickup in longest:
         if source is None:
             said.append(f"{names.subject(place)} has {length:,} {noun} in pack order")
         else:
             cause = ", as unshuffled decks do" if decks_apart else ""
+            if pickup:
+                cause = f", {discards.PICKUPS[pickup]}"
             what = f"{length:,} {noun} of {names.source(source)}{cause}"
             said.append(f"{names.subject(place)} repeats {what}")
     if count > len(longest):
