@@ -1,8 +1,11 @@
 """The audit's tests of a shoe's cards: ranks, pairs and places; and continuous shufflers."""
 
+import re
+
 import made_shoes as made
 import numpy as np
 import pytest
+from false_shuffles import rows_of
 
 import puntobanco as pb
 from puntobanco._studies.audit.places import place_tests
@@ -22,10 +25,17 @@ def alarms(log, **options):
 
 @pytest.mark.parametrize("names", [made.NAMES, made.RANKS, made.VALUES], ids=range(3))
 def test_three_missing_nines_show_in_40_shoes(names):
-    assert alarms(made.log_of(made.short_of_a_rank(40, 1), names))[RANKS].startswith(
-        "nines are short by 2."
-    )
+    detail = alarms(made.log_of(made.short_of_a_rank(40, 1), names))[RANKS]
+    words = r"an estimated (\S+) nines \(standard error (\S+)\) are missing from the average shoe: "
+    missing, error = map(float, re.match(words, detail).groups())
+    assert missing == pytest.approx(3, abs=2 * error)
+    assert 0.1 < error < 0.25
     assert not alarms(made.log_of(made.fair(40, 1), names))
+
+
+def test_the_estimate_is_of_the_whole_shoe_though_only_half_is_dealt():
+    log = made.log_of(made.short_of_a_rank(150, 1, missing=["9c", "9d"] * 8), cut=200)
+    assert float(alarms(log)[RANKS].split()[2]) == pytest.approx(16, abs=1)
 
 
 def test_a_ranks_count_has_the_variance_of_drawing_without_replacement():
@@ -111,6 +121,30 @@ def test_a_continuous_shuffler_passes_once_it_is_stated(continuous_log):
     assert (result.passed, result.diagnosis) == (True, None)
     assert not any(each.alarm for each in result.comparisons)
     assert not any("Supply" in line for line in result.not_checked)
+
+
+@pytest.mark.parametrize("names", [made.NAMES, made.RANKS, made.VALUES], ids=range(3))
+def test_only_uneven_shoes_are_taken_for_a_continuous_shufflers(names):
+    rounds = pb.deal(made.fair(400, 8), procedure=pb.Procedure(burn=0, max_rounds=1))
+    log = made.table_of(rounds, names).set_column(0, "shoe", [np.arange(400) // 80])
+    assert "continuous=True" in pb.audit(log).diagnosis
+    shoes = made.fair(10, 8)
+    shoes[:, 20:60:5] = pb.Card("9h")  # cards that are really added
+    for result in (
+        pb.audit(made.log_of(shoes, names)),
+        pb.audit(made.log_of(made.fair(5, 8)), decks=6),
+    ):
+        assert result.fault_counts["supply"] >= 5
+        assert "continuous" not in (result.diagnosis or "")
+
+
+def test_a_row_that_is_logged_twice_is_named_as_the_cause_of_supply_faults():
+    rows = rows_of(made.fair(1, 1))
+    rows.insert(30, rows[29])
+    result = pb.audit(rows)
+    assert result.fault_counts["supply"]
+    assert result.diagnosis.startswith("Row 31 repeats the round in row 30. ")
+    assert "continuous" not in result.diagnosis
 
 
 def test_a_continuous_shufflers_round_is_still_held_to_its_decks():

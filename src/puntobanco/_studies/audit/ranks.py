@@ -43,6 +43,7 @@ class RankCounts:
         self._seen = np.zeros(len(_NAMES), np.int64)
         self._variances = self._deviations = 0  # summed over shoes, in _PARTS of one card's
         self._shoes = self._cards = 0
+        self._sizes = 0  # for each card dealt, the cards in its shoe, summed
         self._by_value = False  # whether any ten or face is known only by its points
 
     def add(self, batch: Batch) -> Iterable[Finding]:
@@ -79,6 +80,7 @@ class RankCounts:
         self._deviations += int(np.ceil(np.sqrt(variance) * _PARTS).sum())
         self._shoes += len(shoes)
         self._cards += int(dealt.sum())
+        self._sizes += int(dealt @ size)
 
     def finish(self) -> Outcome:
         self._close(self._open)
@@ -94,11 +96,27 @@ class RankCounts:
         rank = min(ranks, key=lambda r: (chances[r], -excess[r]))
         seen, due = self._seen[rank] / self._shoes, expected[rank] / self._shoes
         detail = (
-            f"{_NAMES[rank]} are {'short' if seen < due else 'over'} by {abs(seen - due):.1f} a "
-            f"shoe: {self._seen[rank]:,.0f} were dealt in {counted(self._shoes, 'shoe')}, and "
-            f"whole decks would give {expected[rank]:,.0f}"
+            f"{self._estimate(rank, variance[rank])}: {self._seen[rank]:,.0f} were dealt in "
+            f"{counted(self._shoes, 'shoe')}, and whole decks would give {expected[rank]:,.0f}"
         )
         error = math.sqrt(variance[rank]) / self._shoes
         p = min(float(chances[rank]) * len(ranks), 1)
         test = Uncorrected("cards of one rank a shoe", float(seen), float(due), error, p, detail)
         return Outcome(tests=[test])
+
+    def _estimate(self, rank: int, variance: float) -> str:
+        """The cards that a whole shoe must lose or gain to have the rank's share in the log.
+
+        That is more than the gap in the cards dealt, since other ranks are dealt in their place:
+        with 3 of 32 nines gone, 400 cards have 400 x 29/413 = 28.1 nines, or 2.7 too few.
+        """
+        size, others = self._sizes / self._cards, 1 - self._seen[rank] / self._cards
+        if not others:
+            return f"all the cards are {_NAMES[rank]}"
+        added = size * ((1 - _SHARE[rank]) / others - 1)
+        error = size * (1 - _SHARE[rank]) / others**2 * math.sqrt(variance) / self._cards
+        what = "are missing from" if added < 0 else "have been added to"
+        return (
+            f"an estimated {abs(added):.1f} {_NAMES[rank]} (standard error {error:.2f}) {what} "
+            "the average shoe"
+        )

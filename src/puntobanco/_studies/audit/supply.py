@@ -32,13 +32,16 @@ _COUNTS_AS = np.array(
 )
 _A_DECK = _COUNTS_AS[:DECK].sum(axis=0)
 _FEWEST_FOR_A_CAUSE = 5  # faults, before a continuous shuffler is suggested
+# Drawn with replacement, half of the cards' counts are this many standard deviations from their
+# mean. In a real shoe, even one with a few cards too many, hardly any count is.
+_QUARTILE, _SHARE_FOR_A_CAUSE = 0.674, 1 / 3
 _MAX_ROUNDS = 1_000  # kept of a shoe; by then it has been faulted, however many decks it has
 
 
 @dataclass(slots=True)
 class _Shoe:
     begun: int  # the row
-    rounds: Counts  # [round, 2]: the deal, and a hash of its wagers
+    rounds: Counts  # [round, 4]: the deal, a hash of its wagers, its number and its row
     merged: bool = False  # whether rounds with the same deal are counted once
 
 
@@ -72,6 +75,7 @@ class Supply:
         self._in_records: set[int] = set()
         self._shoes: dict[int, _Shoe] = {}  # by table
         self._counts: Counter[str] = Counter()
+        self._twice = ""  # on the first row that repeats another in a shoe with too many of a card
 
     def add(self, batch: Batch) -> Iterator[Finding]:
         """Without marked shoes, or with a continuous shuffler, each round is taken alone."""
@@ -93,7 +97,8 @@ class Supply:
         decks = decks[places[ends - 1]]
         over = (seen > decks[:, None] * _A_DECK).any(axis=1)
 
-        rounds = np.column_stack([placed.deal[places], batch.wagered[places]])
+        numbers, rows = batch.records.number[places], batch.records.first_row + places
+        rounds = np.column_stack([placed.deal[places], batch.wagered[places], numbers, rows])
         tables, begun = placed.table[places[firsts]], shoe[places[firsts]]
         shoes = np.column_stack([firsts, ends, tables, begun, decks, over])
         for first, end, table, row, held, suspect in shoes[over | self._marked].tolist():
@@ -123,7 +128,9 @@ class Supply:
         # If one deal comes with different wagers, and no round number says that those are two
         # rounds, then rows cannot be told from rounds. Each different deal was dealt at least once.
         once = np.sort(np.unique(deals, return_index=True)[1])
-        if shoe.merged or (not numbered and len(once) < len(np.unique(shoe.rounds, axis=0))):
+        self._weigh_causes(shoe.rounds, once)
+        wagered = shoe.rounds[:, :2]
+        if shoe.merged or (not numbered and len(once) < len(np.unique(wagered, axis=0))):
             self._counts["merged"] += not shoe.merged
             shoe.rounds, shoe.merged, places = shoe.rounds[once], True, places[once]
         added = _COUNTS_AS[cards_of(shoe.rounds[:_MAX_ROUNDS, 0])].sum(axis=1)
@@ -137,6 +144,25 @@ class Supply:
             self._counts["faults"] += 1
             yield Finding(int(places[at]), "supply", pattern, detail)
 
+    def _weigh_causes(self, rounds: Counts, once: Counts) -> None:
+        """For a shoe with too many of a card. `once` has the index of each different deal."""
+        (again,) = np.nonzero((rounds[1:, :3] == rounds[:-1, :3]).all(axis=1))
+        if len(again) and not self._twice:
+            first, second = rounds[again[0] : again[0] + 2, 3].tolist()
+            self._twice = (
+                f"Row {second} repeats the round in row {first}. If that round was logged twice, "
+                "its cards were counted twice, which can cause supply faults later in its shoe."
+            )
+        by_code = np.bincount(cards_of(rounds[once, 0]).ravel(), minlength=len(_COUNTS_AS))
+        known = min(kinds_known(CARDS[code]) for code in np.flatnonzero(by_code[:-1]))
+        kinds = np.array(KINDS[known])
+        seen, shares = (by_code @ _COUNTS_AS)[kinds], _A_DECK[kinds] / DECK
+        expected = seen.sum() * shares
+        is_far = np.abs(seen - expected) > _QUARTILE * np.sqrt(expected * (1 - shares))
+        self._counts["kinds"] += known
+        if 2 * len(once) > len(rounds):  # and so not a few deals, over and over
+            self._counts["uneven"] += int(np.count_nonzero(is_far))
+
     def finish(self) -> Outcome:
         stated = self._outside | self._in_records
         reading = f"Shoes are taken to have {self._decks} decks ({option('--decks')})."
@@ -144,11 +170,13 @@ class Supply:
             reading = f"Shoes have {' or '.join(map(str, said))} decks, as the file states."
         if self._continuous:
             reading += " Each round comes from a full shoe, so supply is checked round by round."
-        cause = ""
-        if self._marked and self._counts["faults"] >= _FEWEST_FOR_A_CAUSE:
+        cause = self._twice if self._counts["faults"] else ""
+        is_uneven = self._counts["uneven"] > _SHARE_FOR_A_CAUSE * self._counts["kinds"]
+        if self._marked and is_uneven and self._counts["faults"] >= _FEWEST_FOR_A_CAUSE:
             cause = (
-                "Many cards come more often than a shoe holds them. If each round is dealt from a "
-                "full shoe, as online or from a continuous shuffler, say so with "
+                "Many cards come more often than a shoe holds them, and many others far less "
+                "often, as if the cards went back in. If each round is dealt from a full shoe, as "
+                "online or from a continuous shuffler, say so with "
                 f"{option('--continuous', 'continuous=True')}."
             )
         return Outcome(list(self._gaps(stated)), reading=[reading], cause=cause)
