@@ -216,3 +216,33 @@ def test_a_log_that_also_has_its_shoes_cards_is_read_for_its_rounds(tmp_path):
     assert pb.audit(path).fault_counts == {"winner": 1}
     path = saved(tmp_path, "cards,results\n" + lines(CARDS).replace("\n", ",BBPTP\n"))
     assert pb.audit(path).rounds == 5 * len(SHOES)
+
+
+def wrapped(width):
+    return lines(np.reshape(CARDS, (-1, width)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines(
+            [(n, at, card) for n, shoe in enumerate(CARDS, 1) for at, card in enumerate(shoe, 1)],
+            ",",
+            header="shoe,position,card\n",
+        ),
+        lines(np.transpose(CARDS), ","),
+        wrapped(1),
+        wrapped(13),
+    ],
+    ids=["a row a card", "a column a shoe", "a card a line", "13 a line"],
+)
+def test_a_layout_that_is_not_read_is_refused_with_the_one_that_is(tmp_path, text):
+    (tmp_path / "shoes.csv").write_text(text)
+    with pytest.raises(ValueError, match="A raw shoe must be all on one line"):
+        pb.audit(tmp_path / "shoes.csv")
+
+
+def test_shoes_wrapped_at_52_cards_are_diagnosed_but_short_shoes_are_not(tmp_path):
+    (tmp_path / "shoes.txt").write_text(wrapped(52))
+    assert "A raw shoe must be all on one line" in pb.audit(tmp_path / "shoes.txt").diagnosis
+    assert pb.audit([shoe[3:] for shoe in CARDS]).diagnosis is None

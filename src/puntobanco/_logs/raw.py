@@ -9,6 +9,10 @@ from . import cells, notations
 
 ROLE = "shoe_cards"
 FEWEST_CARDS = 40  # in a row that is taken for a raw shoe: a deck, less a few that are missing
+ON_ONE_LINE = (
+    "A raw shoe must be all on one line, or in one row or list: not a card a line, a column a "
+    "shoe, or wrapped over several lines"
+)
 _FEWEST_DIFFERENT = 8  # more than any codes for winners
 _LONGEST_TRIED = 30_000  # characters: 24 decks, with each card's name in full
 

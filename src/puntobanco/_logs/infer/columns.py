@@ -18,6 +18,7 @@ from ..decode.layout import CARD_GROUPS, CARD_ROLES, ON, Layout
 from ..mapping import BALANCES, DEALT, ROLES, SLOTS, TOTALS, WAGER_ROLE
 from ..notations import are_codes, is_run, unknown_codes
 from ..other_rows import COUNTS, resembles_round, side_counted
+from ..raw import FEWEST_CARDS, ON_ONE_LINE, Notation
 from ..sources.results import refuse_results_so_far, results_or_rubbish
 from ..sources.sheet import Row
 from .draft import Draft
@@ -325,7 +326,15 @@ def _check_complete(draft: Draft, data: Sample) -> None:
         every = map(draft.name, range(data.width))
         names = listed([name for name in every if not name.startswith(f"'{MARK}")], 8)
         cause = f"found no cards, totals or winners among {names}; if it is a baccarat log"
-        raise ValueError(" ".join([*doubts, f"{cause}, {_how()}"]))
+        hint = f". {ON_ONE_LINE}" if _may_be_shoes(draft) else ""
+        raise ValueError(" ".join([*doubts, f"{cause}, {_how()}{hint}"]))
+
+
+def _may_be_shoes(draft: Draft) -> bool:
+    """Whether any column, read downwards, is a long list of cards."""
+    notation, rows = Notation(draft.stated.cards), draft.sheet.sample[: 2 * FEWEST_CARDS]
+    columns = itertools.zip_longest(*rows, fillvalue="")
+    return any(notation.is_shoe(" ".join(column)) for column in columns)
 
 
 def _first_record(draft: Draft) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from ..._engine.arrays import Counts
 from ..._game.cards import ABSENT, CARDS, DECK, RANK_ONLY, ZERO_POINTS
 from ..._game.composition import KINDS, kind_of, merged
+from ..._logs.raw import ON_ONE_LINE
 from ..._logs.records import Finding
 from ..._support.caller import option
 from ..._support.words import counted, listed
@@ -29,6 +30,7 @@ class RawSupply:
         """`stated` has the numbers of decks that the file states; `fixed` decks overrule them."""
         self._decks, self._stated, self._fixed = decks, stated, fixed
         self._by_place: dict[int, Counts] = {}  # [place, kind], by how finely cards are known
+        self._shoes = self._jumbled = 0  # the latter have the wrong number of many kinds
 
     def add(self, batch: Batch) -> Iterator[Finding]:
         if (raw := batch.records.raw) is None:
@@ -41,6 +43,8 @@ class RawSupply:
             held = np.array(merged([self._decks] * DECK, kinds))
             counts = _counts_by_row(cards, kinds + 1)[:, :kinds]
             is_sound = (counts == held).all(axis=1)
+            self._shoes += len(shoes)
+            self._jumbled += int(np.count_nonzero(3 * (counts != held).sum(axis=1) > kinds))
             if is_sound.any():
                 tally = _counts_by_row(cards[is_sound, :size].T, kinds)
                 self._by_place[kinds] = self._by_place.get(kinds, 0) + tally
@@ -66,7 +70,11 @@ class RawSupply:
             gaps.append(f"Decks: the file states {said}, but shoes were held to {self._decks}.")
         reading = f"Shoes have {counted(self._decks, 'deck')}, {why} ({option('--decks')})."
         most = max(self._by_place.values(), key=np.sum, default=None)
-        return Outcome(gaps, reading=[reading], tests=[] if most is None else [*place_tests(most)])
+        cause = ""
+        if 2 * self._jumbled > self._shoes:
+            cause = f"Most lines do not hold whole decks, and may be parts of shoes. {ON_ONE_LINE}."
+        tests = [] if most is None else [*place_tests(most)]
+        return Outcome(gaps, reading=[reading], tests=tests, cause=cause)
 
 
 def _counts_by_row(values: Counts, limit: int) -> Counts:
