@@ -148,6 +148,16 @@ def test_a_whole_shoe_dealt_again_from_its_discards_is_one_run(figures, first, w
     assert re.search(r"repeats 4\d\d point values of .*, picked up", found.detail)
 
 
+def test_a_chance_copy_of_a_few_point_values_does_not_hide_a_picked_up_run(figures):
+    shoes = pb.shuffle(3, seed=21)
+    slug = picked_up(shoes[0])[100:132]
+    shoes[2] = with_slug(shoes[2], slug, 200)
+    parts = [np.append(slug[at : at + 12], shoes[1, at]) for at in range(0, 21, 5)]
+    shoes[1] = with_slug(shoes[1], np.concatenate(parts), 100)
+    found = figures(rows_of(shoes, "points", pb.Procedure(burn=0)))[REPEATS]
+    assert found.detail.startswith("shoe 3, ")
+
+
 def test_point_values_that_are_listed_again_are_not_taken_for_discards(figures):
     """Picking a round up leaves some of its cards in place, and many point values are equal."""
     rows = wagers(rows_of(pb.shuffle(20, seed=20), "points"), "AB", by_patron=True)

@@ -2,7 +2,7 @@
 
 A dealer sweeps a round up hand by hand, and may turn it over, or the whole pile of discards. So
 each stretch of a table's rounds is laid out as a *pile* in each such order. Every few places, a
-pile gives a seed of eight cards, which is looked for among all the cards that were dealt later.
+pile gives a *seed* of a few cards, which is looked for among all the cards that were dealt later.
 """
 
 import math
@@ -11,8 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..._engine.arrays import Counts, Mask
+from ..._game.cards import DECK
 from . import runs
-from .dealt import NOTHING, Dealt
+from .dealt import NOTHING, Dealt, Symbols
 
 _SWEEPS = {  # a round's slots, which are in the order dealt
     "as dealt": (0, 1, 2, 3, 4, 5),
@@ -33,7 +34,6 @@ _COLUMNS = np.array([[6, *slots[::way]] for way in (1, -1) for slots in _SWEEPS.
 # The other orders together get this much of the dealt order's chance of a false alarm, so that
 # looking for them hardly weakens the search in the order dealt.
 WEIGHT = 0.1
-_SEED = 8  # cards, which make one 64-bit number
 _SPAN = 1_000  # rounds: a run and its source that lie within so many are sure to be compared
 _ROUNDS_AT_ONCE = 12_000
 _HASH_BITS = 21
@@ -73,7 +73,9 @@ def _search(dealt: Dealt, rounds: Counts, begins: Mask) -> list[runs.Runs]:
     # All the piles in one line, with the cards as they were dealt at its end.
     size, line = len(piles[0]), np.frombuffer(b"".join(piles[::-1]), np.uint8)
     first = len(line) - size
-    if size < 2 * _SEED:
+    # Eight cards are rare enough for a seed, but eight point values may come again by chance.
+    seed = 8 if dealt.kinds == DECK else 16
+    if size < 2 * seed:
         return []
 
     def in_pile(positions: Counts) -> tuple[Counts, Counts]:
@@ -81,18 +83,20 @@ def _search(dealt: Dealt, rounds: Counts, begins: Mask) -> list[runs.Runs]:
         pickups, places = len(piles) - 1 - positions // size, positions % size
         return pickups, np.where(pickups < len(_COLUMNS), places, size - 1 - places)
 
-    words, stride = runs.words_of(line), runs.SEEDS[dealt.kinds][1] - _SEED + 1
-    seeds = stride * _perhaps_among(words[:first:stride], words[first:])
-    later = first + _perhaps_among(words[first:], words[seeds])
-    seeds = seeds[np.isin(words[seeds], words[later])]
+    stride = runs.SEEDS[dealt.kinds][1] - seed + 1
+    wanted, offered = _hashes(line[:first], seed, stride), _hashes(line[first:], seed, 1)
+    seeds = _perhaps_among(wanted, offered)
+    later = _perhaps_among(offered, wanted[seeds])
+    seeds = seeds[np.isin(wanted[seeds], offered[later])]
     if not len(seeds):
         return []
     # Each seed is paired with its next copy, by a key of its cards and then its place.
-    _, kinds = np.unique(words[np.append(seeds, later)], return_inverse=True)
-    keys = np.sort(kinds[len(seeds) :] * size + later - first)
+    _, kinds = np.unique(np.append(wanted[seeds], offered[later]), return_inverse=True)
+    seeds *= stride
+    keys = np.sort(kinds[len(seeds) :] * size + later)
     following = np.searchsorted(keys, kinds[: len(seeds)] * size + in_pile(seeds)[1] + 1)
     later = first + keys.take(following, mode="clip") % size
-    starts, lengths, sources = runs.matches(replace(dealt, symbols=line), later, seeds, _SEED)
+    starts, lengths, sources = runs.matches(replace(dealt, symbols=line), later, seeds, seed)
 
     pickups, ends = in_pile(np.array([sources, sources + lengths - 1]))
     places = np.array([starts - first, ends.min(axis=0), ends.max(axis=0)])
@@ -107,8 +111,16 @@ def _search(dealt: Dealt, rounds: Counts, begins: Mask) -> list[runs.Runs]:
     return [runs.Runs(starts, lengths, sources, surprises, pickups[0]).only(is_later)]
 
 
-def _perhaps_among(words: runs.Words, others: runs.Words) -> Counts:
-    """The index of each word that is among `others`, and of a few more that share a hash."""
+def _hashes(symbols: Symbols, seed: int, stride: int) -> runs.Words:
+    """The hash of the seed at every `stride` places."""
+    words = runs.words_of(symbols)
+    if seed == 8:
+        return words[::stride] * runs.MIXER
+    return (words[:-8:stride] * runs.MIXER + words[8::stride]) * runs.MIXER
+
+
+def _perhaps_among(hashes: runs.Words, others: runs.Words) -> Counts:
+    """The index of each hash that is among `others`, and of a few more with the same high bits."""
     shift, is_taken = np.uint64(64 - _HASH_BITS), np.zeros(2**_HASH_BITS, np.bool_)
-    is_taken[(others * runs.MIXER >> shift).view(np.int64)] = True
-    return np.flatnonzero(is_taken.take((words * runs.MIXER >> shift).view(np.int64)))
+    is_taken[(others >> shift).view(np.int64)] = True
+    return np.flatnonzero(is_taken.take((hashes >> shift).view(np.int64)))
