@@ -2,7 +2,7 @@
 
     python benchmarks/shuffle_power.py [SCALE [WORDS]]
 
-SCALE multiplies the number of logs in every row; 1 takes about three minutes. WORDS keeps only the
+SCALE multiplies the number of logs in every row; 1 takes about four minutes. WORDS keeps only the
 rows that contain them. A log counts if the whole audit raises any alarm.
 """
 
@@ -102,7 +102,7 @@ ROWS = [  # what is wrong, the shoes in a log, the logs, and how one is made and
     ("Fair, point values only", 20, 100, rounds(made_shoes.fair, "points")),
     ("Fair, winners only", 20, 100, rounds(made_shoes.fair, "winners")),
     ("Fair, one deck", 100, 100, rounds(partial(made_shoes.fair, decks=1))),
-    ("Fair, continuous shuffler", 20, 100, continuous),
+    ("Fair, continuous shuffler", 20, 500, continuous),
     ("Fair, raw shoes", 200, 50, raw(made_shoes.fair)),
     ("A swept run of 20 cards", 1500, 4, rounds(partial(swept_run, 20))),
     ("A swept run of 32, point values only", 1500, 4, rounds(partial(swept_run, 32), "points")),
