@@ -60,8 +60,8 @@ def test_a_study_pickles_no_private_name_even_after_use(name):
 
 def test_a_result_from_a_later_release_is_refused():
     study = EXAMPLES["SessionStudy"]()
-    with pytest.raises(ValueError, match="version 3 needs a newer"):
-        study.__setstate__(study.__getstate__() | {"version": 3})
+    with pytest.raises(ValueError, match="version 4 needs a newer"):
+        study.__setstate__(study.__getstate__() | {"version": 4})  # 3 is a study with a share
 
 
 def test_public_names_belong_to_the_package():

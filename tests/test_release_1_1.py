@@ -177,7 +177,10 @@ def test_each_command_prints_what_it_did(cli, monkeypatch, command):
 def test_a_written_file_is_the_same(cli, monkeypatch, tmp_path, name, command):
     monkeypatch.chdir(tmp_path)
     cli.text(*command.split())
-    assert (tmp_path / name).read_bytes() == sample(name)
+    made_by_today = sample(name).replace(
+        b"puntobanco 1.1.0", f"puntobanco {pb.__version__}".encode()
+    )
+    assert (tmp_path / name).read_bytes() == made_by_today
 
 
 @pytest.mark.parametrize("name", STUDIES)

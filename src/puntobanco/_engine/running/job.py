@@ -55,12 +55,16 @@ class Job(ABC, Generic[Result_co]):
 
     study: ClassVar[str]  # its name in checkpoints and tasks
     version: ClassVar[int] = 1  # of its settings and tally; `_compat` migrates every earlier one
-    task_length: ClassVar[int] = 1  # in usual tasks; more, if a large tally makes each one costly
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if "study" in vars(cls):
             _JOBS[cls.study] = cls
+
+    @property
+    def task_length(self) -> int:
+        """In usual tasks; more, if a large tally or a long set-up makes each one costly."""
+        return 1
 
     @abstractmethod
     def settings(self) -> Json:

@@ -139,7 +139,10 @@ class CountStudy(WithSettings):
 @dataclass(frozen=True)
 class CountJob(CountSetup, Job[CountStudy]):
     study = "count"
-    task_length = 4
+
+    @property
+    def task_length(self) -> int:
+        return 4
 
     def settings(self) -> Json:
         return {

@@ -125,7 +125,7 @@ class SessionJob(SessionSetup, Job[SessionStudy]):
         return SESSIONS_A_GROUP * (1 + len(self.strategies) // 100)
 
     @property
-    def task_length(self) -> int:  # type: ignore[override]
+    def task_length(self) -> int:
         """Each task sets up each system anew, so with many systems a task must be longer."""
         return 1 + len(self.strategies) // 10
 
