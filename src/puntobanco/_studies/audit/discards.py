@@ -68,7 +68,7 @@ def _search(dealt: Dealt, rounds: Counts, begins: Mask) -> list[runs.Runs]:
     separators = np.where(np.append(True, begins[1:]), dealt.kinds, NOTHING).astype(np.uint8)
     slots = np.column_stack([dealt.symbol_of.take(dealt.slots.take(rounds, axis=0)), separators])
     end, nothing = bytes([dealt.kinds]), bytes([NOTHING])
-    piles = [slots[:, at].tobytes().translate(None, nothing) + end for at in _COLUMNS]
+    piles = [slots.take(at, axis=1).tobytes().translate(None, nothing) + end for at in _COLUMNS]
     piles += [pile[::-1] for pile in piles]
     # All the piles in one line, with the cards as they were dealt at its end.
     size, line = len(piles[0]), np.frombuffer(b"".join(piles[::-1]), np.uint8)

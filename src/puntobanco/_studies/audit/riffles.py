@@ -88,7 +88,8 @@ def _compared(dealt: Dealt, shoes: Counts) -> Floats:
 
     # near[pair, a, b]: how often the later shoe has b within WINDOW places after a.
     following = np.lib.stride_tricks.sliding_window_view(cards[1:, 1:], width, axis=1)
-    cells = ((pair * kinds + cards[1:, :width]) * kinds)[:, None] + following
+    firsts = ((pair * kinds + cards[1:, :width]) * kinds)[:, None]
+    cells = np.add(firsts, following, order="C")  # so that `ravel` makes no copy
     near = np.bincount(cells.ravel(), minlength=len(pair) * kinds**2)
 
     blocks = cards[:-1, :width].reshape(len(pair), -1, _BLOCK).transpose(2, 0, 1)
@@ -100,5 +101,6 @@ def _compared(dealt: Dealt, shoes: Counts) -> Floats:
     # The scale may depend on the later shoe, but not on the block that it scales.
     mean_near = WINDOW * (ends - starts)[1:, None] * float(np.square(dealt.shares).sum()) ** 2
     scaled = _RATES[:, None, None] * leads / np.sqrt(2 * (_BLOCK - 1) * mean_near)
-    evidence = math.log(2) - np.logaddexp(0, -2 * scaled)
+    # log(exp(x) / cosh(x)), in a form that cannot overflow, and is quicker than np.logaddexp.
+    evidence = math.log(2) + np.minimum(2 * scaled, 0) - np.log(1 + np.exp(-2 * abs(scaled)))
     return np.vstack([in_order.sum(1), in_reverse.sum(1), np.square(leads).sum(1), evidence.sum(2)])
