@@ -12,6 +12,7 @@ import pytest
 from scipy import stats
 
 import puntobanco as pb
+from puntobanco._core.neighbours import count_neighbours
 from puntobanco._engine.dealing.source import ShoeSource
 from puntobanco._game.cards import CARDS
 from puntobanco._game.procedure import deal_shoe
@@ -98,6 +99,22 @@ def test_shuffle_gives_the_shoes_of_a_procedure():
     pool.remove(pb.Card("9c"))
     assert pb.shuffle(1, seed=1, of=pool)[0].tolist() == shoe_of(pb.Procedure(remove="9c"), 1, 0)
     assert pb.shuffle(1, decks=2, seed=1, by="riffle*0")[0].tolist() == list(range(52)) * 2
+
+
+@pytest.mark.core
+def test_the_core_counts_neighbours_as_a_plain_loop():
+    shoes = pb.shuffle(4, seed=1, by="riffle*2")[:, :56].copy()
+    shoes[1, 30:] = 52  # a short shoe, filled out with the separator
+    found = np.empty((2, 3, 5), np.int64)
+    count_neighbours(shoes, 16, 8, *found)
+    for k, (earlier, later) in enumerate(itertools.pairwise(shoes.tolist())):
+        near = Counter((later[at], b) for at in range(40) for b in later[at + 1 : at + 17])
+        for way, counts in zip((1, -1), found[:, k], strict=True):
+            blocks = (earlier[at : at + 8][::way] for at in range(0, 40, 8))
+            assert counts.tolist() == [
+                sum(map(near.__getitem__, itertools.pairwise(b))) for b in blocks
+            ]
+    assert found.any(axis=(1, 2)).all()
 
 
 def rising_sequences(rows):

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._core.neighbours import count_neighbours
 from ..._engine.arrays import Counts, Floats, Mask
 from ..._game.cards import DECK
 from ..._game.procedure import MAX_DECKS
@@ -24,7 +25,7 @@ from .dealt import Dealt
 WINDOW = 16  # places
 _BLOCK = 8  # cards
 _RATES = np.array([0.1, 0.3, 0.9], np.float32)  # per standard deviation of a block's lead, roughly
-_CARDS_AT_ONCE = 2**13
+_CARDS_AT_ONCE = 2**15
 
 
 class KeptOrder(NamedTuple):
@@ -46,7 +47,7 @@ def kept_order(dealt: Dealt, usable: Mask) -> KeptOrder | None:
     paired = dealt.shoes[shoes[1:], 0] == dealt.shoes[shoes[:-1], 0]
     if not paired.any():
         return None
-    step = max(_CARDS_AT_ONCE // max(int(lengths[shoes].mean()), dealt.kinds**2 // 16), 1)
+    step = max(_CARDS_AT_ONCE // int(lengths[shoes].mean()), 1)
     parts = [_compared(dealt, shoes[at : at + step + 1]) for at in range(0, len(paired), step)]
     figures = np.concatenate(parts, axis=1) * paired
     (in_order, in_reverse, squares), evidence = figures[:3], figures[3:]
@@ -80,22 +81,13 @@ def _compared(dealt: Dealt, shoes: Counts) -> Floats:
     then the log of the martingale's factor at each rate.
     """
     starts, ends = dealt.shoe_starts[shoes], dealt.shoe_starts[shoes + 1] - 1
-    width, kinds = -(-int((ends - starts).max()) // _BLOCK) * _BLOCK, dealt.kinds + 1
+    width = -(-int((ends - starts).max()) // _BLOCK) * _BLOCK
     # A row a shoe, filled out with the separator.
     positions = np.minimum(starts[:, None] + np.arange(width + WINDOW), ends[:, None])
-    cards = dealt.symbols.take(positions).astype(np.intp)
-    pair = np.arange(len(shoes) - 1)[:, None]
-
-    # near[pair, a, b]: how often the later shoe has b within WINDOW places after a.
-    following = np.lib.stride_tricks.sliding_window_view(cards[1:, 1:], width, axis=1)
-    firsts = ((pair * kinds + cards[1:, :width]) * kinds)[:, None]
-    cells = np.add(firsts, following, order="C")  # so that `ravel` makes no copy
-    near = np.bincount(cells.ravel(), minlength=len(pair) * kinds**2)
-
-    blocks = cards[:-1, :width].reshape(len(pair), -1, _BLOCK).transpose(2, 0, 1)
-    is_whole, rows = blocks[-1] != dealt.kinds, (pair * kinds + blocks) * kinds
-    in_order = near.take(rows[:-1] + blocks[1:]).sum(axis=0) * is_whole
-    in_reverse = near.take(rows[1:] + blocks[:-1]).sum(axis=0) * is_whole
+    cards = dealt.symbols.take(positions)
+    in_order, in_reverse = counts = np.empty((2, len(shoes) - 1, width // _BLOCK), np.int64)
+    count_neighbours(cards, WINDOW, _BLOCK, in_order, in_reverse)
+    counts *= cards[:-1, _BLOCK - 1 : width : _BLOCK] != dealt.kinds  # only whole blocks count
     leads = (in_order - in_reverse).astype(np.float32)
 
     # The scale may depend on the later shoe, but not on the block that it scales.
