@@ -22,6 +22,7 @@ CONTINUOUS = pb.Procedure(decks=1, continuous=True, max_rounds=30)
 SHORT_BY_HAND = replace(SHORT, shuffle=BY_HAND.shuffle)
 SHORT_CONTINUOUS = replace(CONTINUOUS, remove=SHORT.remove)
 BY_RANK = pb.Procedure(decks=2, remove="9 9 K")
+ALL_RED = pb.Bet("red", [pb.Line({"colour": "red"}, pays=1), pb.Line({}, pays=0)])
 
 on_every_shoe = pytest.mark.parametrize(
     "procedure", [SHORT, BY_HAND, CONTINUOUS, SHORT_BY_HAND, SHORT_CONTINUOUS], ids=str
@@ -93,6 +94,25 @@ def test_the_advice_on_the_cut_card_fits_the_shoe(cli):
     assert "(7, in this shoe)" in cli.text(*short)
     effects = [cli.json(*short, "--max-rounds", most)["cut_card_effect"] for most in (7, 8)]
     assert effects == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("steps", "bet", "cause"),
+    [
+        ("riffle*0", "banker", "every shoe has its cards in the same order"),
+        ("cut", ALL_RED, "bet 'red' pushed in every round of 512 trial shoes"),
+    ],
+)
+def test_a_shuffle_that_could_stall_a_session_needs_a_round_limit(steps, bet, cause):
+    def play(steps, **limits):
+        options = {"bet": bet, "sessions": 4, "seed": 1, "procedure": pb.Procedure(shuffle=steps)}
+        session = pb.Session(bankroll=5, goal=2, **limits)
+        return pb.simulate_sessions("flat", session=session, **options).systems["flat"]
+
+    with pytest.raises(ValueError, match=f"{cause}, so a session might never end"):
+        play(steps)
+    assert play(steps, rounds=100).endings["round-limit"].value == 1
+    assert play("riffle*7").endings["round-limit"].value == 0
 
 
 def test_a_second_remove_adds_to_the_first(cli):

@@ -32,6 +32,7 @@ from .choosing import TabulatedChooser, function_of, kinds_read, tabulated, with
 from .functions import checked_chooser
 from .histogram import bins, dense, quantiles, sparse
 from .never_betting import never_bet_warning
+from .never_ending import check_can_end
 from .result import SessionStudy, SystemResult, pack_strategies, unpack_strategies
 from .tally import (
     HISTOGRAMS,
@@ -228,21 +229,6 @@ def _check_offered(procedure: Procedure, chooser: TabulatedChooser) -> None:
             raise ValueError(f"bet {bet.name!r} is never offered with the cards in this shoe")
 
 
-def _check_can_end(session: Session, procedure: Procedure, chooser: TabulatedChooser) -> None:
-    if session.rounds is not None:
-        return
-    if session.goal is None:
-        raise ValueError(
-            "a session with neither a goal nor a round limit could go on for ever; "
-            "give --goal or --session-rounds (goal= or rounds=)"
-        )
-    # No shuffle by hand can deal a round that the ideal shuffle cannot.
-    shoe, bets = own_shoe(procedure), chooser.bets
-    awards = (pair for b in bets for pair in zip(award_chances(shoe, b), b.awards, strict=True))
-    if not any(chance and award.pays for chance, award in awards):
-        raise ValueError(f"bet {bets[0].name!r} always pushes, so a session could never end")
-
-
 def simulate_sessions(
     systems: SystemLike | Iterable[SystemLike] | Mapping[str, System],
     *,
@@ -297,17 +283,18 @@ def simulate_sessions(
     """
     of_type("session", session, Session)
     procedure, chosen = check_procedure(procedure), _systems(systems)
-    default, prepared = find_chooser(bet), {}
+    default, checked, prepared = find_chooser(bet), {}, {}
     for chooser in dict.fromkeys(system._chooser or default for system in chosen):
-        prepared[chooser] = tabulated(checked_chooser(chooser, procedure))
+        checked[chooser] = checked_chooser(chooser, procedure)
+        prepared[chooser] = tabulated(checked[chooser])
     strategies = tuple(Strategy(system, prepared[system._chooser or default]) for system in chosen)
     for strategy in strategies:
         check_first_stake(session, strategy.system, unit_cost(strategy.chooser))
-    for each in prepared.values():
+    for chooser, each in prepared.items():
         # This refuses to read suits or ranks that the removed cards were given without.
         starting_counts(procedure, kinds_read(each))
         _check_offered(procedure, each)
-        _check_can_end(session, procedure, each)
+        check_can_end(session, procedure, checked[chooser].bets)
     runner = Runner(seed, threads, executor, checkpoint, checkpoint_every, progress)
     job = SessionJob(
         ShoeSource(procedure, runner.seed), session, strategies, checkpointed=checkpoint is not None
