@@ -193,5 +193,5 @@ def _picture(trip: Trip) -> "Figure":
         # Room for the longest label, and a gap.
         widest = max(len(f"{end:,.15g}") for end in axes.get_xticks())
         axes.locator_params("x", nbins=min(max(_AXIS_CHARACTERS // (widest + 5), 2), 6))
-    tail.legend(loc="lower left")
+    figure.legend(*tail.get_legend_handles_labels(), loc="outside lower right", ncols=3)
     return figure
