@@ -13,11 +13,11 @@ def count_neighbours(
     int64_t[:, ::1] in_order,
     int64_t[:, ::1] in_reverse,
 ):
-    """Fill each output[k, b], for block b of shoe k and the shoe after it.
+    """Compare each shoe, in blocks of `block` cards, with the next shoe.
 
-    For each two neighbours in the block, it adds how often the later shoe has the second within
-    `window` places after the first; or for `in_reverse`, the first after the second. A row of
-    `shoes` has its blocks and then `window` more symbols, all under 64.
+    Say that block b of shoe k has 7h and then Qc. Then in_order[k, b] gains 1 for each time that
+    shoe k + 1 has Qc within `window` places after 7h, and in_reverse[k, b] for 7h after Qc.
+    A row of `shoes` has its blocks and then `window` more symbols, all under 64.
     """
     cdef uint16_t near[ROOM * ROOM]
     cdef uint16_t *after

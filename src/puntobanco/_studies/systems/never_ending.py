@@ -39,7 +39,10 @@ def check_can_end(session: Session, procedure: Procedure, bets: Sequence[Bet]) -
 
 
 def _standstill(procedure: Procedure, bets: Sequence[Bet]) -> str | None:
-    """Why a shuffle by hand may get a bankroll nowhere. New decks in order deal only ties, say."""
+    """Why the bankroll might never reach a limit with this shuffle by hand, or None if it can.
+
+    For example, eight unshuffled decks deal only ties, so a bet on Banker pushes in every round.
+    """
     source = with_stand_ins(ShoeSource(procedure, seed=0))
     shoes = source.shoes(_TRIAL_SHOES)
     if (shoes == shoes[0]).all():
